@@ -1,0 +1,16 @@
+# xmlmap_add_sources(TARGET) adds every .cpp file under the current folder.
+# The files of a folder compile as one unit, which makes a clean build and the linter several times faster.
+# A *_simd.cpp file stays alone, because Highway includes it once for each instruction set.
+function(xmlmap_add_sources target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
+  foreach(source IN LISTS sources)
+    if(NOT source MATCHES "_simd\\.cpp$")
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+      string(MAKE_C_IDENTIFIER "${folder}" group)
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+    endif()
+  endforeach()
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/bytes.hpp"
+#include "model/limits.hpp"
+
+namespace xmlmap {
+
+/// How far a run has read, in bytes as they are stored. Sources count; any thread may look.
+struct ReadProgress {
+  std::atomic<std::uint64_t> done = 0;
+  std::atomic<std::uint64_t> total = 0;  ///< 0 if unknown, as for a pipe
+};
+
+struct InputOptions {
+  Limits limits;
+  ReadProgress* progress = nullptr;
+};
+
+/// Opens a file, or standard input for "-", and unpacks it if it is compressed. Throws an I/O error with a hint.
+[[nodiscard]] std::unique_ptr<ByteSource> open_input(const std::string& path, const InputOptions& options = {});
+
+/// A path as messages and `$file` give it: "-" is "<stdin>".
+[[nodiscard]] std::string input_name(const std::string& path);
+
+/// One XML document to read.
+struct Document {
+  std::string name;
+  /// Set for a plain file, which may be opened at any time, on any thread, and again. Any other document must be read
+  /// or dropped before the next one is asked for.
+  std::optional<std::uint64_t> file_size;
+  std::function<std::unique_ptr<ByteSource>()> open;
+};
+
+/// The documents of a run, in order.
+class DocumentSource {
+ public:
+  virtual ~DocumentSource() = default;
+  [[nodiscard]] virtual std::optional<Document> next() = 0;
+  /// Lines for the summary, once all is read: what was passed over.
+  [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
+};
+
+/// Files, the XML files of folders in name order, the members of archives, and "-".
+/// Throws at once if one of `paths` does not exist.
+[[nodiscard]] std::unique_ptr<DocumentSource> open_documents(std::span<const std::string> paths,
+                                                             const InputOptions& options = {});
+
+}  // namespace xmlmap

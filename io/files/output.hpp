@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "io/bytes.hpp"
+
+namespace xmlmap {
+
+[[nodiscard]] std::unique_ptr<ByteSink> standard_output();
+
+/// Files that appear whole or not at all. Each is written beside its destination, and `publish` renames it. Without
+/// that, the destructor takes back the files and the folders that were made for them. One thread.
+class OutputFiles {
+ public:
+  OutputFiles();
+  ~OutputFiles();
+  OutputFiles(const OutputFiles&) = delete;
+  OutputFiles& operator=(const OutputFiles&) = delete;
+
+  /// Starts a file; `finish()` on the sink closes it. A name that ends in .gz or .zst is compressed. A file that is
+  /// replaced keeps its permissions, a link is followed, and a device or named pipe is written directly.
+  [[nodiscard]] std::unique_ptr<ByteSink> create(const std::filesystem::path& destination);
+  /// The same for a library that writes files itself: the path that it is to write.
+  [[nodiscard]] std::filesystem::path stage(const std::filesystem::path& destination);
+
+  enum class Sync { no, to_disk };
+  /// Every sink must be finished. If one file cannot be put in place, those before it are put back.
+  void publish(Sync sync = Sync::no);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace xmlmap

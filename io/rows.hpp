@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/bytes.hpp"
+#include "model/error.hpp"
+#include "model/value/cell.hpp"
+
+namespace xmlmap {
+
+/// Some rows of one table, one after the other, with the cells of each in the order of the table's layout.
+struct TableRows {
+  std::size_t width = 0;
+  std::vector<Cell> cells;
+  std::vector<std::uint64_t> lines;  ///< where each row starts in its source
+
+  [[nodiscard]] std::size_t size() const { return lines.size(); }
+  [[nodiscard]] std::span<const Cell> row(std::size_t index) const { return {cells.data() + index * width, width}; }
+};
+
+/// Rows on their way between a source or sink and the mapper. A batch is refilled again and again, keeping its memory.
+/// Cells are in plain form, and last until it is.
+struct RowBatch {
+  /// A row that does not fit. It keeps its place among the rows, with the cells that could be read, so that it can
+  /// take its children with it. A line of no known table has no row.
+  struct Flaw {
+    static constexpr std::size_t no_row = SIZE_MAX;
+    std::size_t table = 0;
+    std::size_t row = no_row;
+    BadRow bad;
+  };
+
+  std::string source;             ///< the file that the rows came from
+  std::vector<TableRows> tables;  ///< one for each layout that the source or sink was opened with
+  /// For a multi-record file only: the table of each row, in file order.
+  std::vector<std::uint32_t> order;
+  std::vector<Flaw> flaws;  ///< in file order
+
+  Arena arena;
+  /// For the source's or sink's own use between its two steps, such as the text of the rows.
+  std::vector<ByteBuffer> bytes;
+  std::uint64_t first_line = 0;
+
+  /// Drops the rows, and keeps the tables' widths.
+  void clear();
+};
+
+/// Where build gets rows: one table, or the several tables of a multi-record file. Memory: one batch.
+/// Each batch goes through `read` and then `decode`, so that threads can share the larger part of the work.
+class TableSource {
+ public:
+  virtual ~TableSource() = default;
+
+  /// Clears `batch` and takes the next rows, or just their bytes; false at the end. One thread at a time.
+  [[nodiscard]] virtual bool read(RowBatch& batch) = 0;
+  /// Completes the batch. Any thread, for different batches at once.
+  virtual void decode(RowBatch& /*batch*/) const {}
+
+  /// False for an optional column that the input lacks.
+  [[nodiscard]] virtual bool has_column(std::size_t /*table*/, std::size_t /*column*/) const { return true; }
+  /// Lines for the summary, once all is read: what was passed over.
+  [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
+
+  /// Both steps at once.
+  [[nodiscard]] bool next(RowBatch& batch);
+};
+
+/// Where flatten puts rows. Each batch goes through `encode` and then `write`.
+/// Without `commit` the destination stays as it was, standard output aside.
+class TableSink {
+ public:
+  virtual ~TableSink() = default;
+
+  /// Prepares the batch. Any thread, for different batches at once. A row that the format cannot hold is added to
+  /// `flaws`; the caller may then take rows out of the batch, clear the flaws and encode it again.
+  virtual void encode(RowBatch& /*batch*/) const {}
+  /// One thread at a time, in the order of the rows. A parent's row may come in a later batch than its children's,
+  /// except in a multi-record file.
+  virtual void write(RowBatch& batch) = 0;
+  virtual void commit() = 0;
+
+  /// The highest generated key that the table holds already; new rows are numbered on from it.
+  [[nodiscard]] virtual std::uint64_t last_row_number(std::size_t /*table*/) const { return 0; }
+};
+
+}  // namespace xmlmap

@@ -1,0 +1,3 @@
+add_library(xmlmap_mapper STATIC)
+xmlmap_add_sources(xmlmap_mapper)
+target_link_libraries(xmlmap_mapper PUBLIC xmlmap_io)

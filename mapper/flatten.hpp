@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/files/input.hpp"
+#include "io/tables.hpp"
+#include "mapper/run.hpp"
+#include "model/mapping.hpp"
+
+namespace xmlmap {
+
+struct FlattenOptions : RunOptions {
+  bool strict = false;    ///< an element or attribute that the tree does not map is a bad row
+  bool validate = false;  ///< against the mapping's schema
+  std::string query;      ///< with `embedded`, for a database
+
+  std::size_t piece_bytes = 256 << 10;  ///< how much input a thread takes at a time
+  bool use_libxml2 = false;             ///< as in `XmlOptions`
+};
+
+/// Where the rows go: `open` is called once, with the layouts of the chosen tables.
+struct FlattenTarget {
+  Medium medium = Medium::files;
+  std::function<std::unique_ptr<TableSink>(std::vector<TableLayout>)> open;
+};
+
+/// XML to tables. Memory: `options.memory`, the largest value, and what `check` says that XPath holds.
+Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, const Destination& destination,
+                const FlattenOptions& options = {});
+Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, const FlattenTarget& target,
+                const FlattenOptions& options = {});
+Summary flatten(const Mapping& mapping, DocumentSource& documents, const FlattenTarget& target,
+                const FlattenOptions& options = {});
+
+}  // namespace xmlmap

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "mapper/run.hpp"
+#include "model/mapping.hpp"
+#include "model/value/cell.hpp"
+
+namespace xmlmap {
+
+/// The `join`, `compute` and `where` of a mapping's tables in one direction, with their lookups loaded and indexed.
+/// Immutable; threads share it. Memory: the columns of the lookups that expressions use.
+class RowPrograms {
+ public:
+  RowPrograms(const Mapping& mapping, Direction direction, const RunOptions& options);
+  ~RowPrograms();
+
+  /// The fields that a table's program reads: its loops', those of the scopes around them, and the computed fields
+  /// of the own tables of the loops around them.
+  [[nodiscard]] std::span<const FieldId> inputs(TableId table) const;
+
+  /// What became of the rows given to `Runner::run`.
+  struct Result {
+    /// For each resulting row, the row that it came from, in order. A row that `where` or a join left out, or that is
+    /// bad, is absent; with `match: all` one may stand several times.
+    std::vector<std::uint32_t> rows;
+    /// For each resulting row, a cell for each entry of the table's `compute`, in plain form.
+    std::vector<Cell> computed;
+    struct Flaw {
+      std::uint32_t row = 0;
+      BadRow bad;  ///< without a place
+    };
+    std::vector<Flaw> flaws;
+  };
+
+  /// The scratch state of one thread.
+  class Runner {
+   public:
+    explicit Runner(const RowPrograms& programs);
+    ~Runner();
+
+    /// `cells` holds `count` rows, one after the other, each with a cell for each of `inputs(table)`. The computed
+    /// cells lie in `arena`, in `cells`, or in the programs.
+    void run(TableId table, std::span<const Cell> cells, std::size_t count, Arena& arena, Result& result);
+
+   private:
+    struct State;
+    std::unique_ptr<State> state_;
+  };
+
+ private:
+  struct Compiled;
+  std::unique_ptr<Compiled> compiled_;
+};
+
+}  // namespace xmlmap

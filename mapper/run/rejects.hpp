@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "io/files/output.hpp"
+#include "mapper/run.hpp"
+#include "model/error.hpp"
+
+namespace xmlmap {
+
+/// Decides what a bad row does to a run, and writes the rejects file. One thread at a time.
+class Rejects {
+ public:
+  explicit Rejects(const RunOptions& options);
+
+  /// True if bad rows let the run go on.
+  [[nodiscard]] bool allowed() const { return sink_ != nullptr; }
+  /// Throws a `bad_row` error if rejects are not allowed, or this is one more than the most allowed.
+  void add(const BadRow& row);
+  [[nodiscard]] std::uint64_t count() const { return count_; }
+
+  /// Call it before the run's other output is published, so that no row is left out unrecorded.
+  void publish();
+
+ private:
+  OutputFiles files_;
+  std::unique_ptr<ByteSink> sink_;
+  ByteBuffer unwritten_;
+  std::optional<std::uint64_t> most_;
+  std::uint64_t count_ = 0;
+};
+
+}  // namespace xmlmap

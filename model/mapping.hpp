@@ -1,0 +1,91 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/table.hpp"
+#include "model/tree.hpp"
+
+namespace xmlmap {
+
+class Schema;
+
+struct Namespaces {
+  struct Binding {
+    std::string prefix;  ///< "" for `default`
+    std::string uri;
+  };
+  bool ignore = false;
+  std::vector<Binding> bindings;  ///< as written, without the predefined ones
+};
+
+/// `xml:`
+struct XmlFormat {
+  std::size_t indent = 2;
+  std::string encoding = "UTF-8";
+  bool declaration = true;
+  std::string doctype;
+  std::string stylesheet;
+};
+
+/// One entry of `lookups`. Files are already resolved against the mapping's folder.
+struct Lookup {
+  std::string name;
+  Place place;
+  std::filesystem::path file;
+  TextFormat text;
+  std::filesystem::path mapping;
+  std::string table;
+  std::string database;
+  std::string query;
+};
+
+struct Embedded {
+  std::string column;
+  std::vector<FieldId> keep;
+  std::string separator;
+};
+
+/// A checked mapping. Immutable once loaded; threads share it.
+struct Mapping {
+  std::string source;  ///< its name in messages
+  std::string yaml;    ///< as written
+
+  Node tree;                  ///< of kind `document`
+  std::vector<Scope> scopes;  ///< the document first, and each before those inside it
+  std::vector<Field> fields;
+  std::vector<Table> tables;  ///< the loops' own tables in the order of `scopes`, then the others
+
+  Namespaces namespaces;
+  TextFormat text;
+  XmlFormat xml;
+  /// With `--set` and `now` applied. One with no value is an error once a run needs it.
+  std::map<std::string, std::optional<std::string>, std::less<>> parameters;
+  std::vector<Lookup> lookups;
+  std::optional<Embedded> embedded;
+
+  std::vector<std::filesystem::path> schema_files;
+  std::shared_ptr<const Schema> schema;
+  std::vector<std::string> warnings;  ///< for `check`, each with its place
+
+  [[nodiscard]] bool has_record_codes() const;
+  /// Throws a usage error that names the nearest table.
+  [[nodiscard]] TableId table_named(std::string_view name) const;
+  /// The parameter's value; throws a usage error that says how to set it.
+  [[nodiscard]] const std::string& parameter(std::string_view name) const;
+  /// The nearest loop strictly around `scope`.
+  [[nodiscard]] std::optional<ScopeId> enclosing_loop(ScopeId scope) const;
+  /// The keys of the loops around `loop`, outermost first, and then its own.
+  [[nodiscard]] std::vector<FieldId> full_key(ScopeId loop) const;
+};
+
+/// The shapes of `tables`, in that order; `TableLayout::parent` indexes the result.
+[[nodiscard]] std::vector<TableShape> table_shapes(const Mapping& mapping, std::span<const TableId> tables,
+                                                   Direction direction, Medium medium);
+
+}  // namespace xmlmap

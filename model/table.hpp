@@ -1,0 +1,79 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "model/layout.hpp"
+#include "model/tree.hpp"
+
+namespace xmlmap {
+
+enum class Direction { flatten, build };
+
+/// The source text of an expression, and where it stands.
+struct ExpressionText {
+  std::string text;
+  Place place;
+};
+
+struct Join {
+  enum class Match { one, first, last, all };
+  enum class Missing { keep, drop, reject };
+
+  std::string lookup;
+  std::vector<std::pair<std::string, ExpressionText>> by;  ///< the lookup's column, and ours
+  Match match = Match::one;
+  Missing missing = Missing::keep;
+  Place place;
+};
+
+struct Computation {
+  FieldId field = 0;                ///< of role `computed`
+  std::optional<FieldId> replaces;  ///< the field that had this name before
+  ExpressionText expression;
+};
+
+/// A table's `flatten:` or `build:`.
+struct RowWork {
+  std::vector<Join> joins;
+  std::vector<Computation> compute;
+  std::optional<ExpressionText> where;
+
+  [[nodiscard]] bool empty() const { return joins.empty() && compute.empty() && !where; }
+};
+
+/// One entry of a table's `columns`.
+struct ListedColumn {
+  ColumnLayout layout;
+  std::string from;
+  Place place;
+};
+
+/// A loop's own table, another output of a loop, or a combination of sibling loops.
+struct Table {
+  std::string name;
+  std::vector<ScopeId> loops;
+  Place place;
+
+  std::optional<std::vector<ListedColumn>> columns;
+  TextFormat text;  ///< the mapping's, with this table's changes
+  std::optional<std::string> record;
+
+  RowWork flatten;
+  RowWork build;
+  bool otherwise = false;
+  bool output = true;
+};
+
+/// A table's layout for one direction and medium, and the field behind each column.
+struct TableShape {
+  TableId table = 0;
+  TableLayout layout;
+  /// Unset for a column that this direction does not use. Flatten sees the last computed field of a name, from this
+  /// table or from the own table of a loop around it.
+  std::vector<std::optional<FieldId>> fields;
+};
+
+}  // namespace xmlmap

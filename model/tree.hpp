@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/error.hpp"
+#include "model/step.hpp"
+#include "model/value/type.hpp"
+
+namespace xmlmap {
+
+/// Indexes into `Mapping::fields`, `Mapping::scopes` and `Mapping::tables`.
+using FieldId = std::size_t;
+using ScopeId = std::size_t;
+using TableId = std::size_t;
+
+inline constexpr ScopeId document_scope = 0;
+
+/// A named value that each occurrence of a scope has.
+struct Field {
+  enum class Role {
+    value,          ///< `$column`, on an element, an attribute or `text()`
+    name,           ///< `$name`
+    position,       ///< `$position`
+    present,        ///< `$present`
+    any,            ///< `$any`; of type inner-xml
+    file,           ///< `$file`
+    line,           ///< `$line`
+    xpath,          ///< one entry of `$xpath`
+    row_number,     ///< TABLE_row
+    enclosing_row,  ///< parent_TABLE_row
+    kept,           ///< one of `embedded.keep`
+    computed,       ///< made by one table's `compute`
+    input,          ///< named only in a table's `columns`, for the expressions of build
+  };
+  enum class Many { refuse, first, last, join };
+
+  std::string name;
+  Type type;
+  Role role = Role::value;
+  ScopeId scope = document_scope;
+  Place place;
+
+  Many many = Many::refuse;
+  std::string separator = "|";
+  std::optional<std::string> default_value;  ///< in plain form
+  bool required = false;
+  bool trim = false;   ///< inheritance is already applied
+  std::string format;  ///< `$format`
+  std::string xpath;
+};
+
+/// The document, a group or a loop: something that occurs, and owns fields.
+struct Scope {
+  enum class Kind { document, group, loop };
+
+  Kind kind = Kind::document;
+  std::string name;  ///< a loop's table, a group's element
+  ScopeId parent = document_scope;
+  Place place;
+
+  std::vector<FieldId> fields;  ///< those that come from the document (roles up to `xpath`, and `kept`), as written
+  std::vector<FieldId> key;     ///< `$key`, else the generated key if the loop needs one
+  std::optional<FieldId> row_number;     ///< every loop has one, though only some layouts show it
+  std::optional<FieldId> enclosing_row;  ///< set if a `$like` names this loop
+  std::optional<TableId> table;          ///< a loop's own table
+
+  bool consecutive = false;
+  bool whole = false;
+  bool keep_parent = false;
+};
+
+/// What build writes in a node that has no column.
+struct Constant {
+  enum class Kind {
+    text,       ///< `$value`
+    parameter,  ///< `$ref` to the parameter named in `text`
+    field,      ///< `$ref` to `field`
+    count,      ///< `$count` of the loop `scope`
+    sum,        ///< `$sum` of `field` over the loop `scope`
+  };
+  Kind kind = Kind::text;
+  std::string text;
+  FieldId field = 0;
+  ScopeId scope = document_scope;
+};
+
+/// One step of the tree, with the directives that apply to it.
+struct Node {
+  enum class Null { omit, empty, nil };
+
+  Step step;
+  Place place;
+  std::vector<Node> children;  ///< attributes, `text()`, `$any` and elements, in the order that build writes them
+
+  ScopeId scope = document_scope;  ///< the nearest one, its own included: the owner of `fields`
+  bool opens_scope = false;        ///< `$loop`, `$group`, `$sequence`, `$choice` or `$like`
+  bool like = false;               ///< `$like`: the shape is that of the enclosing node that opens `scope`
+  std::vector<FieldId> fields;     ///< at most one of each role, `xpath` aside
+
+  std::optional<Constant> constant;
+  Null null = Null::omit;
+  bool cdata = false;
+  /// Set from the schema: written whenever its parent is, but no reason to write the parent.
+  bool required_by_schema = false;
+};
+
+}  // namespace xmlmap

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace xmlmap {
+
+enum class TypeKind { text, integer, decimal, floating, boolean, date, time, datetime, xml, inner_xml };
+
+struct Type {
+  TypeKind kind = TypeKind::text;
+  std::optional<int> places;  ///< of `decimal(N)`
+
+  [[nodiscard]] bool is_number() const {
+    return kind == TypeKind::integer || kind == TypeKind::decimal || kind == TypeKind::floating;
+  }
+  [[nodiscard]] bool is_temporal() const {
+    return kind == TypeKind::date || kind == TypeKind::time || kind == TypeKind::datetime;
+  }
+  [[nodiscard]] bool is_markup() const { return kind == TypeKind::xml || kind == TypeKind::inner_xml; }
+  /// Any text is a value of this type, as it stands.
+  [[nodiscard]] bool is_verbatim() const { return kind == TypeKind::text || is_markup(); }
+
+  /// As a mapping spells it: "decimal(2)".
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] static std::optional<Type> from_name(std::string_view name);
+
+  friend bool operator==(const Type&, const Type&) = default;
+};
+
+}  // namespace xmlmap

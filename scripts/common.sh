@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# What the scripts share. Progress goes to standard error, since standard output may carry data.
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# install_packages PURPOSE…: installs what scripts/packages lists and the machine lacks.
+install_packages() {
+  local purpose package missing=() as_root=()
+  command -v dpkg-query >/dev/null || return 0
+  for purpose in "$@"; do
+    # shellcheck disable=SC2013  # package names are words
+    for package in $(sed -n "s/^$purpose: //p" "$root/scripts/packages"); do
+      dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    done
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  echo "Installing ${missing[*]}" >&2
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2 </dev/null
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# configure FOLDER [CMAKE_OPTION…]
+configure() {
+  local folder=$1
+  shift
+  cmake -S "$root" -B "$root/$folder" -G Ninja --log-level=WARNING "$@" >/dev/null </dev/null
+}
+
+# compile FOLDER TARGET…: silent if all is up to date.
+compile() {
+  local folder=$1
+  shift
+  ninja -C "$root/$folder" -j "$(nproc)" "$@" </dev/null |
+    { grep --line-buffered -v -e '^ninja: \(Entering\|no work\)' -e 'Re-checking globbed' || true; } >&2
+}
