@@ -28,6 +28,9 @@ struct InputOptions {
 /// Opens a file, or standard input for "-", and unpacks it if it is compressed. Throws an I/O error with a hint.
 [[nodiscard]] std::unique_ptr<ByteSource> open_input(const std::string& path, const InputOptions& options = {});
 
+/// All of a small file, through `open_input`.
+[[nodiscard]] std::string read_whole(const std::string& path);
+
 /// A path as messages and `$file` give it: "-" is "<stdin>".
 [[nodiscard]] std::string input_name(const std::string& path);
 

@@ -9,8 +9,8 @@ namespace xmlmap {
 
 [[nodiscard]] std::unique_ptr<ByteSink> standard_output();
 
-/// Files that appear whole or not at all. Each is written beside its destination, and `publish` renames it. Without
-/// that, the destructor takes back the files and the folders that were made for them. One thread.
+/// Files that appear whole or not at all. Until `publish` they have no name, or lie in a `StagingFolder`, and the
+/// folders that they need are not made. One thread, but each sink may be written on another.
 class OutputFiles {
  public:
   OutputFiles();
@@ -20,6 +20,7 @@ class OutputFiles {
 
   /// Starts a file; `finish()` on the sink closes it. A name that ends in .gz or .zst is compressed. A file that is
   /// replaced keeps its permissions, a link is followed, and a device or named pipe is written directly.
+  /// One destination twice is an error.
   [[nodiscard]] std::unique_ptr<ByteSink> create(const std::filesystem::path& destination);
   /// The same for a library that writes files itself: the path that it is to write.
   [[nodiscard]] std::filesystem::path stage(const std::filesystem::path& destination);

@@ -3,7 +3,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <string>
 #include <string_view>
+
+#include "io/files/descriptor.hpp"
 
 namespace xmlmap {
 
@@ -12,9 +15,6 @@ class SpillFile {
  public:
   /// An empty `folder` is the system's.
   explicit SpillFile(const std::filesystem::path& folder);
-  ~SpillFile();
-  SpillFile(const SpillFile&) = delete;
-  SpillFile& operator=(const SpillFile&) = delete;
 
   /// Returns the offset of `bytes`. Nothing is buffered.
   std::uint64_t append(std::string_view bytes);
@@ -22,10 +22,11 @@ class SpillFile {
   void read(std::uint64_t offset, std::span<char> room) const;
   void clear();
   [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] int descriptor() const { return file_.get(); }
 
  private:
-  std::filesystem::path folder_;
-  int descriptor_ = -1;
+  std::string folder_;
+  Descriptor file_;
   std::uint64_t size_ = 0;
 };
 

@@ -1,0 +1,251 @@
+#include "io/files/output.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <deque>
+#include <map>
+#include <optional>
+#include <unordered_set>
+#include <vector>
+
+#include "io/files/descriptor.hpp"
+#include "io/files/staging_folder.hpp"
+#include "model/error.hpp"
+
+namespace xmlmap {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// An unnamed file and a staging folder each hold a descriptor until the end, and descriptors are few.
+constexpr std::size_t most_held_open = 64;
+
+class FileSink final : public ByteSink {
+ public:
+  FileSink(Descriptor file, std::string name) : file_(std::move(file)), name_(std::move(name)) {}
+
+  void write(std::string_view bytes) override { write_all(file_.get(), bytes, name_); }
+  void finish() override {
+    // Network file systems report a full disk only now.
+    if (file_ && ::close(file_.release()) != 0 && errno != EINTR) throw system_error(name_, "cannot write");
+  }
+
+ private:
+  Descriptor file_;
+  std::string name_;
+};
+
+Descriptor duplicate(int descriptor) { return Descriptor(::fcntl(descriptor, F_DUPFD_CLOEXEC, 3)); }
+
+fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
+
+void sync_path(const fs::path& path, const std::string& name) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file && ::fsync(file.get()) != 0 && errno != EINVAL) throw system_error(name, "cannot write");
+}
+
+/// A destination, and what stands there now.
+struct OutputTarget {
+  std::string path;  ///< with links followed
+  std::optional<struct stat> status;
+
+  [[nodiscard]] bool is_stream() const { return status && !S_ISREG(status->st_mode); }
+};
+
+OutputTarget examine(fs::path path) {
+  struct stat status {};
+  for (bool dangles = true; dangles;) {
+    if (::lstat(path.c_str(), &status) != 0) {
+      if (errno == ENOENT) return {path};
+      throw system_error(path, "cannot write");
+    }
+    if (!S_ISLNK(status.st_mode)) break;
+    dangles = ::stat(path.c_str(), &status) != 0;
+    if (dangles && errno != ENOENT) throw system_error(path, "cannot write");
+    if (dangles) path = path.parent_path() / fs::read_symlink(path);
+    if (!dangles && S_ISREG(status.st_mode)) path = fs::canonical(path);
+  }
+  if (S_ISDIR(status.st_mode)) throw Error(ErrorCode::io, {path}, "is a folder", "name a file to write");
+  if (::access(path.c_str(), W_OK) != 0) throw system_error(path, "cannot write");
+  return {path, status};
+}
+
+}  // namespace
+
+/// The nearest folder to a destination that exists; files wait there, on the same file system.
+struct OutputAnchor {
+  fs::path path;
+  dev_t device = 0;
+  std::shared_ptr<StagingFolder> staging;
+};
+
+struct PendingFile {
+  std::string path;
+  OutputAnchor* anchor = nullptr;
+  Descriptor unnamed;
+  std::string staged;  ///< if it has a name
+  struct Owner {
+    mode_t mode;
+    uid_t user;
+    gid_t group;
+  };
+  std::optional<Owner> replaces;
+  std::string backup;
+
+  [[nodiscard]] std::string source() const {
+    return staged.empty() ? "/proc/self/fd/" + std::to_string(unnamed.get()) : staged;
+  }
+  [[nodiscard]] bool link_to(const std::string& name) const {
+    return ::linkat(AT_FDCWD, source().c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+  }
+};
+
+struct OutputFiles::State {
+  std::deque<PendingFile> files;
+  std::unordered_set<std::string_view> paths;
+  std::map<std::string, OutputAnchor> anchors;
+  std::map<std::string, OutputAnchor*> anchor_by_folder;
+  std::vector<OutputAnchor*> staging_anchors;
+  std::vector<fs::path> folders_made;
+
+  OutputAnchor& anchor_for(const fs::path& folder) {
+    OutputAnchor*& anchor = anchor_by_folder[folder.native()];
+    if (anchor != nullptr) return *anchor;
+    struct stat status {};
+    if (::stat(folder.c_str(), &status) != 0) {
+      if (errno != ENOENT || folder == ".") throw system_error(folder, "cannot write in this folder");
+      return *(anchor = &anchor_for(folder_of(folder)));
+    }
+    StagingFolder::sweep(folder);
+    return *(anchor = &(anchors[folder.native()] = {folder, status.st_dev}));
+  }
+
+  std::string staging_path_at(OutputAnchor& anchor) {
+    if (!anchor.staging && staging_anchors.size() >= most_held_open) {
+      const auto neighbour = std::ranges::find(staging_anchors, anchor.device, &OutputAnchor::device);
+      if (neighbour != staging_anchors.end()) anchor.staging = (*neighbour)->staging;
+    }
+    if (!anchor.staging) {
+      anchor.staging = std::make_shared<StagingFolder>(anchor.path);
+      staging_anchors.push_back(&anchor);
+    }
+    return anchor.staging->new_path();
+  }
+
+  PendingFile& add(const OutputTarget& target) {
+    if (paths.contains(target.path)) {
+      throw Error(ErrorCode::data, {target.path}, "would be written twice", "give each output a name of its own");
+    }
+    PendingFile& file = files.emplace_back(PendingFile{target.path, &anchor_for(folder_of(target.path))});
+    paths.insert(file.path);
+    if (target.status) file.replaces = {target.status->st_mode & 07777, target.status->st_uid, target.status->st_gid};
+    return file;
+  }
+
+  Descriptor open(PendingFile& file) {
+    static const bool can_name_descriptors = ::access("/proc/self/fd", X_OK) == 0;
+    if (can_name_descriptors && files.size() <= most_held_open) {
+      file.unnamed = Descriptor(::open(file.anchor->path.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+      if (file.unnamed) return duplicate(file.unnamed.get());
+    }
+    file.staged = staging_path_at(*file.anchor);
+    return Descriptor(::open(file.staged.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
+  }
+
+  void make_folder(const fs::path& folder) {
+    if (anchors.contains(folder.native())) return;
+    make_folder(folder_of(folder));
+    if (::mkdir(folder.c_str(), 0777) == 0) {
+      folders_made.push_back(folder);
+    } else if (errno != EEXIST) {
+      throw system_error(folder, "cannot create the folder");
+    }
+  }
+
+  static void prepare(const PendingFile& file, Sync sync) {
+    if (file.replaces) {
+      const std::string source = file.source();
+      // Only root can give a file away, but anyone can keep it in a group of theirs.
+      [[maybe_unused]] const bool kept = ::chown(source.c_str(), file.replaces->user, file.replaces->group) == 0 ||
+                                         ::chown(source.c_str(), -1, file.replaces->group) == 0;
+      ::chmod(source.c_str(), file.replaces->mode);
+    }
+    if (sync == Sync::to_disk) sync_path(file.source(), file.path);
+  }
+
+  void put_in_place(PendingFile& file) {
+    if (file.staged.empty()) {
+      if (file.link_to(file.path)) return;
+      // A link cannot replace a file, so it takes a name to rename from.
+      std::string name = staging_path_at(*file.anchor);
+      if (!file.link_to(name)) throw system_error(file.path, "cannot create");
+      file.staged = std::move(name);
+    }
+    if (file.replaces) {
+      file.backup = staging_path_at(*file.anchor);
+      if (::link(file.path.c_str(), file.backup.c_str()) != 0) file.backup.clear();
+    }
+    if (::rename(file.staged.c_str(), file.path.c_str()) != 0) throw system_error(file.path, "cannot create");
+  }
+
+  void take_back(std::size_t count) {
+    for (std::size_t index = 0; index < count; ++index) {
+      const PendingFile& file = files[index];
+      if (!file.replaces) ::unlink(file.path.c_str());
+      if (!file.backup.empty()) ::rename(file.backup.c_str(), file.path.c_str());
+    }
+    for (; !folders_made.empty(); folders_made.pop_back()) ::rmdir(folders_made.back().c_str());
+  }
+};
+
+std::unique_ptr<ByteSink> standard_output() {
+  widen_pipe(STDOUT_FILENO);
+  return std::make_unique<FileSink>(duplicate(STDOUT_FILENO), "<stdout>");
+}
+
+OutputFiles::OutputFiles() : state_(std::make_unique<State>()) {}
+OutputFiles::~OutputFiles() = default;
+
+std::unique_ptr<ByteSink> OutputFiles::create(const fs::path& destination) {
+  // Were it a file that the shell opened with >>, following the link would replace it.
+  if (destination == "/dev/stdout") return standard_output();
+  if (destination == "/dev/stderr") return std::make_unique<FileSink>(duplicate(STDERR_FILENO), "<stderr>");
+  const OutputTarget target = examine(destination);
+  Descriptor file = target.is_stream() ? Descriptor(::open(target.path.c_str(), O_WRONLY | O_CLOEXEC))
+                                       : state_->open(state_->add(target));
+  if (!file) throw system_error(destination, "cannot create");
+  if (target.is_stream()) widen_pipe(file.get());
+  return std::make_unique<FileSink>(std::move(file), destination);
+}
+
+fs::path OutputFiles::stage(const fs::path& destination) {
+  const OutputTarget target = examine(destination);
+  if (target.is_stream()) {
+    throw Error(ErrorCode::io, {destination}, "this format cannot go to a pipe or device", "name a file to write");
+  }
+  PendingFile& file = state_->add(target);
+  return file.staged = state_->staging_path_at(*file.anchor);
+}
+
+void OutputFiles::publish(Sync sync) {
+  State& state = *state_;
+  for (const PendingFile& file : state.files) State::prepare(file, sync);
+  std::size_t placed = 0;
+  try {
+    for (const auto& [folder, anchor] : state.anchor_by_folder) state.make_folder(folder);
+    for (; placed < state.files.size(); ++placed) state.put_in_place(state.files[placed]);
+  } catch (const Error&) {
+    state.take_back(placed);
+    throw;
+  }
+  if (sync == Sync::to_disk) {
+    for (const auto& [folder, anchor] : state.anchor_by_folder) sync_path(folder, folder);
+  }
+  state_ = std::make_unique<State>();
+}
+
+}  // namespace xmlmap

@@ -1,0 +1,68 @@
+#include "io/files/staging_folder.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "model/error.hpp"
+
+namespace xmlmap {
+namespace {
+
+/// Runs take the lowest free number, so a sweep knows where to look.
+std::filesystem::path staging_path(const std::filesystem::path& parent, int number) {
+  return parent / (".xmlmap-partial-" + std::to_string(number));
+}
+
+Descriptor open_folder(const std::filesystem::path& path) {
+  return Descriptor(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+}
+
+/// False if the folder was removed between opening and locking it.
+bool is_still_at(const Descriptor& folder, const std::filesystem::path& path) {
+  struct stat opened {};
+  struct stat named {};
+  return ::fstat(folder.get(), &opened) == 0 && ::lstat(path.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
+}
+
+}  // namespace
+
+StagingFolder::StagingFolder(const std::filesystem::path& parent) {
+  for (int number = 0;; ++number) {
+    path_ = staging_path(parent, number);
+    if (::mkdir(path_.c_str(), 0700) != 0) {
+      if (errno == EEXIST) continue;
+      throw system_error(parent, "cannot create a file in this folder");
+    }
+    lock_ = open_folder(path_);
+    if (!lock_ && errno != ENOENT) throw system_error(path_, "cannot open");
+    // Where the file system has no locks, no sweep gets one either.
+    const bool swept = !lock_ || (::flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK);
+    if (!swept && is_still_at(lock_, path_)) return;
+  }
+}
+
+StagingFolder::~StagingFolder() {
+  std::error_code left_to_a_sweep;
+  if (::rmdir(path_.c_str()) != 0) std::filesystem::remove_all(path_, left_to_a_sweep);
+}
+
+void StagingFolder::sweep(const std::filesystem::path& parent) {
+  constexpr int widest_gap = 8;
+  for (int number = 0, gap = 0; gap < widest_gap; ++number) {
+    const std::filesystem::path path = staging_path(parent, number);
+    const Descriptor folder = open_folder(path);
+    gap = folder ? 0 : gap + 1;
+    struct stat status {};
+    if (!folder || ::fstat(folder.get(), &status) != 0 || status.st_uid != ::geteuid()) continue;
+    std::error_code left_to_the_next;
+    if (::flock(folder.get(), LOCK_EX | LOCK_NB) == 0 && is_still_at(folder, path)) {
+      std::filesystem::remove_all(path, left_to_the_next);
+    }
+  }
+}
+
+}  // namespace xmlmap

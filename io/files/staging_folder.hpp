@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+
+#include "io/files/descriptor.hpp"
+
+namespace xmlmap {
+
+/// A hidden folder for files that are not yet in place; it goes, with all in it, when this does.
+/// It is locked meanwhile, which tells it from one that a killed run left behind.
+class StagingFolder {
+ public:
+  explicit StagingFolder(const std::filesystem::path& parent);
+  ~StagingFolder();
+  StagingFolder(const StagingFolder&) = delete;
+  StagingFolder& operator=(const StagingFolder&) = delete;
+
+  /// A path inside that was not handed out before.
+  [[nodiscard]] std::filesystem::path new_path() { return path_ / std::to_string(paths_++); }
+
+  /// Removes what this user's killed runs left in `parent`, without listing it.
+  static void sweep(const std::filesystem::path& parent);
+
+ private:
+  std::filesystem::path path_;
+  Descriptor lock_;
+  std::size_t paths_ = 0;
+};
+
+}  // namespace xmlmap

@@ -1,0 +1,119 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "io/files/descriptor.hpp"
+#include "io/files/names.hpp"
+#include "io/files/output.hpp"
+#include "io/tables/location.hpp"
+#include "io/tables/rules.hpp"
+#include "io/tables/table_files.hpp"
+#include "io/text/text.hpp"
+
+namespace xmlmap {
+namespace {
+
+/// Publishes the files once their tables are complete.
+class PublishingSink final : public TableSink {
+ public:
+  PublishingSink(std::unique_ptr<OutputFiles> files, std::unique_ptr<TableSink> tables)
+      : files_(std::move(files)), tables_(std::move(tables)) {}
+
+  void encode(RowBatch& batch) const override { tables_->encode(batch); }
+  void write(RowBatch& batch) override { tables_->write(batch); }
+  void commit() override {
+    tables_->commit();
+    files_->publish();
+  }
+
+ private:
+  std::unique_ptr<OutputFiles> files_;
+  std::unique_ptr<TableSink> tables_;
+};
+
+FileFormat stated_format(const Destination& destination) {
+  const FileFormat format = format_with_extension(format_extension("." + destination.format));
+  if (format == FileFormat::unstated && !destination.format.empty()) {
+    throw Error(ErrorCode::usage, {}, fmt::format("unknown format {}", in_quotes(destination.format)),
+                "--format takes csv, tsv or jsonl; for a workbook or database, name the file: -o FILE.xlsx");
+  }
+  return format;
+}
+
+std::unique_ptr<TableSink> streams_sink(FileFormat format, std::vector<TableLayout> layouts,
+                                        std::vector<std::unique_ptr<ByteSink>> streams) {
+  return text_tables_sink(std::move(layouts), std::move(streams), {.usual_delimiter = usual_delimiter(format)});
+}
+
+FileFormat format_of_one_file(const Destination& destination) {
+  const FileFormat stated = stated_format(destination);
+  const FileFormat named = format_of(destination.location);
+  if (stated != FileFormat::unstated && named != FileFormat::unstated && stated != named) {
+    throw Error(ErrorCode::usage, {destination.location},
+                fmt::format("this name does not fit --format {}", destination.format), "leave --format out");
+  }
+  if (without_compression(destination.format) != destination.format) {
+    throw Error(ErrorCode::usage, {}, fmt::format("--format {} is for a folder", destination.format),
+                "to compress one file, name it so: -o FILE.csv.gz");
+  }
+  if (format_extension(destination.location) == ".xml") {
+    throw Error(ErrorCode::usage, {destination.location}, "flatten writes tables, not XML",
+                "name a folder/, FILE.csv or a database; `xmlmap build` writes XML");
+  }
+  return named == FileFormat::unstated ? stated : named;
+}
+
+std::string mapping_path(const std::string& folder) { return std::filesystem::path(folder) / "mapping.yaml"; }
+
+}  // namespace
+
+std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medium, std::vector<TableLayout> layouts) {
+  const bool is_standard = destination.location.empty() || destination.location == "-";
+  const FileFormat format = format_of_one_file(destination);
+  if (medium == Medium::records && format == FileFormat::jsonl) {
+    throw Error(ErrorCode::usage, {}, "a multi-record file cannot be JSON Lines",
+                "write a file for each table: -o DIR/ --format jsonl");
+  }
+  if (medium != Medium::records && layouts.size() != 1) {
+    throw Error(
+        ErrorCode::usage, {},
+        fmt::format("{} holds one table, but the mapping has {}: {}",
+                    is_standard ? "standard output" : destination.location, layouts.size(), table_names(layouts)),
+        "pick one with --table NAME, or write them all to a folder with -o DIR/");
+  }
+  auto files = std::make_unique<OutputFiles>();
+  std::vector<std::unique_ptr<ByteSink>> streams;
+  streams.push_back(is_standard ? standard_output() : files->create(destination.location));
+  auto tables = medium == Medium::records ? text_records_sink(std::move(layouts), std::move(streams.front()),
+                                                              {.usual_delimiter = usual_delimiter(format)})
+                                          : streams_sink(format, std::move(layouts), std::move(streams));
+  return std::make_unique<PublishingSink>(std::move(files), std::move(tables));
+}
+
+std::unique_ptr<TableSink> folder_sink(const Destination& destination, std::vector<TableLayout> layouts) {
+  const FileFormat format = stated_format(destination);
+  const std::string ending = "." + (destination.format.empty() ? "csv" : destination.format);
+  auto files = std::make_unique<OutputFiles>();
+  if (destination.mapping && needs_saving(*destination.mapping, folder_mapping(destination.location))) {
+    const std::unique_ptr<ByteSink> file = files->create(mapping_path(destination.location));
+    file->write(*destination.mapping);
+    file->finish();
+  }
+  make_room_for_descriptors(layouts.size());
+  std::vector<std::unique_ptr<ByteSink>> streams;
+  streams.reserve(layouts.size());
+  for (const TableLayout& layout : layouts) {
+    streams.push_back(files->create(std::filesystem::path(destination.location) / (layout.name + ending)));
+  }
+  auto tables = streams_sink(format, std::move(layouts), std::move(streams));
+  return std::make_unique<PublishingSink>(std::move(files), std::move(tables));
+}
+
+std::optional<StoredMapping> folder_mapping(const std::string& folder) {
+  const std::string path = mapping_path(folder);
+  std::error_code absent;
+  if (!std::filesystem::exists(path, absent)) return std::nullopt;
+  return StoredMapping{path, read_whole(path)};
+}
+
+}  // namespace xmlmap

@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <map>
+#include <numeric>
+
+#include "io/files/descriptor.hpp"
+#include "io/files/names.hpp"
+#include "io/files/stored_file.hpp"
+#include "io/tables/location.hpp"
+#include "io/tables/rules.hpp"
+#include "io/tables/table_files.hpp"
+#include "io/text/text.hpp"
+
+namespace xmlmap {
+namespace {
+
+TextOptions reading_options(FileFormat format, const InputOptions& options) {
+  return {.usual_delimiter = usual_delimiter(format), .limits = options.limits};
+}
+
+std::unique_ptr<TableSource> one_table_source(const std::string& path, const TableLayout& layout,
+                                              const InputOptions& options) {
+  const FileFormat format = format_of(path);
+  return text_table_source(open_input(path, options), input_name(path), layout, reading_options(format, options));
+}
+
+/// The files that may hold a table, by the table's name in lower case.
+std::multimap<std::string, std::string> table_files_among(const std::vector<std::string>& names) {
+  std::multimap<std::string, std::string> files;
+  for (const std::string& name : names) {
+    const std::string extension = format_extension(name);
+    if (format_with_extension(extension) == FileFormat::unstated && extension != ".txt") continue;
+    files.emplace(lower_case(name.substr(0, without_compression(name).size() - extension.size())), name);
+  }
+  return files;
+}
+
+}  // namespace
+
+OpenTables file_source(const std::string& path, Medium medium, std::span<const TableLayout> layouts,
+                       const InputOptions& options) {
+  std::vector<std::size_t> all(layouts.size());
+  std::iota(all.begin(), all.end(), 0);
+  if (medium == Medium::records) {
+    const TextOptions reading = reading_options(format_of(path), options);
+    return {all, text_records_source(open_input(path, options), input_name(path), {layouts.begin(), layouts.end()},
+                                     reading)};
+  }
+  if (layouts.size() != 1) {
+    if (std::error_code absent; path != "-" && !std::filesystem::exists(path, absent)) throw cannot_open(path);
+    throw Error(ErrorCode::usage, {input_name(path)},
+                fmt::format("holds one table, but the mapping has {}: {}", layouts.size(), table_names(layouts)),
+                fmt::format("say which it is with TABLE={}, or name a folder that has a file for each", path));
+  }
+  return {all, one_table_source(path, layouts.front(), options)};
+}
+
+std::vector<OpenTables> folder_sources(const std::string& folder, std::span<const TableLayout> layouts,
+                                       const InputOptions& options) {
+  const std::vector<std::string> names = list_folder(folder);
+  const auto files = table_files_among(names);
+  make_room_for_descriptors(layouts.size());
+  std::vector<OpenTables> opened;
+  for (std::size_t table = 0; table < layouts.size(); ++table) {
+    const TableLayout& layout = layouts[table];
+    const auto [first, end] = files.equal_range(lower_case(layout.name));
+    if (first == end) continue;
+    if (const auto second = std::next(first); second != end) {
+      throw Error(ErrorCode::data, {folder},
+                  fmt::format("both {} and {} could be the table {}", first->second, second->second, layout.name),
+                  "remove one, or name each file: TABLE=FILE");
+    }
+    opened.push_back({{table}, one_table_source(std::filesystem::path(folder) / first->second, layout, options)});
+  }
+  if (opened.empty()) throw no_table_found(folder, layouts, names, "name a file TABLE.csv, or pass it as TABLE=FILE");
+  return opened;
+}
+
+FoundTable open_table_file(const std::string& path, const TextFormat& text, std::span<const std::string> wanted,
+                           const InputOptions& options) {
+  const FileFormat format = format_of(path);
+  return find_text_table(open_input(path, options), input_name(path), text, wanted, reading_options(format, options));
+}
+
+}  // namespace xmlmap

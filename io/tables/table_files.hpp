@@ -1,0 +1,20 @@
+#pragma once
+
+#include "io/tables.hpp"
+
+// Tables that are streams of bytes: standard input and output, one file, or a folder with a file for each.
+
+namespace xmlmap {
+
+[[nodiscard]] std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medium,
+                                                   std::vector<TableLayout> layouts);
+[[nodiscard]] std::unique_ptr<TableSink> folder_sink(const Destination& destination, std::vector<TableLayout> layouts);
+
+[[nodiscard]] OpenTables file_source(const std::string& path, Medium medium, std::span<const TableLayout> layouts,
+                                     const InputOptions& options);
+[[nodiscard]] std::vector<OpenTables> folder_sources(const std::string& folder, std::span<const TableLayout> layouts,
+                                                     const InputOptions& options);
+
+[[nodiscard]] std::optional<StoredMapping> folder_mapping(const std::string& folder);
+
+}  // namespace xmlmap
