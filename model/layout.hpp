@@ -13,7 +13,7 @@ namespace xmlmap {
 struct TextFormat {
   std::optional<std::string> delimiter;
   std::optional<char> quote = '"';
-  bool header = true;
+  std::optional<bool> header;  ///< unstated: a delimited table has one, a fixed-width table has none
   std::optional<std::string> encoding;
   std::string newline = "\n";
   std::optional<std::string> decimal;
@@ -24,6 +24,42 @@ struct TextFormat {
   std::size_t record_at = 1;
   bool widths_in_bytes = false;
   std::optional<std::size_t> record_length;
+
+  bool byte_order_mark = false;  ///< for writing UTF-8
+  bool ragged = false;           ///< a line may end early, or go on with empty fields
+  std::string initiator;         ///< stands before the first field of each line
+  std::string terminator;        ///< stands after the last
+  std::string continuation;      ///< the code of a line that continues the one before it
+  std::string filler;            ///< the character of the lines that fill the last block
+  std::size_t blocking_factor = 1;
+};
+
+/// `when` or `unless`: a line has the field only if an earlier column has one of these values, or none of them.
+struct Condition {
+  std::string column;
+  std::vector<std::string> values;
+  bool negated = false;
+};
+
+/// How a table stands in a multi-record file, beyond its one code.
+struct RecordRules {
+  struct Code {
+    std::size_t position = 1;  ///< a field, or in fixed width a character
+    std::string text;
+  };
+  /// The table has no lines: its rows are fields that repeat within its parent's line.
+  struct Repeat {
+    std::string after;               ///< the parent's column; empty: at the end
+    std::vector<std::string> until;  ///< a field that starts with one of these ends the run
+    bool counted = false;            ///< a field with the number of rows comes first
+    std::optional<Condition> when;
+  };
+
+  std::vector<Code> codes;  ///< by position; empty: the table's `record` at `record_at`
+  std::optional<Repeat> repeat;
+  std::size_t fewest = 0;  ///< rows for each parent, or in the file
+  std::optional<std::size_t> most;
+  bool last = false;  ///< what follows this record is no part of the data
 };
 
 struct FixedWidth {
@@ -35,12 +71,20 @@ struct FixedWidth {
 };
 
 struct ColumnLayout {
+  enum class Holds {
+    field,
+    rest,          ///< the rest of the line, delimiters and all
+    field_counts,  ///< no field: how many fields each line of the record has, if that is not as usual
+  };
+
   std::string name;  ///< the heading; "_" is a field to skip, whose cells are null
   Type type;
   std::string format;  ///< the pattern of a date or time in a text file
   std::optional<FixedWidth> fixed;
   bool optional = false;   ///< an input may lack it; its cells are null then
   bool generated = false;  ///< a generated key, this table's or one that it carries
+  Holds holds = Holds::field;
+  std::optional<Condition> when;
 };
 
 /// A table as a file or database holds it. This is all that `io/` knows of a mapping.
@@ -55,6 +99,8 @@ struct TableLayout {
   std::vector<std::size_t> parent_key;       ///< the columns that hold the parent's primary key, in its order
   std::optional<std::size_t> row_number;     ///< the column TABLE_row
   std::optional<std::size_t> enclosing_row;  ///< the column parent_TABLE_row
+
+  RecordRules rules;
 };
 
 /// Where tables are kept, which decides their default columns.

@@ -1,0 +1,110 @@
+#include "io/text/header.hpp"
+
+#include <fmt/format.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <functional>
+#include <memory>
+#include <unordered_map>
+#include <utility>
+
+#include "model/nearest.hpp"
+
+namespace xmlmap {
+namespace {
+
+/// Equal for headings that differ only in case, outer blanks, kinds of space, or a space for `_`.
+std::string heading_key(const std::string& heading) {
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto options = static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPAT | UTF8PROC_COMPOSE |
+                                                      UTF8PROC_IGNORE | UTF8PROC_STRIPCC);
+  const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(heading.c_str()),
+                                 static_cast<utf8proc_ssize_t>(heading.size()), &mapped, options);
+  const std::unique_ptr<void, void (*)(void*)> owner(mapped, std::free);
+  std::string key = size < 0 ? heading : std::string(reinterpret_cast<const char*>(mapped), size);
+  key.erase(key.find_last_not_of(' ') + 1);
+  key.erase(0, key.find_first_not_of(' '));
+  std::ranges::replace(key, ' ', '_');
+  return key;
+}
+
+std::string quoted_list(std::span<const std::string> names) {
+  constexpr std::size_t most_shown = 12;
+  std::vector<std::string> shown;
+  for (const std::string& name : names.first(std::min(names.size(), most_shown))) shown.push_back(in_quotes(name));
+  const std::string list = fmt::format("{}", fmt::join(shown, ", "));
+  return names.size() > most_shown ? fmt::format("{} and {} more", list, names.size() - most_shown) : list;
+}
+
+std::vector<std::string> unused_headings(const HeaderMatch& match) {
+  std::vector<bool> used(match.headings.size());
+  for (const auto& position : match.positions) {
+    if (position) used[*position] = true;
+  }
+  std::vector<std::string> unused;
+  for (std::size_t i = 0; i < used.size(); ++i) {
+    if (!used[i] && !match.headings[i].empty()) unused.push_back(match.headings[i]);
+  }
+  return unused;
+}
+
+std::string missing_column_hint(const HeaderMatch& match) {
+  const std::vector<std::string> unused = unused_headings(match);
+  for (const std::string& name : match.missing) {
+    if (const auto near = nearest_word(name, unused)) {
+      return fmt::format("if {0} is meant, rename it, or list it in the table's columns as {{name: {0}, from: {1}}}",
+                         in_quotes(*near), name);
+    }
+  }
+  if (match.found > 0) return "add what is missing, give it a $default, or list the table's columns without it";
+  return fmt::format("no line among the first {} names the columns; state text.delimiter, or text.header: false",
+                     header_search_lines);
+}
+
+}  // namespace
+
+HeaderMatch match_header(std::span<const ColumnLayout> columns, std::vector<std::string> headings) {
+  HeaderMatch match{.headings = std::move(headings)};
+  std::unordered_map<std::string, std::vector<std::size_t>> places;
+  for (std::size_t i = 0; i < match.headings.size(); ++i) places[heading_key(match.headings[i])].push_back(i);
+
+  for (const ColumnLayout& column : columns) {
+    std::optional<std::size_t>& position = match.positions.emplace_back();
+    if (column.name == "_") continue;
+    std::vector<std::size_t> fitting = places[heading_key(column.name)];
+    const auto is_exact = [&](std::size_t i) { return match.headings[i] == column.name; };
+    if (std::ranges::any_of(fitting, is_exact)) std::erase_if(fitting, std::not_fn(is_exact));
+    if (fitting.empty()) {
+      if (!column.optional) match.missing.push_back(column.name);
+      continue;
+    }
+    if (fitting.size() > 1) match.twice.push_back(column.name);
+    position = fitting.front();
+    ++match.found;
+  }
+  return match;
+}
+
+void HeaderMatch::check(const Place& place) const {
+  if (!is_header()) {
+    std::string cause = missing.empty()
+                            ? "found none of the table's columns"
+                            : fmt::format("missing column{} {}", missing.size() > 1 ? "s" : "", quoted_list(missing));
+    if (!headings.empty()) cause += "; the headings are " + quoted_list(headings);
+    throw Error(ErrorCode::data, place, cause, missing_column_hint(*this));
+  }
+  if (!twice.empty()) {
+    throw Error(ErrorCode::data, place, "more than one heading fits the column " + quoted_list(twice),
+                "rename or remove the one that is not meant");
+  }
+}
+
+std::optional<std::string> HeaderMatch::note(const std::string& source) const {
+  const std::vector<std::string> unused = unused_headings(*this);
+  if (unused.empty()) return std::nullopt;
+  return fmt::format("{}: passed over the column{} {}", source, unused.size() > 1 ? "s" : "", quoted_list(unused));
+}
+
+}  // namespace xmlmap
