@@ -1,9 +1,13 @@
 find_package(yaml-cpp REQUIRED)
 find_package(FastFloat REQUIRED)
+find_package(Boost REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(MODEL_TEXT REQUIRED IMPORTED_TARGET re2 libutf8proc)
 
 add_library(xmlmap_model STATIC)
 xmlmap_add_sources(xmlmap_model)
 target_include_directories(xmlmap_model PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(xmlmap_model
   PUBLIC fmt::fmt
-  PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> FastFloat::fast_float LibXml2::LibXml2)
+  PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> FastFloat::fast_float LibXml2::LibXml2
+          Boost::headers PkgConfig::MODEL_TEXT)

@@ -43,6 +43,7 @@ struct Lookup {
   std::string table;
   std::string database;
   std::string query;
+  std::map<std::string, Type, std::less<>> types;  ///< of the columns that are not text to expressions
 };
 
 struct Embedded {
@@ -82,9 +83,12 @@ struct Mapping {
   [[nodiscard]] std::optional<ScopeId> enclosing_loop(ScopeId scope) const;
   /// The keys of the loops around `loop`, outermost first, and then its own.
   [[nodiscard]] std::vector<FieldId> full_key(ScopeId loop) const;
+  /// The fields of the groups between `loop` and the next loop out, or else the document's too; in written order.
+  [[nodiscard]] std::vector<FieldId> carried_fields(ScopeId loop) const;
 };
 
 /// The shapes of `tables`, in that order; `TableLayout::parent` indexes the result.
+/// Throws a mapping error if two columns of a table have one name.
 [[nodiscard]] std::vector<TableShape> table_shapes(const Mapping& mapping, std::span<const TableId> tables,
                                                    Direction direction, Medium medium);
 

@@ -40,6 +40,8 @@ struct RowWork {
   std::vector<Join> joins;
   std::vector<Computation> compute;
   std::optional<ExpressionText> where;
+  /// The fields that its expressions read, but for those that it computes.
+  std::vector<FieldId> reads;
 
   [[nodiscard]] bool empty() const { return joins.empty() && compute.empty() && !where; }
 };
@@ -47,7 +49,7 @@ struct RowWork {
 /// One entry of a table's `columns`.
 struct ListedColumn {
   ColumnLayout layout;
-  std::string from;
+  std::string from;  ///< NAME or TABLE.NAME; empty for a field to skip
   Place place;
 };
 
@@ -60,11 +62,17 @@ struct Table {
   std::optional<std::vector<ListedColumn>> columns;
   TextFormat text;  ///< the mapping's, with this table's changes
   std::optional<std::string> record;
+  RecordRules rules;
 
   RowWork flatten;
   RowWork build;
   bool otherwise = false;
   bool output = true;
+  std::vector<FieldId> inputs;  ///< its fields of role `input`
+
+  [[nodiscard]] const RowWork& work(Direction direction) const {
+    return direction == Direction::flatten ? flatten : build;
+  }
 };
 
 /// A table's layout for one direction and medium, and the field behind each column.

@@ -18,6 +18,21 @@ using TableId = std::size_t;
 
 inline constexpr ScopeId document_scope = 0;
 
+/// What build writes in a node that has no column.
+struct Constant {
+  enum class Kind {
+    text,       ///< `$value`
+    parameter,  ///< `$ref` to the parameter named in `text`
+    field,      ///< `$ref` to `field`
+    count,      ///< `$count` of the loop `scope`
+    sum,        ///< `$sum` of `field` over the loop `scope`
+  };
+  Kind kind = Kind::text;
+  std::string text;
+  FieldId field = 0;
+  ScopeId scope = document_scope;
+};
+
 /// A named value that each occurrence of a scope has.
 struct Field {
   enum class Role {
@@ -34,6 +49,7 @@ struct Field {
     kept,           ///< one of `embedded.keep`
     computed,       ///< made by one table's `compute`
     input,          ///< named only in a table's `columns`, for the expressions of build
+    total,          ///< `count(TABLE)` or `sum(TABLE.NAME)` in an expression of build
   };
   enum class Many { refuse, first, last, join };
 
@@ -50,6 +66,7 @@ struct Field {
   bool trim = false;   ///< inheritance is already applied
   std::string format;  ///< `$format`
   std::string xpath;
+  Constant total;  ///< of kind `count` or `sum`, for the role `total`
 };
 
 /// The document, a group or a loop: something that occurs, and owns fields.
@@ -70,21 +87,6 @@ struct Scope {
   bool consecutive = false;
   bool whole = false;
   bool keep_parent = false;
-};
-
-/// What build writes in a node that has no column.
-struct Constant {
-  enum class Kind {
-    text,       ///< `$value`
-    parameter,  ///< `$ref` to the parameter named in `text`
-    field,      ///< `$ref` to `field`
-    count,      ///< `$count` of the loop `scope`
-    sum,        ///< `$sum` of `field` over the loop `scope`
-  };
-  Kind kind = Kind::text;
-  std::string text;
-  FieldId field = 0;
-  ScopeId scope = document_scope;
 };
 
 /// One step of the tree, with the directives that apply to it.

@@ -19,8 +19,18 @@ class RowPrograms {
   ~RowPrograms();
 
   /// The fields that a table's program reads: its loops', those of the scopes around them, and the computed fields
-  /// of the own tables of the loops around them.
+  /// of the own tables of the loops around them; and under build, fields of the roles `input` and `total`.
   [[nodiscard]] std::span<const FieldId> inputs(TableId table) const;
+
+  /// How much of a row's inputs build has, each stage with those before it. Flatten always has all.
+  enum class Known {
+    own_row,     ///< the fields of the table's shape and of its own loop, parameters and lookups
+    outer_rows,  ///< the other fields of the scopes around it
+    totals,      ///< the fields of role `total`
+  };
+  /// What all of a table's program needs, and what one computed field does.
+  [[nodiscard]] Known needs(TableId table) const;
+  [[nodiscard]] Known field_needs(FieldId computed) const;
 
   /// What became of the rows given to `Runner::run`.
   struct Result {
@@ -43,8 +53,10 @@ class RowPrograms {
     ~Runner();
 
     /// `cells` holds `count` rows, one after the other, each with a cell for each of `inputs(table)`. The computed
-    /// cells lie in `arena`, in `cells`, or in the programs.
-    void run(TableId table, std::span<const Cell> cells, std::size_t count, Arena& arena, Result& result);
+    /// cells lie in `arena`, in `cells`, or in the programs. A join, computation or `where` that needs more than is
+    /// `known` is passed over: it gives nulls, and keeps the row.
+    void run(TableId table, std::span<const Cell> cells, std::size_t count, Arena& arena, Result& result,
+             Known known = Known::totals);
 
    private:
     struct State;

@@ -28,7 +28,14 @@ struct Misfit {
 
 class DatePattern;
 
-/// The one converter from outside spellings to plain forms. Immutable; threads share it.
+/// The one converter from outside spellings to plain forms. Immutable; threads share it. The plain forms are:
+///
+///     integer   -12                  decimal   -0.50 (no plus sign, no leading zeros, no minus zero)
+///     boolean   true, false          double    a JSON number as it was written, INF, -INF, NaN
+///     date      2027-01-04           time      09:30:00, 09:30:00.250
+///     datetime  2027-01-04T09:30:00  and each of these three may end in Z or an offset such as +05:30
+///
+/// A pattern must be one that `pattern_fault` accepts.
 class ValueReader {
  public:
   explicit ValueReader(Type type = {}, Spelling spelling = {});
@@ -45,10 +52,12 @@ class ValueReader {
 
  private:
   bool read_typed(Cell& cell, Arena& arena) const;
+  bool read_respelt(Cell& cell, Arena& arena) const;
 
   Type type_;
   Spelling spelling_;
   std::shared_ptr<const DatePattern> pattern_;
+  bool reads_plain_form_ = true;  ///< a text in plain form means what it means there
 };
 
 /// From plain forms to an outside spelling. Immutable; threads share it.
@@ -74,6 +83,9 @@ class ValueWriter {
 /// Appends bytes that are equal exactly for equal typed values (1.5 and 1.50; null and null). They mark their own end,
 /// so those of several columns can follow each other.
 void append_key(std::string& key, const Type& type, Cell plain);
+
+/// `true` or `false`, lasting as long as the program.
+[[nodiscard]] Cell boolean_cell(bool truth);
 
 /// Without outer XML white space. Null stays null.
 [[nodiscard]] Cell trimmed(Cell cell);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace xmlmap {
 
@@ -25,6 +26,8 @@ struct Type {
   /// As a mapping spells it: "decimal(2)".
   [[nodiscard]] std::string name() const;
   [[nodiscard]] static std::optional<Type> from_name(std::string_view name);
+  /// The names of the kinds, in the order of `TypeKind`.
+  [[nodiscard]] static const std::vector<std::string>& kind_names();
 
   friend bool operator==(const Type&, const Type&) = default;
 };

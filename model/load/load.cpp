@@ -1,0 +1,190 @@
+#include "model/load/load.hpp"
+
+#include <fmt/core.h>
+
+#include <ctime>
+#include <fstream>
+#include <numeric>
+#include <utility>
+
+#include "model/libxml.hpp"
+#include "model/load/draft.hpp"
+#include "model/load/tables.hpp"
+#include "model/load/text_keys.hpp"
+#include "model/nearest.hpp"
+#include "model/value/moment.hpp"
+
+namespace xmlmap {
+namespace {
+
+constexpr std::size_t longest_mapping = std::size_t{16} << 20;
+constexpr std::size_t widest_indent = 16;
+
+std::string present_time() {
+  Moment moment{.offset = 0, .zulu = true};
+  Arena arena;
+  static_cast<void>(moment.set_seconds(std::time(nullptr)));
+  return std::string(moment.write(TypeKind::datetime, arena).text());
+}
+
+void read_parameters(const Yaml* map, const MappingOverrides& overrides, Mapping& mapping) {
+  mapping.parameters["now"] = present_time();
+  for (const YamlEntry& entry : map ? std::span(map->entries) : std::span<const YamlEntry>()) {
+    check_name(entry.key, "parameter", entry.place);
+    const bool has_value = entry.value.kind != Yaml::Kind::nothing;
+    mapping.parameters[entry.key] = has_value ? std::optional(scalar_of(entry, "a text")) : std::nullopt;
+  }
+  for (const auto& [name, value] : overrides.parameters) {
+    if (!mapping.parameters.contains(name)) {
+      std::vector<std::string> names;
+      for (const auto& parameter : mapping.parameters) names.push_back(parameter.first);
+      throw Error(ErrorCode::usage, {mapping.source}, "there is no parameter " + in_quotes(name),
+                  suggestion(name, names));
+    }
+    mapping.parameters[name] = value;
+  }
+}
+
+Namespaces read_namespaces(const Yaml& value) {
+  if (value.is_scalar() && value.text == "ignore") return {.ignore = true};
+  if (!value.is_map() && value.kind != Yaml::Kind::nothing) {
+    fail_at(value.place, "namespaces needs a map of prefixes and URIs, or the word ignore",
+            "namespaces: {default: URI, p: URI}");
+  }
+  Namespaces namespaces;
+  for (const YamlEntry& entry : value.entries) {
+    const std::string& uri = scalar_of(entry, "a URI");
+    if (entry.key == "xml" && uri == xml_namespace) continue;
+    if (xmlValidateNCName(as_xml(entry.key), 0) != 0 || entry.key == "xmlns" || entry.key == "xml") {
+      fail_at(entry.place, in_quotes(entry.key) + " cannot be bound as a prefix",
+              "write the prefix alone, or default for names that have none");
+    }
+    if (uri.empty() && entry.key != "default") fail_at(entry.place, "a prefix cannot stand for no namespace");
+    namespaces.bindings.push_back({entry.key == "default" ? "" : entry.key, uri});
+  }
+  return namespaces;
+}
+
+XmlFormat read_xml_format(const Yaml& map) {
+  const Keys keys(Section::xml, map);
+  XmlFormat format;
+  format.indent = keys.number("indent").value_or(format.indent);
+  if (format.indent > widest_indent)
+    fail_at(keys.place("indent"), fmt::format("indent can be {} at most", widest_indent));
+  format.encoding = keys.text("encoding").value_or(format.encoding);
+  format.declaration = keys.flag("declaration").value_or(format.declaration);
+  format.doctype = keys.text("doctype").value_or("");
+  format.stylesheet = keys.text("stylesheet").value_or("");
+  return format;
+}
+
+Lookup read_lookup(const YamlEntry& entry, const std::filesystem::path& folder) {
+  check_name(entry.key, "lookup", entry.place);
+  const Keys keys(Section::lookup, entry.value);
+  if (keys.text("file").has_value() == keys.text("database").has_value()) {
+    fail_at(entry.place, "a lookup needs either a file or a database",
+            "{file: F.csv}, {file: F.xml, mapping: M.yaml} or {database: URL, query: SQL}");
+  }
+  for (const auto& [key, needed] : {std::pair{"mapping", "file"},
+                                    {"text", "file"},
+                                    {"table", "mapping"},
+                                    {"query", "database"},
+                                    {"database", "query"}}) {
+    if (keys.find(key) && !keys.find(needed))
+      fail_at(keys.place(key), fmt::format("{} needs {} beside it", key, needed));
+  }
+  Lookup lookup{.name = entry.key,
+                .place = entry.place,
+                .table = keys.text("table").value_or(""),
+                .query = keys.text("query").value_or("")};
+  if (const auto file = keys.text("file")) lookup.file = folder / *file;
+  if (const auto file = keys.text("mapping")) lookup.mapping = folder / *file;
+  if (const auto database = keys.text("database")) {
+    lookup.database = database->find("://") == std::string::npos ? (folder / *database).string() : *database;
+  }
+  if (const Yaml* text = keys.find("text")) lookup.text = read_text_format(*text, {});
+  if (const Yaml* types = keys.find("types")) {
+    for (const YamlEntry& column : types->entries)
+      lookup.types[column.key] = parse_type(scalar_of(column, "a type"), column.place);
+  }
+  return lookup;
+}
+
+Embedded read_embedded(const Yaml& map, Mapping& mapping) {
+  const Keys keys(Section::embedded, map);
+  Embedded embedded{.column = keys.text("column").value_or(""), .separator = keys.text("separator").value_or("")};
+  if (embedded.column.empty() == embedded.separator.empty())
+    fail_at(map.place, "embedded needs either a column or a separator");
+  for (const Yaml& name : keys.items("keep")) {
+    if (embedded.column.empty()) fail_at(name.place, "keep needs column beside it");
+    const TypedName kept = parse_typed_name(name.text, name.place);
+    if (lower_case(kept.name) == lower_case(embedded.column))
+      fail_at(name.place, kept.name + " holds the documents, so it cannot be kept too");
+    embedded.keep.push_back(mapping.fields.size());
+    mapping.fields.push_back(
+        {.name = kept.name, .type = kept.type.value_or(Type{}), .role = Field::Role::kept, .place = name.place});
+  }
+  mapping.scopes[document_scope].fields = embedded.keep;
+  return embedded;
+}
+
+/// Finds clashes among the columns now, and not only when a run asks for a table.
+void check_shapes(const Mapping& mapping) {
+  std::vector<TableId> tables(mapping.tables.size());
+  std::iota(tables.begin(), tables.end(), 0);
+  std::erase_if(tables, [&](TableId table) { return !mapping.tables[table].output; });
+  static_cast<void>(
+      table_shapes(mapping, tables, Direction::flatten, mapping.has_record_codes() ? Medium::records : Medium::files));
+}
+
+void read_settings(const Keys& top, const std::filesystem::path& folder, const MappingOverrides& overrides,
+                   Mapping& mapping) {
+  read_parameters(top.find("params"), overrides, mapping);
+  if (const Yaml* value = top.find("namespaces")) mapping.namespaces = read_namespaces(*value);
+  if (const Yaml* value = top.find("text")) mapping.text = read_text_format(*value, {});
+  if (const Yaml* value = top.find("xml")) mapping.xml = read_xml_format(*value);
+  if (const Yaml* value = top.find("embedded")) mapping.embedded = read_embedded(*value, mapping);
+  if (const Yaml* value = top.find("lookups")) {
+    for (const YamlEntry& entry : value->entries) mapping.lookups.push_back(read_lookup(entry, folder));
+  }
+  for (const Yaml& file : top.items("schema")) mapping.schema_files.push_back(folder / file.text);
+  if (!overrides.schema_files.empty()) mapping.schema_files = overrides.schema_files;
+}
+
+}  // namespace
+
+Mapping parse_mapping(std::string yaml, const std::filesystem::path& file, const MappingOverrides& overrides) {
+  Mapping mapping{.source = file.string(), .yaml = std::move(yaml)};
+  if (mapping.yaml.starts_with('<'))
+    fail_at({mapping.source, 1}, "this is XML, but a mapping is YAML",
+            "xmlmap infer makes a mapping from a sample or a schema");
+  const Yaml root = parse_yaml(mapping.yaml, mapping.source);
+  const Keys top(Section::top, root);
+  mapping.scopes.push_back({.place = top.place("tree")});
+  read_settings(top, file.parent_path(), overrides, mapping);
+
+  const std::unique_ptr<Draft> draft = draft_tree(top.required("tree"), mapping);
+  read_tree(*draft, mapping);
+  link_keys(*draft, mapping);
+  if (const Yaml* tables = top.find("tables")) read_tables(*tables, mapping);
+  link_constants(*draft, mapping);
+  finish_text_layouts(mapping, overrides);
+  check_shapes(mapping);
+  return mapping;
+}
+
+Mapping load_mapping(const std::filesystem::path& file, const MappingOverrides& overrides) {
+  std::ifstream stream(file, std::ios::binary);
+  std::string yaml;
+  std::string piece(std::size_t{1} << 16, '\0');
+  while (stream && yaml.size() <= longest_mapping) {
+    stream.read(piece.data(), static_cast<std::streamsize>(piece.size()));
+    yaml.append(piece, 0, stream.gcount());
+  }
+  if (yaml.size() > longest_mapping)
+    fail_at({file.string()}, fmt::format("a mapping can have {} MB at most", longest_mapping >> 20));
+  if (!stream.eof()) fail_at({file.string()}, system_error({}, "cannot read the mapping").cause());
+  return parse_mapping(std::move(yaml), file, overrides);
+}
+
+}  // namespace xmlmap

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/mapping.hpp"
+
+namespace xmlmap {
+
+/// The steps of a key in the tree, with the mapping's namespaces bound. Throws a mapping error at `place`.
+[[nodiscard]] std::vector<Step> parse_path(std::string_view path, const Mapping& mapping, const Place& place);
+
+/// The URI that a prefix stands for, the predefined ones included. Throws if there is none, unless namespaces are
+/// ignored.
+[[nodiscard]] std::optional<std::string> namespace_of(std::string_view prefix, const Mapping& mapping,
+                                                      const Place& place);
+
+/// Throws unless `expression` is XPath 1.0 whose functions, prefixes and variables (the parameters) are all known.
+void check_xpath(const std::string& expression, const Mapping& mapping, const Place& place);
+
+}  // namespace xmlmap

@@ -1,0 +1,244 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <initializer_list>
+#include <map>
+
+#include "model/load/draft.hpp"
+#include "model/nearest.hpp"
+#include "model/value/convert.hpp"
+#include "model/value/date_pattern.hpp"
+
+namespace xmlmap {
+namespace {
+
+using Names = std::initializer_list<std::string_view>;
+
+bool is_among(std::string_view name, Names names) { return std::ranges::find(names, name) != names.end(); }
+
+bool suits(std::string_view directive, const Step& step) {
+  const bool is_about_text = is_among(directive, {"$column", "$many", "$separator", "$default", "$required", "$trim",
+                                                  "$format", "$null", "$value", "$ref", "$count", "$sum"});
+  switch (step.kind) {
+    case Step::Kind::document:
+      return directive == "$trim";
+    case Step::Kind::attribute:
+      return is_about_text || directive == "$present";
+    case Step::Kind::text:
+      return is_about_text || directive == "$cdata";
+    case Step::Kind::sequence:
+    case Step::Kind::choice:
+      return is_among(directive, {"$loop", "$key", "$whole", "$keep-parent", "$trim"});
+    default:
+      return true;
+  }
+}
+
+void require_beside(const Keys& keys, Names directives, bool is_there, std::string_view needed) {
+  for (const std::string_view directive : directives) {
+    if (keys.find(directive) && !is_there)
+      fail_at(keys.place(directive), fmt::format("{} needs {} beside it", directive, needed));
+  }
+}
+
+void allow_one_of(const Keys& keys, Names directives) {
+  const YamlEntry* first = nullptr;
+  for (const YamlEntry* entry : keys.entries()) {
+    if (!is_among(entry->key, directives)) continue;
+    if (first)
+      fail_at(entry->place, fmt::format("{} and {} cannot stand on one node", first->key, entry->key),
+              first->key == "$column" && entry->key == "$value" ? "for a value to use in place of null, write $default"
+                                                                : "");
+    first = entry;
+  }
+}
+
+enum class Grouping { none, by_value, consecutive };
+
+void check_directives(const Draft& draft) {
+  const Keys& keys = draft.directives;
+  for (const YamlEntry* entry : keys.entries()) {
+    if (suits(entry->key, draft.step)) continue;
+    const bool is_top = draft.step.kind == Step::Kind::document;
+    fail_at(entry->place,
+            fmt::format("{} cannot stand on {}", entry->key, is_top ? "the top of the tree" : draft.step.text()),
+            "put it under an element");
+  }
+  if (keys.find("$like") && (keys.entries().size() > 1 || !draft.children.empty())) {
+    fail_at(keys.place("$like"),
+            "an element with $like takes everything from its loop, so nothing can stand beside it");
+  }
+  const bool is_loop = keys.find("$loop") != nullptr;
+  const bool is_group = keys.word<Grouping>("$group").value_or(Grouping::none) != Grouping::none;
+  if (is_group) allow_one_of(keys, {"$loop", "$group"});
+  allow_one_of(keys, {"$column", "$value", "$ref", "$count", "$sum"});
+  require_beside(keys, {"$key", "$keep-parent"}, is_loop, "$loop");
+  require_beside(keys, {"$whole"}, is_loop || is_group, "$loop or $group");
+  require_beside(keys, {"$default", "$required", "$format"}, keys.find("$column") != nullptr, "$column");
+  require_beside(keys, {"$many"}, !draft.fields.empty(), "a column");
+  require_beside(keys, {"$separator"}, keys.word<Field::Many>("$many") == Field::Many::join, "$many: join");
+  if (keys.word<Node::Null>("$null") == Node::Null::nil && !draft.step.is_element())
+    fail_at(keys.place("$null"), "only an element can be nil");
+}
+
+/// A default may be written in plain form, or as the XML would have it.
+std::optional<std::string> plain_default(const Yaml& value, const Field& field) {
+  Arena arena;
+  Cell cell = arena.copy(value.text);
+  const ValueReader reader(field.type, {.pattern = field.format});
+  if (!reader.read(cell, arena) && !ValueReader(field.type).read(cell, arena))
+    fail_at(value.place, "$default: " + reader.misfit(value.text).reason);
+  return cell.is_null() ? std::nullopt : std::optional<std::string>(cell.text());
+}
+
+void read_value_directives(const Draft& draft, Field& field) {
+  const Keys& keys = draft.directives;
+  if (field.type.is_markup() && !draft.step.is_element())
+    fail_at(field.place, fmt::format("only an element has {}", field.type.name()));
+  if (field.many == Field::Many::join && !field.type.is_verbatim()) {
+    fail_at(keys.place("$many"), fmt::format("joined values are text, not {}", field.type.name()),
+            "remove the type, or give the element a $loop");
+  }
+  field.separator = keys.text("$separator").value_or(field.separator);
+  field.required = keys.flag("$required").value_or(false);
+  if (const auto pattern = keys.text("$format")) {
+    if (const auto fault = pattern_fault(*pattern, field.type)) fail_at(keys.place("$format"), "$format: " + *fault);
+    field.format = *pattern;
+  }
+  if (const Yaml* value = keys.find("$default")) field.default_value = plain_default(*value, field);
+}
+
+class TreeReader {
+ public:
+  explicit TreeReader(Mapping& mapping) : mapping_(mapping) {}
+
+  Node read(const Draft& draft, ScopeId outer, bool outer_trim) {
+    check_directives(draft);
+    const Keys& keys = draft.directives;
+    Node node{.step = draft.step, .place = draft.place, .scope = outer, .fields = draft.fields};
+    node.null = keys.word<Node::Null>("$null").value_or(node.null);
+    node.cdata = keys.flag("$cdata").value_or(false);
+    open_scope(draft, node);
+
+    const bool trim = keys.flag("$trim").value_or(outer_trim);
+    for (const FieldId id : node.fields) read_field(draft, id, node.scope, trim);
+    const std::size_t loops_before = mapping_.tables.size() + recursions_;
+    for (const auto& child : draft.children) node.children.push_back(read(*child, node.scope, trim));
+    if (node.opens_scope && !node.like) close_scope(node.scope, mapping_.tables.size() + recursions_ > loops_before);
+    return node;
+  }
+
+  /// Puts the scope's columns in the order in which they are written, and checks their names.
+  void settle_fields(ScopeId id) {
+    Scope& scope = mapping_.scopes[id];
+    std::ranges::sort(scope.fields);
+    std::map<std::string, const Field*> seen;
+    for (const FieldId field_id : scope.fields) {
+      const Field& field = mapping_.fields[field_id];
+      const auto [first, is_new] = seen.emplace(lower_case(field.name), &field);
+      if (!is_new)
+        fail_at(field.place,
+                fmt::format("there is a column {} on line {} already", first->second->name, first->second->place.line),
+                "the columns of one table need names that differ in more than case");
+    }
+  }
+
+ private:
+  void open_scope(const Draft& draft, Node& node) {
+    const Keys& keys = draft.directives;
+    const Grouping grouping = keys.word<Grouping>("$group").value_or(Grouping::none);
+    if (const Yaml* table = keys.find("$like")) return open_recursion(*table, node);
+    const Yaml* table = keys.find("$loop");
+    if (table == nullptr && grouping == Grouping::none) return;
+    mapping_.scopes.push_back({.kind = table ? Scope::Kind::loop : Scope::Kind::group,
+                               .name = table ? table->text : draft.step.text(),
+                               .parent = node.scope,
+                               .place = keys.place(table ? "$loop" : "$group"),
+                               .consecutive = grouping == Grouping::consecutive,
+                               .whole = keys.flag("$whole").value_or(false),
+                               .keep_parent = keys.flag("$keep-parent").value_or(false)});
+    node.scope = mapping_.scopes.size() - 1;
+    node.opens_scope = true;
+    if (table == nullptr) return;
+    Scope& loop = mapping_.scopes.back();
+    loop.row_number = add_generated(loop.name + "_row", Field::Role::row_number, node.scope);
+    loop.table = add_table(mapping_, {.name = loop.name, .loops = {node.scope}, .place = loop.place});
+  }
+
+  void open_recursion(const Yaml& table, Node& node) {
+    std::vector<std::string> names;
+    for (ScopeId id = node.scope; id != document_scope; id = mapping_.scopes[id].parent) {
+      Scope& loop = mapping_.scopes[id];
+      if (loop.kind != Scope::Kind::loop) continue;
+      names.push_back(loop.name);
+      if (loop.name != table.text) continue;
+      if (!loop.enclosing_row)
+        loop.enclosing_row = add_generated("parent_" + loop.name + "_row", Field::Role::enclosing_row, id);
+      node.scope = id;
+      node.opens_scope = node.like = true;
+      ++recursions_;
+      return;
+    }
+    fail_at(table.place, fmt::format("$like: there is no loop {} around this element", table.text),
+            suggestion(table.text, names));
+  }
+
+  void close_scope(ScopeId id, bool has_loops) {
+    settle_fields(id);
+    Scope& scope = mapping_.scopes[id];
+    if (scope.kind == Scope::Kind::group && !has_loops) {
+      fail_at(scope.place, "a group needs a loop under it, whose rows carry its columns", "use $loop: TABLE instead");
+    }
+    if (scope.row_number && has_loops) scope.key = {*scope.row_number};
+  }
+
+  FieldId add_generated(std::string name, Field::Role role, ScopeId scope) {
+    mapping_.fields.push_back({.name = std::move(name),
+                               .type = {TypeKind::integer},
+                               .role = role,
+                               .scope = scope,
+                               .place = mapping_.scopes[scope].place});
+    return mapping_.fields.size() - 1;
+  }
+
+  void read_field(const Draft& draft, FieldId id, ScopeId scope, bool trim) {
+    Field& field = mapping_.fields[id];
+    field.scope = scope;
+    field.trim = trim;
+    mapping_.scopes[scope].fields.push_back(id);
+    const bool is_value = field.role == Field::Role::value;
+    field.many = draft.directives.word<Field::Many>("$many").value_or(field.many);
+    if (field.many == Field::Many::join && !is_value) field.many = Field::Many::first;
+    if (is_value) read_value_directives(draft, field);
+  }
+
+  Mapping& mapping_;
+  std::size_t recursions_ = 0;
+};
+
+}  // namespace
+
+TableId add_table(Mapping& mapping, Table table) {
+  check_name(table.name, "table", table.place);
+  const std::string lower = lower_case(table.name);
+  for (const Table& other : mapping.tables) {
+    if (lower_case(other.name) != lower) continue;
+    fail_at(table.place, fmt::format("there is a table {} on line {} already", other.name, other.place.line),
+            "tables need names that differ in more than case; one loop can match several elements as a|b");
+  }
+  table.text = mapping.text;
+  mapping.tables.push_back(std::move(table));
+  return mapping.tables.size() - 1;
+}
+
+void read_tree(const Draft& document, Mapping& mapping) {
+  TreeReader reader(mapping);
+  mapping.tree = reader.read(document, document_scope, false);
+  reader.settle_fields(document_scope);
+  if (mapping.tables.empty()) {
+    fail_at(document.place, "the tree has no $loop, so there is no table",
+            "put $loop: TABLE on the element that repeats, or on the root for a row per document");
+  }
+}
+
+}  // namespace xmlmap

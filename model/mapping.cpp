@@ -1,0 +1,57 @@
+#include "model/mapping.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/nearest.hpp"
+
+namespace xmlmap {
+
+bool Mapping::has_record_codes() const {
+  return std::ranges::any_of(tables, [](const Table& table) { return table.record.has_value(); });
+}
+
+TableId Mapping::table_named(std::string_view name) const {
+  const auto found = std::ranges::find(tables, name, &Table::name);
+  if (found != tables.end()) return found - tables.begin();
+  std::vector<std::string> names(tables.size());
+  std::ranges::transform(tables, names.begin(), &Table::name);
+  throw Error(ErrorCode::usage, {source}, "there is no table " + in_quotes(name), suggestion(name, names));
+}
+
+const std::string& Mapping::parameter(std::string_view name) const {
+  if (const auto found = parameters.find(name); found != parameters.end()) {
+    if (const std::optional<std::string>& value = found->second) return *value;
+  }
+  throw Error(ErrorCode::usage, {source}, fmt::format("the parameter {} has no value", name),
+              fmt::format("give it one with --set {}=VALUE", name));
+}
+
+std::optional<ScopeId> Mapping::enclosing_loop(ScopeId scope) const {
+  while (scope != document_scope) {
+    scope = scopes[scope].parent;
+    if (scopes[scope].kind == Scope::Kind::loop) return scope;
+  }
+  return std::nullopt;
+}
+
+std::vector<FieldId> Mapping::full_key(ScopeId loop) const {
+  const std::optional<ScopeId> parent = enclosing_loop(loop);
+  std::vector<FieldId> key = parent ? full_key(*parent) : std::vector<FieldId>{};
+  key.insert(key.end(), scopes[loop].key.begin(), scopes[loop].key.end());
+  return key;
+}
+
+std::vector<FieldId> Mapping::carried_fields(ScopeId loop) const {
+  std::vector<FieldId> carried;
+  for (ScopeId scope = loop; scope != document_scope;) {
+    scope = scopes[scope].parent;
+    if (scopes[scope].kind == Scope::Kind::loop) break;
+    carried.insert(carried.end(), scopes[scope].fields.begin(), scopes[scope].fields.end());
+  }
+  std::ranges::sort(carried);
+  return carried;
+}
+
+}  // namespace xmlmap

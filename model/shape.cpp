@@ -1,0 +1,205 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "model/mapping.hpp"
+#include "model/names.hpp"
+#include "model/nearest.hpp"
+
+namespace xmlmap {
+namespace {
+
+bool has_field(const std::vector<FieldId>& fields, FieldId field) {
+  return std::ranges::find(fields, field) != fields.end();
+}
+
+bool is_referred_to(const Node& node, FieldId field) {
+  const bool names_field =
+      node.constant && (node.constant->kind == Constant::Kind::field || node.constant->kind == Constant::Kind::sum);
+  return (names_field && node.constant->field == field) ||
+         std::ranges::any_of(node.children, [&](const Node& child) { return is_referred_to(child, field); });
+}
+
+/// Works out one table's shape. Until a direction is chosen, a column is known by its origin: the field that first had
+/// its name, before any `compute` replaced it.
+class Shaper {
+ public:
+  Shaper(const Mapping& mapping, TableId table, Direction direction, Medium medium)
+      : mapping_(mapping),
+        table_(mapping.tables[table]),
+        direction_(direction),
+        medium_(medium),
+        flatten_names_(mapping, table, Direction::flatten),
+        build_names_(mapping, table, Direction::build) {
+    shape_ = {table, {.name = table_.name, .text = table_.text, .record = table_.record, .rules = table_.rules}};
+    for (const Table& other : mapping.tables) {
+      for (const RowWork* work : {&other.flatten, &other.build}) {
+        for (const Computation& computation : work->compute) {
+          if (computation.replaces) replaced_[computation.field] = *computation.replaces;
+        }
+      }
+    }
+  }
+
+  TableShape shape() && {
+    if (table_.columns) {
+      for (const ListedColumn& column : *table_.columns) add_column(column.layout, origin_of(column));
+    } else {
+      for (const FieldId field : default_fields()) add_column({mapping_.fields[field].name}, field);
+    }
+    check_headings();
+    find_keys();
+    return std::move(shape_);
+  }
+
+ private:
+  [[nodiscard]] FieldId origin_of(FieldId field) const {
+    const auto earlier = replaced_.find(field);
+    return earlier == replaced_.end() ? field : origin_of(earlier->second);
+  }
+
+  [[nodiscard]] std::optional<FieldId> origin_of(const ListedColumn& column) const {
+    const ColumnNames& names = direction_ == Direction::flatten ? flatten_names_ : build_names_;
+    std::optional<FieldId> field = names.find(column.from, column.place);
+    if (!field)
+      field = (direction_ == Direction::flatten ? build_names_ : flatten_names_).find(column.from, column.place);
+    return field ? std::optional(origin_of(*field)) : std::nullopt;
+  }
+
+  [[nodiscard]] std::vector<FieldId> default_fields() const {
+    const std::optional<ScopeId> parent = mapping_.enclosing_loop(table_.loops.front());
+    std::vector<FieldId> fields;
+    if (parent && medium_ != Medium::records) fields = mapping_.full_key(*parent);
+    std::set<FieldId> carried;
+    for (const ScopeId loop : table_.loops)
+      std::ranges::copy(mapping_.carried_fields(loop), std::inserter(carried, carried.end()));
+    fields.insert(fields.end(), carried.begin(), carried.end());
+    for (const ScopeId id : table_.loops) {
+      const Scope& loop = mapping_.scopes[id];
+      const bool always_numbered = medium_ == Medium::database && table_.loops.size() == 1;
+      if (medium_ != Medium::records) {
+        if (loop.row_number && (always_numbered || has_field(loop.key, *loop.row_number)))
+          fields.push_back(*loop.row_number);
+        if (loop.enclosing_row) fields.push_back(*loop.enclosing_row);
+      }
+      fields.insert(fields.end(), loop.fields.begin(), loop.fields.end());
+    }
+    for (const Computation& computation : table_.flatten.compute) {
+      if (const FieldId origin = origin_of(computation.field); !has_field(fields, origin)) fields.push_back(origin);
+    }
+    return fields;
+  }
+
+  void add_column(ColumnLayout column, std::optional<FieldId> origin) {
+    std::optional<FieldId> field;
+    column.optional = true;
+    if (origin) {
+      const Field& first = mapping_.fields[*origin];
+      const FieldId latest = flatten_names_.latest(*origin);
+      const bool is_flatten = direction_ == Direction::flatten;
+      if (is_flatten ? first.role != Field::Role::input : is_read_by_build(*origin))
+        field = is_flatten ? latest : *origin;
+      column.type = mapping_.fields[field.value_or(latest)].type;
+      column.generated =
+          latest == *origin && (first.role == Field::Role::row_number || first.role == Field::Role::enclosing_row);
+      column.optional = !is_flatten && (!field || may_be_absent(*origin));
+    }
+    shape_.layout.columns.push_back(std::move(column));
+    shape_.fields.push_back(field);
+    origins_.push_back(origin);
+  }
+
+  [[nodiscard]] bool is_read_by_build(FieldId origin) const {
+    if (mapping_.fields[origin].role == Field::Role::computed) return false;
+    const auto replaces_it = [&](const Computation& computation) { return computation.replaces == origin; };
+    return has_field(table_.build.reads, origin) || std::ranges::none_of(table_.build.compute, replaces_it);
+  }
+
+  [[nodiscard]] bool may_be_absent(FieldId id) const {
+    const Field& field = mapping_.fields[id];
+    if (field.default_value) return true;
+    const bool is_only_reported = field.role == Field::Role::file || field.role == Field::Role::line ||
+                                  field.role == Field::Role::xpath || field.role == Field::Role::row_number;
+    if (!is_only_reported || is_referred_to(mapping_.tree, id)) return false;
+    return std::ranges::none_of(mapping_.scopes, [&](const Scope& scope) { return has_field(scope.key, id); }) &&
+           std::ranges::none_of(mapping_.tables, [&](const Table& table) { return has_field(table.build.reads, id); });
+  }
+
+  void check_headings() const {
+    std::map<std::string, std::size_t> seen;
+    for (std::size_t i = 0; i < origins_.size(); ++i) {
+      const std::string& name = shape_.layout.columns[i].name;
+      const auto [first, is_new] = seen.emplace(lower_case(name), i);
+      if (is_new || name == "_") continue;
+      throw Error(ErrorCode::mapping, place_of(i),
+                  fmt::format("the table {} has two columns named {}; the other comes from line {}", table_.name, name,
+                              place_of(first->second).line),
+                  "rename one, or list the table's columns with {name: HEADING, from: TABLE.NAME}");
+    }
+  }
+
+  [[nodiscard]] const Place& place_of(std::size_t column) const {
+    return table_.columns ? (*table_.columns)[column].place : mapping_.fields[origins_[column].value_or(0)].place;
+  }
+
+  [[nodiscard]] std::optional<std::size_t> column_of(std::optional<FieldId> origin) const {
+    const auto found = std::ranges::find(origins_, origin);
+    if (!origin || found == origins_.end()) return std::nullopt;
+    return found - origins_.begin();
+  }
+
+  /// Empty unless all are there.
+  [[nodiscard]] std::vector<std::size_t> columns_of(const std::vector<FieldId>& fields) const {
+    std::vector<std::size_t> columns;
+    for (const FieldId field : fields) {
+      const std::optional<std::size_t> column = column_of(field);
+      if (!column) return {};
+      columns.push_back(*column);
+    }
+    return columns;
+  }
+
+  void find_keys() {
+    TableLayout& layout = shape_.layout;
+    const ScopeId id = table_.loops.front();
+    if (const std::optional<ScopeId> parent = mapping_.enclosing_loop(id))
+      layout.parent_key = columns_of(mapping_.full_key(*parent));
+    if (table_.loops.size() > 1) return;
+    const Scope& loop = mapping_.scopes[id];
+    layout.row_number = column_of(loop.row_number);
+    layout.enclosing_row = column_of(loop.enclosing_row);
+    const bool repeats_rows = direction_ == Direction::flatten &&
+                              std::ranges::count(table_.flatten.joins, Join::Match::all, &Join::match) > 0;
+    if (!loop.key.empty() && !repeats_rows) layout.primary_key = columns_of(mapping_.full_key(id));
+  }
+
+  const Mapping& mapping_;
+  const Table& table_;
+  Direction direction_;
+  Medium medium_;
+  ColumnNames flatten_names_;
+  ColumnNames build_names_;
+  std::map<FieldId, FieldId> replaced_;
+  TableShape shape_;
+  std::vector<std::optional<FieldId>> origins_;
+};
+
+}  // namespace
+
+std::vector<TableShape> table_shapes(const Mapping& mapping, std::span<const TableId> tables, Direction direction,
+                                     Medium medium) {
+  std::vector<TableShape> shapes;
+  for (const TableId table : tables) shapes.push_back(Shaper(mapping, table, direction, medium).shape());
+  for (TableShape& shape : shapes) {
+    const std::optional<ScopeId> loop = mapping.enclosing_loop(mapping.tables[shape.table].loops.front());
+    const auto parent = loop ? std::ranges::find(tables, mapping.scopes[*loop].table) : tables.end();
+    if (parent != tables.end()) shape.layout.parent = parent - tables.begin();
+    if (parent != tables.end() && shapes[parent - tables.begin()].layout.primary_key.empty())
+      shape.layout.parent_key.clear();
+  }
+  return shapes;
+}
+
+}  // namespace xmlmap

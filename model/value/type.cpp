@@ -1,0 +1,34 @@
+#include "model/value/type.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "model/value/decimal.hpp"
+
+namespace xmlmap {
+
+const std::vector<std::string>& Type::kind_names() {
+  static const std::vector<std::string> names = {"text", "integer", "decimal",  "double", "boolean",
+                                                 "date", "time",    "datetime", "xml",    "inner-xml"};
+  return names;
+}
+
+std::string Type::name() const {
+  const std::string& word = kind_names()[static_cast<std::size_t>(kind)];
+  return places ? word + '(' + std::to_string(*places) + ')' : word;
+}
+
+std::optional<Type> Type::from_name(std::string_view name) {
+  constexpr std::string_view opening = "decimal(";
+  if (name.starts_with(opening) && name.ends_with(')')) {
+    int places = 0;
+    const auto [end, fault] = std::from_chars(name.data() + opening.size(), &name.back(), places);
+    if (fault != std::errc{} || end != &name.back() || places < 0 || places > Decimal::max_digits) return std::nullopt;
+    return Type{TypeKind::decimal, places};
+  }
+  const auto found = std::ranges::find(kind_names(), name);
+  if (found == kind_names().end()) return std::nullopt;
+  return Type{static_cast<TypeKind>(found - kind_names().begin())};
+}
+
+}  // namespace xmlmap
