@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -89,6 +90,8 @@ struct Scope {
   bool keep_parent = false;
 };
 
+class ContentModel;
+
 /// One step of the tree, with the directives that apply to it.
 struct Node {
   enum class Null { omit, empty, nil };
@@ -107,6 +110,7 @@ struct Node {
   bool cdata = false;
   /// Set from the schema: written whenever its parent is, but no reason to write the parent.
   bool required_by_schema = false;
+  std::shared_ptr<const ContentModel> content;  ///< what the schema allows inside; null if it does not say
 };
 
 }  // namespace xmlmap

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/files/input.hpp"
+#include "mapper/run.hpp"
+#include "model/mapping.hpp"
+
+namespace xmlmap {
+
+struct InferOptions : RunOptions {
+  std::vector<std::filesystem::path> schema_files;  ///< XSDs, or one DTD
+  std::string root;                                 ///< the root element, where a schema offers several
+  std::optional<std::size_t> depth;                 ///< levels below the root; what lies deeper is kept as markup
+  /// Where the mapping will be kept: it names `schema_files` relative to this. Unset: by their absolute paths.
+  std::optional<std::filesystem::path> mapping_folder;
+};
+
+/// The text of a mapping that takes all of `samples` to tables and back. With a schema there need be no samples.
+/// With `rejects`, a malformed sample is passed over, for flatten to report. Memory: some 500 bytes a distinct path.
+[[nodiscard]] std::string infer_mapping(DocumentSource& samples, const InferOptions& options = {});
+
+struct ExtendedMapping {
+  std::string yaml;
+  std::size_t new_columns = 0;
+  std::vector<std::string> notes;  ///< what the samples need that would change the lines that are there
+};
+
+/// The text of `mapping` with lines added for whatever it misses in `samples`. No existing line changes.
+[[nodiscard]] ExtendedMapping extend_mapping(const Mapping& mapping, DocumentSource& samples,
+                                             const InferOptions& options = {});
+
+}  // namespace xmlmap
