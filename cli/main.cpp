@@ -1,1 +1,64 @@
-int main() { return 2; }
+#include <fmt/core.h>
+
+#include <csignal>
+#include <cstdio>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "model/error.hpp"
+
+namespace xmlmap::cli {
+namespace {
+
+ExitStatus status_of(ErrorCode code) {
+  if (code == ErrorCode::cancelled) return interrupted;
+  return code == ErrorCode::usage || code == ErrorCode::mapping ? wrong_call : bad_data;
+}
+
+ExitStatus run_command_line(int count, char** words) {
+  CLI::App app("XML to tables and back, from one mapping file.", "xmlmap");
+  app.set_version_flag("--version", "xmlmap " XMLMAP_VERSION);
+  app.footer("Each command has its own --help, with examples.");
+  app.require_subcommand(0, 1);
+
+  std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> defined;
+  for (const auto& [place, entry] : commands()) {
+    CLI::App* options = app.add_subcommand(entry.name, entry.summary)->footer("Examples:\n" + entry.examples);
+    defined.emplace_back(options, entry.make()).second->define(*options);
+  }
+  try {
+    app.parse(count, words);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return done;
+  } catch (const CLI::ParseError& error) {
+    const auto chosen = app.get_subcommands();
+    const std::string command = chosen.empty() ? "xmlmap" : "xmlmap " + chosen.front()->get_name();
+    throw Error(ErrorCode::usage, {command}, error.what(), fmt::format("see {} --help", command));
+  }
+  for (const auto& [options, command] : defined) {
+    if (options->parsed()) return command->run();
+  }
+  fmt::print(stderr, "{}", app.help());
+  return wrong_call;
+}
+
+}  // namespace
+}  // namespace xmlmap::cli
+
+int main(int count, char** words) {
+  // A closed pipe or a file size limit should fail the write, so that the run cleans up and says why it ended.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return xmlmap::cli::run_command_line(count, words);
+  } catch (const xmlmap::Error& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return xmlmap::cli::status_of(error.code());
+  } catch (const std::bad_alloc&) {
+    std::fputs("xmlmap: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "xmlmap: {}\n", error.what());
+  }
+  return xmlmap::cli::bad_data;
+}

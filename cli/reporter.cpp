@@ -1,0 +1,94 @@
+#include "cli/reporter.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <optional>
+
+#include "cli/progress_bar.hpp"
+#include "io/files/output.hpp"
+
+namespace xmlmap::cli {
+namespace {
+
+RunControl the_run;
+
+void ask_run_to_end(int signal) {
+  the_run.cancel = true;
+  std::signal(signal, SIG_DFL);
+  // A run that waits for a silent pipe never sees the request.
+  alarm(2);
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  std::string digits = std::to_string(count);
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+}
+
+std::string summary_text(const Summary& summary, const RunOptions& options) {
+  std::size_t width = 0;
+  for (const Summary::TableCount& table : summary.tables) width = std::max(width, table.table.size() + 1);
+  std::string text;
+  for (const auto& [table, rows] : summary.tables) {
+    text += fmt::format("{:<{}} {}\n", table + ':', width, counted(rows, "row"));
+  }
+  if (summary.documents > 1) text += counted(summary.documents, "document") + '\n';
+  if (summary.rejects > 0) {
+    text += counted(summary.rejects, "reject") + (options.rejects == "-" ? "\n" : " in " + *options.rejects + '\n');
+  }
+  for (const std::string& note : summary.notes) text += fmt::format("note: {}\n", note);
+  return text;
+}
+
+std::string summary_json(const Summary& summary, double seconds) {
+  using Json = nlohmann::ordered_json;
+  Json rows = Json::object();
+  for (const Summary::TableCount& table : summary.tables) rows[table.table] = table.rows;
+  const Json report = {{"tables", rows},
+                       {"documents", summary.documents},
+                       {"rejects", summary.rejects},
+                       {"notes", summary.notes},
+                       {"seconds", seconds}};
+  return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace
+
+void Reporter::add_options(CLI::App& app) {
+  app.add_flag("-q,--quiet", quiet_, "No progress bar and no summary");
+  app.add_option("--report", report_, "Write the summary as JSON")->type_name("FILE");
+}
+
+ExitStatus Reporter::run(RunOptions& options, bool uses_standard_output, const std::function<Summary()>& work) const {
+  options.control = &the_run;
+  for (const int signal : {SIGINT, SIGTERM}) {
+    if (std::signal(signal, ask_run_to_end) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+  // Opened first, so that a report that cannot be written fails the run before it publishes anything.
+  OutputFiles files;
+  const std::unique_ptr<ByteSink> report = report_.empty() ? nullptr : files.create(report_);
+
+  const auto start = std::chrono::steady_clock::now();
+  std::optional<ProgressBar> bar;
+  if (!quiet_ && isatty(STDERR_FILENO) && !(uses_standard_output && isatty(STDOUT_FILENO))) {
+    bar.emplace(the_run.progress);
+  }
+  const Summary summary = work();
+  bar.reset();
+
+  if (report) {
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    report->write(summary_json(summary, elapsed.count()));
+    report->finish();
+    files.publish();
+  }
+  if (!quiet_) fmt::print(stderr, "{}", summary_text(summary, options));
+  return summary.rejects > 0 ? done_with_rejects : done;
+}
+
+}  // namespace xmlmap::cli
