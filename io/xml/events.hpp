@@ -71,6 +71,9 @@ class XmlHandler {
   /// A comment or processing instruction inside the root, as written. It may come in several pieces.
   virtual void aside(std::string_view /*markup*/) {}
 
+  /// True while it keeps tags of elements that have ended, so that the reader must not drop any.
+  [[nodiscard]] virtual bool keeps_tags() const { return false; }
+
   /// The document as UTF-8, piece by piece, each before its events and valid until the next. No tag spans two pieces.
   virtual void source(std::string_view /*piece*/) {}
 };

@@ -27,7 +27,7 @@ class Rejects {
  private:
   OutputFiles files_;
   std::unique_ptr<ByteSink> sink_;
-  ByteBuffer unwritten_;
+  std::string unwritten_;
   std::optional<std::uint64_t> most_;
   std::uint64_t count_ = 0;
 };

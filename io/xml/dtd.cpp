@@ -1,0 +1,129 @@
+#include "io/xml/dtd.hpp"
+
+#include <fmt/core.h>
+#include <libxml/entities.h>
+
+#include <algorithm>
+
+#include "io/xml/guarded_parser.hpp"
+
+namespace xmlmap {
+namespace {
+
+void add_entity(Dtd& dtd, const xmlEntity& entity) {
+  const std::string name(as_view(entity.name));
+  if (entity.etype == XML_INTERNAL_GENERAL_ENTITY && xmlGetPredefinedEntity(entity.name) == nullptr) {
+    const std::string_view text = as_view(entity.content);
+    dtd.entities.emplace(name, text);
+    dtd.has_markup_entities |= text.find_first_of("<&\r") != text.npos || text.find("]]>") != text.npos;
+  } else if (entity.etype == XML_EXTERNAL_GENERAL_PARSED_ENTITY) {
+    dtd.entities.emplace(name, std::nullopt);
+  }
+}
+
+void add_attribute(Dtd& dtd, const xmlAttribute& attribute) {
+  AttributeRules::Rule rule{.is_tokens = attribute.atype != XML_ATTRIBUTE_CDATA};
+  if (attribute.defaultValue != nullptr) rule.default_value = as_view(attribute.defaultValue);
+  const std::string_view prefix = as_view(attribute.prefix);
+  const std::string local(as_view(attribute.name));
+  const std::string element(as_view(attribute.elem));
+  if (prefix == "xmlns" || (prefix.empty() && local == "xmlns")) {
+    if (rule.default_value)
+      dtd.elements[element].declarations.push_back({prefix.empty() ? "" : local, *rule.default_value});
+  } else if (rule.default_value || rule.is_tokens) {
+    dtd.elements[element].attributes.emplace(prefix.empty() ? local : fmt::format("{}:{}", prefix, local), rule);
+  }
+}
+
+void add_declarations(Dtd& dtd, const xmlDtd& declarations) {
+  for (const xmlNode* node = declarations.children; node != nullptr; node = node->next) {
+    if (node->type == XML_ENTITY_DECL) add_entity(dtd, *reinterpret_cast<const xmlEntity*>(node));
+    if (node->type == XML_ATTRIBUTE_DECL) add_attribute(dtd, *reinterpret_cast<const xmlAttribute*>(node));
+  }
+}
+
+const std::optional<std::string>* declaration_of(const Dtd* dtd, std::string_view entity) {
+  for (; dtd != nullptr; dtd = dtd->external.get()) {
+    if (const auto found = dtd->entities.find(entity); found != dtd->entities.end()) return &found->second;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void AttributeRules::add_default_declarations(std::vector<NamespaceDeclaration>& written) const {
+  for (const NamespaceDeclaration& declaration : declarations) {
+    if (std::ranges::find(written, declaration.prefix, &NamespaceDeclaration::prefix) == written.end()) {
+      written.push_back(declaration);
+    }
+  }
+}
+
+const AttributeRules* Dtd::rules_of(std::string_view element) const {
+  const auto found = elements.find(element);
+  if (found != elements.end()) return &found->second;
+  return external ? external->rules_of(element) : nullptr;
+}
+
+const std::string* find_entity(const Dtd* dtd, std::string_view name) {
+  const std::optional<std::string>* text = declaration_of(dtd, name);
+  return text != nullptr && text->has_value() ? &**text : nullptr;
+}
+
+Error entity_error(const Dtd* dtd, std::string_view name, Place place) {
+  if (declaration_of(dtd, name) != nullptr) {
+    return {ErrorCode::malformed, std::move(place), fmt::format("the entity {} is external", name),
+            "a document cannot make xmlmap read another file; if you trust it, expand it first with xmllint --noent"};
+  }
+  const bool names_file = dtd != nullptr && !dtd->unread_file.empty();
+  return {ErrorCode::malformed, std::move(place), fmt::format("the entity &{}; is not declared", name),
+          names_file ? fmt::format("the document's DTD, {}, is read only if you name it with --schema or schema:",
+                                   in_quotes(dtd->unread_file))
+                     : "write the character itself, or declare the entity in a DTD named with --schema"};
+}
+
+std::shared_ptr<const Dtd> read_doctype(std::string_view head, const Prolog& prolog, const XmlOptions& options) {
+  GuardedParser parser(prolog, options.dtd.get(), options.limits);
+  parser.feed(std::string(head) + "<_/>", true);
+  auto dtd = std::make_shared<Dtd>(parser.refused());
+  if (const xmlDtd* doctype = parser.doctype()) {
+    add_declarations(*dtd, *doctype);
+    if (!options.dtd) dtd->unread_file = as_view(doctype->SystemID);
+  }
+  if ((dtd->external = options.dtd)) {
+    if (dtd->entities.empty() && dtd->elements.empty()) return options.dtd;
+    dtd->has_markup_entities |= options.dtd->has_markup_entities;
+    for (auto& [element, rules] : dtd->elements) {
+      if (const AttributeRules* more = options.dtd->rules_of(element)) {
+        rules.attributes.insert(more->attributes.begin(), more->attributes.end());
+        more->add_default_declarations(rules.declarations);
+      }
+    }
+  }
+  return dtd;
+}
+
+std::shared_ptr<const Dtd> dtd_from(const xmlDtd& declarations) {
+  auto dtd = std::make_shared<Dtd>();
+  add_declarations(*dtd, declarations);
+  return dtd;
+}
+
+Error Expansion::error(const Limits& limits, Place place) {
+  return {ErrorCode::limit, std::move(place),
+          fmt::format("entities and defaults grow the document past the limit of {} times", limits.entity_expansion),
+          "raise it with --max-entity-expansion"};
+}
+
+Error too_many_attributes(const Limits& limits, Place place) {
+  return {ErrorCode::limit, std::move(place),
+          fmt::format("an element has more attributes than the limit of {}", limits.attributes),
+          "raise it with --max-attributes"};
+}
+
+Error too_deep(const Limits& limits, Place place) {
+  return {ErrorCode::limit, std::move(place), fmt::format("elements nest deeper than the limit of {}", limits.depth),
+          "raise it with --max-depth"};
+}
+
+}  // namespace xmlmap

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/xml/events.hpp"
+#include "io/xml/options.hpp"
+#include "model/error.hpp"
+
+namespace xmlmap {
+
+struct Prolog;
+
+/// What a DTD does to the attributes of one element.
+struct AttributeRules {
+  struct Rule {
+    std::optional<std::string> default_value;
+    bool is_tokens = false;  ///< its spaces are trimmed and collapsed
+  };
+  std::map<std::string, Rule, std::less<>> attributes;
+  std::vector<NamespaceDeclaration> declarations;
+
+  void add_default_declarations(std::vector<NamespaceDeclaration>& written) const;
+};
+
+/// The parts of a DTD that change a document's content. Immutable once read; threads share it.
+struct Dtd {
+  std::map<std::string, std::optional<std::string>, std::less<>> entities;  ///< an external one has no text
+  std::map<std::string, AttributeRules, std::less<>> elements;
+  std::shared_ptr<const Dtd> external;  ///< the one that the user named, for what this one does not declare
+  std::string unread_file;              ///< the external DTD that the document names, if the user did not
+  bool has_markup_entities = false;     ///< some entity holds tags or references, which the scanner leaves to libxml2
+
+  [[nodiscard]] const AttributeRules* rules_of(std::string_view element) const;
+};
+
+/// The text of an entity; null if it is external or not declared, which `entity_error` explains. `dtd` may be null.
+[[nodiscard]] const std::string* find_entity(const Dtd* dtd, std::string_view name);
+[[nodiscard]] Error entity_error(const Dtd* dtd, std::string_view name, Place place);
+
+/// Checks and reads the DOCTYPE at the end of `head`, which is the document so far.
+[[nodiscard]] std::shared_ptr<const Dtd> read_doctype(std::string_view head, const Prolog& prolog,
+                                                      const XmlOptions& options);
+
+/// Counts what entities and defaults add to a document.
+class Expansion {
+ public:
+  /// False once that is past `Limits::entity_expansion` for a document of which `read` bytes are read.
+  [[nodiscard]] bool add(std::size_t bytes, std::uint64_t read, const Limits& limits) {
+    constexpr std::uint64_t always_allowed = 10'000'000;
+    // An empty entity costs time too.
+    added_ += bytes + 1;
+    return added_ <= always_allowed || added_ / (read + 1) < limits.entity_expansion;
+  }
+  [[nodiscard]] static Error error(const Limits& limits, Place place);
+
+ private:
+  std::uint64_t added_ = 0;
+};
+
+[[nodiscard]] Error too_many_attributes(const Limits& limits, Place place);
+[[nodiscard]] Error too_deep(const Limits& limits, Place place);
+
+}  // namespace xmlmap

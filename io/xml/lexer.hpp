@@ -1,0 +1,140 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/xml/input.hpp"
+#include "io/xml/piece.hpp"
+#include "io/xml/tag_tree.hpp"
+
+namespace xmlmap {
+
+/// All of `Scanner` that does not depend on its handler: the state, and the reading and checking of single tokens.
+/// Functions that take `at` by reference move it past what they read.
+class Lexer : public XmlPosition {
+ public:
+  explicit Lexer(const Limits& limits) : limits_(limits) {}
+  Lexer(const Lexer&) = delete;
+  Lexer& operator=(const Lexer&) = delete;
+
+  /// What reading between the children of an element depends on.
+  struct Context {
+    std::size_t depth = 0;
+    std::vector<NamespaceDeclaration> bindings;
+    friend bool operator==(const Context&, const Context&) = default;
+  };
+
+  /// `prolog` must last while its document is read.
+  void start_document(const Prolog& prolog) { start_inside(prolog, {}); }
+  /// Starts between the children of an element instead. Scanning then stops before that element's end tag.
+  /// The tags, and so their memos, are kept from the time before unless `forget_tags` was called.
+  void start_inside(const Prolog& prolog, const Context& context);
+  void forget_tags() { tags_are_stale_ = true; }
+
+  /// Throws what is wrong with the end of the piece just scanned: its flaw, or a document that is cut off.
+  void finish_piece() const;
+
+  /// The innermost open element; null outside the root, or inside a comment, CDATA section or instruction.
+  [[nodiscard]] const KnownTag* element_in_content() const {
+    return section_ == Section::none && open_->depth > 0 ? open_ : nullptr;
+  }
+  /// The child of `element_in_content()` that ended last, if any.
+  [[nodiscard]] const KnownTag* last_child() const { return last_child_; }
+
+  [[nodiscard]] std::uint64_t line() const final { return piece_->line_at(tag_begin_ - begin_); }
+  [[nodiscard]] Extent extent() const final { return {offset_of(tag_begin_), offset_of(tag_end_)}; }
+
+ protected:
+  ~Lexer() = default;
+
+  /// Markup that may hold a `<`, and so may span pieces.
+  enum class Section { none, comment, cdata, instruction };
+
+  /// Ends the piece at `until` for as long as it lives.
+  class Window {
+   public:
+    Window(Lexer& lexer, Piece& piece, std::size_t until);
+    ~Window() { *end_ = hidden_; }
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+
+   private:
+    char* end_;
+    char hidden_;
+  };
+
+  /// Reads up to the next `<`.
+  std::string_view read_text(const char*& at) {
+    const char* from = at;
+    at = begin_ + text_stops_.next(at - begin_);
+    if (*at == '<') [[likely]] {
+      return {from, at};
+    }
+    const std::string_view text = decode_text(from);
+    at = decoded_end_;
+    return text;
+  }
+
+  /// Reads attributes up to the `>` or `/>`, into `attributes()`. False if they show that `tag` was a wrong guess.
+  bool read_attributes(KnownTag& tag, const char*& at) { return read_attributes(tag, at, false); }
+  [[nodiscard]] std::span<const Attribute> attributes() const { return {attributes_.data(), attribute_count_}; }
+
+  // The careful way, for what was not guessed. `indent` is where the white space before `at` starts.
+  KnownTag& read_start_tag(const char* indent, const char*& at);
+  void read_end_tag(const char* indent, const char*& at);
+  /// Passes over white space, the declaration and the DOCTYPE.
+  void skip_outside_root(const char*& at);
+  void open_section(const char*& at);
+  /// Reads to the end of the section or of the piece. Returns the text of CDATA, else the markup from `from` on.
+  std::string_view read_section(const char* from, const char*& at);
+
+  const char* begin_ = nullptr;
+  const char* end_ = nullptr;
+  const char* tag_begin_ = nullptr;
+  const char* tag_end_ = nullptr;
+  KnownTag* open_ = nullptr;
+  KnownTag* last_child_ = nullptr;
+  Section section_ = Section::none;
+  TagTree tags_;
+
+ private:
+  bool read_attributes(KnownTag& tag, const char*& at, bool is_certain);
+  KnownAttribute* learn_attribute(KnownTag& tag, const char*& at, bool is_certain);
+  void apply_rules(KnownTag& tag);
+  void make_room_for_attribute(const char* at);
+  const char* read_declarations(const char* at);
+  std::string_view read_attribute_opening(const char*& at) const;
+  void declare(std::string_view prefix, std::string_view uri, const char* at);
+
+  std::string_view decode_text(const char* from);
+  /// `from` follows the opening quote. `decoded_end_` is then at the closing one.
+  std::string_view decode_attribute(const char* from);
+  std::string_view decode(const char* from, const char* to, ByteMarks stops, bool is_attribute);
+  std::string_view read_reference(const char*& at, char (&character)[4]);
+  void charge(std::size_t bytes, const char* at);
+
+  [[nodiscard]] std::string_view rest(const char* at) const { return {at, end_}; }
+  [[nodiscard]] std::uint64_t offset_of(const char* at) const { return piece_->offset + (at - begin_); }
+  [[nodiscard]] Place place_of(const char* at) const { return {prolog_->source, piece_->line_at(at - begin_)}; }
+  [[noreturn]] void fail(const char* at, const std::string& cause, const std::string& hint = {}) const;
+  [[noreturn]] void expected(const char* at, std::string_view what, const std::string& hint = {}) const;
+  [[noreturn]] void fail_on_name(const char* at, std::string_view name) const;
+
+  Limits limits_;
+  const Prolog* prolog_ = nullptr;
+  Piece* piece_ = nullptr;
+  ByteMarks text_stops_;
+  ByteMarks value_stops_;
+  const char* decoded_end_ = nullptr;
+
+  std::vector<Attribute> attributes_;
+  std::size_t attribute_count_ = 0;
+  std::uint64_t elements_with_attributes_ = 0;
+  std::vector<NamespaceDeclaration> declarations_;
+  Expansion expansion_;
+  bool tags_are_stale_ = true;
+};
+
+}  // namespace xmlmap

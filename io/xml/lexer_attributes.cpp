@@ -1,0 +1,138 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+#include "io/xml/characters.hpp"
+#include "io/xml/lexer.hpp"
+#include "model/step.hpp"
+
+namespace xmlmap {
+namespace {
+
+bool is_declaration(std::string_view name) { return name == "xmlns" || name.starts_with("xmlns:"); }
+
+const char* after_xml_space(const char* at) {
+  while (is_xml_space(*at)) ++at;
+  return at;
+}
+
+bool ends_start_tag(const char* at) { return at[0] == '>' || (at[0] == '/' && at[1] == '>'); }
+
+}  // namespace
+
+bool Lexer::read_attributes(KnownTag& tag, const char*& position, bool is_certain) {
+  const std::uint64_t element = ++elements_with_attributes_;
+  const char* at = position;
+  attribute_count_ = 0;
+  for (Guesses<KnownAttribute>* guesses = &tag.first_attribute;;) {
+    KnownAttribute* attribute = guesses->first;
+    if (attribute->opening.is_at(at) || (*at != '>' && (attribute = guesses->second)->opening.is_at(at))) {
+      at += attribute->opening.size();
+    } else if (const char* end = after_xml_space(at); ends_start_tag(end)) {
+      position = end;
+      break;
+    } else if (const char* value = at; (attribute = learn_attribute(tag, value, is_certain)) != nullptr) {
+      guesses->learn(*attribute);
+      at = value;
+    } else if (is_certain) {
+      at = value;
+      continue;
+    } else {
+      return false;
+    }
+
+    if (std::exchange(attribute->namesake->last_element, element) == element) [[unlikely]] {
+      if (!is_certain) return false;
+      fail(at, fmt::format("<{}> has the attribute {} twice", tag.qualified, attribute->qualified));
+    }
+    const char* stop = begin_ + value_stops_.next(at - begin_);
+    std::string_view value(at, stop);
+    if (*stop != at[-1]) {
+      value = decode_attribute(at);
+      stop = decoded_end_;
+    }
+    if (attribute_count_ == attributes_.size()) make_room_for_attribute(at);
+    attributes_[attribute_count_++] = {attribute, value};
+    at = stop + 1;
+    guesses = &attribute->next;
+  }
+  if (tag.rules != nullptr) apply_rules(tag);
+  return true;
+}
+
+/// Reads up to the value. Null for a declaration, which is passed over whole, and for what shows a guess to be wrong.
+KnownAttribute* Lexer::learn_attribute(KnownTag& tag, const char*& at, bool is_certain) {
+  if (!is_certain && !is_xml_space(*at)) return nullptr;
+  const char* from = at;
+  const std::string_view name = read_attribute_opening(at);
+  if (is_declaration(name)) {
+    at += rest(at).find(at[-1]) + 1;
+    return nullptr;
+  }
+  KnownAttribute* attribute = tags_.attribute(tag, name);
+  if (attribute == nullptr && is_certain) fail_on_name(name.data(), name);
+  if (attribute != nullptr) attribute->opening.learn({from, at});
+  return attribute;
+}
+
+/// Reads ` name="`, and returns the name.
+std::string_view Lexer::read_attribute_opening(const char*& at) const {
+  if (!is_xml_space(*at)) expected(at, "a space, > or /> in the tag", R"(in a value, write " as &quot;)");
+  const std::string_view name = leading_name(rest(at = after_xml_space(at)));
+  if (name.empty()) expected(at, "an attribute, > or />");
+  at = after_xml_space(at + name.size());
+  if (*at != '=') expected(at, fmt::format("= after the attribute {}", name));
+  at = after_xml_space(at + 1);
+  if (*at != '"' && *at != '\'') expected(at, fmt::format("the value of {} in quotes", name));
+  ++at;
+  return name;
+}
+
+void Lexer::make_room_for_attribute(const char* at) {
+  if (attributes_.size() >= limits_.attributes) throw too_many_attributes(limits_, place_of(at));
+  attributes_.emplace_back();
+}
+
+/// Fills `declarations_`. Returns where they end if they all come first, so that they can be guessed; else null.
+const char* Lexer::read_declarations(const char* at) {
+  declarations_.clear();
+  const char* end = at;
+  std::unordered_set<std::string_view> names;
+  for (std::size_t count = 0; !ends_start_tag(after_xml_space(at)); ++count) {
+    if (count == limits_.attributes) throw too_many_attributes(limits_, place_of(at));
+    const char* from = at;
+    const std::string_view name = read_attribute_opening(at);
+    if (const std::size_t close = rest(at).find(at[-1]); close != std::string_view::npos && !is_declaration(name)) {
+      if (rest(at).substr(0, close).find('<') != std::string_view::npos) decode_attribute(at);
+      at += close + 1;
+      continue;
+    }
+    const std::string_view uri = decode_attribute(at);
+    if (!names.insert(name).second) fail(at, fmt::format("the tag has {} twice", name));
+    if (name != "xmlns" && (leading_name(name.substr(6)).empty() || name.rfind(':') != 5)) fail_on_name(at, name);
+    declare(name.substr(std::min<std::size_t>(name.size(), 6)), uri, at);
+    at = decoded_end_ + 1;
+    end = from == end ? at : nullptr;
+  }
+  return end;
+}
+
+void Lexer::declare(std::string_view prefix, std::string_view uri, const char* at) {
+  if ((prefix == "xml") != (uri == xml_namespace) || prefix == "xmlns" || uri == "http://www.w3.org/2000/xmlns/") {
+    fail(at, "the prefixes xml and xmlns, and their namespaces, are reserved");
+  }
+  if (uri.empty() && !prefix.empty()) fail(at, fmt::format("xmlns:{} cannot be empty", prefix));
+  if (prefix != "xml") declarations_.push_back({std::string(prefix), std::string(uri)});
+}
+
+void Lexer::apply_rules(KnownTag& tag) {
+  attributes_.resize(attribute_count_);
+  const std::size_t added =
+      tags_.apply_rules(tag, attributes_, piece_->decoded, [&](std::string_view name) { fail_on_name(end_, name); });
+  attribute_count_ = attributes_.size();
+  if (added > 0) charge(added, end_);
+}
+
+}  // namespace xmlmap

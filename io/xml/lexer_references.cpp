@@ -1,0 +1,154 @@
+#include <fmt/core.h>
+#include <libxml/parserInternals.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "io/xml/characters.hpp"
+#include "io/xml/lexer.hpp"
+
+namespace xmlmap {
+namespace {
+
+/// The references that files are full of, in a table with no collisions, so that decoding one takes no branch.
+class CommonReferences {
+ public:
+  struct Entry {
+    std::uint64_t bytes = 1;
+    std::uint64_t mask = 0;
+    std::uint32_t size = 0;
+    char character = 0;
+  };
+
+  constexpr CommonReferences() {
+    while (!fill()) multiplier_ += 0x9E37'79B2;
+  }
+
+  [[nodiscard]] const Entry* find(const char* at) const {
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, at, sizeof bytes);
+    const Entry& entry = entries_[slot_of(bytes)];
+    return (bytes & entry.mask) == entry.bytes ? &entry : nullptr;
+  }
+
+ private:
+  [[nodiscard]] constexpr std::size_t slot_of(std::uint64_t bytes) const {
+    return static_cast<std::uint32_t>(bytes) * multiplier_ >> 27;
+  }
+
+  constexpr bool fill() {
+    constexpr std::pair<std::string_view, char> common[] = {
+        {"&lt;", '<'},   {"&gt;", '>'},   {"&amp;", '&'},  {"&quot;", '"'}, {"&apos;", '\''}, {"&#xA;", '\n'},
+        {"&#xD;", '\r'}, {"&#10;", '\n'}, {"&#13;", '\r'}, {"&#39;", '\''}, {"&#34;", '"'}};
+    entries_ = {};
+    for (const auto& [text, character] : common) {
+      std::uint64_t bytes = 0;
+      for (std::size_t i = text.size(); i-- > 0;) bytes = bytes << 8 | static_cast<unsigned char>(text[i]);
+      Entry& entry = entries_[slot_of(bytes)];
+      if (entry.size != 0) return false;
+      entry = {bytes, (std::uint64_t{1} << 8 * text.size()) - 1, static_cast<std::uint32_t>(text.size()), character};
+    }
+    return true;
+  }
+
+  std::array<Entry, 32> entries_;
+  std::uint32_t multiplier_ = 1;
+};
+
+constexpr CommonReferences common_references;
+
+/// May read and write up to `padding` bytes more.
+void copy_wide(const char* from, std::size_t size, char* to) {
+  std::size_t done = 0;
+  do {
+    std::memcpy(to + done, from + done, padding);
+  } while ((done += padding) < size);
+}
+
+}  // namespace
+
+std::string_view Lexer::decode_text(const char* from) {
+  decoded_end_ = from + std::min(rest(from).find('<'), rest(from).size());
+  return decode(from, decoded_end_, text_stops_, false);
+}
+
+std::string_view Lexer::decode_attribute(const char* from) {
+  decoded_end_ = from + std::min(rest(from).find(from[-1]), rest(from).size());
+  const std::string_view value = decode(from, decoded_end_, value_stops_, true);
+  if (decoded_end_ == end_) expected(end_, "the value's closing quote", "in a value, write < as &lt;");
+  return value;
+}
+
+std::string_view Lexer::decode(const char* from, const char* to, ByteMarks stops, bool is_attribute) {
+  // Only an entity of the DTD can make a value longer than it is written.
+  std::size_t room = to - from;
+  char* value = piece_->decoded.reserve(room);
+  char* out = value;
+  const char* const base = begin_;
+  for (const char *at = from, *search = from;;) {
+    const char* stop = base + stops.next(search - base);
+    copy_wide(at, stop - at, out);
+    out += stop - at;
+    if (stop == to) return piece_->decoded.keep(out - value).text();
+
+    if (const CommonReferences::Entry* common = common_references.find(stop)) [[likely]] {
+      *out++ = common->character;
+      at = stop + common->size;
+      search = stop + 1;
+      continue;
+    }
+    if (*stop == '&') {
+      char character[4];
+      const char* after = stop;
+      const std::string_view text = read_reference(after, character);
+      if (const std::size_t needed = (out - value) + text.size() + (to - after); needed > room) {
+        const std::string_view so_far = piece_->decoded.keep(out - value).text();
+        value = piece_->decoded.reserve(room = 2 * needed);
+        out = std::ranges::copy(so_far, value).out;
+      }
+      const bool is_entity = text.data() != character;
+      for (const char c : text) *out++ = is_attribute && is_entity && is_xml_space(c) ? ' ' : c;
+      at = after;
+    } else if (*stop == '<') {
+      expected(stop, "the value's closing quote", "in a value, write < as &lt;");
+    } else if (*stop == ']') {
+      fail(stop, "text cannot hold ]]>", "write it as ]]&gt;");
+    } else {
+      *out++ = !is_xml_space(*stop) ? *stop : is_attribute ? ' ' : '\n';
+      at = stop + (stop[0] == '\r' && stop[1] == '\n' ? 2 : 1);
+    }
+    search = at;
+  }
+}
+
+/// Returns the text that the reference stands for, which for a number is in `character`.
+std::string_view Lexer::read_reference(const char*& at, char (&character)[4]) {
+  const char* ampersand = at;
+  if (at[1] != '#') {
+    const std::string_view name = leading_name(rest(++at));
+    at += name.size();
+    if (name.empty() || *at++ != ';') fail(ampersand, "& does not start a reference", "write it as &amp;");
+    const std::string* text = find_entity(prolog_->dtd.get(), name);
+    if (text == nullptr) throw entity_error(prolog_->dtd.get(), name, place_of(ampersand));
+    charge(text->size(), ampersand);
+    return *text;
+  }
+  const bool is_hex = at[2] == 'x';
+  std::uint32_t code = 0;
+  const auto [digits_end, problem] = std::from_chars(at + (is_hex ? 3 : 2), end_, code, is_hex ? 16 : 10);
+  if (*digits_end != ';') expected(digits_end, "digits and ; after &#");
+  at = digits_end + 1;
+  if (problem != std::errc() || !is_xml_character(code)) {
+    fail(ampersand, fmt::format("XML does not allow the character {}", std::string_view(ampersand, at)),
+         "remove it from the document");
+  }
+  const int size = xmlCopyCharMultiByte(reinterpret_cast<xmlChar*>(character), static_cast<int>(code));
+  return {character, static_cast<std::size_t>(size)};
+}
+
+void Lexer::charge(std::size_t bytes, const char* at) {
+  if (!expansion_.add(bytes, offset_of(at), limits_)) throw Expansion::error(limits_, place_of(at));
+}
+
+}  // namespace xmlmap
