@@ -46,6 +46,8 @@ struct RecordRules {
   struct Code {
     std::size_t position = 1;  ///< a field, or in fixed width a character
     std::string text;
+
+    friend bool operator==(const Code&, const Code&) = default;
   };
   /// The table has no lines: its rows are fields that repeat within its parent's line.
   struct Repeat {

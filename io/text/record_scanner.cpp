@@ -1,0 +1,138 @@
+#include "io/text/record_scanner.hpp"
+
+#include <algorithm>
+
+namespace xmlmap {
+namespace {
+
+/// Codes are a few bytes long, too few to be worth a call.
+bool starts_with_code(std::string_view text, std::string_view code) {
+  if (text.size() < code.size()) return false;
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    if (text[at] != code[at]) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+RecordScanner::RecordScanner(const FileFormat& format, std::string_view text, std::uint64_t first_line,
+                             TextRecord& record, ByteBuffer& marks, Arena& arena)
+    : format_(format),
+      text_(text),
+      splitter_(text, format.marked_bytes, marks, arena),
+      record_(record),
+      line_(first_line) {}
+
+bool RecordScanner::next() {
+  while (at_ < text_.size()) {
+    if (skip_comment()) continue;
+    record_.line = line_;
+    record_.breaks.clear();
+    identify();
+    pass(record_.row);
+    if (is_empty()) {
+      ++empty_rows_;
+    } else if (!is_filler()) {
+      if (!format_.text.continuation.empty() && record_.type != nullptr) take_continuations();
+      return true;
+    }
+  }
+  return false;
+}
+
+inline void RecordScanner::pass(const Splitter::Row& row) {
+  at_ = row.end < text_.size() && is_line_end(text_[row.end]) ? splitter_.next_line(row.end) : row.end;
+  line_ += row.inner_lines + 1;
+}
+
+inline bool RecordScanner::skip_comment() {
+  if (!starts_with_any(text_.substr(at_), format_.text.comments)) return false;
+  pass({.end = splitter_.line_end(at_)});
+  return true;
+}
+
+inline void RecordScanner::identify() {
+  for (const FileFormat::Family& family : format_.families) {
+    record_.fields.clear();
+    record_.row =
+        family.fixed ? Splitter::Row{fixed_record_end()} : splitter_.split(at_, family.dialect, record_.fields);
+    record_.text = {text_.data() + at_, record_.row.end - at_};
+    const bool is_keyed = family.code_field && *family.code_field < record_.fields.size();
+    const std::size_t bucket = is_keyed ? FileFormat::Family::bucket_of(record_.fields[*family.code_field].text) : 0;
+    for (const std::size_t table : family.buckets[bucket]) {
+      record_.type = &format_.types[table];
+      if (has_codes(*record_.type)) return;
+    }
+  }
+  record_.type = nullptr;
+}
+
+std::size_t RecordScanner::fixed_record_end() const {
+  if (!format_.text.record_length) return splitter_.line_end(at_);
+  const std::size_t length = *format_.text.record_length;
+  std::string_view record = text_.substr(at_, length);
+  if (is_plain_ascii(record)) return at_ + record.size();
+  record = text_.substr(at_, format_.ruler.reach(text_.substr(at_), length).bytes);
+  return at_ + (std::ranges::find_if(record, is_line_end) - record.begin());
+}
+
+inline bool RecordScanner::has_codes(const RecordType& type) const {
+  for (const RecordRules::Code& code : type.codes) {
+    const std::size_t before = code.position - 1;
+    if (type.fixed) {
+      const std::string_view line = record_.text;
+      const std::size_t offset =
+          is_plain_ascii(line.substr(0, before)) ? before : format_.ruler.reach(line, before).bytes;
+      if (offset > line.size() || !starts_with_code(line.substr(offset), code.text)) return false;
+    } else {
+      if (before >= record_.fields.size()) return false;
+      const std::string_view field = record_.fields[before].text;
+      if (field.size() != code.text.size() || !starts_with_code(field, code.text)) return false;
+    }
+  }
+  return true;
+}
+
+inline bool RecordScanner::is_empty() const {
+  const std::vector<TextField>& fields = record_.fields;
+  if (fields.size() > 1) {
+    return fields[0].is_nothing() && std::ranges::all_of(fields, &TextField::is_nothing) &&
+           record_.row.fault == Splitter::Fault::none;
+  }
+  // Blanks are a value where one field is the whole row.
+  const bool is_lone_field = !fields.empty() && !format_.has_codes && format_.widest == 1;
+  return is_lone_field ? record_.text.empty() : record_.text.find_first_not_of(" \t") == std::string_view::npos;
+}
+
+inline bool RecordScanner::is_filler() const {
+  const std::string& filler = format_.text.filler;
+  return !filler.empty() && record_.text.size() >= format_.widest &&
+         record_.text.find_first_not_of(filler[0]) == std::string_view::npos;
+}
+
+void RecordScanner::take_continuations() {
+  const Dialect& dialect = record_.type->dialect;
+  const std::string start = dialect.initiator + format_.text.continuation + dialect.delimiter;
+  while (at_ < text_.size()) {
+    if (skip_comment()) continue;
+    if (is_line_end(text_[at_])) {
+      ++empty_rows_;
+      pass({.end = at_});
+      continue;
+    }
+    if (!text_.substr(at_).starts_with(start)) return;
+    const std::size_t first = record_.fields.size();
+    const Splitter::Row row = splitter_.split(at_, dialect, record_.fields);
+    if (row.fault == Splitter::Fault::none) {
+      record_.fields.erase(record_.fields.begin() + static_cast<std::ptrdiff_t>(first));
+      record_.breaks.push_back(first);
+    } else {
+      record_.row.fault = row.fault;
+    }
+    record_.text = {record_.text.data(), text_.data() + row.end};
+    pass(row);
+  }
+}
+
+}  // namespace xmlmap
