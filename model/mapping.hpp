@@ -43,7 +43,6 @@ struct Lookup {
   std::string table;
   std::string database;
   std::string query;
-  std::map<std::string, Type, std::less<>> types;  ///< of the columns that are not text to expressions
 };
 
 struct Embedded {

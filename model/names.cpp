@@ -66,7 +66,7 @@ void ColumnNames::add_work(const Table& table, Direction direction, bool replaci
   for (const Computation& computation : table.work(direction).compute) {
     if (!computation.replaces) {
       add(computation.field, table.name);
-    } else if (replacing || mapping_.fields[*computation.replaces].role == Field::Role::computed) {
+    } else if (replacing || !mapping_.fields[*computation.replaces].is_in_tree()) {
       replacements_[*computation.replaces] = computation.field;
     }
   }

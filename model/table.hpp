@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -10,9 +11,11 @@
 
 namespace xmlmap {
 
+struct Program;
+
 enum class Direction { flatten, build };
 
-/// The source text of an expression, and where it stands.
+/// The source text of an expression, and where it starts. It has no column if YAML changed its spelling.
 struct ExpressionText {
   std::string text;
   Place place;
@@ -23,6 +26,7 @@ struct Join {
   enum class Missing { keep, drop, reject };
 
   std::string lookup;
+  std::string name;                                        ///< of its match in expressions
   std::vector<std::pair<std::string, ExpressionText>> by;  ///< the lookup's column, and ours
   Match match = Match::one;
   Missing missing = Missing::keep;
@@ -33,6 +37,7 @@ struct Computation {
   FieldId field = 0;                ///< of role `computed`
   std::optional<FieldId> replaces;  ///< the field that had this name before
   ExpressionText expression;
+  bool uses_totals = false;
 };
 
 /// A table's `flatten:` or `build:`.
@@ -42,6 +47,7 @@ struct RowWork {
   std::optional<ExpressionText> where;
   /// The fields that its expressions read, but for those that it computes.
   std::vector<FieldId> reads;
+  std::shared_ptr<const Program> program;  ///< unset if the table has no such key
 
   [[nodiscard]] bool empty() const { return joins.empty() && compute.empty() && !where; }
 };

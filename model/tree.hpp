@@ -68,6 +68,8 @@ struct Field {
   std::string format;  ///< `$format`
   std::string xpath;
   Constant total;  ///< of kind `count` or `sum`, for the role `total`
+
+  [[nodiscard]] bool is_in_tree() const { return role < Role::computed; }
 };
 
 /// The document, a group or a loop: something that occurs, and owns fields.

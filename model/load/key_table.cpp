@@ -63,6 +63,7 @@ std::vector<Key> make_key_table() {
       {S::row_work, "where", K::text, "Keeps the rows for which this is true."},
 
       {S::join, "lookup", K::text, "The name of a lookup."},
+      {S::join, "as", K::text, "Another name for the lookup in expressions, so as to join it twice."},
       {S::join, "by", K::map, "Columns of the lookup, each with the expression that it must equal."},
       {S::join, "match", K::word, "Which of several matches to take.", "one first last all"},
       {S::join, "missing", K::word, "What to do with a row that has no match.", "keep drop reject"},
@@ -77,7 +78,6 @@ std::vector<Key> make_key_table() {
       {S::lookup, "table", K::text, "The table of that mapping, if it has several."},
       {S::lookup, "database", K::text, "A SQLite file or a database URL."},
       {S::lookup, "query", K::text, "The SQL that gives the rows."},
-      {S::lookup, "types", K::map, "The types of columns that expressions should not take for text."},
 
       {S::xml, "indent", K::number, "Spaces for each level; 0 writes no line breaks."},
       {S::xml, "encoding", K::text, "The encoding."},

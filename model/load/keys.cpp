@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <map>
 
 #include "model/nearest.hpp"
 
@@ -182,14 +181,7 @@ Type parse_type(std::string_view text, const Place& place) {
   std::string name = lower_case(text);
   std::erase(name, ' ');
   if (const std::optional<Type> type = Type::from_name(name)) return *type;
-  static const std::map<std::string, std::string> elsewhere = {
-      {"string", "text"}, {"varchar", "text"},   {"long", "integer"},    {"bigint", "integer"},    {"float", "double"},
-      {"real", "double"}, {"number", "decimal"}, {"numeric", "decimal"}, {"timestamp", "datetime"}};
-  const auto synonym = elsewhere.find(name.substr(0, name.find('(')));
-  fail_at(place, "unknown type " + in_quotes(text),
-          name.starts_with("decimal(")
-              ? "write decimal(N), with N places from 0 to 38"
-              : suggestion(synonym == elsewhere.end() ? name : synonym->second, Type::kind_names()));
+  fail_at(place, "unknown type " + in_quotes(text), type_hint(name));
 }
 
 TypedName parse_typed_name(std::string_view text, const Place& place) {

@@ -103,10 +103,6 @@ Lookup read_lookup(const YamlEntry& entry, const std::filesystem::path& folder) 
     lookup.database = database->find("://") == std::string::npos ? (folder / *database).string() : *database;
   }
   if (const Yaml* text = keys.find("text")) lookup.text = read_text_format(*text, {});
-  if (const Yaml* types = keys.find("types")) {
-    for (const YamlEntry& column : types->entries)
-      lookup.types[column.key] = parse_type(scalar_of(column, "a type"), column.place);
-  }
   return lookup;
 }
 

@@ -94,6 +94,22 @@ void add_inputs(const std::vector<ColumnEntry>& columns, TableId id, Mapping& ma
   }
 }
 
+/// An input that nothing uses is a slip if it comes near another name, and else a column to pass over.
+void check_inputs(TableId id, Mapping& mapping) {
+  const Table& table = mapping.tables[id];
+  const ColumnNames flatten_names(mapping, id, Direction::flatten);
+  const ColumnNames build_names(mapping, id, Direction::build);
+  for (const FieldId input : table.inputs) {
+    const Field& field = mapping.fields[input];
+    const bool is_used = std::ranges::count(table.build.reads, input) > 0 || build_names.latest(input) != input;
+    if (is_used || flatten_names.find(field.name, field.place)) continue;
+    const std::string cause = fmt::format("the column {} is neither in the tree nor in an expression", field.name);
+    if (const auto nearest = nearest_word(field.name, flatten_names.all()))
+      fail_at(field.place, cause, "did you mean " + *nearest + "? A field to skip is named _");
+    mapping.warnings.push_back(field.place.text() + ": " + cause);
+  }
+}
+
 void list_columns(const std::vector<ColumnEntry>& columns, TableId id, Mapping& mapping) {
   const ColumnNames flatten_names(mapping, id, Direction::flatten);
   const ColumnNames build_names(mapping, id, Direction::build);
@@ -151,9 +167,11 @@ void read_tables(const Yaml& tables, Mapping& mapping) {
     if (const Yaml* work = keys.find("build")) {
       add_inputs(columns[id], id, mapping);
       read_row_work(*work, id, Direction::build, mapping);
+      check_inputs(id, mapping);
     }
     if (keys.find("columns")) list_columns(columns[id], id, mapping);
   }
+  link_totals(mapping);
 }
 
 }  // namespace xmlmap

@@ -81,7 +81,9 @@ class YamlBuilder final : public YAML::EventHandler {
       fail_at(place_of(mark), "YAML takes a leading ! for a tag", "put the text in quotes");
     const bool quoted = tag == "!" && (rest.starts_with('"') || rest.starts_with('\''));
     if (quoted && !is_closed(rest)) fail_at(place_of(mark), "this quote is not closed");
-    add({Yaml::Kind::scalar, place_of(mark), value, quoted}, anchor);
+    const std::size_t skipped = quoted ? 1 : 0;
+    const bool as_written = rest.substr(skipped).starts_with(value);
+    add({Yaml::Kind::scalar, place_of(mark), value, as_written ? place_of(mark).column + skipped : 0}, anchor);
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,

@@ -17,7 +17,7 @@ struct Yaml {
   Kind kind = Kind::nothing;
   Place place;  ///< of `nothing`: that of its key
   std::string text;
-  bool quoted = false;
+  std::uint64_t text_column = 0;  ///< where the text starts, if it stands in the file byte for byte
   std::vector<Yaml> items;
   std::vector<YamlEntry> entries;  ///< as written; no key comes twice
 

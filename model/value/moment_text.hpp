@@ -58,9 +58,9 @@ class MomentScanner {
     return false;
   }
 
-  /// Z or +05:30; unless `strict`, also +0530 and +05.
+  /// Z or +05:30; unless `strict`, also +0530, +05, GMT and UTC.
   bool offset(Moment& moment, bool strict) {
-    moment.zulu = take('Z');
+    moment.zulu = take('Z') || (!strict && (word("GMT") || word("UTC")));
     moment.offset = 0;
     if (moment.zulu) return true;
     const bool west = take('-');

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
+#include "model/nearest.hpp"
 #include "model/value/decimal.hpp"
 
 namespace xmlmap {
@@ -29,6 +31,16 @@ std::optional<Type> Type::from_name(std::string_view name) {
   const auto found = std::ranges::find(kind_names(), name);
   if (found == kind_names().end()) return std::nullopt;
   return Type{static_cast<TypeKind>(found - kind_names().begin())};
+}
+
+std::string type_hint(std::string_view unknown) {
+  static const std::map<std::string, std::string> elsewhere = {
+      {"string", "text"}, {"varchar", "text"},   {"long", "integer"},    {"bigint", "integer"},    {"float", "double"},
+      {"real", "double"}, {"number", "decimal"}, {"numeric", "decimal"}, {"timestamp", "datetime"}};
+  const std::string word = lower_case(unknown.substr(0, unknown.find('(')));
+  if (word == "decimal") return "write decimal(N), with N places from 0 to 38";
+  const auto synonym = elsewhere.find(word);
+  return suggestion(synonym == elsewhere.end() ? word : synonym->second, Type::kind_names());
 }
 
 }  // namespace xmlmap

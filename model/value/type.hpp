@@ -32,4 +32,7 @@ struct Type {
   friend bool operator==(const Type&, const Type&) = default;
 };
 
+/// What to write instead of a name that is no type.
+[[nodiscard]] std::string type_hint(std::string_view unknown);
+
 }  // namespace xmlmap

@@ -1,0 +1,223 @@
+#include "mapper/rows/lookup.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "io/tables.hpp"
+#include "io/text/header.hpp"
+#include "mapper/flatten.hpp"
+#include "mapper/run/pipeline.hpp"
+#include "model/load/load.hpp"
+
+namespace xmlmap {
+namespace {
+
+const Lookup& lookup_of(const Mapping& mapping, const Join& join) {
+  return *std::ranges::find(mapping.lookups, join.lookup, &Lookup::name);
+}
+
+/// The key columns, and then those that expressions use.
+std::vector<std::string> wanted_columns(const Join& join, const Program::Join& use) {
+  std::vector<std::string> names;
+  for (const auto& pair : join.by) names.push_back(pair.first);
+  names.insert(names.end(), use.columns.begin(), use.columns.end());
+  return names;
+}
+
+FoundTable open_lookup_file(const Lookup& lookup, std::vector<std::string> wanted, const InputOptions& options) {
+  std::ranges::sort(wanted);
+  wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
+  return open_table_file(lookup.file, lookup.text, wanted, options);
+}
+
+/// Text is read as the other side's type.
+Type key_type(const Type& ours, const Type& theirs) {
+  const Type& typed = ours.is_verbatim() ? theirs : ours;
+  if (typed.is_verbatim()) return {};
+  if (typed.is_number())
+    return {ours.kind == TypeKind::floating || theirs.kind == TypeKind::floating ? TypeKind::floating
+                                                                                 : TypeKind::decimal};
+  return typed.kind == TypeKind::date && theirs.kind == TypeKind::datetime ? theirs : typed;
+}
+
+/// Picks a join's columns from the rows of a lookup. Threads share it.
+class LookupRows {
+ public:
+  LookupRows(const TableLayout& layout, std::string source, const Spelling& text_spelling, const Join& join,
+             const Program::Join& use)
+      : source_(std::move(source)), names_(wanted_columns(join, use)), key_size_(join.by.size()), match_(join.match) {
+    std::vector<std::string> headings(layout.columns.size());
+    std::ranges::transform(layout.columns, headings.begin(), &ColumnLayout::name);
+    std::vector<ValueReader> ours;
+    std::vector<ValueReader> theirs;
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      const ColumnLayout wanted{names_[i]};
+      const HeaderMatch match = match_header({&wanted, 1}, headings);
+      match.check({source_});
+      positions_.push_back(match.positions[0].value_or(0));
+      const Type& type = layout.columns[positions_.back()].type;
+      Spelling spelling = type.is_verbatim() ? text_spelling : Spelling{};
+      if (i >= key_size_) {
+        spellings_.push_back(std::move(spelling));
+        continue;
+      }
+      const Type common = key_type(use.key_types[i], type);
+      if (common.kind != TypeKind::date) spelling.pattern.clear();
+      ours.emplace_back(common, Spelling{.as_typed_by_people = true});
+      theirs.emplace_back(common, std::move(spelling));
+    }
+    our_keys_ = KeyMaker(std::move(ours));
+    their_keys_ = KeyMaker(std::move(theirs));
+  }
+
+  [[nodiscard]] LookupIndex::Block take(RowBatch& batch) const {
+    if (!batch.flaws.empty()) {
+      const BadRow& bad = batch.flaws.front().bad;
+      throw Error(ErrorCode::data, bad.place, bad.reason, bad.hint);
+    }
+    LookupIndex::Block block;
+    const TableRows& rows = batch.tables[0];
+    std::vector<Cell> cells(positions_.size());
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = rows.row(row)[positions_[i]];
+      std::optional<std::size_t> at_fault;
+      const Cell key = their_keys_.make(std::span(cells).first(key_size_), batch.arena, at_fault);
+      if (at_fault) refuse_key(*at_fault, cells[*at_fault], rows.lines[row]);
+      if (!key.is_null()) block.add(key.text(), std::span(cells).subspan(key_size_), rows.lines[row]);
+    }
+    return block;
+  }
+
+  [[nodiscard]] LoadedLookup finish(std::vector<LookupIndex::Block> blocks) const {
+    return {source_, LookupIndex(std::move(blocks), spellings_.size(), match_), our_keys_, spellings_};
+  }
+
+ private:
+  [[noreturn]] void refuse_key(std::size_t column, Cell found, std::uint64_t line) const {
+    const Misfit misfit = their_keys_.reader(column).misfit(found.text());
+    throw Error(ErrorCode::data, {source_, line}, names_[column] + ": " + misfit.reason,
+                misfit.hint.empty() ? "to match by spelling, join by cast(… as text)" : misfit.hint);
+  }
+
+  std::string source_;
+  std::vector<std::string> names_;
+  std::size_t key_size_;
+  Join::Match match_;
+  std::vector<std::size_t> positions_;
+  std::vector<Spelling> spellings_;
+  KeyMaker our_keys_;
+  KeyMaker their_keys_;
+};
+
+LoadedLookup load_rows(TableSource& source, const LookupRows& rows, const RunOptions& options) {
+  const Pipeline pipeline(options);
+  std::vector<RowBatch> batches(pipeline.slots());
+  std::vector<LookupIndex::Block> taken(pipeline.slots());
+  std::vector<LookupIndex::Block> blocks;
+  const auto decode = [&](std::size_t slot, std::size_t /*thread*/) {
+    source.decode(batches[slot]);
+    taken[slot] = rows.take(batches[slot]);
+  };
+  const auto keep = [&](std::size_t slot, std::size_t /*thread*/) { blocks.push_back(std::move(taken[slot])); };
+  pipeline.run([&](std::size_t slot) { return source.read(batches[slot]); },
+               {{Pipeline::Order::any, decode}, {Pipeline::Order::as_taken, keep}});
+  return rows.finish(std::move(blocks));
+}
+
+class BlockSink final : public TableSink {
+ public:
+  BlockSink(const LookupRows& rows, std::vector<LookupIndex::Block>& blocks) : rows_(rows), blocks_(blocks) {}
+  void write(RowBatch& batch) override { blocks_.push_back(rows_.take(batch)); }
+  void commit() override {}
+
+ private:
+  const LookupRows& rows_;
+  std::vector<LookupIndex::Block>& blocks_;
+};
+
+/// The mapping that turns a lookup's XML into rows, and the table that is wanted.
+struct XmlLookup {
+  explicit XmlLookup(const Lookup& lookup) : mapping(load_mapping(lookup.mapping)) {
+    if (lookup.table.empty() && mapping.tables.size() > 1) {
+      throw Error(ErrorCode::mapping, lookup.place, mapping.source + " has several tables",
+                  "say which, as in table: " + mapping.tables[0].name);
+    }
+    const TableId table = lookup.table.empty() ? 0 : mapping.table_named(lookup.table);
+    layout = table_shapes(mapping, {&table, 1}, Direction::flatten, Medium::files)[0].layout;
+  }
+
+  Mapping mapping;
+  TableLayout layout;
+};
+
+LoadedLookup load_xml(const Lookup& lookup, const Join& join, const Program::Join& use, const RunOptions& options) {
+  constexpr int most_nested = 16;
+  thread_local int nested = 0;
+  const struct Nesting {
+    Nesting() { ++nested; }
+    ~Nesting() { --nested; }
+  } nesting;
+  if (nested > most_nested)
+    throw Error(ErrorCode::mapping, lookup.place, "the mappings of lookups name each other in a circle");
+
+  const XmlLookup xml(lookup);
+  const std::string file = lookup.file;
+  const LookupRows rows(xml.layout, file, {.as_typed_by_people = true}, join, use);
+  std::vector<LookupIndex::Block> blocks;
+  FlattenOptions flatten_options{options};
+  flatten_options.tables = {xml.layout.name};
+  const auto open = [&](const std::vector<TableLayout>& /*layouts*/) {
+    return std::make_unique<BlockSink>(rows, blocks);
+  };
+  static_cast<void>(open);
+  throw Error(ErrorCode::mapping, lookup.place, "lookups in XML need flatten");
+}
+
+}  // namespace
+
+Cell KeyMaker::make(std::span<const Cell> cells, Arena& arena, std::optional<std::size_t>& misfit) const {
+  if (cells.size() == 1 && readers_[0].type().is_verbatim()) return cells[0];
+  thread_local std::string key;
+  key.clear();
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    Cell cell = cells[i];
+    if (!readers_[i].read(cell, arena)) misfit = i;
+    if (misfit || cell.is_null()) return {};
+    append_key(key, readers_[i].type(), cell);
+  }
+  return arena.copy(key);
+}
+
+Spelling spelling_in(const TextFormat& text) {
+  return {text.decimal.value_or("."), text.thousands, text.date_format, true};
+}
+
+LoadedLookup load_lookup(const Mapping& mapping, const Join& join, const Program::Join& use,
+                         const RunOptions& options) {
+  const Lookup& lookup = lookup_of(mapping, join);
+  // A lookup is read whole, and a bad row in it ends the run.
+  const RunOptions own{
+      .threads = options.threads, .memory = options.memory, .temp_dir = options.temp_dir, .limits = options.limits};
+  if (!lookup.mapping.empty()) return load_xml(lookup, join, use, own);
+  const bool is_file = lookup.database.empty();
+  const FoundTable table = is_file ? open_lookup_file(lookup, wanted_columns(join, use), own.input_options())
+                                   : open_query(lookup.database, lookup.query);
+  Spelling spelling = spelling_in(lookup.text);
+  spelling.either_decimal_mark =
+      !lookup.text.decimal && lookup.text.thousands.empty() && table.layout.text.delimiter == ";";
+  const LookupRows rows(table.layout, is_file ? lookup.file.string() : "the query of " + lookup.name, spelling, join,
+                        use);
+  return load_rows(*table.source, rows, own);
+}
+
+void check_lookup(const Mapping& mapping, const Join& join, const Program::Join& use) {
+  const Lookup& lookup = lookup_of(mapping, join);
+  if (!lookup.database.empty()) return;
+  const TableLayout layout = lookup.mapping.empty() ? open_lookup_file(lookup, wanted_columns(join, use), {}).layout
+                                                    : XmlLookup(lookup).layout;
+  static_cast<void>(LookupRows(layout, lookup.mapping.empty() ? lookup.file : lookup.mapping, {}, join, use));
+}
+
+}  // namespace xmlmap
