@@ -17,6 +17,8 @@ Descriptor::~Descriptor() {
   errno = pending;
 }
 
+Descriptor Descriptor::copy_of(int number) { return Descriptor(::fcntl(number, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)); }
+
 void write_all(int descriptor, std::string_view bytes, const std::string& name, std::string_view hint_if_full) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());

@@ -19,6 +19,9 @@ class Descriptor {
   }
   ~Descriptor();
 
+  /// A second descriptor of the same file; none if that fails.
+  [[nodiscard]] static Descriptor copy_of(int number);
+
   [[nodiscard]] int get() const { return number_; }
   [[nodiscard]] int release() { return std::exchange(number_, -1); }
   explicit operator bool() const { return number_ >= 0; }

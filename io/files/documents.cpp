@@ -1,18 +1,38 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <array>
 #include <deque>
 
 #include "io/files/input.hpp"
 #include "io/files/names.hpp"
-#include "io/files/stored_file.hpp"
+#include "io/files/unpack.hpp"
 
 namespace xmlmap {
 namespace {
 
+/// Schemas, style sheets and the like are XML, but not the documents that they come with.
+bool is_beside_data(std::string_view extension) {
+  constexpr std::array<std::string_view, 10> kinds = {".xsd", ".xsl",  ".xslt",  ".dtd", ".sch",
+                                                      ".htm", ".html", ".xhtml", ".svg", ".rels"};
+  return std::ranges::find(kinds, extension) != kinds.end();
+}
+
+/// Members cannot be named one by one, so those called .gpx, .xbrl and so on are known by their start.
+bool starts_as_xml(std::unique_ptr<ByteSource>& content) {
+  const std::string head = peek(content, 4);
+  return head.starts_with('<') || head.starts_with("\xEF\xBB\xBF<");
+}
+
+Document opened_document(std::string name, std::unique_ptr<ByteSource> content) {
+  return {std::move(name), std::nullopt,
+          [held = std::make_shared<std::unique_ptr<ByteSource>>(std::move(content))] { return std::move(*held); }};
+}
+
 class FileDocuments final : public DocumentSource {
  public:
-  FileDocuments(std::span<const std::string> paths, const InputOptions& options) : options_(options) {
+  FileDocuments(std::span<const std::string> paths, InputOptions options) : options_(std::move(options)) {
     for (const std::string& path : paths) {
       struct stat status {};
       if (path != "-" && ::stat(path.c_str(), &status) != 0) throw cannot_open(path);
@@ -21,12 +41,10 @@ class FileDocuments final : public DocumentSource {
   }
 
   std::optional<Document> next() override {
-    if (waiting_.empty()) return std::nullopt;
-    const Entry entry = std::move(waiting_.front());
-    waiting_.pop_front();
-    return Document{input_name(entry.path), entry.size, [path = entry.path, options = options_] {
-                      return std::make_unique<StoredFile>(path, options.progress);
-                    }};
+    while (archive_ || !waiting_.empty()) {
+      if (std::optional<Document> document = archive_ ? next_member() : next_file()) return document;
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] std::vector<std::string> notes() const override { return notes_; }
@@ -35,6 +53,13 @@ class FileDocuments final : public DocumentSource {
   struct Entry {
     std::string path;
     std::optional<std::uint64_t> size;
+  };
+
+  struct OpenArchive {
+    std::string name;
+    std::unique_ptr<ArchiveReader> reader;
+    std::size_t documents = 0;
+    std::vector<std::string> others;
   };
 
   void add_file(std::string path, const struct stat& status) {
@@ -54,18 +79,59 @@ class FileDocuments final : public DocumentSource {
       if (named_xml && ::stat((prefix + name).c_str(), &status) != 0) throw cannot_open(prefix + name);
       S_ISREG(status.st_mode) ? add_file(prefix + name, status) : others.push_back(std::move(name));
     }
-    if (waiting_.size() == before) {
-      throw Error(ErrorCode::data, {folder}, "has no *.xml file",
+    account_for(folder, waiting_.size() - before, others);
+  }
+
+  void account_for(const std::string& place, std::size_t documents, const std::vector<std::string>& others) {
+    if (documents == 0) {
+      throw Error(ErrorCode::data, {place}, "has no *.xml file",
                   others.empty() ? "" : fmt::format("name the files to read; it has {}", some_of(others, 3)));
     }
-    if (!others.empty()) {
-      notes_.push_back(
-          fmt::format("{}: passed over {} that are no *.xml file: {}", folder, others.size(), some_of(others, 3)));
+    if (others.empty()) return;
+    notes_.push_back(fmt::format("{}: passed over {} other file{}: {}", place, others.size(),
+                                 others.size() == 1 ? "" : "s", some_of(others, 3)));
+  }
+
+  /// Nothing if the file turns out to be an archive.
+  std::optional<Document> next_file() {
+    const Entry entry = std::move(waiting_.front());
+    waiting_.pop_front();
+    const std::string name = input_name(entry.path);
+    Document plain{name, entry.size, [path = entry.path, options = options_] {
+                     return unpack(std::make_unique<StoredFile>(path, options.progress), options);
+                   }};
+    if (entry.size && extension_of(entry.path) == ".xml") return plain;
+    Contents contents = open_contents(std::make_unique<StoredFile>(entry.path, options_.progress), options_);
+    if (entry.size && contents.is_plain) return plain;
+    if (contents.stream) return opened_document(name, std::move(contents.stream));
+    archive_ = std::make_unique<OpenArchive>(OpenArchive{name, std::move(contents.archive)});
+    return std::nullopt;
+  }
+
+  std::optional<Document> next_member() {
+    OpenArchive& archive = *archive_;
+    while (std::optional<ArchiveReader::Member> member = archive.reader->next()) {
+      if (is_hidden_member(member->name)) continue;
+      const std::string extension = format_extension(member->name);
+      if (extension == ".xml" && member->is_link) {
+        throw Error(ErrorCode::data, {archive.name}, fmt::format("{} is a link", in_quotes(member->name)),
+                    "pack the files themselves: tar --dereference --hard-dereference");
+      }
+      std::unique_ptr<ByteSource> content = std::make_unique<BorrowedSource>(*archive.reader);
+      if (extension == ".xml" || (!member->is_link && !is_beside_data(extension) && starts_as_xml(content))) {
+        ++archive.documents;
+        return opened_document(std::move(member->name), std::move(content));
+      }
+      archive.others.push_back(std::move(member->name));
     }
+    account_for(archive.name, archive.documents, archive.others);
+    archive_.reset();
+    return std::nullopt;
   }
 
   InputOptions options_;
   std::deque<Entry> waiting_;
+  std::unique_ptr<OpenArchive> archive_;
   std::vector<std::string> notes_;
 };
 

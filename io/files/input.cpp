@@ -1,15 +1,16 @@
 #include "io/files/input.hpp"
 
-#include "io/files/stored_file.hpp"
+#include "io/files/names.hpp"
+#include "io/files/unpack.hpp"
 
 namespace xmlmap {
 
-std::string input_name(const std::string& path) { return path == "-" ? "<stdin>" : path; }
+std::string input_name(const std::string& path) { return path == "-" ? "<stdin>" : as_utf8_name(path); }
 
 std::unique_ptr<ByteSource> open_input(const std::string& path, const InputOptions& options) {
   auto file = std::make_unique<StoredFile>(path, options.progress);
   if (options.progress != nullptr) options.progress->total += file->size().value_or(0);
-  return file;
+  return unpack(std::move(file), options);
 }
 
 std::string read_whole(const std::string& path) {

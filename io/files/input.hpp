@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -23,6 +24,7 @@ struct ReadProgress {
 struct InputOptions {
   Limits limits;
   ReadProgress* progress = nullptr;
+  std::filesystem::path temp_dir;  ///< for a zip that comes through a pipe; empty: the system's
 };
 
 /// Opens a file, or standard input for "-", and unpacks it if it is compressed. Throws an I/O error with a hint.
@@ -38,7 +40,7 @@ struct InputOptions {
 struct Document {
   std::string name;
   /// Set for a plain file, which may be opened at any time, on any thread, and again. Any other document must be read
-  /// or dropped before the next one is asked for.
+  /// or dropped before the next one is asked for. A file named *.xml counts as plain, though it may yet unpack to more.
   std::optional<std::uint64_t> file_size;
   std::function<std::unique_ptr<ByteSource>()> open;
 };

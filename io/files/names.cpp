@@ -5,15 +5,11 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "io/encoding.hpp"
 #include "model/error.hpp"
+#include "model/nearest.hpp"
 
 namespace xmlmap {
-
-std::string lower_case(std::string_view name) {
-  std::string lower(name);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
-}
 
 std::string extension_of(std::string_view path) {
   const std::size_t dot = path.find_last_of("./");
@@ -24,6 +20,28 @@ std::string_view without_compression(std::string_view path) {
   const std::string ending = extension_of(path);
   const bool packed = ending == ".gz" || ending == ".zst" || ending == ".bz2" || ending == ".xz" || ending == ".zip";
   return packed ? path.substr(0, path.size() - ending.size()) : path;
+}
+
+std::string as_utf8_name(std::string_view name) {
+  std::string spelt;
+  while (const std::optional<std::size_t> bad = find_invalid_utf8(name)) {
+    spelt += fmt::format("{}%{:02X}", name.substr(0, *bad), static_cast<unsigned char>(name[*bad]));
+    name.remove_prefix(*bad + 1);
+  }
+  return spelt += name;
+}
+
+std::string without_password(std::string_view location) {
+  std::string shown(location);
+  const std::size_t scheme_end = shown.find("://");
+  if (scheme_end == std::string::npos) return shown.substr(0, lower_case(shown).find("password="));
+  // A password that was not percent-encoded may hold any sign, so each rule takes as much as could be one.
+  const std::size_t colon = shown.find(':', scheme_end + 1);
+  const std::size_t at = shown.rfind('@');
+  const std::size_t settings = std::min(shown.find_first_of("?=", scheme_end), shown.size());
+  shown.resize(settings);
+  if (at != std::string::npos && colon < std::min(at, settings)) shown.replace(colon + 1, at - colon - 1, "***");
+  return shown;
 }
 
 std::vector<std::string> list_folder(const std::string& folder) {

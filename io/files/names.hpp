@@ -7,9 +7,6 @@
 
 namespace xmlmap {
 
-/// With the ASCII letters in lower case, for names whose case does not count.
-[[nodiscard]] std::string lower_case(std::string_view name);
-
 /// The ending of a file's name in lower case, such as ".gz"; "" if it has none.
 [[nodiscard]] std::string extension_of(std::string_view path);
 /// "a.csv" for "a.csv.gz" and the like; any other path as it is.
@@ -18,6 +15,12 @@ namespace xmlmap {
 [[nodiscard]] inline std::string format_extension(std::string_view path) {
   return extension_of(without_compression(path));
 }
+
+/// With each byte that is no UTF-8 spelt as %XX, since a name may end up in a cell.
+[[nodiscard]] std::string as_utf8_name(std::string_view name);
+
+/// A location for messages: a database's address with *** for any password, and without its ?settings.
+[[nodiscard]] std::string without_password(std::string_view location);
 
 /// The names in a folder, sorted, without hidden ones.
 [[nodiscard]] std::vector<std::string> list_folder(const std::string& folder);

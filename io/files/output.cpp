@@ -12,6 +12,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "io/files/compress.hpp"
 #include "io/files/descriptor.hpp"
 #include "io/files/staging_folder.hpp"
 #include "model/error.hpp"
@@ -38,8 +39,6 @@ class FileSink final : public ByteSink {
   Descriptor file_;
   std::string name_;
 };
-
-Descriptor duplicate(int descriptor) { return Descriptor(::fcntl(descriptor, F_DUPFD_CLOEXEC, 3)); }
 
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
@@ -95,6 +94,7 @@ struct PendingFile {
   };
   std::optional<Owner> replaces;
   std::string backup;
+  OutputFiles::IfTaken if_taken = OutputFiles::IfTaken::replace;
 
   [[nodiscard]] std::string source() const {
     return staged.empty() ? "/proc/self/fd/" + std::to_string(unnamed.get()) : staged;
@@ -150,7 +150,7 @@ struct OutputFiles::State {
     static const bool can_name_descriptors = ::access("/proc/self/fd", X_OK) == 0;
     if (can_name_descriptors && files.size() <= most_held_open) {
       file.unnamed = Descriptor(::open(file.anchor->path.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
-      if (file.unnamed) return duplicate(file.unnamed.get());
+      if (file.unnamed) return Descriptor::copy_of(file.unnamed.get());
     }
     file.staged = staging_path_at(*file.anchor);
     return Descriptor(::open(file.staged.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
@@ -178,8 +178,11 @@ struct OutputFiles::State {
   }
 
   void put_in_place(PendingFile& file) {
+    if (!file.replaces && (file.staged.empty() || file.if_taken == IfTaken::refuse) && file.link_to(file.path)) return;
+    if (file.if_taken == IfTaken::refuse && ::access(file.path.c_str(), F_OK) == 0) {
+      throw Error(ErrorCode::io, {file.path}, "another program made this file meanwhile", "run again");
+    }
     if (file.staged.empty()) {
-      if (file.link_to(file.path)) return;
       // A link cannot replace a file, so it takes a name to rename from.
       std::string name = staging_path_at(*file.anchor);
       if (!file.link_to(name)) throw system_error(file.path, "cannot create");
@@ -204,7 +207,7 @@ struct OutputFiles::State {
 
 std::unique_ptr<ByteSink> standard_output() {
   widen_pipe(STDOUT_FILENO);
-  return std::make_unique<FileSink>(duplicate(STDOUT_FILENO), "<stdout>");
+  return std::make_unique<FileSink>(Descriptor::copy_of(STDOUT_FILENO), "<stdout>");
 }
 
 OutputFiles::OutputFiles() : state_(std::make_unique<State>()) {}
@@ -213,21 +216,22 @@ OutputFiles::~OutputFiles() = default;
 std::unique_ptr<ByteSink> OutputFiles::create(const fs::path& destination) {
   // Were it a file that the shell opened with >>, following the link would replace it.
   if (destination == "/dev/stdout") return standard_output();
-  if (destination == "/dev/stderr") return std::make_unique<FileSink>(duplicate(STDERR_FILENO), "<stderr>");
+  if (destination == "/dev/stderr") return std::make_unique<FileSink>(Descriptor::copy_of(STDERR_FILENO), "<stderr>");
   const OutputTarget target = examine(destination);
   Descriptor file = target.is_stream() ? Descriptor(::open(target.path.c_str(), O_WRONLY | O_CLOEXEC))
                                        : state_->open(state_->add(target));
   if (!file) throw system_error(destination, "cannot create");
   if (target.is_stream()) widen_pipe(file.get());
-  return std::make_unique<FileSink>(std::move(file), destination);
+  return compress_by_name(std::make_unique<FileSink>(std::move(file), destination), destination);
 }
 
-fs::path OutputFiles::stage(const fs::path& destination) {
+fs::path OutputFiles::stage(const fs::path& destination, IfTaken if_taken) {
   const OutputTarget target = examine(destination);
   if (target.is_stream()) {
     throw Error(ErrorCode::io, {destination}, "this format cannot go to a pipe or device", "name a file to write");
   }
   PendingFile& file = state_->add(target);
+  file.if_taken = if_taken;
   return file.staged = state_->staging_path_at(*file.anchor);
 }
 

@@ -10,13 +10,25 @@
 #include <filesystem>
 
 #include "io/files/names.hpp"
+#include "io/files/spill_file.hpp"
 #include "model/nearest.hpp"
 
 namespace xmlmap {
+namespace {
+
+Error shrank(const std::string& name, std::uint64_t offset, std::uint64_t size) {
+  return {ErrorCode::io,
+          {name},
+          fmt::format("shrank while it was read: it ended after {} of {} bytes", offset, size),
+          "run again once nothing writes to it"};
+}
+
+}  // namespace
 
 StoredFile::StoredFile(const std::string& path, ReadProgress* progress)
-    : name_(input_name(path)),
-      file_(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)),
+    : is_standard_input_(path == "-"),
+      name_(input_name(path)),
+      file_(path == "-" ? Descriptor::copy_of(STDIN_FILENO) : Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC))),
       progress_(progress) {
   struct stat status {};
   if (!file_ || ::fstat(file_.get(), &status) != 0) throw cannot_open(name_);
@@ -36,20 +48,60 @@ std::size_t StoredFile::read(std::span<char> room) {
   const auto count = static_cast<std::size_t>(got);
   offset_ += count;
   if (progress_ != nullptr) progress_->done += count;
-  if (count == 0 && offset_ < size_.value_or(0)) {
-    throw Error(ErrorCode::io, {name_},
-                fmt::format("shrank while it was read: it ended after {} of {} bytes", offset_, size_.value_or(0)),
-                "run again once nothing writes to it");
-  }
+  if (count == 0 && offset_ < size_.value_or(0)) throw shrank(name_, offset_, size_.value_or(0));
   // A short read that reaches the known size is the end; asking again would double the reads of a small file.
   ended_ = count == 0 || (count < room.size() && offset_ == size_);
   return count;
 }
 
+SeekableFile::SeekableFile(const StoredFile& file)
+    : name_(file.name_),
+      file_(Descriptor::copy_of(file.file_.get())),
+      size_(file.size_.value_or(0)),
+      progress_(file.progress_),
+      bytes_read_(file.offset_) {
+  if (!file_) throw cannot_open(name_);
+}
+
+SeekableFile::SeekableFile(ByteSource& stream, std::string name, const std::filesystem::path& folder)
+    : name_(std::move(name)) {
+  SpillFile copy(folder);
+  std::vector<char> buffer(256 << 10);
+  while (const std::size_t got = stream.read(buffer)) copy.append({buffer.data(), got});
+  file_ = Descriptor::copy_of(copy.descriptor());
+  if (!file_) throw cannot_open(name_);
+  size_ = copy.size();
+}
+
+std::size_t SeekableFile::read(std::uint64_t offset, std::span<char> room) const {
+  if (offset >= size_) return 0;
+  ssize_t got = 0;
+  while ((got = ::pread(file_.get(), room.data(), room.size(), static_cast<off_t>(offset))) < 0) {
+    if (errno != EINTR) throw system_error(name_, "cannot read");
+  }
+  if (got == 0) throw shrank(name_, offset, size_);
+  // Parts are read more than once, but progress stops at the size.
+  const std::uint64_t before = bytes_read_.fetch_add(got);
+  if (progress_ != nullptr && before < size_) progress_->done += std::min<std::uint64_t>(got, size_ - before);
+  return got;
+}
+
 Error cannot_open(const std::string& path) {
+  if (path.find("://") != std::string::npos) {
+    return {ErrorCode::usage,
+            {without_password(path)},
+            "is no file",
+            "download a document first, or pipe it in as -; a database needs `embedded` in the mapping, and --query"};
+  }
   if (errno != ENOENT) return system_error(path, "cannot open");
-  std::string hint = path.find("://") == std::string::npos ? "check the name, and the folder that you are in"
-                                                           : "nothing is fetched; download it, or pipe it in as -";
+  const std::filesystem::path file(path);
+  const std::filesystem::path folder = file.parent_path() / ".";
+  std::string hint = "check the name, and the folder that you are in";
+  if (::access(folder.c_str(), R_OK) == 0) {
+    if (const auto nearest = nearest_word(file.filename().native(), list_folder(folder))) {
+      hint = fmt::format("did you mean {}?", (file.parent_path() / *nearest).native());
+    }
+  }
   errno = ENOENT;
   return system_error(path, "cannot open", hint);
 }

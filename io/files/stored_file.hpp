@@ -21,14 +21,39 @@ class StoredFile final : public ByteSource {
 
   /// Unset for a pipe or device.
   [[nodiscard]] std::optional<std::uint64_t> size() const { return size_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool is_seekable() const { return size_ && !is_standard_input_; }
 
  private:
+  friend class SeekableFile;
+
+  bool is_standard_input_;
   std::string name_;
   Descriptor file_;
   ReadProgress* progress_;
   std::optional<std::uint64_t> size_;
   std::uint64_t offset_ = 0;
   bool ended_ = false;
+};
+
+/// A file to read at any offset, on any thread.
+class SeekableFile {
+ public:
+  /// Shares a file that `is_seekable`.
+  explicit SeekableFile(const StoredFile& file);
+  /// Copies all of `stream` to a temporary file in `folder`.
+  SeekableFile(ByteSource& stream, std::string name, const std::filesystem::path& folder);
+
+  /// Reads at least one byte; 0 at the end. Throws if the file has shrunk.
+  [[nodiscard]] std::size_t read(std::uint64_t offset, std::span<char> room) const;
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+ private:
+  std::string name_;
+  Descriptor file_;
+  std::uint64_t size_ = 0;
+  ReadProgress* progress_ = nullptr;
+  mutable std::atomic<std::uint64_t> bytes_read_ = 0;
 };
 
 /// The error for a path that `errno` says cannot be opened, with the nearest name in its folder.

@@ -11,6 +11,7 @@
 #include "io/tables/rules.hpp"
 #include "io/tables/table_files.hpp"
 #include "io/text/text.hpp"
+#include "model/nearest.hpp"
 
 namespace xmlmap {
 namespace {
