@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
@@ -27,6 +29,10 @@ struct Destination {
   OnConflict on_conflict = OnConflict::refuse;
   /// To be kept with the tables where the location has room for it; a different one that is there is an error.
   std::optional<std::string> mapping;
+
+  std::filesystem::path temp_dir;  ///< where the rows for a database or workbook wait; empty: the system's
+  /// Set by another thread, it ends a long `commit` with `ErrorCode::cancelled`.
+  const std::atomic<bool>* cancel = nullptr;
 };
 
 /// What a location holds or would hold, given whether the mapping has `record` codes.
