@@ -72,12 +72,11 @@ class LookupRows {
     their_keys_ = KeyMaker(std::move(theirs));
   }
 
-  [[nodiscard]] LookupIndex::Block take(RowBatch& batch) const {
+  void take(RowBatch& batch, LookupIndex::Block& block) const {
     if (!batch.flaws.empty()) {
       const BadRow& bad = batch.flaws.front().bad;
       throw Error(ErrorCode::data, bad.place, bad.reason, bad.hint);
     }
-    LookupIndex::Block block;
     const TableRows& rows = batch.tables[0];
     std::vector<Cell> cells(positions_.size());
     for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -85,13 +84,13 @@ class LookupRows {
       std::optional<std::size_t> at_fault;
       const Cell key = their_keys_.make(std::span(cells).first(key_size_), batch.arena, at_fault);
       if (at_fault) refuse_key(*at_fault, cells[*at_fault], rows.lines[row]);
-      if (!key.is_null()) block.add(key.text(), std::span(cells).subspan(key_size_), rows.lines[row]);
+      if (!key.is_null()) block.add(key, std::span(cells).subspan(key_size_), rows.lines[row]);
     }
-    return block;
   }
 
-  [[nodiscard]] LoadedLookup finish(std::vector<LookupIndex::Block> blocks) const {
-    return {source_, LookupIndex(std::move(blocks), spellings_.size(), match_), our_keys_, spellings_};
+  [[nodiscard]] LoadedLookup finish(LookupIndex index) const {
+    index.finish(match_);
+    return {source_, std::move(index), our_keys_, spellings_};
   }
 
  private:
@@ -111,30 +110,32 @@ class LookupRows {
   KeyMaker their_keys_;
 };
 
-LoadedLookup load_rows(TableSource& source, const LookupRows& rows, const RunOptions& options) {
+void load_rows(TableSource& source, const LookupRows& rows, LookupIndex& index, const RunOptions& options) {
   const Pipeline pipeline(options);
   std::vector<RowBatch> batches(pipeline.slots());
-  std::vector<LookupIndex::Block> taken(pipeline.slots());
-  std::vector<LookupIndex::Block> blocks;
+  std::vector<LookupIndex::Block> blocks(pipeline.slots());
   const auto decode = [&](std::size_t slot, std::size_t /*thread*/) {
     source.decode(batches[slot]);
-    taken[slot] = rows.take(batches[slot]);
+    rows.take(batches[slot], blocks[slot]);
   };
-  const auto keep = [&](std::size_t slot, std::size_t /*thread*/) { blocks.push_back(std::move(taken[slot])); };
+  const auto keep = [&](std::size_t slot, std::size_t /*thread*/) { index.add(blocks[slot]); };
   pipeline.run([&](std::size_t slot) { return source.read(batches[slot]); },
                {{Pipeline::Order::any, decode}, {Pipeline::Order::as_taken, keep}});
-  return rows.finish(std::move(blocks));
 }
 
-class BlockSink final : public TableSink {
+class IndexSink final : public TableSink {
  public:
-  BlockSink(const LookupRows& rows, std::vector<LookupIndex::Block>& blocks) : rows_(rows), blocks_(blocks) {}
-  void write(RowBatch& batch) override { blocks_.push_back(rows_.take(batch)); }
+  IndexSink(const LookupRows& rows, LookupIndex& index) : rows_(rows), index_(index) {}
+  void write(RowBatch& batch) override {
+    rows_.take(batch, block_);
+    index_.add(block_);
+  }
   void commit() override {}
 
  private:
   const LookupRows& rows_;
-  std::vector<LookupIndex::Block>& blocks_;
+  LookupIndex& index_;
+  LookupIndex::Block block_;
 };
 
 /// The mapping that turns a lookup's XML into rows, and the table that is wanted.
@@ -165,11 +166,11 @@ LoadedLookup load_xml(const Lookup& lookup, const Join& join, const Program::Joi
   const XmlLookup xml(lookup);
   const std::string file = lookup.file;
   const LookupRows rows(xml.layout, file, {.as_typed_by_people = true}, join, use);
-  std::vector<LookupIndex::Block> blocks;
+  LookupIndex index(use.columns.size());
   FlattenOptions flatten_options{options};
   flatten_options.tables = {xml.layout.name};
   const auto open = [&](const std::vector<TableLayout>& /*layouts*/) {
-    return std::make_unique<BlockSink>(rows, blocks);
+    return std::make_unique<IndexSink>(rows, index);
   };
   static_cast<void>(open);
   throw Error(ErrorCode::mapping, lookup.place, "lookups in XML need flatten");
@@ -209,7 +210,9 @@ LoadedLookup load_lookup(const Mapping& mapping, const Join& join, const Program
       !lookup.text.decimal && lookup.text.thousands.empty() && table.layout.text.delimiter == ";";
   const LookupRows rows(table.layout, is_file ? lookup.file.string() : "the query of " + lookup.name, spelling, join,
                         use);
-  return load_rows(*table.source, rows, own);
+  LookupIndex index(use.columns.size());
+  load_rows(*table.source, rows, index, own);
+  return rows.finish(std::move(index));
 }
 
 void check_lookup(const Mapping& mapping, const Join& join, const Program::Join& use) {

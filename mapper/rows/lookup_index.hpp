@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "io/bytes.hpp"
 #include "model/table.hpp"
 #include "model/value/cell.hpp"
 
@@ -36,43 +38,65 @@ class LookupIndex {
       return {reinterpret_cast<const char*>(ends() + columns + 1), bytes() + ends()[0]};
     }
 
-    const Row* next_;
+    [[nodiscard]] std::size_t size(std::size_t columns) const {
+      const std::size_t end = ends()[columns] & ~null_mark;
+      return end + -end % alignof(Row);
+    }
+
+    Row* next_;
     std::uint32_t hash_;
     std::uint32_t line_;
   };
 
-  /// Some neighbouring rows, which one thread fills.
+  /// Some neighbouring rows on their way in, which any one thread may put together.
   class Block {
    public:
-    void add(std::string_view key, std::span<const Cell> cells, std::uint64_t line);
+    void add(Cell key, std::span<const Cell> cells, std::uint64_t line);
 
    private:
     friend class LookupIndex;
-    Arena arena_;
-    std::vector<Row*> rows_;
+    ByteBuffer bytes_;
+    std::size_t rows_ = 0;
   };
 
-  /// `blocks` are in the lookup's order, and each row has `columns` cells. `match` says which rows with one key
-  /// to keep: the first, the last, or else all.
-  LookupIndex(std::vector<Block> blocks, std::size_t columns, Join::Match match);
+  /// Each row has `columns` cells.
+  explicit LookupIndex(std::size_t columns) : columns_(columns) {}
+
+  /// Takes the next rows, and empties the block.
+  void add(Block& block);
+  /// `match` says which rows with one key to keep: the first, the last, or else all.
+  void finish(Join::Match match);
 
   /// For each key, the first row that has it, or none. Asking for many at once hides the wait for memory.
   void find(std::span<const Cell> keys, std::span<const Row*> found) const;
 
  private:
   struct Slot {
-    std::uint32_t hash = 0;
-    const Row* row = nullptr;
+    std::uint32_t hash;
+    Row* row;
+  };
+  /// Zeroed memory, in huge pages if it is large: the index is read at random.
+  struct Region {
+    explicit Region(std::size_t size);
+    struct Unmap {
+      std::size_t size;
+      void operator()(char* start) const;
+    };
+    std::unique_ptr<char, Unmap> bytes;
+    std::size_t used = 0;
   };
 
+  /// True if the row's key was there already.
+  bool insert(Row& row, Join::Match match);
   [[nodiscard]] std::size_t home_of(std::uint32_t hash) const { return std::uint64_t{hash} * slots_.size() >> 32; }
   /// The first slot from `at` that is empty or has the hash, and then also the key.
   [[nodiscard]] std::size_t probe(std::size_t at, std::uint32_t hash) const;
   [[nodiscard]] std::size_t probe(std::size_t at, std::uint32_t hash, std::string_view key) const;
 
-  std::vector<Arena> memory_;
   std::size_t columns_;
-  std::vector<Slot> slots_;
+  std::size_t rows_ = 0;
+  std::vector<Region> regions_;
+  std::span<Slot> slots_;  ///< in the last region
 };
 
 }  // namespace xmlmap

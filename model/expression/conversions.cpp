@@ -17,7 +17,7 @@ Value read_cell(const Operands& in) {
 }
 
 Value parse_exact(const Operands& in) {
-  const std::optional<Decimal> number = Decimal::parse(in.text(0));
+  const std::optional<Decimal> number = Decimal::parse(in[0].cell);
   return number ? Value(*number) : in.fault("the number has more than 38 digits", in[0].cell);
 }
 Value parse_real(const Operands& in) { return Value(parse_double(in.text(0))); }
@@ -34,6 +34,8 @@ std::optional<Decimal> decimal_of(double number) {
   const std::string_view text(room.data(), end);
   return Decimal::parse(text.substr(0, std::min(text.find('.'), text.size()) + Decimal::max_digits + 1));
 }
+
+Value round_exact(const Operands& in) { return in.checked(in.exact(0).rounded(in.result_type().places.value_or(0))); }
 
 Value convert_number(const Operands& in) {
   const Type& to = in.result_type();
@@ -77,6 +79,7 @@ void write_cells(const Batch& batch) {
 void pass_values(const Batch& batch) { std::copy_n(batch.operands[0], batch.count, batch.results); }
 
 void convert_values(const Batch& batch) {
+  if (is_exact(batch.operand_kind) && batch.operation.type.places) return strict<round_exact>(batch);
   (batch.operation.type.is_temporal() ? strict<convert_moment> : strict<convert_number>)(batch);
 }
 

@@ -6,6 +6,11 @@
 
 namespace xmlmap {
 
+Value unset_operand(const Batch& batch, std::size_t row) {
+  const auto faulty = std::ranges::find_if(batch.operands, [&](const Value* values) { return values[row].is_fault(); });
+  return faulty == batch.operands.end() ? Value() : (*faulty)[row];
+}
+
 Evaluator::Evaluator(const Program& program, std::span<const OperationId> results)
     : program_(program), slots_(program.operations.size()) {
   const std::vector<OperationId> needed = program.needed_for(results);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <new>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -65,21 +66,24 @@ using RowFunction = Value (*)(const Operands&);
 /// The kernel of a function that deals with nulls and faults itself.
 template <RowFunction function>
 [[gnu::flatten]] void lenient(const Batch& batch) {
-  for (std::size_t row = 0; row < batch.count; ++row) std::construct_at(batch.results + row, function({batch, row}));
+  for (std::size_t row = 0; row < batch.count; ++row) new (batch.results + row) Value(function({batch, row}));
 }
 
-template <RowFunction function>
-Value if_all_set(const Operands& operands) {
-  const Value* unset = nullptr;
-  for (std::size_t i = 0; i < operands.size(); ++i) {
-    if (!operands[i].is_set() && (unset == nullptr || unset->is_null())) unset = &operands[i];
-  }
-  return unset ? *unset : function(operands);
-}
+/// The first operand that is a fault, else null.
+[[nodiscard, gnu::noinline]] Value unset_operand(const Batch& batch, std::size_t row);
 
 /// The kernel of a function that gives the fault or null of any operand that is one.
 template <RowFunction function>
-constexpr auto strict = lenient<if_all_set<function>>;
+[[gnu::flatten]] void strict(const Batch& batch) {
+  const Value* const first = batch.operands.front();
+  const Value* const last = batch.operands.back();
+  const std::size_t size = batch.operands.size();
+  for (std::size_t row = 0; row < batch.count; ++row) {
+    bool all_set = first[row].is_set() && last[row].is_set();
+    for (std::size_t i = 1; i + 1 < size; ++i) all_set = all_set && batch.operands[i][row].is_set();
+    new (batch.results + row) Value(all_set ? function({batch, row}) : unset_operand(batch, row));
+  }
+}
 
 /// One way to call a function.
 struct Function {

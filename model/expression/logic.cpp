@@ -3,6 +3,7 @@
 #include <cmath>
 #include <compare>
 
+#include "model/expression/conversions.hpp"
 #include "model/value/moment.hpp"
 
 namespace xmlmap {
@@ -11,7 +12,7 @@ namespace {
 /// The outcomes of a comparison that make an operator true.
 enum Outcomes { when_less = 1, when_equal = 2, when_greater = 4 };
 
-std::weak_ordering order_of_moments(std::string_view a, std::string_view b, TypeKind kind) {
+[[gnu::noinline]] std::weak_ordering order_of_moments(std::string_view a, std::string_view b, TypeKind kind) {
   const std::size_t bare_size = kind == TypeKind::date ? 10 : kind == TypeKind::time ? 8 : 0;
   if (a.size() == bare_size && b.size() == bare_size) return a <=> b;
   const auto key = [&](std::string_view plain) {
@@ -22,33 +23,24 @@ std::weak_ordering order_of_moments(std::string_view a, std::string_view b, Type
   return key(a) <=> key(b);
 }
 
-std::weak_ordering order_of(const Value& a, const Value& b, TypeKind kind) {
-  switch (kind) {
-    case TypeKind::integer:
-    case TypeKind::decimal:
-      return a.exact <=> b.exact;
-    case TypeKind::floating:
-      return std::weak_order(a.real, b.real);
-    case TypeKind::boolean:
-      return a.truth <=> b.truth;
-    case TypeKind::date:
-    case TypeKind::time:
-    case TypeKind::datetime:
-      return order_of_moments(a.cell.text(), b.cell.text(), kind);
-    default:
-      return a.cell.text() <=> b.cell.text();
-  }
+int sign_of(std::weak_ordering order) { return (std::is_gt(order) ? 1 : 0) - (std::is_lt(order) ? 1 : 0); }
+
+/// -1, 0 or 1.
+int order_of(const Value& a, const Value& b, TypeKind kind) {
+  if (is_exact(kind)) return a.exact.order(b.exact);
+  if (kind == TypeKind::floating) return sign_of(std::weak_order(a.real, b.real));
+  if (kind == TypeKind::boolean) return sign_of(a.truth <=> b.truth);
+  return sign_of(Type{kind}.is_temporal() ? order_of_moments(a.cell.text(), b.cell.text(), kind)
+                                          : a.cell.text() <=> b.cell.text());
 }
 
-bool is_outcome(std::weak_ordering order, int outcomes) {
-  return (outcomes & (std::is_lt(order) ? when_less : std::is_eq(order) ? when_equal : when_greater)) != 0;
-}
+bool is_outcome(int order, int outcomes) { return (outcomes >> (order + 1) & 1) != 0; }
 
 Value compare(const Operands& in) { return Value(is_outcome(order_of(in[0], in[1], in.kind()), in.option())); }
 
 Value is_distinct(const Operands& in) {
   if (in[0].is_fault() || in[1].is_fault()) return in[in[0].is_fault() ? 0 : 1];
-  return Value(in[0].state != in[1].state || (in[0].is_set() && std::is_neq(order_of(in[0], in[1], in.kind()))));
+  return Value(in[0].state != in[1].state || (in[0].is_set() && order_of(in[0], in[1], in.kind()) != 0));
 }
 
 Value is_null(const Operands& in) { return in[0].is_fault() ? in[0] : Value(in[0].is_null()); }
@@ -57,7 +49,7 @@ Value is_in_list(const Operands& in) {
   if (!in[0].is_set()) return in[0];
   Value result(false);
   for (std::size_t i = 1; i < in.size(); ++i) {
-    if (in[i].is_set() && std::is_eq(order_of(in[0], in[i], in.kind()))) return Value(true);
+    if (in[i].is_set() && order_of(in[0], in[i], in.kind()) == 0) return Value(true);
     if (!in[i].is_set() && !result.is_fault()) result = in[i];
   }
   return result;
@@ -72,16 +64,17 @@ Value connect(const Operands& in) {
 
 Value negate_truth(const Operands& in) { return Value(!in[0].truth); }
 
+// This and `choose_branch` look at every operand, from the last, which takes no jump that depends on the data.
 Value first_not_null(const Operands& in) {
-  std::size_t i = 0;
-  while (i + 1 < in.size() && in[i].is_null()) ++i;
-  return in[i];
+  std::size_t chosen = in.size() - 1;
+  for (std::size_t i = chosen; i-- > 0;) chosen += (i - chosen) * static_cast<std::size_t>(!in[i].is_null());
+  return in[chosen];
 }
 
 Value null_if_equal(const Operands& in) {
   if (!in[0].is_set() || in[1].is_null()) return in[0];
   if (in[1].is_fault()) return in[1];
-  return std::is_eq(order_of(in[0], in[1], in.kind())) ? Value() : in[0];
+  return order_of(in[0], in[1], in.kind()) == 0 ? Value() : in[0];
 }
 
 Value extreme(const Operands& in) {
@@ -100,12 +93,13 @@ Value fail_row(const Operands& in) {
 }
 
 Value choose_branch(const Operands& in) {
-  std::size_t i = 0;
-  for (; i + 1 < in.size(); i += 2) {
-    if (in[i].is_fault()) return in[i];
-    if (in[i].is(true)) return in[i + 1];
+  std::size_t chosen = in.size() & ~std::size_t{1};
+  for (std::size_t i = chosen; i > 0;) {
+    i -= 2;
+    if (in[i].is_set()) chosen += (i + 1 - chosen) * static_cast<std::size_t>(in[i].truth);
+    if (in[i].is_fault()) chosen = i;
   }
-  return i < in.size() ? in[i] : Value();
+  return chosen < in.size() ? in[chosen] : Value();
 }
 
 }  // namespace

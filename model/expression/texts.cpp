@@ -23,7 +23,7 @@ const utf8proc_uint8_t* as_utf8(std::string_view text) {
 }
 
 template <bool to_upper>
-Value change_case(const Operands& in) {
+[[gnu::noinline]] Value change_case_of_any(const Operands& in) {
   std::string_view text = in.text(0);
   // No character grows by more than half.
   char* const start = in.arena().reserve(2 * text.size());
@@ -47,6 +47,23 @@ Value change_case(const Operands& in) {
     text.remove_prefix(character.size());
   }
   return Value(in.arena().keep(out - start));
+}
+
+template <bool to_upper>
+Value change_case(const Operands& in) {
+  constexpr char first = to_upper ? 'a' : 'A';
+  constexpr std::size_t word_size = sizeof(words::Word);
+  const std::string_view text = in.text(0);
+  char* const out = in.arena().reserve(text.size());
+  words::Word seen = 0;
+  for (std::size_t at = 0; at < std::max(text.size(), 2 * word_size); at += word_size) {
+    const words::Word word = words::load(text.data() + at);
+    const words::Word letters =
+        words::bytes_over(word, words::repeated(first - 1)) & ~words::bytes_over(word, words::repeated(first + 25));
+    words::store(out + at, word ^ letters >> 2);
+    seen |= word & words::first_bytes(std::min(text.size() - std::min(at, text.size()), word_size));
+  }
+  return (seen & words::top_bits) == 0 ? Value(in.arena().keep(text.size())) : change_case_of_any<to_upper>(in);
 }
 
 Value without_accents(const Operands& in) {

@@ -24,11 +24,6 @@ std::optional<bool> read_boolean(std::string_view text, const Spelling& spelling
   return std::nullopt;
 }
 
-bool is_plain_moment(std::string_view text, TypeKind kind) {
-  const bool is_bare_date = kind == TypeKind::datetime && (text.size() <= 10 || text[10] != 'T');
-  return !is_bare_date && Moment::from_iso(text, kind);
-}
-
 std::string_view without_trailing_zeros(std::string_view digits) {
   return digits.substr(0, digits.find_last_not_of('0') + 1);
 }
@@ -51,19 +46,23 @@ ValueReader::ValueReader(Type type, Spelling spelling)
     : type_(type), spelling_(std::move(spelling)), pattern_(compile_pattern(type_, spelling_)) {
   const bool has_other_mark = spelling_.decimal != "." || spelling_.either_decimal_mark;
   reads_plain_form_ = !pattern_ && !(type_.is_number() && type_.kind != TypeKind::integer && has_other_mark);
+  has_decimal_comma_ = type_.is_number() && (spelling_.decimal == "," || spelling_.either_decimal_mark);
 }
 
-bool ValueReader::read_typed(Cell& cell, Arena& arena) const {
+[[gnu::flatten]] bool ValueReader::read_typed(Cell& cell, Arena& arena) const {
   if (reads_plain_form_) {
     const bool plain = type_.is_number()     ? is_plain_number(cell, type_)
-                       : type_.is_temporal() ? is_plain_moment(cell.text(), type_.kind)
+                       : type_.is_temporal() ? Moment::is_plain(cell.text(), type_.kind)
                                              : cell.text() == "true" || cell.text() == "false";
     if (plain) return true;
+  } else if (has_decimal_comma_ && is_plain_number(cell, type_, ',')) {
+    cell = with_decimal_mark(cell, ',', '.', arena);
+    return true;
   }
   return read_respelt(cell, arena);
 }
 
-bool ValueReader::read_respelt(Cell& cell, Arena& arena) const {
+[[gnu::noinline]] bool ValueReader::read_respelt(Cell& cell, Arena& arena) const {
   const std::string_view text = trimmed(cell).text();
   std::optional<Cell> plain;
   if (text.empty()) {

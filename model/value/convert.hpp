@@ -58,6 +58,7 @@ class ValueReader {
   Spelling spelling_;
   std::shared_ptr<const DatePattern> pattern_;
   bool reads_plain_form_ = true;  ///< a text in plain form means what it means there
+  bool has_decimal_comma_ = false;
 };
 
 /// From plain forms to an outside spelling. Immutable; threads share it.

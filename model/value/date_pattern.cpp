@@ -126,7 +126,7 @@ bool DatePattern::read_part(const Part& part, MomentScanner& scanner, Reading& r
   }
 }
 
-std::optional<Moment> DatePattern::read(std::string_view text) const {
+[[gnu::flatten]] std::optional<Moment> DatePattern::read(std::string_view text) const {
   MomentScanner scanner(text);
   Reading reading;
   Moment& moment = reading.moment;
@@ -177,7 +177,7 @@ char* DatePattern::write_part(const Part& part, const Moment& moment, char* out)
   }
 }
 
-Cell DatePattern::write(const Moment& moment, Arena& arena) const {
+[[gnu::flatten]] Cell DatePattern::write(const Moment& moment, Arena& arena) const {
   constexpr std::size_t longest_part = 9;
   char* const start = arena.reserve(parts_.size() * longest_part);
   char* out = start;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 namespace xmlmap {
 namespace {
@@ -17,10 +16,7 @@ constexpr auto powers_of_ten = [] {
   return powers;
 }();
 
-/// Any number of this many digits fits 64 bits, and the product of two such numbers fits 38 digits.
-constexpr int small_digits = 18;
-
-bool is_small(Units units) { return units == static_cast<std::int64_t>(units); }
+bool fits_64_bits(Units units) { return units == static_cast<std::int64_t>(units); }
 bool has_room(Units units) { return units < powers_of_ten.back() && units > -powers_of_ten.back(); }
 
 template <class Number>
@@ -45,7 +41,9 @@ struct Decimal::Wide {
     return exponent <= max_digits ? Number(powers_of_ten[exponent])
                                   : powers_of_ten.back() * power(exponent - max_digits);
   }
-  static Number scaled(const Decimal& number, int places) { return number.units_ * power(places - number.places_); }
+  static Number scaled(const Decimal& number, int places) {
+    return Units{number.units_} * power(places - number.places_);
+  }
 
   [[nodiscard]] std::optional<Decimal> fitted() const {
     const Number size = abs(units);
@@ -95,32 +93,26 @@ std::optional<Decimal> Decimal::parse(std::string_view plain) {
   return Decimal(negative ? -units : units, places);
 }
 
-std::optional<Decimal> Decimal::plus(const Decimal& other) const {
+std::optional<Decimal> Decimal::long_sum(const Decimal& other) const {
   const int places = std::max(places_, other.places_);
-  if (is_small(units_) && is_small(other.units_) && std::abs(places_ - other.places_) <= small_digits) {
-    return Decimal(units_ * powers_of_ten[places - places_] + other.units_ * powers_of_ten[places - other.places_],
-                   places);
-  }
   return Wide{Wide::scaled(*this, places) + Wide::scaled(other, places), places}.fitted();
 }
 
-std::optional<Decimal> Decimal::times(const Decimal& other) const {
-  const int places = places_ + other.places_;
-  if (is_small(units_) && is_small(other.units_) && places <= max_digits) return Decimal(units_ * other.units_, places);
-  return Wide{Wide::Number(units_) * other.units_, places}.fitted();
+std::optional<Decimal> Decimal::long_product(const Decimal& other) const {
+  return Wide{Wide::Number(Units{units_}) * Units{other.units_}, places_ + other.places_}.fitted();
 }
 
 std::optional<Decimal> Decimal::divided_by(const Decimal& other) const {
   if (other.is_zero()) return std::nullopt;
   const int fewest_places = std::max(places_ - other.places_, 0);
-  if (is_small(units_) && is_small(other.units_) && other.places_ - places_ <= small_digits) {
+  if (fits_64_bits(units_) && fits_64_bits(other.units_) && other.places_ - places_ <= small_digits) {
     const Units divisor = other.is_negative() ? -other.units_ : other.units_;
     const Units dividend = (is_negative() ? -units_ : units_) * powers_of_ten[std::max(other.places_ - places_, 0)];
     Decimal quotient(dividend / divisor, fewest_places);
     Units rest = dividend - quotient.units_ * divisor;
     // Long division: digit by digit while the quotient may soon end, then by as many digits as fit.
     for (int taken = 0; rest != 0; ++taken) {
-      const auto digits = std::ranges::upper_bound(powers_of_ten, quotient.units_) - powers_of_ten.begin();
+      const auto digits = std::ranges::upper_bound(powers_of_ten, Units{quotient.units_}) - powers_of_ten.begin();
       const int room = max_digits - std::max(static_cast<int>(digits), quotient.places_);
       if (room == 0) break;
       const int step = taken < 4 ? 1 : std::min(room, small_digits);
@@ -136,8 +128,8 @@ std::optional<Decimal> Decimal::divided_by(const Decimal& other) const {
     return is_negative() == other.is_negative() ? quotient : quotient.negated();
   }
   // One place more than can be kept, cut off, rounds as the whole quotient would.
-  Wide quotient{Wide::scaled(*this, max_digits + 1 + other.places_) / other.units_, max_digits + 1};
-  const bool exact = quotient.units * other.units_ == Wide::scaled(*this, max_digits + 1 + other.places_);
+  Wide quotient{Wide::scaled(*this, max_digits + 1 + other.places_) / Units{other.units_}, max_digits + 1};
+  const bool exact = quotient.units * Units{other.units_} == Wide::scaled(*this, max_digits + 1 + other.places_);
   while (exact && quotient.places > fewest_places && quotient.units % 10 == 0) {
     quotient = {quotient.units / 10, quotient.places - 1};
   }
@@ -151,15 +143,13 @@ std::optional<Decimal> Decimal::remainder(const Decimal& other) const {
   return Wide{Wide::scaled(*this, places) % Wide::scaled(other, places), places}.fitted();
 }
 
-std::optional<Decimal> Decimal::rounded(int places, Rounding rounding) const {
+std::optional<Decimal> Decimal::long_rounded(int places, Rounding rounding) const {
   if (places == places_) return *this;
   if (places > max_digits || places < -max_digits) return std::nullopt;
   const int drop = places_ - places;
   Units units = units_;
   if (drop > max_digits) {
     units = rounded_quotient<Units>(is_zero() ? 0 : is_negative() ? -1 : 1, 10, rounding);
-  } else if (drop > 0 && drop <= small_digits && is_small(units)) {
-    units = rounded_quotient<std::int64_t>(units, powers_of_ten[drop], rounding);
   } else if (drop > 0) {
     units = rounded_quotient(units, powers_of_ten[drop], rounding);
   }
@@ -168,13 +158,13 @@ std::optional<Decimal> Decimal::rounded(int places, Rounding rounding) const {
   return Decimal(units, std::max(places, 0));
 }
 
-std::optional<std::int64_t> Decimal::to_integer() const {
+std::optional<std::int64_t> Decimal::long_integer() const {
   const Units whole = places_ == 0 ? units_ : units_ / powers_of_ten[places_];
-  if (!is_small(whole) || whole * powers_of_ten[places_] != units_) return std::nullopt;
+  if (!fits_64_bits(whole) || whole * powers_of_ten[places_] != units_) return std::nullopt;
   return static_cast<std::int64_t>(whole);
 }
 
-std::size_t Decimal::write(char* out) const {
+std::size_t Decimal::long_write(char* out) const {
   std::array<char, 2 * max_digits + 2> room;
   char* const end = room.data() + room.size();
   char* first = end;
@@ -186,7 +176,7 @@ std::size_t Decimal::write(char* out) const {
     ++written;
   };
   Units size = is_negative() ? -units_ : units_;
-  while (!is_small(size)) put(size);
+  while (!fits_64_bits(size)) put(size);
   auto rest = static_cast<std::uint64_t>(size);
   while (rest != 0 || written <= places_) put(rest);
   if (is_negative()) *--first = '-';
@@ -195,16 +185,15 @@ std::size_t Decimal::write(char* out) const {
 
 std::string Decimal::text() const {
   std::string plain(longest_text, '\0');
-  plain.resize(write(plain.data()));
+  plain.resize(long_write(plain.data()));
   return plain;
 }
 
-std::weak_ordering operator<=>(const Decimal& a, const Decimal& b) {
-  if (a.places_ == b.places_) return a.units_ <=> b.units_;
-  if (a.places_ > b.places_) return 0 <=> (b <=> a);
+int Decimal::long_order(const Decimal& other) const {
+  if (places_ > other.places_) return -other.long_order(*this);
   Units scaled = 0;
-  if (__builtin_mul_overflow(a.units_, powers_of_ten[b.places_ - a.places_], &scaled)) return a.units_ <=> 0;
-  return scaled <=> b.units_;
+  if (__builtin_mul_overflow(units_, powers_of_ten[other.places_ - places_], &scaled)) return is_negative() ? -1 : 1;
+  return scaled < other.units_ ? -1 : scaled > other.units_ ? 1 : 0;
 }
 
 }  // namespace xmlmap

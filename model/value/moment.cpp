@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/value/moment_text.hpp"
+#include "model/value/words.hpp"
 
 namespace xmlmap {
 namespace {
@@ -15,17 +16,20 @@ constexpr std::size_t time_length = 8;
 
 int two_digits(const char* at) { return (at[0] - '0') * 10 + (at[1] - '0'); }
 
-/// True if eight bytes look like `shape`, where 0 stands for any digit.
-bool has_shape(const char* at, const char (&shape)[9]) {
-  std::uint64_t word = 0;
-  std::uint64_t expected = 0;
-  std::memcpy(&word, at, 8);
-  std::memcpy(&expected, shape, 8);
-  // A byte that differs from the shape by more than its allowance carries into its top bit.
-  std::uint64_t allowance = 0;
-  for (int i = 7; i >= 0; --i) allowance = allowance << 8 | (shape[i] == '0' ? 0x76 : 0x7F);
-  word ^= expected;
-  return ((((word & 0x7F7F7F7F7F7F7F7F) + allowance) | word) & 0x8080808080808080) == 0;
+/// What eight bytes must look like, with 0 for any digit.
+struct Shape {
+  consteval Shape(const char (&bytes)[9]) {
+    for (int i = 7; i >= 0; --i) {
+      expected = expected << 8 | bytes[i];
+      allowance = allowance << 8 | (bytes[i] == '0' ? 9 : 0);
+    }
+  }
+  words::Word expected = 0;
+  words::Word allowance = 0;
+};
+
+bool has_shape(const char* at, Shape shape) {
+  return words::bytes_over(words::load(at) ^ shape.expected, shape.allowance) == 0;
 }
 
 void read_iso_date(const char* at, Moment& moment) {
@@ -48,6 +52,21 @@ bool read_iso_ending(std::string_view ending, bool has_time, Moment& moment) {
     if (moment.fraction.empty()) return false;
   }
   return scanner.at_end() || (scanner.offset(moment, true) && scanner.at_end());
+}
+
+bool read_iso(std::string_view text, TypeKind kind, Moment& moment) {
+  const std::size_t time_at = kind == TypeKind::time ? 0 : date_length + 1;
+  const std::size_t ending_at = kind == TypeKind::date ? date_length : time_at + time_length;
+  if (text.size() < ending_at) return false;
+  if (kind != TypeKind::time) {
+    if (!has_shape(text.data(), "0000-00-") || !has_shape(text.data() + 2, "00-00-00")) return false;
+    read_iso_date(text.data(), moment);
+  }
+  if (kind != TypeKind::date) {
+    if ((time_at > 0 && text[date_length] != 'T') || !has_shape(text.data() + time_at, "00:00:00")) return false;
+    read_iso_time(text.data() + time_at, moment);
+  }
+  return read_iso_ending(text.substr(ending_at), kind != TypeKind::date, moment) && moment.is_valid();
 }
 
 bool read_year_first(MomentScanner& scanner, Moment& moment) {
@@ -90,7 +109,7 @@ int days_in_month(int year, int month) {
   return static_cast<int>(static_cast<unsigned>((date::year(year) / month / date::last).day()));
 }
 
-Moment Moment::from_plain(std::string_view plain, TypeKind kind) {
+[[gnu::flatten]] Moment Moment::from_plain(std::string_view plain, TypeKind kind) {
   Moment moment;
   const std::size_t time_at = kind == TypeKind::time ? 0 : date_length + 1;
   if (kind != TypeKind::time) read_iso_date(plain.data(), moment);
@@ -99,23 +118,16 @@ Moment Moment::from_plain(std::string_view plain, TypeKind kind) {
   return moment;
 }
 
+bool Moment::is_plain(std::string_view text, TypeKind kind) {
+  Moment moment;
+  return read_iso(text, kind, moment);
+}
+
 std::optional<Moment> Moment::from_iso(std::string_view text, TypeKind kind) {
   Moment moment;
-  bool has_time = kind == TypeKind::time;
-  if (!has_time) {
-    if (text.size() < date_length || !has_shape(text.data(), "0000-00-") || !has_shape(text.data() + 2, "00-00-00"))
-      return std::nullopt;
-    read_iso_date(text.data(), moment);
-    has_time = kind == TypeKind::datetime && text.size() > date_length && text[date_length] == 'T';
-    text.remove_prefix(date_length + (has_time ? 1 : 0));
-  }
-  if (has_time) {
-    if (text.size() < time_length || !has_shape(text.data(), "00:00:00")) return std::nullopt;
-    read_iso_time(text.data(), moment);
-    text.remove_prefix(time_length);
-  }
-  if (!read_iso_ending(text, has_time, moment) || !moment.is_valid()) return std::nullopt;
-  return moment;
+  const bool fits =
+      read_iso(text, kind, moment) || (kind == TypeKind::datetime && read_iso(text, TypeKind::date, moment));
+  return fits ? std::optional(moment) : std::nullopt;
 }
 
 std::optional<Moment> Moment::from_typed(std::string_view text, TypeKind kind) {
@@ -132,8 +144,9 @@ std::optional<Moment> Moment::from_typed(std::string_view text, TypeKind kind) {
 }
 
 bool Moment::is_valid() const {
+  static constexpr std::array usual_days = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
   const bool real_date = year >= 1 && year <= 9999 && month >= 1 && month <= 12 && day >= 1 &&
-                         (day <= 28 || day <= days_in_month(year, month));
+                         (day <= usual_days[month - 1] || day <= days_in_month(year, month));
   const bool real_time = (hour < 24 && minute < 60 && second < 60) || (hour == 24 && is_midnight(*this));
   return real_date && real_time && std::abs(offset.value_or(0)) <= 14 * 60;
 }
@@ -164,7 +177,7 @@ bool Moment::set_seconds(std::int64_t seconds) {
   return true;
 }
 
-Cell Moment::write(TypeKind kind, Arena& arena) const {
+[[gnu::flatten]] Cell Moment::write(TypeKind kind, Arena& arena) const {
   char* const start = arena.reserve(sizeof "2027-01-04T09:30:00.+05:30" + fraction.size());
   char* out = start;
   const auto put_three = [&](int first, int width, char mark, int middle, int last) {

@@ -23,6 +23,7 @@ struct Moment {
 
   /// From the plain form of a value of that kind, which is not checked.
   [[nodiscard]] static Moment from_plain(std::string_view plain, TypeKind kind);
+  [[nodiscard]] static bool is_plain(std::string_view text, TypeKind kind);
   /// From ISO 8601 as XML Schema has it; a bare date is a datetime too. Nothing if it is no real date or time.
   [[nodiscard]] static std::optional<Moment> from_iso(std::string_view text, TypeKind kind);
   /// Also what can mean only one thing: 2027/1/4, 4.1.2027, 4 Jan 2027, a space for the T, 9:30, 9:30 PM.

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "model/value/moment.hpp"
+#include "model/value/words.hpp"
 
 // The pieces that dates and times are read from and written with, whatever their spelling.
 
@@ -86,10 +87,12 @@ class MomentScanner {
   const char* end_;
 };
 
-/// Writes the last `width` digits of `number`, and returns their end.
+/// Writes the last `width` digits of `number`, which is below 10,000, and returns their end. It may write 8 bytes.
 inline char* put_digits(char* out, int number, int width) {
-  auto rest = static_cast<unsigned>(number);
-  for (int i = width - 1; i >= 0; --i, rest /= 10) out[i] = static_cast<char>('0' + rest % 10);
+  const auto value = static_cast<unsigned>(number);
+  const words::Word pairs = value / 100 | value % 100 << 16;
+  const words::Word tens = (pairs * 103 >> 10) & 0x000F'000F;
+  words::store(out, (tens | (pairs - tens * 10) << 8 | words::repeated('0')) >> 8 * (4 - width));
   return out + width;
 }
 

@@ -3,26 +3,22 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
+
+#include "model/value/words.hpp"
 
 namespace xmlmap {
 namespace {
 
 constexpr std::string_view decimal_digits = "0123456789";
 
-/// How many digits stand at `at`, looking at eight bytes at a time, which the cell's padding allows.
+/// How many digits stand at `at` in a cell.
 std::size_t digit_run(const char* at, const char* end) {
-  static_assert(std::endian::native == std::endian::little);
-  for (const char* word_at = at; word_at < end; word_at += 8) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, word_at, 8);
-    word ^= 0x3030303030303030;
-    const std::uint64_t others = (((word & 0x7F7F7F7F7F7F7F7F) + 0x7676767676767676) | word) & 0x8080808080808080;
-    if (others != 0) return std::min(word_at + std::countr_zero(others) / 8, end) - at;
+  for (const char* word_at = at; word_at < end; word_at += sizeof(words::Word)) {
+    const words::Word others = words::non_digits(words::load(word_at));
+    if (others != 0) return std::min(word_at + words::first_set(others), end) - at;
   }
   return end - at;
 }
@@ -102,7 +98,7 @@ bool is_in_range(std::string_view plain, TypeKind kind) {
 
 }  // namespace
 
-bool is_plain_number(Cell cell, const Type& type) {
+bool is_plain_number(Cell cell, const Type& type, char mark) {
   const char* at = cell.data();
   const char* const end = at + cell.size();
   if (at == end) return false;
@@ -112,10 +108,20 @@ bool is_plain_number(Cell cell, const Type& type) {
   if (whole == 0 || whole > 18 || (*at == '0' && (whole > 1 || negative))) return false;
   at += whole;
   if (at == end) return type.places.value_or(0) == 0;
-  if (*at != '.' || type.kind == TypeKind::integer) return false;
+  if (*at != mark || type.kind == TypeKind::integer) return false;
   const std::size_t places = end - ++at;
   const bool places_fit = type.places ? places == static_cast<std::size_t>(*type.places) : places < 100;
   return places != 0 && places_fit && digit_run(at, end) == places;
+}
+
+Cell with_decimal_mark(Cell number, char old_mark, char new_mark, Arena& arena) {
+  char* const out = arena.reserve(number.size());
+  for (std::size_t at = 0; at < number.size(); at += sizeof(words::Word)) {
+    const words::Word word = words::load(number.data() + at);
+    const words::Word marks = (~words::bytes_over(word ^ words::repeated(old_mark), 0) & words::top_bits) >> 7;
+    words::store(out + at, word ^ marks * static_cast<unsigned char>(old_mark ^ new_mark));
+  }
+  return arena.keep(number.size());
 }
 
 std::optional<Cell> read_number(std::string_view text, const Type& type, const Spelling& spelling, Arena& arena) {
@@ -151,6 +157,8 @@ std::optional<Cell> read_number(std::string_view text, const Type& type, const S
 }
 
 Cell write_number(Cell plain, const Spelling& spelling, Arena& arena) {
+  if (spelling.thousands.empty() && spelling.decimal.size() == 1)
+    return with_decimal_mark(plain, '.', spelling.decimal[0], arena);
   const std::string_view text = plain.text();
   const std::size_t first = text.starts_with('-') ? 1 : 0;
   const std::size_t whole_end = std::min(text.find_first_not_of(decimal_digits, first), text.size());
