@@ -84,11 +84,20 @@ bool is_taken_as_it_is(TypeKind kind, char letter) {
          (takes_date && kind == TypeKind::date) || (takes_time && kind == TypeKind::time);
 }
 
+bool is_misfit_constant(const ProgramBuilder& builder, const Term& text, const Type& type) {
+  const Value* const constant = builder.constant_of(text);
+  Cell cell = constant != nullptr && constant->is_set() ? constant->cell : Cell();
+  Arena arena;
+  return !ValueReader(type, {.as_typed_by_people = true}).read(cell, arena);
+}
+
 /// How far-fetched it is to pass the term for that letter; nothing if it cannot be.
-std::optional<int> cost_of(const Term& term, char letter) {
+std::optional<int> cost_of(const ProgramBuilder& builder, const Term& term, char letter) {
   const Type wanted = type_of_letter(letter);
   if (term.untyped || is_taken_as_it_is(term.type.kind, letter)) return 0;
-  if (term.type.is_verbatim()) return letter == 'n' ? 2 : letter == 'D' ? 3 : 4;
+  if (term.type.is_verbatim()) {
+    return (letter == 'n' ? 2 : letter == 'D' ? 3 : 4) + (is_misfit_constant(builder, term, wanted) ? 10 : 0);
+  }
   if (wanted.is_verbatim()) return 1;
   if (term.type.is_number() && wanted.is_number()) return letter == 'f' ? 1 : 5;
   if (term.type.kind == TypeKind::date && letter == 'M') return 1;
@@ -143,7 +152,8 @@ std::string signature_of(const Function& function) {
   builder.fail(offset, fmt::format("{} cannot take ({})", name, types), "it takes " + ways);
 }
 
-std::pair<const Function*, std::string> best_function(const std::string& name, const std::vector<Term>& operands) {
+std::pair<const Function*, std::string> best_function(const ProgramBuilder& builder, const std::string& name,
+                                                      const std::vector<Term>& operands) {
   std::pair<const Function*, std::string> best;
   int lowest = INT32_MAX;
   for (const Function& function : all_functions()) {
@@ -151,7 +161,8 @@ std::pair<const Function*, std::string> best_function(const std::string& name, c
         function.name == name ? letters_for(function, operands.size()) : std::nullopt;
     if (!letters) continue;
     std::int64_t cost = 0;
-    for (std::size_t i = 0; i < operands.size(); ++i) cost += cost_of(operands[i], (*letters)[i]).value_or(INT32_MAX);
+    for (std::size_t i = 0; i < operands.size(); ++i)
+      cost += cost_of(builder, operands[i], (*letters)[i]).value_or(INT32_MAX);
     if (cost >= lowest) continue;
     lowest = static_cast<int>(cost);
     best = {&function, *letters};
@@ -187,7 +198,7 @@ void prepare(const ProgramBuilder& builder, const Function& function, std::strin
 }  // namespace
 
 Term call_function(ProgramBuilder& builder, const std::string& name, std::vector<Term> operands, std::size_t offset) {
-  const auto [function, letters] = best_function(usual_name(name), operands);
+  const auto [function, letters] = best_function(builder, usual_name(name), operands);
   if (function == nullptr) refuse_call(builder, usual_name(name), operands, offset);
 
   std::vector<Term*> alike;

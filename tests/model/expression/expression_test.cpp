@@ -135,6 +135,8 @@ BOOST_AUTO_TEST_CASE(nulls_follow_sql) {
 
 BOOST_AUTO_TEST_CASE(text_is_read_as_the_type_that_it_meets) {
   expect({{"digits + 1", "13"},
+          {"day - minimum", "2024-01-26"},
+          {"day - '2024-01-01'", "30"},
           {"digits = 12", "true"},
           {"'10' < '9'", "true"},
           {"qty < minimum", "true"},
