@@ -112,8 +112,9 @@ ScopeId loop_inside(const Mapping& mapping, ScopeId scope, std::string_view tabl
 std::pair<ScopeId, FieldId> summed_column(const Mapping& mapping, ScopeId scope, std::string_view column,
                                           const Place& place) {
   const std::size_t dot = column.find('.');
-  if (dot == std::string_view::npos)
+  if (dot == std::string_view::npos) {
     throw Error(ErrorCode::mapping, place, "a sum needs TABLE.NAME, found " + in_quotes(column));
+  }
   const ScopeId loop = loop_inside(mapping, scope, column.substr(0, dot), place);
   const ColumnNames columns(mapping, loop);
   const std::string_view name = column.substr(dot + 1);

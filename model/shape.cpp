@@ -63,8 +63,9 @@ class Shaper {
   [[nodiscard]] std::optional<FieldId> origin_of(const ListedColumn& column) const {
     const ColumnNames& names = direction_ == Direction::flatten ? flatten_names_ : build_names_;
     std::optional<FieldId> field = names.find(column.from, column.place);
-    if (!field)
+    if (!field) {
       field = (direction_ == Direction::flatten ? build_names_ : flatten_names_).find(column.from, column.place);
+    }
     return field ? std::optional(origin_of(*field)) : std::nullopt;
   }
 
@@ -73,15 +74,17 @@ class Shaper {
     std::vector<FieldId> fields;
     if (parent && medium_ != Medium::records) fields = mapping_.full_key(*parent);
     std::set<FieldId> carried;
-    for (const ScopeId loop : table_.loops)
+    for (const ScopeId loop : table_.loops) {
       std::ranges::copy(mapping_.carried_fields(loop), std::inserter(carried, carried.end()));
+    }
     fields.insert(fields.end(), carried.begin(), carried.end());
     for (const ScopeId id : table_.loops) {
       const Scope& loop = mapping_.scopes[id];
       const bool always_numbered = medium_ == Medium::database && table_.loops.size() == 1;
       if (medium_ != Medium::records) {
-        if (loop.row_number && (always_numbered || has_field(loop.key, *loop.row_number)))
+        if (loop.row_number && (always_numbered || has_field(loop.key, *loop.row_number))) {
           fields.push_back(*loop.row_number);
+        }
         if (loop.enclosing_row) fields.push_back(*loop.enclosing_row);
       }
       fields.insert(fields.end(), loop.fields.begin(), loop.fields.end());
@@ -99,8 +102,9 @@ class Shaper {
       const Field& first = mapping_.fields[*origin];
       const FieldId latest = flatten_names_.latest(*origin);
       const bool is_flatten = direction_ == Direction::flatten;
-      if (is_flatten ? first.role != Field::Role::input : is_read_by_build(*origin))
+      if (is_flatten ? first.role != Field::Role::input : is_read_by_build(*origin)) {
         field = is_flatten ? latest : *origin;
+      }
       column.type = mapping_.fields[field.value_or(latest)].type;
       column.generated =
           latest == *origin && (first.role == Field::Role::row_number || first.role == Field::Role::enclosing_row);
@@ -164,8 +168,9 @@ class Shaper {
   void find_keys() {
     TableLayout& layout = shape_.layout;
     const ScopeId id = table_.loops.front();
-    if (const std::optional<ScopeId> parent = mapping_.enclosing_loop(id))
+    if (const std::optional<ScopeId> parent = mapping_.enclosing_loop(id)) {
       layout.parent_key = columns_of(mapping_.full_key(*parent));
+    }
     if (table_.loops.size() > 1) return;
     const Scope& loop = mapping_.scopes[id];
     layout.row_number = column_of(loop.row_number);
@@ -196,8 +201,9 @@ std::vector<TableShape> table_shapes(const Mapping& mapping, std::span<const Tab
     const std::optional<ScopeId> loop = mapping.enclosing_loop(mapping.tables[shape.table].loops.front());
     const auto parent = loop ? std::ranges::find(tables, mapping.scopes[*loop].table) : tables.end();
     if (parent != tables.end()) shape.layout.parent = parent - tables.begin();
-    if (parent != tables.end() && shapes[parent - tables.begin()].layout.primary_key.empty())
+    if (parent != tables.end() && shapes[parent - tables.begin()].layout.primary_key.empty()) {
       shape.layout.parent_key.clear();
+    }
   }
   return shapes;
 }

@@ -36,9 +36,10 @@ FoundTable open_lookup_file(const Lookup& lookup, std::vector<std::string> wante
 Type key_type(const Type& ours, const Type& theirs) {
   const Type& typed = ours.is_verbatim() ? theirs : ours;
   if (typed.is_verbatim()) return {};
-  if (typed.is_number())
+  if (typed.is_number()) {
     return {ours.kind == TypeKind::floating || theirs.kind == TypeKind::floating ? TypeKind::floating
                                                                                  : TypeKind::decimal};
+  }
   return typed.kind == TypeKind::date && theirs.kind == TypeKind::datetime ? theirs : typed;
 }
 
@@ -160,8 +161,9 @@ LoadedLookup load_xml(const Lookup& lookup, const Join& join, const Program::Joi
     Nesting() { ++nested; }
     ~Nesting() { --nested; }
   } nesting;
-  if (nested > most_nested)
+  if (nested > most_nested) {
     throw Error(ErrorCode::mapping, lookup.place, "the mappings of lookups name each other in a circle");
+  }
 
   const XmlLookup xml(lookup);
   const std::string file = lookup.file;

@@ -39,8 +39,9 @@ void find_needs(const Mapping& mapping, TableId id, TableProgram& table) {
   };
   const Program& program = table.program;
   for (std::size_t i = 0; i < program.joins.size(); ++i) table.join_needs[i] = needs_of(program.joins[i].keys);
-  for (std::size_t i = 0; i < program.computed.size(); ++i)
+  for (std::size_t i = 0; i < program.computed.size(); ++i) {
     table.computed_needs[i] = needs_of({&program.computed[i], 1});
+  }
   if (program.where) table.where_needs = needs_of({&*program.where, 1});
 }
 
@@ -54,16 +55,19 @@ TableProgram::TableProgram(const Mapping& mapping, TableId id, Direction directi
       computed_needs(work.compute.size()) {
   for (const std::string& name : program.unset_parameters) static_cast<void>(mapping.parameter(name));
   for (const Computation& computation : work.compute) computed_names.push_back(mapping.fields[computation.field].name);
-  for (std::size_t i = 0; i < work.joins.size(); ++i)
+  for (std::size_t i = 0; i < work.joins.size(); ++i) {
     lookups.push_back(load_lookup(mapping, work.joins[i], program.joins[i], options));
+  }
   for (OperationId source = 0; source < program.operations.size(); ++source) {
     const Operation& operation = program.operations[source];
-    if (operation.kind == Operation::Kind::lookup)
+    if (operation.kind == Operation::Kind::lookup) {
       program.set_spelling(source, lookups[operation.join].spellings[operation.index]);
+    }
     const bool is_input =
         operation.kind == Operation::Kind::field && mapping.fields[operation.index].role == Field::Role::input;
-    if (is_input && mapping.fields[operation.index].type.is_verbatim())
+    if (is_input && mapping.fields[operation.index].type.is_verbatim()) {
       program.set_spelling(source, spelling_in(table.text));
+    }
   }
   if (direction == Direction::build && !work.empty()) find_needs(mapping, id, *this);
 }
@@ -77,8 +81,9 @@ RowPrograms::RowPrograms(const Mapping& mapping, Direction direction, const RunO
     : compiled_(std::make_unique<Compiled>()) {
   for (TableId id = 0; id < mapping.tables.size(); ++id) {
     const TableProgram& table = compiled_->tables.emplace_back(mapping, id, direction, options);
-    for (std::size_t i = 0; i < table.work.compute.size(); ++i)
+    for (std::size_t i = 0; i < table.work.compute.size(); ++i) {
       compiled_->field_needs[table.work.compute[i].field] = table.computed_needs[i];
+    }
   }
 }
 

@@ -31,8 +31,9 @@ TableRunner::TableRunner(const TableProgram& table)
   key_evaluators_.reserve(table.program.joins.size());
   for (const Program::Join& join : table.program.joins) key_evaluators_.emplace_back(table.program, join.keys);
   const std::vector<FieldId>& inputs = table.work.reads;
-  for (const Operation& operation : table.program.operations)
+  for (const Operation& operation : table.program.operations) {
     input_columns_.push_back(std::ranges::find(inputs, operation.index) - inputs.begin());
+  }
 }
 
 void TableRunner::run(std::span<const Cell> cells, std::size_t count, Arena& arena, RowPrograms::Result& result,
@@ -91,8 +92,9 @@ void TableRunner::join(std::size_t index) {
       const Value* const values = evaluator.values(parts[part]);
       for (std::size_t i = 0; i < count; ++i) {
         cells_of(i)[part] = values[i].is_set() && is_known ? values[i].cell : Cell();
-        if (values[i].is_fault() && is_known)
+        if (values[i].is_fault() && is_known) {
           add_flaw(first + i, {}, values[i], table_.work.joins[index].by[part].second.place);
+        }
       }
     }
     std::array<Cell, Evaluator::most_rows> keys;
@@ -128,8 +130,9 @@ void TableRunner::add_matches(std::size_t index, std::size_t row, const LookupIn
   const std::string& source = table_.lookups[index].source;
   if (found == nullptr) {
     if (join.missing == Join::Missing::keep || table_.join_needs[index] > known_) return add(nullptr);
-    if (join.missing == Join::Missing::reject)
+    if (join.missing == Join::Missing::reject) {
       reject(fmt::format("{} has no row with {}", source, key_text(join, key)), "write missing: keep or drop");
+    }
   } else if (found->next() == nullptr || join.match != Join::Match::one) {
     for (const LookupIndex::Row* match = found; match != nullptr; match = match->next()) add(match);
   } else {
@@ -163,8 +166,9 @@ void TableRunner::compute(std::size_t first, std::size_t count) {
     for (std::size_t k = 0; k < kept_count; ++k) {
       const Value& value = values[kept[k]];
       if (value.is_set()) out[k * width + column] = value.cell;
-      if (value.is_fault())
+      if (value.is_fault()) {
         add_flaw(first + kept[k], table_.computed_names[column], value, table_.work.compute[column].expression.place);
+      }
     }
   }
   for (std::size_t i = 0; i < count && conditions != nullptr && table_.work.where; ++i) {
@@ -189,13 +193,15 @@ void TableRunner::settle_flaws() {
   using Flaw = RowPrograms::Result::Flaw;
   std::vector<Flaw>& flaws = result_->flaws;
   std::ranges::stable_sort(flaws, {}, &Flaw::row);
-  flaws.erase(std::ranges::unique(flaws, {}, &Flaw::row).begin(), flaws.end());
+  const auto is_same_row = [](const Flaw& a, const Flaw& b) { return a.row == b.row; };
+  flaws.erase(std::unique(flaws.begin(), flaws.end(), is_same_row), flaws.end());
   const std::size_t width = table_.program.computed.size();
   std::size_t kept = 0;
   for (std::size_t i = 0; i < result_->rows.size(); ++i) {
     if (std::ranges::binary_search(flaws, result_->rows[i], {}, &Flaw::row)) continue;
-    for (std::size_t column = 0; column < width; ++column)
+    for (std::size_t column = 0; column < width; ++column) {
       result_->computed[kept * width + column] = result_->computed[i * width + column];
+    }
     result_->rows[kept++] = result_->rows[i];
   }
   result_->rows.resize(kept);

@@ -17,10 +17,12 @@ std::optional<Type> common_type(const Type& a, const Type& b) {
     const Type& other = a.is_verbatim() ? b : a;
     return is_exact(other.kind) ? Type{TypeKind::decimal} : other;
   }
-  if (a.is_number() && b.is_number())
+  if (a.is_number() && b.is_number()) {
     return Type{is_exact(a.kind) && is_exact(b.kind) ? TypeKind::decimal : TypeKind::floating};
-  if (a.is_temporal() && b.is_temporal() && a.kind != TypeKind::time && b.kind != TypeKind::time)
+  }
+  if (a.is_temporal() && b.is_temporal() && a.kind != TypeKind::time && b.kind != TypeKind::time) {
     return Type{TypeKind::datetime};
+  }
   return std::nullopt;
 }
 
@@ -65,11 +67,13 @@ const Value* ProgramBuilder::constant_of(const Term& term) const {
 
 Term ProgramBuilder::add_once(const Term& operand, void (*kernel)(const Batch&), const Type& type, int option) {
   const std::tuple key(operand.id, reinterpret_cast<std::uintptr_t>(kernel), type.name(), option);
-  if (const auto known = conversions_.find(key); known != conversions_.end())
+  if (const auto known = conversions_.find(key); known != conversions_.end()) {
     return {known->second, type, operand.offset};
+  }
   Operation operation{.type = type, .operands = {operand.id}, .kernel = kernel, .option = option};
-  if (kernel == read_cells)
+  if (kernel == read_cells) {
     operation.prepared = std::make_shared<const ValueReader>(type, Spelling{.as_typed_by_people = true});
+  }
   const Term term = add(std::move(operation), operand.offset);
   conversions_.emplace(key, term.id);
   return term;
@@ -82,8 +86,9 @@ Term ProgramBuilder::from_cell(const Term& cell, const Type& type) {
 Term ProgramBuilder::to_cell(const Term& term) {
   if (term.untyped || is_held_as_cell(term.type)) return {term.id, {}, term.offset};
   const Operation& operation = program_.operations[term.id];
-  if (operation.kind == Operation::Kind::computed && operation.kernel == parse_cells)
+  if (operation.kind == Operation::Kind::computed && operation.kernel == parse_cells) {
     return {operation.operands[0], {}, term.offset};
+  }
   return add_once(term, write_cells, {});
 }
 
@@ -99,8 +104,9 @@ Term ProgramBuilder::convert(const Term& term, const Type& type, bool only_whole
   if (type.is_verbatim()) return {to_cell(term).id, type, term.offset};
   if (term.type.is_verbatim()) return read_text(term, type);
   if (is_exact(term.type.kind) && type == Type{TypeKind::decimal}) return {term.id, type, term.offset};
-  if (!can_convert(term.type, type))
+  if (!can_convert(term.type, type)) {
     fail(term.offset, fmt::format("this is {}, which cannot become {}", term.type.name(), type.name()));
+  }
   return add_once(term, convert_values, type, only_whole ? 1 : 0);
 }
 
@@ -117,9 +123,10 @@ std::optional<Type> ProgramBuilder::unify(std::span<Term* const> terms) {
   for (const Term* term : terms) {
     if (term->untyped) continue;
     const std::optional<Type> common = type ? common_type(*type, term->type) : term->type;
-    if (!common)
+    if (!common) {
       fail(term->offset, fmt::format("this is {}, but it meets {}", term->type.name(), type.value_or(Type{}).name()),
            "convert one with cast(… as TYPE)");
+    }
     type = common;
   }
   if (!type) return type;

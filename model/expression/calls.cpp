@@ -147,8 +147,9 @@ std::string signature_of(const Function& function) {
                  nearest ? "did you mean " + *nearest + "?" : "docs/expressions.md lists the functions");
   }
   std::string types;
-  for (const Term& operand : operands)
+  for (const Term& operand : operands) {
     types += (types.empty() ? "" : ", ") + (operand.untyped ? "null" : operand.type.name());
+  }
   builder.fail(offset, fmt::format("{} cannot take ({})", name, types), "it takes " + ways);
 }
 
@@ -161,8 +162,9 @@ std::pair<const Function*, std::string> best_function(const ProgramBuilder& buil
         function.name == name ? letters_for(function, operands.size()) : std::nullopt;
     if (!letters) continue;
     std::int64_t cost = 0;
-    for (std::size_t i = 0; i < operands.size(); ++i)
+    for (std::size_t i = 0; i < operands.size(); ++i) {
       cost += cost_of(builder, operands[i], (*letters)[i]).value_or(INT32_MAX);
+    }
     if (cost >= lowest) continue;
     lowest = static_cast<int>(cost);
     best = {&function, *letters};
@@ -186,8 +188,9 @@ void prepare(const ProgramBuilder& builder, const Function& function, std::strin
              const std::vector<Term>& operands, Operation& operation) {
   const Term& term = operands[letters.find('k')];
   const Value* const constant = builder.constant_of(term);
-  if (constant == nullptr)
+  if (constant == nullptr) {
     builder.fail(term.offset, "this must be the same for all rows: a text in single quotes, or a parameter");
+  }
   try {
     if (constant->is_set()) function.prepare(operation, constant->cell.text(), operands[0].type.kind);
   } catch (const std::invalid_argument& fault) {

@@ -53,8 +53,9 @@ class ExpressionCompiler {
     if (name == "extract") return call(lower_case(parts[0].text), {compile(parts[1])}, parts[0]);
     if (name == "interval") builder_.fail(syntax.offset, "an interval must follow a date or time and a + or -");
     if ((name == "+" || name == "-") && parts.size() == 2 && parts[1].kind == Syntax::Kind::call &&
-        parts[1].text == "interval")
+        parts[1].text == "interval") {
       return shifted(syntax);
+    }
 
     std::vector<Term> operands;
     add_operands(syntax, operands);
@@ -68,8 +69,9 @@ class ExpressionCompiler {
       for (Term& operand : operands) operand = call("lower", {operand}, syntax);
       return call("like", std::move(operands), syntax);
     }
-    if (const auto type = Type::from_name(name); type && operands.size() == 1)
+    if (const auto type = Type::from_name(name); type && operands.size() == 1) {
       return builder_.convert(operands[0], *type);
+    }
     return call(name, std::move(operands), syntax);
   }
 

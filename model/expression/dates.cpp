@@ -107,8 +107,9 @@ Value truncate_moment(const Operands& in) {
   if (unit < DatePart::second) moment.second = 0;
   if (unit < DatePart::minute) moment.minute = 0;
   if (unit < DatePart::hour) moment.hour = 0;
-  if (unit == DatePart::week && !moment.set_days(moment.days() + 1 - moment.weekday()))
+  if (unit == DatePart::week && !moment.set_days(moment.days() + 1 - moment.weekday())) {
     return in.fault(out_of_calendar);
+  }
   if (months_in(unit) > 0) {
     moment.day = 1;
     moment.month -= (moment.month - 1) % static_cast<int>(months_in(unit));
@@ -146,8 +147,9 @@ void read_unit(Operation& operation, std::string_view constant, TypeKind first_k
   std::string word = lower_case(constant);
   if (word.ends_with('s')) word.pop_back();
   const auto found = std::ranges::find(units, word);
-  if (found == units.end())
+  if (found == units.end()) {
     throw std::invalid_argument("unknown unit " + in_quotes(constant) + "; " + suggestion(word, units));
+  }
   operation.option = static_cast<int>(found - units.begin());
   const bool is_within_day = static_cast<DatePart>(operation.option) >= DatePart::hour;
   if (first_kind == TypeKind::time && !is_within_day) throw std::invalid_argument("a time has no " + word);
@@ -163,8 +165,9 @@ void compile_format(Operation& operation, std::string_view constant, TypeKind fi
 }
 
 void compile_reader(Operation& operation, std::string_view constant, TypeKind /*first_kind*/) {
-  if (const auto fault = pattern_fault(constant, operation.type))
+  if (const auto fault = pattern_fault(constant, operation.type)) {
     throw std::invalid_argument("in the pattern: " + *fault);
+  }
   operation.prepared = std::make_shared<const ValueReader>(operation.type, Spelling{.pattern = std::string(constant)});
 }
 

@@ -51,8 +51,9 @@ class Operands {
   /// The number, or a fault if there is none or it is too large for the result's type.
   [[nodiscard]] Value checked(const std::optional<Decimal>& number) const {
     if (!number) return fault("the result has more than 38 digits");
-    if (result_type().kind == TypeKind::integer && !number->to_integer())
+    if (result_type().kind == TypeKind::integer && !number->to_integer()) {
       return fault("the result is too large for an integer");
+    }
     return Value(*number);
   }
 

@@ -50,10 +50,12 @@ Value extract_regex(const Operands& in) {
   const RE2& regex = in.prepared<RE2>();
   std::array<re2::StringPiece, 32> groups;
   const std::int64_t group = in.size() > 2 ? in.integer(2) : std::min(regex.NumberOfCapturingGroups(), 1);
-  if (group < 0 || group > regex.NumberOfCapturingGroups() || group >= std::ssize(groups))
+  if (group < 0 || group > regex.NumberOfCapturingGroups() || group >= std::ssize(groups)) {
     return in.fault("the regular expression has no such group");
-  if (!regex.Match(in.text(0), 0, in.text(0).size(), RE2::UNANCHORED, groups.data(), static_cast<int>(group) + 1))
+  }
+  if (!regex.Match(in.text(0), 0, in.text(0).size(), RE2::UNANCHORED, groups.data(), static_cast<int>(group) + 1)) {
     return {};
+  }
   return part_of_text({groups[group].data(), groups[group].size()});
 }
 

@@ -47,8 +47,9 @@ void Program::set_spelling(OperationId source, const Spelling& spelling) {
 
 Misfit Program::explain(const Value& fault) const {
   const Cell found = fault.fault.found;
-  if (fault.fault.reason != nullptr)
+  if (fault.fault.reason != nullptr) {
     return {fault.fault.reason + (found.is_null() ? "" : ": " + in_quotes(found.text()))};
+  }
   Misfit misfit = reader_of(fault.operation)->misfit(found.text());
   const Operation& source = operations[operations[fault.operation].operands[0]];
   // The converter's cures are settings of files and columns, which only a lookup's text has.

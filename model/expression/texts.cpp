@@ -36,8 +36,9 @@ template <bool to_upper>
     }
     const std::string_view character = first_characters(text, 1);
     utf8proc_int32_t code = 0;
-    if (utf8proc_iterate(as_utf8(character), std::ssize(character), &code) < 0)
+    if (utf8proc_iterate(as_utf8(character), std::ssize(character), &code) < 0) {
       return in.fault("the text is not UTF-8");
+    }
     if (to_upper && character == "ß") {
       out = std::fill_n(out, 2, 'S');
     } else {
@@ -167,8 +168,9 @@ Value replace_text(const Operands& in) {
 Value split_part(const Operands& in) {
   std::int64_t wanted = count_operand(in, 2);
   if (wanted == 0) return in.fault("parts count from 1, or from -1 at the end");
-  if (wanted < 0)
+  if (wanted < 0) {
     split_text(in.text(0), in.text(1), [&](std::string_view /*part*/, bool is_last) { wanted += is_last ? 2 : 1; });
+  }
   Value found(Cell::empty());
   split_text(in.text(0), in.text(1), [&](std::string_view part, bool /*is_last*/) {
     if (--wanted == 0) found = part_of_text(part);
@@ -190,13 +192,15 @@ Value translate_text(const Operands& in) {
 
 Value repeated(const Operands& in, std::string_view before, std::string_view fill, std::int64_t characters,
                std::string_view after) {
-  if (characters > static_cast<std::int64_t>(Limits().value_bytes))
+  if (characters > static_cast<std::int64_t>(Limits().value_bytes)) {
     return in.fault("the text would be longer than a value may be");
+  }
   const std::int64_t each = count_characters(fill);
   return assembled(in, [&](const auto& put) {
     put(before);
-    for (std::int64_t left = characters; left > 0 && each > 0; left -= each)
+    for (std::int64_t left = characters; left > 0 && each > 0; left -= each) {
       put(left < each ? first_characters(fill, left) : fill);
+    }
     put(after);
   });
 }

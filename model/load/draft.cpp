@@ -50,8 +50,9 @@ class Drafter {
  private:
   static Draft& child_of(Draft& parent, const Step& step, const std::string& spelt, const Place& place) {
     const bool is_top = parent.step.kind == Step::Kind::document;
-    if (is_top && !step.is_element())
+    if (is_top && !step.is_element()) {
       fail_at(place, spelt + " stands outside the root element", "the tree starts with the root element's name");
+    }
     if (!is_top && !parent.step.is_element() && !parent.step.is_unnamed()) {
       fail_at(place, fmt::format("{} cannot have {} inside it", parent.step.text(), spelt));
     }
@@ -70,8 +71,9 @@ class Drafter {
     }
     Draft* draft = &parent;
     for (const Step& step : parse_path(entry.key, mapping_, entry.place)) {
-      if (++depth > deepest_tree)
+      if (++depth > deepest_tree) {
         fail_at(entry.place, fmt::format("the tree is more than {} steps deep", deepest_tree));
+      }
       draft = &child_of(*draft, step, step.text(), entry.place);
     }
     if (entry.value.is_map()) return read_map(entry.value, *draft, depth);
@@ -111,8 +113,9 @@ class Drafter {
     TypedName column = parse_typed_name(entry.value.text, entry.value.place);
     if (directive->role != Field::Role::value) {
       const Type fixed{directive->kind};
-      if (column.type.value_or(fixed) != fixed)
+      if (column.type.value_or(fixed) != fixed) {
         fail_at(entry.value.place, fmt::format("{} is always of type {}", entry.key, fixed.name()));
+      }
       column.type = fixed;
     }
     add_field(column, directive->role, entry.place, draft);

@@ -1,6 +1,7 @@
 #include "model/load/keys.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <charconv>
@@ -82,12 +83,14 @@ void check_kind(const Key& key, const YamlEntry& entry) {
       static_cast<void>(scalar_of(entry, "a text"));
       return;
     case Key::Kind::map:
-      if (!value.is_map() && value.kind != Yaml::Kind::nothing)
+      if (!value.is_map() && value.kind != Yaml::Kind::nothing) {
         refuse_value(entry.key, value, "a map of keys and values");
+      }
       return;
     case Key::Kind::entries:
-      if (!is_list && !value.is_map())
+      if (!is_list && !value.is_map()) {
         refuse_value(entry.key, value, "a list", "write it as [a, b], or with a - on each line");
+      }
       return;
     case Key::Kind::any:
       return;
@@ -97,8 +100,9 @@ void check_kind(const Key& key, const YamlEntry& entry) {
 }  // namespace
 
 Keys::Keys(Section section, const Yaml& map) : section_(section), place_(map.place) {
-  if (!map.is_map() && map.kind != Yaml::Kind::nothing)
+  if (!map.is_map() && map.kind != Yaml::Kind::nothing) {
     fail_at(map.place, "expected a map of keys and values, found " + shown(map));
+  }
   for (const YamlEntry& entry : map.entries) add(entry);
 }
 
@@ -169,8 +173,8 @@ const std::string& scalar_of(const YamlEntry& entry, std::string_view what) {
 }
 
 void check_name(std::string_view name, std::string_view what, const Place& place) {
-  const auto is_allowed = [](unsigned char c) { return c >= 0x80 || c == '_' || std::isalnum(c) != 0; };
-  if (!name.empty() && std::ranges::all_of(name, is_allowed)) return;
+  static const RE2 allowed(R"((?:\w|[^\x00-\x7F\pZ\pC])+)");
+  if (RE2::FullMatch(name, allowed)) return;
   fail_at(place, fmt::format("{} is no {} name", in_quotes(name), what),
           what == "column" ? "use letters, digits and _; for any other heading, list the table's columns with "
                              "{name: HEADING, from: NAME}"

@@ -22,8 +22,8 @@ void link_key(const Keys& keys, ScopeId id, Mapping& mapping) {
   std::vector<FieldId> usable = mapping.scopes[id].fields;
   for (const FieldId field : mapping.carried_fields(id)) usable.push_back(field);
   usable.insert(usable.end(), inherited.begin(), inherited.end());
-  std::vector<std::string> names;
-  for (const FieldId field : usable) names.push_back(mapping.fields[field].name);
+  std::vector<std::string> names(usable.size());
+  std::ranges::transform(usable, names.begin(), [&](FieldId field) { return mapping.fields[field].name; });
 
   std::vector<FieldId> key;
   for (const Yaml& name : keys.items("$key")) {
@@ -47,8 +47,9 @@ void link_key(const Keys& keys, ScopeId id, Mapping& mapping) {
 
 Constant link_reference(const Yaml& name, ScopeId scope, const Mapping& mapping) {
   const ColumnNames columns(mapping, scope);
-  if (const std::optional<FieldId> field = columns.find(name.text, name.place))
+  if (const std::optional<FieldId> field = columns.find(name.text, name.place)) {
     return {.kind = Constant::Kind::field, .field = *field};
+  }
   if (mapping.parameters.contains(name.text)) return {Constant::Kind::parameter, name.text};
   std::vector<std::string> names = columns.all();
   for (const auto& parameter : mapping.parameters) names.push_back(parameter.first);

@@ -69,8 +69,9 @@ XmlFormat read_xml_format(const Yaml& map) {
   const Keys keys(Section::xml, map);
   XmlFormat format;
   format.indent = keys.number("indent").value_or(format.indent);
-  if (format.indent > widest_indent)
+  if (format.indent > widest_indent) {
     fail_at(keys.place("indent"), fmt::format("indent can be {} at most", widest_indent));
+  }
   format.encoding = keys.text("encoding").value_or(format.encoding);
   format.declaration = keys.flag("declaration").value_or(format.declaration);
   format.doctype = keys.text("doctype").value_or("");
@@ -90,8 +91,9 @@ Lookup read_lookup(const YamlEntry& entry, const std::filesystem::path& folder) 
                                     {"table", "mapping"},
                                     {"query", "database"},
                                     {"database", "query"}}) {
-    if (keys.find(key) && !keys.find(needed))
+    if (keys.find(key) && !keys.find(needed)) {
       fail_at(keys.place(key), fmt::format("{} needs {} beside it", key, needed));
+    }
   }
   Lookup lookup{.name = entry.key,
                 .place = entry.place,
@@ -109,13 +111,15 @@ Lookup read_lookup(const YamlEntry& entry, const std::filesystem::path& folder) 
 Embedded read_embedded(const Yaml& map, Mapping& mapping) {
   const Keys keys(Section::embedded, map);
   Embedded embedded{.column = keys.text("column").value_or(""), .separator = keys.text("separator").value_or("")};
-  if (embedded.column.empty() == embedded.separator.empty())
+  if (embedded.column.empty() == embedded.separator.empty()) {
     fail_at(map.place, "embedded needs either a column or a separator");
+  }
   for (const Yaml& name : keys.items("keep")) {
     if (embedded.column.empty()) fail_at(name.place, "keep needs column beside it");
     const TypedName kept = parse_typed_name(name.text, name.place);
-    if (lower_case(kept.name) == lower_case(embedded.column))
+    if (lower_case(kept.name) == lower_case(embedded.column)) {
       fail_at(name.place, kept.name + " holds the documents, so it cannot be kept too");
+    }
     embedded.keep.push_back(mapping.fields.size());
     mapping.fields.push_back(
         {.name = kept.name, .type = kept.type.value_or(Type{}), .role = Field::Role::kept, .place = name.place});
@@ -147,17 +151,15 @@ void read_settings(const Keys& top, const std::filesystem::path& folder, const M
   if (!overrides.schema_files.empty()) mapping.schema_files = overrides.schema_files;
 }
 
-}  // namespace
-
-Mapping parse_mapping(std::string yaml, const std::filesystem::path& file, const MappingOverrides& overrides) {
-  Mapping mapping{.source = file.string(), .yaml = std::move(yaml)};
-  if (mapping.yaml.starts_with('<'))
+void read_mapping(const std::filesystem::path& folder, const MappingOverrides& overrides, Mapping& mapping) {
+  if (mapping.yaml.starts_with('<')) {
     fail_at({mapping.source, 1}, "this is XML, but a mapping is YAML",
             "xmlmap infer makes a mapping from a sample or a schema");
+  }
   const Yaml root = parse_yaml(mapping.yaml, mapping.source);
   const Keys top(Section::top, root);
   mapping.scopes.push_back({.place = top.place("tree")});
-  read_settings(top, file.parent_path(), overrides, mapping);
+  read_settings(top, folder, overrides, mapping);
 
   const std::unique_ptr<Draft> draft = draft_tree(top.required("tree"), mapping);
   read_tree(*draft, mapping);
@@ -166,6 +168,25 @@ Mapping parse_mapping(std::string yaml, const std::filesystem::path& file, const
   link_constants(*draft, mapping);
   finish_text_layouts(mapping, overrides);
   check_shapes(mapping);
+}
+
+/// Text that was pasted from a page brings these, and they look like any other space.
+bool has_no_break_space(std::string_view text, std::uint64_t line) {
+  for (; line > 1; --line) text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  return text.substr(0, text.find('\n')).find("\u00A0") != std::string_view::npos;
+}
+
+}  // namespace
+
+Mapping parse_mapping(std::string yaml, const std::filesystem::path& file, const MappingOverrides& overrides) {
+  Mapping mapping{.source = file.string(), .yaml = std::move(yaml)};
+  try {
+    read_mapping(file.parent_path(), overrides, mapping);
+  } catch (const Error& error) {
+    const Place& place = error.place();
+    if (place.source != mapping.source || place.line == 0 || !has_no_break_space(mapping.yaml, place.line)) throw;
+    fail_at(place, error.cause(), "this line has a no-break space (U+00A0); type a plain space instead");
+  }
   return mapping;
 }
 
@@ -177,8 +198,9 @@ Mapping load_mapping(const std::filesystem::path& file, const MappingOverrides& 
     stream.read(piece.data(), static_cast<std::streamsize>(piece.size()));
     yaml.append(piece, 0, stream.gcount());
   }
-  if (yaml.size() > longest_mapping)
+  if (yaml.size() > longest_mapping) {
     fail_at({file.string()}, fmt::format("a mapping can have {} MB at most", longest_mapping >> 20));
+  }
   if (!stream.eof()) fail_at({file.string()}, system_error({}, "cannot read the mapping").cause());
   return parse_mapping(std::move(yaml), file, overrides);
 }

@@ -77,8 +77,9 @@ class PathParser {
     }
     const std::size_t colon = text.find(':');
     const std::string prefix(colon == std::string_view::npos ? "" : text.substr(0, colon));
-    if (of_attribute && (text == "xmlns" || prefix == "xmlns"))
+    if (of_attribute && (text == "xmlns" || prefix == "xmlns")) {
       fail("namespaces are not attributes", "bind them under the top-level key namespaces");
+    }
     return {prefix, std::string(text.substr(colon + 1)),
             of_attribute && prefix.empty() ? "" : namespace_of(prefix, mapping_, place_)};
   }
@@ -88,8 +89,9 @@ class PathParser {
     if (text.starts_with('@')) return {Step::Kind::attribute, {name(text.substr(1), true)}};
     const std::size_t bracket = std::min(text.find('['), text.size());
     Step step;
-    for (const std::string_view alternative : split_outside(text.substr(0, bracket), "|"))
+    for (const std::string_view alternative : split_outside(text.substr(0, bracket), "|")) {
       step.names.push_back(name(alternative, false));
+    }
     if (bracket < text.size() && !read_simple_predicates(predicates(text.substr(bracket)), step)) {
       step = {.names = std::move(step.names), .xpath = std::string(text.substr(bracket))};
       check_xpath('*' + step.xpath, mapping_, place_);
@@ -101,11 +103,13 @@ class PathParser {
   [[nodiscard]] std::vector<std::string_view> predicates(std::string_view text) const {
     std::vector<std::string_view> insides;
     while (!text.empty()) {
-      if (!text.starts_with('['))
+      if (!text.starts_with('[')) {
         fail(in_quotes(text) + " stands after a predicate", "in a|b[…], the predicate is for both");
+      }
       const std::size_t size = find_outside(text.substr(1), "]");
-      if (size == std::string_view::npos)
+      if (size == std::string_view::npos) {
         fail("a bracket or quote is not closed", "put the whole key in double quotes if it holds \" #\" or \": \"");
+      }
       insides.push_back(without_spaces(text.substr(1, size)));
       text = without_spaces(text.substr(size + 2));
     }

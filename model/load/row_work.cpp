@@ -46,8 +46,9 @@ class WorkReader {
 
   void add_join(const Yaml& map) {
     Join join = read_join(map, mapping_);
-    if (std::ranges::count(work_.joins, join.name, &Join::name) > 0)
+    if (std::ranges::count(work_.joins, join.name, &Join::name) > 0) {
       fail_at(join.place, join.name + " is joined twice", "give one join another name with as: NAME");
+    }
     Program::Join compiled;
     for (const auto& [column, expression] : join.by) {
       const Term key = compile_expression(expression, names_, builder_);
@@ -92,8 +93,9 @@ class WorkReader {
     const std::vector<OperationId> needed = program_.needed_for(results_);
     for (const OperationId id : needed) {
       const Operation& source = program_.operations[id];
-      if (source.kind == Operation::Kind::field && mapping_.fields[source.index].role == Field::Role::input)
+      if (source.kind == Operation::Kind::field && mapping_.fields[source.index].role == Field::Role::input) {
         type_input(id, needed);
+      }
     }
   }
 

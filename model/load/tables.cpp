@@ -51,8 +51,9 @@ TableId find_or_add_table(const YamlEntry& entry, const Keys& keys, Mapping& map
     if (!own) refuse_unknown_loop(entry.key, entry.place, mapping);
     return mapping.table_named(entry.key);
   }
-  if (own)
+  if (own) {
     fail_at(keys.place("loop"), fmt::format("{} is a loop of the tree, so it cannot take another's rows", entry.key));
+  }
   if (keys.find("build")) fail_at(keys.place("build"), "build reads only the loops' own tables");
   return add_table(mapping, {.name = entry.key, .loops = read_loops(keys, mapping), .place = entry.place});
 }
@@ -104,8 +105,9 @@ void check_inputs(TableId id, Mapping& mapping) {
     const bool is_used = std::ranges::count(table.build.reads, input) > 0 || build_names.latest(input) != input;
     if (is_used || flatten_names.find(field.name, field.place)) continue;
     const std::string cause = fmt::format("the column {} is neither in the tree nor in an expression", field.name);
-    if (const auto nearest = nearest_word(field.name, flatten_names.all()))
+    if (const auto nearest = nearest_word(field.name, flatten_names.all())) {
       fail_at(field.place, cause, "did you mean " + *nearest + "? A field to skip is named _");
+    }
     mapping.warnings.push_back(field.place.text() + ": " + cause);
   }
 }
@@ -161,8 +163,9 @@ void read_tables(const Yaml& tables, Mapping& mapping) {
   for (const auto& [id, keys] : entries) {
     check_otherwise(mapping.tables[id], mapping);
     for (const Yaml& item : keys.items("columns")) columns[id].emplace_back(item);
-    if (keys.find("columns") && columns[id].empty() && !keys.find("record"))
+    if (keys.find("columns") && columns[id].empty() && !keys.find("record")) {
       fail_at(keys.place("columns"), "columns is empty");
+    }
     if (const Yaml* work = keys.find("flatten")) read_row_work(*work, id, Direction::flatten, mapping);
     if (const Yaml* work = keys.find("build")) {
       add_inputs(columns[id], id, mapping);

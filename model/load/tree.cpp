@@ -36,8 +36,9 @@ bool suits(std::string_view directive, const Step& step) {
 
 void require_beside(const Keys& keys, Names directives, bool is_there, std::string_view needed) {
   for (const std::string_view directive : directives) {
-    if (keys.find(directive) && !is_there)
+    if (keys.find(directive) && !is_there) {
       fail_at(keys.place(directive), fmt::format("{} needs {} beside it", directive, needed));
+    }
   }
 }
 
@@ -45,10 +46,11 @@ void allow_one_of(const Keys& keys, Names directives) {
   const YamlEntry* first = nullptr;
   for (const YamlEntry* entry : keys.entries()) {
     if (!is_among(entry->key, directives)) continue;
-    if (first)
+    if (first) {
       fail_at(entry->place, fmt::format("{} and {} cannot stand on one node", first->key, entry->key),
               first->key == "$column" && entry->key == "$value" ? "for a value to use in place of null, write $default"
                                                                 : "");
+    }
     first = entry;
   }
 }
@@ -77,8 +79,9 @@ void check_directives(const Draft& draft) {
   require_beside(keys, {"$default", "$required", "$format"}, keys.find("$column") != nullptr, "$column");
   require_beside(keys, {"$many"}, !draft.fields.empty(), "a column");
   require_beside(keys, {"$separator"}, keys.word<Field::Many>("$many") == Field::Many::join, "$many: join");
-  if (keys.word<Node::Null>("$null") == Node::Null::nil && !draft.step.is_element())
+  if (keys.word<Node::Null>("$null") == Node::Null::nil && !draft.step.is_element()) {
     fail_at(keys.place("$null"), "only an element can be nil");
+  }
 }
 
 /// A default may be written in plain form, or as the XML would have it.
@@ -86,15 +89,17 @@ std::optional<std::string> plain_default(const Yaml& value, const Field& field) 
   Arena arena;
   Cell cell = arena.copy(value.text);
   const ValueReader reader(field.type, {.pattern = field.format});
-  if (!reader.read(cell, arena) && !ValueReader(field.type).read(cell, arena))
+  if (!reader.read(cell, arena) && !ValueReader(field.type).read(cell, arena)) {
     fail_at(value.place, "$default: " + reader.misfit(value.text).reason);
+  }
   return cell.is_null() ? std::nullopt : std::optional<std::string>(cell.text());
 }
 
 void read_value_directives(const Draft& draft, Field& field) {
   const Keys& keys = draft.directives;
-  if (field.type.is_markup() && !draft.step.is_element())
+  if (field.type.is_markup() && !draft.step.is_element()) {
     fail_at(field.place, fmt::format("only an element has {}", field.type.name()));
+  }
   if (field.many == Field::Many::join && !field.type.is_verbatim()) {
     fail_at(keys.place("$many"), fmt::format("joined values are text, not {}", field.type.name()),
             "remove the type, or give the element a $loop");
@@ -136,10 +141,11 @@ class TreeReader {
     for (const FieldId field_id : scope.fields) {
       const Field& field = mapping_.fields[field_id];
       const auto [first, is_new] = seen.emplace(lower_case(field.name), &field);
-      if (!is_new)
+      if (!is_new) {
         fail_at(field.place,
                 fmt::format("there is a column {} on line {} already", first->second->name, first->second->place.line),
                 "the columns of one table need names that differ in more than case");
+      }
     }
   }
 
@@ -172,8 +178,9 @@ class TreeReader {
       if (loop.kind != Scope::Kind::loop) continue;
       names.push_back(loop.name);
       if (loop.name != table.text) continue;
-      if (!loop.enclosing_row)
+      if (!loop.enclosing_row) {
         loop.enclosing_row = add_generated("parent_" + loop.name + "_row", Field::Role::enclosing_row, id);
+      }
       node.scope = id;
       node.opens_scope = node.like = true;
       ++recursions_;

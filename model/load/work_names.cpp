@@ -39,8 +39,9 @@ Term WorkNames::value_of(const Syntax& name) {
   const std::vector<Join>& joins = table.work(direction_).joins;
   const auto join = std::ranges::find(joins, name.qualifier, &Join::name);
   if (join != joins.end()) return lookup_value(join - joins.begin(), name);
-  if (const std::optional<FieldId> field = columns().find(spelling_of(name), table.place))
+  if (const std::optional<FieldId> field = columns().find(spelling_of(name), table.place)) {
     return field_value(*field, name.offset);
+  }
   if (name.qualifier.empty() && mapping_.parameters.contains(name.text)) return parameter_value(name);
   refuse(name, spelling_of(name));
 }

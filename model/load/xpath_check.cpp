@@ -67,8 +67,9 @@ void check_xpath(const std::string& expression, const Mapping& mapping, const Pl
     const std::string name = expression.substr(at, end - at);
     const std::size_t next = expression.find_first_not_of(" \t\n", end);
     if (at > 0 && expression[at - 1] == '$') {
-      if (!mapping.parameters.contains(name))
+      if (!mapping.parameters.contains(name)) {
         fail_at(place, fmt::format("there is no parameter {}", name), "declare it under params");
+      }
     } else if (next != std::string::npos && expression[next] == '(') {
       check_xpath_function(name, place);
     }

@@ -5,6 +5,7 @@
 #include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/node/impl.h>
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
@@ -61,15 +62,17 @@ class YamlBuilder final : public YAML::EventHandler {
     const std::string_view word = rest.substr(0, rest.find_first_of(" \t\r\n,]}:"));
     const bool is_spelt = word == "~" || word == "null" || word == "Null" || word == "NULL";
     const bool is_key = rest.substr(word.size()).starts_with(':');
-    if (is_spelt && (!is_key || wants_key()))
+    if (is_spelt && (!is_key || wants_key())) {
       return add({Yaml::Kind::scalar, place_of(mark), std::string(word)}, anchor);
+    }
     add({Yaml::Kind::nothing, open_.empty() || !open_.back().key ? place_of(mark) : open_.back().key->place}, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto found = anchors_.find(anchor);
-    if (found == anchors_.end())
+    if (found == anchors_.end()) {
       fail_at(place_of(mark), "this alias stands inside what it names", "for recursion, use $like");
+    }
     count_aliased(found->second);
     add(found->second, YAML::NullAnchor);
   }
@@ -77,8 +80,9 @@ class YamlBuilder final : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     const std::string_view rest = text_at(mark);
-    if (rest.starts_with('!') && !rest.starts_with("!!str "))
+    if (rest.starts_with('!') && !rest.starts_with("!!str ")) {
       fail_at(place_of(mark), "YAML takes a leading ! for a tag", "put the text in quotes");
+    }
     const bool quoted = tag == "!" && (rest.starts_with('"') || rest.starts_with('\''));
     if (quoted && !is_closed(rest)) fail_at(place_of(mark), "this quote is not closed");
     const std::size_t skipped = quoted ? 1 : 0;
@@ -132,15 +136,18 @@ class YamlBuilder final : public YAML::EventHandler {
   }
 
   void add_key(Yaml key) {
-    if (!key.is_scalar())
+    if (!key.is_scalar()) {
       fail_at(key.place, "expected a key", "put a key that starts with a bracket or brace in quotes");
-    if (key.text == "<<")
+    }
+    if (key.text == "<<") {
       fail_at(key.place, "merge keys (<<) are not supported",
               "write the keys out, or use an alias for the whole value");
+    }
     const auto [first, is_new] = open_.back().key_lines.emplace(key.text, key.place.line);
-    if (!is_new)
+    if (!is_new) {
       fail_at(key.place, fmt::format("the key {} stands on line {} already", in_quotes(key.text), first->second),
               "remove one; to read two elements of one name, write name[1] and name[2]");
+    }
     open_.back().key = std::move(key);
   }
 
@@ -151,8 +158,9 @@ class YamlBuilder final : public YAML::EventHandler {
     }
     if (open_.empty()) {
       if (value.kind == Yaml::Kind::nothing) return;
-      if (root_)
+      if (root_) {
         fail_at(value.place, "a second YAML document starts here", "a mapping is one document: remove the ---");
+      }
       root_ = std::move(value);
     } else if (Open& parent = open_.back(); parent.key) {
       parent.value.entries.push_back({std::move(parent.key->text), std::move(parent.key->place), std::move(value)});
@@ -178,6 +186,7 @@ std::string syntax_hint(std::string_view text, const YAML::Exception& fault) {
   const std::string_view line = text.substr(start, text.find('\n', at) - start);
   const std::string_view indent = line.substr(0, line.find_first_not_of(" \t"));
   const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+  if (line.starts_with("```")) return "remove the lines of backticks";
   if (indent.find('\t') != std::string_view::npos) return "indent with spaces, not tabs";
   if (text.substr(at).starts_with('@')) return "put a key that starts with @ in quotes: \"@id\"";
   if (fault.msg.find("anchor") != std::string::npos || fault.msg.find("alias") != std::string::npos) {
@@ -185,8 +194,9 @@ std::string syntax_hint(std::string_view text, const YAML::Exception& fault) {
   }
   if (fault.msg.find("escape") != std::string::npos) return "between double quotes a backslash is written twice";
   if (has("{") && (has("[") || has("?"))) return "inside {…}, put a text that holds brackets or commas in quotes";
-  if (has(": '") || has(": \""))
+  if (has(": '") || has(": \"")) {
     return "a value that starts with a quote must end with it: put all of it in other quotes";
+  }
   return "check the indentation and the brackets, and put a value that holds \": \" in quotes";
 }
 
@@ -196,12 +206,16 @@ void fail_at(const Place& place, std::string cause, std::string hint) {
   throw Error(ErrorCode::mapping, place, std::move(cause), std::move(hint));
 }
 
-Yaml parse_yaml(std::string_view text, const std::string& source) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+Yaml parse_yaml(std::string_view written, const std::string& source) {
+  std::string text(written.substr(written.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  // YAML takes a lone carriage return for a line end, but yaml-cpp does not.
+  for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
   require_utf8(text, source);
   YamlBuilder builder(text, source);
   try {
-    std::istringstream stream{std::string(text)};
+    std::istringstream stream(text);
     YAML::Parser parser(stream);
     // A stray comma makes the parser report empty documents for ever.
     for (int documents = 0; documents < 3 && parser.HandleNextDocument(builder);) ++documents;

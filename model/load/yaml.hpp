@@ -32,7 +32,7 @@ struct YamlEntry {
 };
 
 /// Reads one YAML document in UTF-8, with its aliases written out. Throws a mapping error at `source`.
-[[nodiscard]] Yaml parse_yaml(std::string_view text, const std::string& source);
+[[nodiscard]] Yaml parse_yaml(std::string_view written, const std::string& source);
 
 /// Throws a mapping error.
 [[noreturn]] void fail_at(const Place& place, std::string cause, std::string hint = {});

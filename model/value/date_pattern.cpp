@@ -20,8 +20,9 @@ int widest(char letter) {
 }
 
 char* put_number(char* out, int number, int width) {
-  if (width < 3 && number < 100)
+  if (width < 3 && number < 100) {
     return width == 1 && number < 10 ? put_digits(out, number, 1) : put_digits(out, number, 2);
+  }
   return put_digits(out, number, 3);
 }
 
@@ -78,8 +79,9 @@ std::optional<std::string> DatePattern::fault(std::optional<TypeKind> kind) cons
   const bool has_hour = has('H') || has('h');
   if (has('m') && !has_hour && (has('y') || has('d'))) return "mm is the minute; the month is MM";
   if (has_hour && has('M') && !has('y') && !has('d')) return "MM is the month; the minute is mm";
-  if (has_hour && !has('m') && std::ranges::count(parts_, 'M', &Part::letter) > 1)
+  if (has_hour && !has('m') && std::ranges::count(parts_, 'M', &Part::letter) > 1) {
     return "MM is the month; the minute is mm";
+  }
   if (!kind) return std::nullopt;
   if (has('h') != has('a')) return "hh counts from 1 to 12, and goes with a for AM or PM; HH counts from 0 to 23";
   if (kind == TypeKind::time) {
@@ -135,8 +137,9 @@ bool DatePattern::read_part(const Part& part, MomentScanner& scanner, Reading& r
   }
   if (!scanner.at_end() || (reading.half_day != 0 && !apply_half_day(moment, reading.half_day))) return std::nullopt;
   if (const int year = moment.year; reading.day_of_year) {
-    if (!moment.set_days(Moment{.year = year}.days() + *reading.day_of_year - 1) || moment.year != year)
+    if (!moment.set_days(Moment{.year = year}.days() + *reading.day_of_year - 1) || moment.year != year) {
       return std::nullopt;
+    }
   }
   if (!moment.is_valid() || (reading.weekday != 0 && reading.weekday != moment.weekday())) return std::nullopt;
   return moment;

@@ -54,7 +54,7 @@ class Decimal {
 
   /// -1 if this is less than `other`, 0 if equal, and 1 if greater.
   [[nodiscard]] int order(const Decimal& other) const;
-  friend std::weak_ordering operator<=>(const Decimal& a, const Decimal& b) { return a.order(b) <=> 0; }
+  friend std::weak_ordering operator<=>(const Decimal& a, const Decimal& b) { return std::weak_order(a.order(b), 0); }
   friend bool operator==(const Decimal& a, const Decimal& b) { return (a <=> b) == 0; }
 
  private:
@@ -123,8 +123,9 @@ inline std::optional<Decimal> Decimal::times(const Decimal& other) const {
 }
 
 inline std::optional<Decimal> Decimal::rounded(int places, Rounding rounding) const {
-  if (!is_small_beside(*this) || places < 0 || places > small_digits || rounding != Rounding::half_up)
+  if (!is_small_beside(*this) || places < 0 || places > small_digits || rounding != Rounding::half_up) {
     return apart(long_rounded(places, rounding));
+  }
   if (places >= places_) return Decimal(small_scaled(places), places);
   const std::int64_t divisor = small_powers[places_ - places];
   const std::int64_t twice_the_rest = small() % divisor * 2;

@@ -72,8 +72,9 @@ bool read_iso(std::string_view text, TypeKind kind, Moment& moment) {
 bool read_year_first(MomentScanner& scanner, Moment& moment) {
   if (!scanner.number(4, 4, moment.year)) return false;
   for (const char mark : {'-', '/', '.'}) {
-    if (scanner.take(mark))
+    if (scanner.take(mark)) {
       return scanner.number(1, 2, moment.month) && scanner.take(mark) && scanner.number(1, 2, moment.day);
+    }
   }
   return false;
 }
@@ -81,8 +82,9 @@ bool read_year_first(MomentScanner& scanner, Moment& moment) {
 /// No country writes the month first with dots, and a month's name is no day.
 bool read_day_first(MomentScanner& scanner, Moment& moment) {
   if (!scanner.number(1, 2, moment.day)) return false;
-  if (scanner.take('.'))
+  if (scanner.take('.')) {
     return scanner.number(1, 2, moment.month) && scanner.take('.') && scanner.number(4, 4, moment.year);
+  }
   const char mark = scanner.take('-') ? '-' : scanner.take(' ') ? ' ' : '\0';
   return mark != '\0' && scanner.name(month_names, moment.month) && scanner.take(mark) &&
          scanner.number(4, 4, moment.year);

@@ -77,8 +77,9 @@ class MomentScanner {
  private:
   bool word(std::string_view word) {
     const auto same_letter = [](char a, char b) { return (a | 0x20) == (b | 0x20); };
-    if (static_cast<std::size_t>(end_ - at_) < word.size() || !std::equal(word.begin(), word.end(), at_, same_letter))
+    if (static_cast<std::size_t>(end_ - at_) < word.size() || !std::equal(word.begin(), word.end(), at_, same_letter)) {
       return false;
+    }
     at_ += word.size();
     return true;
   }

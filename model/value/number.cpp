@@ -157,8 +157,9 @@ std::optional<Cell> read_number(std::string_view text, const Type& type, const S
 }
 
 Cell write_number(Cell plain, const Spelling& spelling, Arena& arena) {
-  if (spelling.thousands.empty() && spelling.decimal.size() == 1)
+  if (spelling.thousands.empty() && spelling.decimal.size() == 1) {
     return with_decimal_mark(plain, '.', spelling.decimal[0], arena);
+  }
   const std::string_view text = plain.text();
   const std::size_t first = text.starts_with('-') ? 1 : 0;
   const std::size_t whole_end = std::min(text.find_first_not_of(decimal_digits, first), text.size());

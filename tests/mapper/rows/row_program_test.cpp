@@ -45,8 +45,9 @@ tables: {r: {)" + direction + ": {" +
     const std::size_t width = mapping.tables[1].work(direction).compute.size();
     for (std::size_t i = 0; i < result.rows.size(); ++i) {
       text += std::to_string(result.rows[i]);
-      for (const Cell cell : std::span(result.computed).subspan(i * width, width))
+      for (const Cell cell : std::span(result.computed).subspan(i * width, width)) {
         text += ' ' + std::string(cell.is_null() ? "null" : cell.text());
+      }
       text += "; ";
     }
     for (const auto& flaw : result.flaws) text += std::to_string(flaw.row) + " is bad: " + flaw.bad.reason + "; ";
@@ -123,8 +124,9 @@ BOOST_FIXTURE_TEST_CASE(many_rows_find_their_matches_in_a_large_lookup, Shop) {
   std::string expected;
   for (int i = 0; i < 300; ++i) {
     rows.push_back({{"qty", std::to_string(i * 41)}});
-    for (int id = i * 41; id < 20'000 && i * 41 < 10'000 && i % 3 != 0; id += 10'000)
+    for (int id = i * 41; id < 20'000 && i * 41 < 10'000 && i % 3 != 0; id += 10'000) {
       expected += std::to_string(i) + " n" + std::to_string(id) + "; ";
+    }
   }
   BOOST_TEST(results(mapping("join: [{lookup: maker, by: {id: qty}, match: all, missing: drop}], compute: {t: "
                              "maker.name}, where: qty % 3 <> 0"),

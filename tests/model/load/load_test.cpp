@@ -1,6 +1,7 @@
 #include "model/load/load.hpp"
 
 #include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
 
 #include "tests/support/scratch.hpp"
 
@@ -65,8 +66,9 @@ BOOST_AUTO_TEST_CASE(a_scalar_is_the_text_as_written) {
   const Mapping mapping = parse_mapping(
       "\xEF\xBB\xBFparams:\r\n  a: NO\r\n  b: 01\r\n  c: NULL\r\n  d: ~\r\n  e:\r\n  null: 1.10\r\n" + in_loop("v: v"));
   std::string values;
-  for (const char* name : {"a", "b", "c", "d", "e", "null"})
+  for (const char* name : {"a", "b", "c", "d", "e", "null"}) {
     values += mapping.parameters.at(name).value_or("unset") + ' ';
+  }
   BOOST_TEST(values == "NO 01 NULL ~ unset 1.10 ");
 }
 
@@ -99,9 +101,7 @@ BOOST_AUTO_TEST_CASE(files_are_relative_to_the_mapping_and_the_caller_overrides)
 BOOST_AUTO_TEST_CASE(yaml_traps_are_named) {
   std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x]\n";
   for (int i = 1; i < 9; ++i) {
-    const std::string alias = "*a" + std::to_string(i - 1) + ", ";
-    bomb += "a" + std::to_string(i) + ": &a" + std::to_string(i) + " [" + alias + alias + alias + alias + alias +
-            alias + "]\n";
+    bomb += fmt::format("a{0}: &a{0} [*a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}]\n", i, i - 1);
   }
   expect_mistakes({{in_loop("a: a\na: b"), 5, "on line 4 already"},
                    {in_loop("@id: id"), 4, "starts with @ in quotes"},
@@ -116,6 +116,8 @@ BOOST_AUTO_TEST_CASE(yaml_traps_are_named) {
                    {"tree:\n\td: d\n", 2, "not tabs"},
                    {"tree: " + std::string(3000, '['), 1, "nested too deeply"},
                    {bomb, 5, "more than 100000 values"},
+                   {in_loop("a: a\u00A0integer"), 4, "no-break space"},
+                   {"tree:\r  d/r:\r    $lop: r\r", 3, "did you mean $loop?"},
                    {"<d/>", 1, "a mapping is YAML"},
                    {"", 1, "tree is missing"}});
 }
