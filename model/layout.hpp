@@ -68,7 +68,7 @@ struct FixedWidth {
   enum class Align { left, right };
   std::size_t width = 0;
   Align align = Align::left;
-  std::string pad = " ";
+  char pad = ' ';
   int implied_decimals = 0;
 };
 

@@ -88,7 +88,7 @@ Ruler::Reach Ruler::reach(std::string_view text, std::size_t width) const {
 
 Cell without_padding(std::string_view field, const FixedWidth& fixed, const Type& type, Arena& arena) {
   const std::string_view filled = without_trailing(field, ' ');
-  const char pad = fixed.pad[0];
+  const char pad = fixed.pad;
   if (filled.empty()) return {};
   if (fixed.align == FixedWidth::Align::left && pad == ' ') return Cell::padded(filled);
   if (pad == '0' && type.is_number()) return zero_padded_number(filled, arena);

@@ -54,7 +54,7 @@ class Ruler {
 
 /// Zeros in a date are digits and not padding, and a date of zeros is null.
 [[nodiscard]] inline bool is_zero_filled_date(const FixedWidth& fixed, const Type& type) {
-  return fixed.pad[0] == '0' && type.is_temporal();
+  return fixed.pad == '0' && type.is_temporal();
 }
 
 }  // namespace xmlmap

@@ -141,7 +141,7 @@ void RowWriter::write_constant(const RecordType& type, const Slot& slot) {
   if (!type.fixed) return;
   const auto& columns = type.layout.columns;
   const bool is_listed = slot.index < columns.size() && columns[slot.index].fixed;
-  fill_in_strides(out_.reserve(slot.size), slot.size, is_listed ? columns[slot.index].fixed->pad[0] : ' ');
+  fill_in_strides(out_.reserve(slot.size), slot.size, is_listed ? columns[slot.index].fixed->pad : ' ');
   out_.extend(slot.size);
 }
 
@@ -192,7 +192,7 @@ inline bool RowWriter::write_fixed(const RecordType& type, std::size_t column, C
   }
 
   const std::size_t gap = fixed.width - width;
-  const char pad = text.empty() && !is_zero_filled_date(fixed, layout.type) ? ' ' : fixed.pad[0];
+  const char pad = text.empty() && !is_zero_filled_date(fixed, layout.type) ? ' ' : fixed.pad;
   char* const field = out_.reserve(text.size() + gap);
   if (fixed.align == FixedWidth::Align::left) {
     copy_in_strides(text, field);

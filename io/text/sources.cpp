@@ -193,7 +193,9 @@ FoundTable find_text_table(std::unique_ptr<ByteSource> stream, std::string name,
   for (std::size_t i = 0; i < wanted.size(); ++i) layout.columns[*header.match.positions[i]].name = wanted[i];
   header.match.positions.clear();
   for (std::size_t i = 0; i < layout.columns.size(); ++i) header.match.positions.emplace_back(i);
-  return {layout, source_under_header(std::move(input), layout, header)};
+  FoundTable found{layout, source_under_header(std::move(input), layout, header)};
+  found.layout.text.delimiter = header.dialect.delimiter;
+  return found;
 }
 
 }  // namespace xmlmap

@@ -45,7 +45,7 @@ struct TextOptions {
                                                                const TextOptions& options = {});
 
 /// Reads a table with every column of its header, as text. The header is the first line that holds `wanted`, and
-/// those columns are named as `wanted` spells them.
+/// those columns are named as `wanted` spells them. The layout states the delimiter that was found.
 [[nodiscard]] FoundTable find_text_table(std::unique_ptr<ByteSource> stream, std::string name, const TextFormat& text,
                                          std::span<const std::string> wanted, const TextOptions& options = {});
 

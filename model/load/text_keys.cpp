@@ -4,20 +4,33 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
+#include <charconv>
 
+#include "model/load/text_checks.hpp"
 #include "model/value/date_pattern.hpp"
 
 namespace xmlmap {
 namespace {
+
+constexpr std::size_t most_width = 1'000'000;
 
 /// A tab is hard to type, in YAML as in a shell.
 std::string delimiter_named(const std::string& text) { return text == "tab" || text == "\\t" ? "\t" : text; }
 
 std::size_t positive_number(const Keys& keys, std::string_view name) {
   const std::size_t number = keys.number(name).value_or(0);
-  if (number == 0) fail_at(keys.place(name), fmt::format("{} must be 1 or more", name));
+  if (number == 0 || number > most_width) {
+    fail_at(keys.place(name), fmt::format("{} must be from 1 to {}", name, most_width));
+  }
   return number;
+}
+
+std::string ascii_character(const Keys& keys, std::string_view name) {
+  std::string text = keys.text(name).value_or("");
+  if (text.size() != 1 || text == "\n" || text == "\r") {
+    fail_at(keys.place(name), fmt::format("{} must be one ASCII character", name));
+  }
+  return text;
 }
 
 void read_punctuation(const Keys& keys, TextFormat& format) {
@@ -36,32 +49,83 @@ void read_punctuation(const Keys& keys, TextFormat& format) {
   }
   if (keys.find("decimal")) format.decimal = keys.text("decimal");
   format.thousands = keys.text("thousands").value_or(format.thousands);
-  if (format.thousands == format.decimal.value_or(".")) {
-    fail_at(keys.place("thousands"), "thousands and decimal are the same mark", "set decimal too");
+}
+
+void read_record_framing(const Keys& keys, TextFormat& format) {
+  if (keys.find("record-at")) format.record_at = positive_number(keys, "record-at");
+  if (keys.find("record-length")) format.record_length = positive_number(keys, "record-length");
+  format.widths_in_bytes = keys.word<bool>("width-unit").value_or(format.widths_in_bytes);
+  format.initiator = keys.text("initiator").value_or(format.initiator);
+  format.terminator = keys.text("terminator").value_or(format.terminator);
+  format.continuation = keys.text("continuation").value_or(format.continuation);
+  if (keys.find("filler")) format.filler = ascii_character(keys, "filler");
+  if (keys.find("blocking-factor")) {
+    format.blocking_factor = positive_number(keys, "blocking-factor");
+    if (format.filler.empty()) fail_at(keys.place("blocking-factor"), "blocking-factor needs a filler beside it");
   }
 }
 
-void check_fixed_widths(const Table& table) {
-  if (!table.columns) return;
-  const auto is_fixed = [](const ListedColumn& column) { return column.layout.fixed.has_value(); };
-  const auto loose = std::ranges::find_if_not(*table.columns, is_fixed);
-  if (loose != table.columns->end() && std::ranges::any_of(*table.columns, is_fixed)) {
-    fail_at(loose->place,
-            fmt::format("the column {} has no width, though others in {} have", loose->layout.name, table.name));
-  }
+std::size_t number_in(std::string_view text, const Place& place, std::string_view cause) {
+  std::uint32_t number = 0;
+  const auto [end, fault] = std::from_chars(text.begin(), text.end(), number);
+  if (fault != std::errc{} || end != text.end()) fail_at(place, std::string(cause));
+  return number;
 }
 
-void check_record_codes(const Mapping& mapping) {
-  std::map<std::string, std::string> tables_by_code;
-  for (const Table& table : mapping.tables) {
-    if (!table.record) {
-      if (!table.output || table.rules.repeat) continue;
-      fail_at(table.place, fmt::format("the table {} has no record code, though others have", table.name),
-              fmt::format("add tables.{}.record, or output: false", table.name));
+void read_record(const Yaml& record, Table& table) {
+  constexpr std::string_view wanted =
+      "record needs a code, or positions from 1 with their codes, such as {8: 3, 14: P}";
+  std::vector<RecordRules::Code>& codes = table.rules.codes;
+  for (const YamlEntry& entry : record.entries) {
+    codes.push_back({number_in(entry.key, entry.place, wanted), scalar_of(entry, "a code")});
+    if (codes.back().position == 0 || codes.back().position > most_width || codes.back().text.empty()) {
+      fail_at(entry.place, std::string(wanted));
     }
-    const auto [other, is_new] = tables_by_code.emplace(*table.record, table.name);
-    if (!is_new) fail_at(table.place, fmt::format("{} and {} have the same record code", other->second, table.name));
   }
+  std::ranges::sort(codes, {}, &RecordRules::Code::position);
+  table.record = codes.empty() ? record.text : codes.front().text;
+  if (table.record->empty()) fail_at(record.place, std::string(wanted));
+}
+
+/// `1`, `0..1` or `1..`
+void read_occurs(const Yaml& occurs, RecordRules& rules) {
+  constexpr std::string_view wanted = "occurs needs a number or a range, such as 1, 0..1 or 1..";
+  const std::string_view text = occurs.text;
+  const std::size_t dots = text.find("..");
+  rules.fewest = number_in(text.substr(0, dots), occurs.place, wanted);
+  if (dots == std::string_view::npos) {
+    rules.most = rules.fewest;
+  } else if (dots + 2 < text.size()) {
+    rules.most = number_in(text.substr(dots + 2), occurs.place, wanted);
+  }
+  if (rules.most && *rules.most < std::max<std::size_t>(rules.fewest, 1)) fail_at(occurs.place, std::string(wanted));
+}
+
+std::optional<Condition> read_condition(const Keys& keys) {
+  const YamlEntry* stated = keys.entry("when") ? keys.entry("when") : keys.entry("unless");
+  if (stated == nullptr) return std::nullopt;
+  if (stated->value.entries.size() != 1 || (keys.find("when") && keys.find("unless"))) {
+    fail_at(stated->place, "state one condition on one column, such as when: {kind: [A, B]}");
+  }
+  const auto& [column, place, values] = stated->value.entries.front();
+  Condition condition{.column = column, .negated = stated->key == "unless"};
+  for (const Yaml& value : values.kind == Yaml::Kind::list ? std::span(values.items) : std::span(&values, 1)) {
+    if (!value.is_scalar()) fail_at(place, column + " needs a value or a list of values");
+    condition.values.push_back(value.text);
+  }
+  return condition;
+}
+
+RecordRules::Repeat read_repeat(const Yaml& map) {
+  const Keys keys(Section::repeat, map);
+  RecordRules::Repeat repeat{.after = keys.text("after").value_or(""),
+                             .counted = keys.flag("counted").value_or(false),
+                             .when = read_condition(keys)};
+  for (const Yaml& start : keys.items("until")) {
+    if (start.text.empty() || repeat.counted) fail_at(start.place, "until cannot be empty, nor stand beside counted");
+    repeat.until.push_back(start.text);
+  }
+  return repeat;
 }
 
 }  // namespace
@@ -83,15 +147,34 @@ std::span<const Key> text_keys() {
       {S::text, "record-at", K::number, "The field or character at which a line has its record code."},
       {S::text, "width-unit", K::word, "What the widths of fields count.", "characters bytes"},
       {S::text, "record-length", K::number, "The length of each record, in a file with no line ends."},
+      {S::text, "byte-order-mark", K::flag, "Whether to start a UTF-8 file with one."},
+      {S::text, "ragged", K::flag, "Whether a line may end early, or go on with empty fields."},
+      {S::text, "initiator", K::text, "What stands before the first field of each line."},
+      {S::text, "terminator", K::text, "What stands after the last field of each line."},
+      {S::text, "continuation", K::text, "The code of a line that continues the record before it."},
+      {S::text, "filler", K::text, "The character of the lines that fill the last block."},
+      {S::text, "blocking-factor", K::number, "The number of lines in a block."},
 
       {S::table, "text", K::map, "This table's dialect, where it differs."},
-      {S::table, "record", K::text, "The code of this table's lines in a multi-record file."},
+      {S::table, "record", K::any, "The code of this table's lines in a multi-record file, or codes by position."},
+      {S::table, "occurs", K::text, "How many rows a parent has: 1, 0..1, 1.."},
+      {S::table, "last", K::flag, "Whether this record ends the data."},
+      {S::table, "repeat", K::map, "The rows are fields that repeat within the parent's line."},
+
+      {S::repeat, "after", K::text, "The parent's column that they follow."},
+      {S::repeat, "until", K::texts, "What the first field after them starts with."},
+      {S::repeat, "counted", K::flag, "Whether a field with the number of rows comes first."},
+      {S::repeat, "when", K::map, "The values of a column of the parent with which the line has them."},
+      {S::repeat, "unless", K::map, "The values with which it does not."},
 
       {S::column, "format", K::text, "The pattern of a date or time."},
       {S::column, "width", K::number, "The width of the field in a fixed-width line."},
       {S::column, "align", K::word, "The side of the field that the value keeps to.", "left right"},
       {S::column, "pad", K::text, "The character that fills the field."},
       {S::column, "implied-decimals", K::number, "How many of the last digits are decimal places."},
+      {S::column, "holds", K::word, "What of the line the column takes.", "field rest field-counts"},
+      {S::column, "when", K::map, "The values of an earlier column with which the line has this field."},
+      {S::column, "unless", K::map, "The values with which it does not."},
   });
   return keys;
 }
@@ -112,16 +195,24 @@ TextFormat read_text_format(const Yaml& map, TextFormat format) {
     if (prefix.text.empty()) fail_at(prefix.place, "comment cannot be empty");
     format.comments.push_back(prefix.text);
   }
-  if (keys.find("record-at")) format.record_at = positive_number(keys, "record-at");
-  if (keys.find("record-length")) format.record_length = positive_number(keys, "record-length");
-  format.widths_in_bytes = keys.word<bool>("width-unit").value_or(format.widths_in_bytes);
+  format.byte_order_mark = keys.flag("byte-order-mark").value_or(format.byte_order_mark);
+  format.ragged = keys.flag("ragged").value_or(format.ragged);
+  read_record_framing(keys, format);
   return format;
 }
 
 void read_table_layout(const Keys& keys, Table& table) {
   if (const Yaml* text = keys.find("text")) table.text = read_text_format(*text, table.text);
-  table.record = keys.text("record");
-  if (table.record == "") fail_at(keys.place("record"), "a record code cannot be empty");
+  if (const Yaml* record = keys.find("record")) read_record(*record, table);
+  if (const Yaml* repeat = keys.find("repeat")) table.rules.repeat = read_repeat(*repeat);
+  if (const Yaml* occurs = keys.find("occurs")) read_occurs(*occurs, table.rules);
+  table.rules.last = keys.flag("last").value_or(false);
+  if (table.record && table.rules.repeat)
+    fail_at(keys.place("repeat"), "a table that repeats within a line has no record");
+  if (keys.find("last") && !table.record) fail_at(keys.place("last"), "last needs a record code beside it");
+  if (keys.find("occurs") && !table.record && !table.rules.repeat) {
+    fail_at(keys.place("occurs"), "occurs needs record or repeat beside it");
+  }
 }
 
 void read_column_layout(const Keys& keys, ColumnLayout& column) {
@@ -129,6 +220,8 @@ void read_column_layout(const Keys& keys, ColumnLayout& column) {
     if (const auto fault = pattern_fault(*pattern, column.type)) fail_at(keys.place("format"), "format: " + *fault);
     column.format = *pattern;
   }
+  column.holds = keys.word<ColumnLayout::Holds>("holds").value_or(column.holds);
+  column.when = read_condition(keys);
   if (!keys.find("width")) {
     for (const char* name : {"align", "pad", "implied-decimals"}) {
       if (keys.find(name)) fail_at(keys.place(name), fmt::format("{} needs a width beside it", name));
@@ -139,9 +232,7 @@ void read_column_layout(const Keys& keys, ColumnLayout& column) {
   fixed.width = positive_number(keys, "width");
   fixed.align = keys.word<FixedWidth::Align>("align").value_or(column.type.is_number() ? FixedWidth::Align::right
                                                                                        : FixedWidth::Align::left);
-  fixed.pad = keys.text("pad").value_or(fixed.pad);
-  if (std::ranges::count_if(fixed.pad, [](char c) { return (c & 0xC0) != 0x80; }) != 1)
-    fail_at(keys.place("pad"), "pad must be one character");
+  if (keys.find("pad")) fixed.pad = ascii_character(keys, "pad")[0];
   const std::size_t places = keys.number("implied-decimals").value_or(0);
   if (places > fixed.width || (places > 0 && column.type.kind != TypeKind::decimal)) {
     fail_at(keys.place("implied-decimals"), "implied-decimals needs a decimal column that is at least as wide");
@@ -158,9 +249,8 @@ void finish_text_layouts(Mapping& mapping, const MappingOverrides& overrides) {
   apply_overrides(mapping.text);
   for (Table& table : mapping.tables) {
     apply_overrides(table.text);
-    check_fixed_widths(table);
   }
-  if (mapping.has_record_codes()) check_record_codes(mapping);
+  check_text_layouts(mapping);
 }
 
 }  // namespace xmlmap

@@ -16,10 +16,10 @@ namespace xmlmap {
 /// `format` with the changes that a `text:` map makes.
 [[nodiscard]] TextFormat read_text_format(const Yaml& map, TextFormat format);
 
-/// Reads a table's `text` and `record`. `table.text` starts as the mapping's.
+/// Reads a table's `text` and its place in a multi-record file. `table.text` starts as the mapping's.
 void read_table_layout(const Keys& keys, Table& table);
 
-/// Reads a listed column's `format` and its place in a fixed-width line. `column.type` is set.
+/// Reads a listed column's `format` and its place in the line. `column.type` is set.
 void read_column_layout(const Keys& keys, ColumnLayout& column);
 
 /// Applies the caller's overrides, and checks what concerns several tables or columns, once all are read.
