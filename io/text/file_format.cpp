@@ -174,6 +174,19 @@ void group_into_families(FileFormat& format) {
   }
 }
 
+void add_openings(FileFormat& format) {
+  for (RecordType& type : format.types) {
+    Dialect& dialect = type.dialect;
+    if (dialect.terminator.empty() || dialect.terminator == dialect.delimiter) continue;
+    for (const RecordType& other : format.types) {
+      if (other.codes.empty() || other.codes[0].position != 1) continue;
+      dialect.openings.push_back(other.dialect.initiator + other.codes[0].text + other.dialect.delimiter);
+    }
+    const std::string& continuation = format.text.continuation;
+    if (!continuation.empty()) dialect.openings.push_back(dialect.initiator + continuation + dialect.delimiter);
+  }
+}
+
 RecordType record_type_of(std::size_t table, TableLayout layout, const FoundDialect& found) {
   RecordType type{.table = table, .fixed = is_fixed_width(layout), .dialect = dialect_of(layout, found)};
   type.codes = layout.rules.codes;
@@ -251,6 +264,7 @@ FileFormat::FileFormat(std::vector<TableLayout> layouts, const FoundDialect& fou
     widest = std::max(widest, type.size);
     has_codes = has_codes || !type.codes.empty();
   }
+  add_openings(*this);
   compare_codes(*this);
   group_into_families(*this);
 }

@@ -16,13 +16,6 @@ namespace xmlmap {
 
 inline constexpr std::string_view utf8_byte_order_mark = "\xEF\xBB\xBF";
 
-[[nodiscard]] inline bool starts_with_any(std::string_view text, const std::vector<std::string>& prefixes) {
-  for (const std::string& prefix : prefixes) {
-    if (text.starts_with(prefix)) return true;
-  }
-  return false;
-}
-
 /// Why a row cannot be read or written.
 struct RowFault {
   std::string table;

@@ -50,6 +50,22 @@ std::vector<std::string> unused_headings(const HeaderMatch& match) {
   return unused;
 }
 
+/// Two columns such as "unit price" and "unit_price" need a heading each.
+void settle_shared_headings(HeaderMatch& match, std::span<const ColumnLayout> columns) {
+  std::vector<std::optional<std::size_t>> takers(match.headings.size());
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    const std::optional<std::size_t> position = match.positions[column];
+    if (!position) continue;
+    std::optional<std::size_t>& taker = takers[*position];
+    const bool takes_it = !taker || columns[column].name == match.headings[*position];
+    const std::optional<std::size_t> loser = takes_it ? std::exchange(taker, column) : column;
+    if (!loser) continue;
+    match.positions[*loser].reset();
+    --match.found;
+    if (!columns[*loser].optional) match.missing.push_back(columns[*loser].name);
+  }
+}
+
 std::string missing_column_hint(const HeaderMatch& match) {
   const std::vector<std::string> unused = unused_headings(match);
   for (const std::string& name : match.missing) {
@@ -84,6 +100,7 @@ HeaderMatch match_header(std::span<const ColumnLayout> columns, std::vector<std:
     position = fitting.front();
     ++match.found;
   }
+  settle_shared_headings(match, columns);
   return match;
 }
 

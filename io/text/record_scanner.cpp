@@ -42,8 +42,10 @@ bool RecordScanner::next() {
 }
 
 inline void RecordScanner::pass(const Splitter::Row& row) {
-  at_ = row.end < text_.size() && is_line_end(text_[row.end]) ? splitter_.next_line(row.end) : row.end;
-  line_ += row.inner_lines + 1;
+  const bool ends_line = row.end < text_.size() && is_line_end(text_[row.end]);
+  at_ = ends_line ? splitter_.next_line(row.end) : row.end;
+  // With no line ends, a record counts as a line.
+  line_ += row.inner_lines + (ends_line || format_.text.record_length ? 1 : 0);
 }
 
 inline bool RecordScanner::skip_comment() {
@@ -100,9 +102,9 @@ inline bool RecordScanner::is_empty() const {
     return fields[0].is_nothing() && std::ranges::all_of(fields, &TextField::is_nothing) &&
            record_.row.fault == Splitter::Fault::none;
   }
-  // Blanks are a value where one field is the whole row.
+  // Blanks are a value where one field is the whole row. Ctrl-Z ends some files from banks.
   const bool is_lone_field = !fields.empty() && !format_.has_codes && format_.widest == 1;
-  return is_lone_field ? record_.text.empty() : record_.text.find_first_not_of(" \t") == std::string_view::npos;
+  return is_lone_field ? record_.text.empty() : record_.text.find_first_not_of(" \t\x1A") == std::string_view::npos;
 }
 
 inline bool RecordScanner::is_filler() const {

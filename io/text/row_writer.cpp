@@ -36,6 +36,13 @@ void append_mark(ByteBuffer& out, std::string_view mark) {
 
 bool has_line_end(std::string_view text) { return std::ranges::any_of(text, is_line_end); }
 
+bool holds_record_end(std::string_view line, const Dialect& dialect) {
+  for (std::size_t at = 0; (at = line.find(dialect.terminator, at)) != std::string_view::npos; ++at) {
+    if (dialect.next_record_in(line.substr(at)) > 0) return true;
+  }
+  return false;
+}
+
 bool holds_special(std::string_view text, const Dialect& dialect) {
   const char quote = dialect.quote.value_or('\n');
   const char delimiter = dialect.delimiter.size() == 1 ? dialect.delimiter[0] : '\n';
@@ -227,6 +234,10 @@ bool RowWriter::check_line(const RecordType& type, const Cell* row, std::string_
   if (starts_misleadingly(type, line)) {
     return refuse(type, std::nullopt, in_quotes(line) + " would not read back as a row",
                   "change the first value, or state text.quote or another text.comment");
+  }
+  if (!type.dialect.openings.empty() && holds_record_end(line, type.dialect)) {
+    return refuse(type, std::nullopt, in_quotes(line) + " would read back as two records",
+                  "change the value that has the terminator, a blank and a record code");
   }
   if (format_.has_rival_codes && !type.codes.empty()) {
     RecordScanner scanner(format_, line, 1, read_back_, scratch_, arena_);

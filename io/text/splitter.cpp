@@ -25,10 +25,29 @@ std::size_t size_before_terminator(std::string_view line, std::string_view termi
 
 }  // namespace
 
+std::string Dialect::marked_bytes() const {
+  std::string bytes = delimiter.substr(0, 1) + terminator.substr(0, 1);
+  return quote ? bytes + *quote : bytes;
+}
+
+std::size_t Dialect::next_record_in(std::string_view text) const {
+  if (openings.empty() || !text.starts_with(terminator)) return 0;
+  // With no blank it is more likely a date in a text, such as 12/01, than a record.
+  const std::size_t start = text.find_first_not_of(' ', terminator.size());
+  return start > terminator.size() && start < text.size() && starts_with_any(text.substr(start), openings) ? start : 0;
+}
+
 Splitter::Splitter(std::string_view text, std::string_view marked, ByteBuffer& marks, Arena& arena)
     : text_(text), arena_(arena) {
   mark_bytes(text, marked, marks);
   marks_ = marks.data();
+}
+
+std::size_t Splitter::record_end(std::size_t at, const Dialect& dialect) const {
+  for (at = next_mark(at); at < text_.size() && !is_line_end(text_[at]); at = next_mark(at + 1)) {
+    if (const std::size_t next = dialect.next_record_in(text_.substr(at))) return at + next;
+  }
+  return at;
 }
 
 inline std::size_t Splitter::field_end(std::size_t at, std::size_t limit, std::string_view delimiter) const {
@@ -78,7 +97,7 @@ Splitter::Row Splitter::split(std::size_t at, const Dialect& dialect, std::vecto
   std::size_t limit = text_.size();
   if (!dialect.initiator.empty() && text_.substr(at).starts_with(dialect.initiator)) at += dialect.initiator.size();
   if (!dialect.terminator.empty()) {
-    row.end = line_end(at);
+    row.end = record_end(at, dialect);
     limit = at + size_before_terminator(text_.substr(at, row.end - at), dialect.terminator);
   }
   const std::string_view delimiter = dialect.delimiter;

@@ -14,6 +14,13 @@
 
 namespace xmlmap {
 
+[[nodiscard]] inline bool starts_with_any(std::string_view text, const std::vector<std::string>& prefixes) {
+  for (const std::string& prefix : prefixes) {
+    if (text.starts_with(prefix)) return true;
+  }
+  return false;
+}
+
 /// How a line falls into fields.
 struct Dialect {
   std::string delimiter = ",";
@@ -21,11 +28,13 @@ struct Dialect {
   std::string initiator;
   std::string terminator;
   bool skips_spaces = false;  ///< after a delimiter
+  /// What records start with, where one may follow another's terminator on the same line.
+  std::vector<std::string> openings;
 
   /// The bytes at which a splitter has to stop.
-  [[nodiscard]] std::string marked_bytes() const {
-    return quote ? std::string{delimiter[0], *quote} : delimiter.substr(0, 1);
-  }
+  [[nodiscard]] std::string marked_bytes() const;
+  /// The offset of the next record if `text` starts with the terminator, blanks and an opening; else 0.
+  [[nodiscard]] std::size_t next_record_in(std::string_view text) const;
 
   friend bool operator==(const Dialect&, const Dialect&) = default;
 };
@@ -44,7 +53,7 @@ class Splitter {
 
   enum class Fault { none, unclosed_quote, text_after_quote, too_many_fields };
   struct Row {
-    std::size_t end = 0;          ///< the offset of its line end, or the size of the block
+    std::size_t end = 0;          ///< the offset of its line end, of the next record on its line, or of the block's end
     std::size_t inner_lines = 0;  ///< line ends inside quotes; for an unclosed quote, those before it
     Fault fault = Fault::none;
   };
@@ -76,6 +85,7 @@ class Splitter {
       if (bits != 0) return at + std::countr_zero(bits);
     }
   }
+  [[nodiscard]] std::size_t record_end(std::size_t at, const Dialect& dialect) const;
   [[nodiscard]] std::size_t field_end(std::size_t at, std::size_t limit, std::string_view delimiter) const;
   [[nodiscard]] std::size_t take_quoted(std::size_t at, const Dialect& dialect, Row& row, TextField& field) const;
 
