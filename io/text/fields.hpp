@@ -55,6 +55,9 @@ class DelimitedFields {
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] std::size_t left() const { return count_ - std::min(at_, count_); }
   [[nodiscard]] std::string_view next_text() const { return at_ < count_ ? fields_[at_].text : ""; }
+  [[nodiscard]] bool next_starts_with(const std::vector<std::string>& prefixes) const {
+    return at_ < count_ && !fields_[at_].quoted && starts_with_any(fields_[at_].text, prefixes);
+  }
   [[nodiscard]] bool is_blank_to_end() {
     filled_ = std::max(filled_, at_);
     while (filled_ < count_ && fields_[filled_].is_nothing()) ++filled_;
@@ -102,6 +105,9 @@ class FixedFields {
   [[nodiscard]] std::size_t taken() const { return taken_; }
   [[nodiscard]] std::size_t left() const { return left_; }
   [[nodiscard]] std::string_view next_text() const { return rest_; }
+  [[nodiscard]] bool next_starts_with(const std::vector<std::string>& prefixes) const {
+    return starts_with_any(rest_, prefixes);
+  }
   [[nodiscard]] bool is_blank_to_end() const { return rest_.size() <= blanks_at_end_; }
   /// True if a field ended in the middle of a character.
   [[nodiscard]] bool split_a_character() const { return split_a_character_; }

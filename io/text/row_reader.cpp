@@ -115,7 +115,7 @@ void RowReader::read_repeats(const RecordType& parent, Fields& fields) {
   const auto has_another = [&] {
     if (fields.left() == 0 || (blanks_may_follow && fields.is_blank_to_end())) return false;
     const std::vector<std::string>& until = rules.repeat->until;
-    return until.empty() ? fields.left() > parent.size_after_repeat : !starts_with_any(fields.next_text(), until);
+    return until.empty() ? fields.left() > parent.size_after_repeat : !fields.next_starts_with(until);
   };
   std::size_t count = 0;
   for (; stated ? count < *stated : has_another(); ++count) read_row(type, fields);

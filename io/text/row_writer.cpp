@@ -103,6 +103,7 @@ std::optional<RowText> RowWriter::write(const RecordType& type, const Cell* row)
     out_.truncate(start);
     fits = write_slots(type, row, Quotes::always, text);
   }
+  if (fits && text.repeat_at) fits = check_end_of_repeats(type, out_.view().substr(start + *text.repeat_at));
   if (fits && check_line(type, row, out_.view().substr(start))) return text;
   out_.truncate(start);
   return std::nullopt;
@@ -228,6 +229,16 @@ inline bool RowWriter::starts_misleadingly(const RecordType& type, std::string_v
   }
   return line.empty() || starts_with_any(line, format_.text.comments) ||
          (line.starts_with(utf8_byte_order_mark) && !has_header(type.layout));
+}
+
+bool RowWriter::check_end_of_repeats(const RecordType& type, std::string_view tail) {
+  const TableLayout& repeated = format_.types[*type.repeated].layout;
+  const std::vector<std::string>& until = repeated.rules.repeat->until;
+  if (until.empty() || tail.empty()) return true;
+  tail.remove_prefix(type.fixed ? 0 : type.dialect.delimiter.size());
+  return starts_with_any(tail, until) ||
+         refuse(type, std::nullopt, fmt::format("{} would read back as more {}", in_quotes(tail), repeated.name),
+                "the field after them must start as the repeat's until says");
 }
 
 bool RowWriter::check_line(const RecordType& type, const Cell* row, std::string_view line) {

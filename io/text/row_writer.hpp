@@ -43,6 +43,7 @@ class RowWriter {
   bool write_rest(const RecordType& type, std::size_t column, Cell cell);
   void write_constant(const RecordType& type, const Slot& slot);
   [[nodiscard]] bool starts_misleadingly(const RecordType& type, std::string_view line) const;
+  bool check_end_of_repeats(const RecordType& type, std::string_view tail);
   bool check_line(const RecordType& type, const Cell* row, std::string_view line);
   bool check_encoding(const RecordType& type, const Cell* row);
   bool refuse(const RecordType& type, std::optional<std::size_t> column, std::string reason, std::string hint);

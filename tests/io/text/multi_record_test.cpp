@@ -112,7 +112,8 @@ BOOST_AUTO_TEST_CASE(repeated_fields_are_child_rows) {
 BOOST_AUTO_TEST_CASE(repeated_fields_end_where_until_says_even_in_ragged_lines) {
   const auto layouts = orders("{record: O}", "{repeat: {after: a, until: Q}}", "{ragged: true}");
   BOOST_TEST(read_text(layouts, "O,1,x,y,Q7,,,\n").shown == "o 1|Q7\nl x\nl y\n");
-  BOOST_TEST(write_text(layouts, {{0, {"1", "Q"}}, {1, {"Q2"}}}).bad.at(0).table == "l");
+  check_both_ways(layouts, "O,1,\"Q2\",Q\n", "o 1|Q\nl Q2\n");
+  BOOST_TEST(write_text(layouts, {{0, {"1", "R"}}}).bad.at(0).reason == "\"R\" would read back as more l");
 }
 
 BOOST_AUTO_TEST_CASE(a_wrong_number_of_repeats_makes_the_line_bad) {
