@@ -1,0 +1,66 @@
+#include "mapper/build.hpp"
+
+#include "cli/command.hpp"
+#include "cli/options.hpp"
+#include "cli/reporter.hpp"
+#include "model/error.hpp"
+
+namespace xmlmap::cli {
+namespace {
+
+class BuildCommand final : public Command {
+ public:
+  void define(CLI::App& app) override {
+    app.add_option("INPUT", inputs_, "A folder, file, workbook or database of tables; TABLE=FILE; - for standard input")
+        ->required();
+    app.add_option("-m,--mapping", mapping_, "The mapping (the one that flatten kept with the tables)")
+        ->type_name("FILE");
+    app.add_option("-o,--output", output_.location,
+                   "A file, a pattern such as 'out/{id}.xml', or DIR/ (standard output)")
+        ->type_name("FILE");
+    CLI::Option* const split =
+        app.add_option("--split", options_.split, "At most N outermost rows or groups in each of 'part{n}.xml'")
+            ->type_name("N")
+            ->check(CLI::Range(std::int64_t{1}, INT64_MAX).description(""));
+    CLI::Option* const append = app.add_flag("--append", options_.append, "Merge the rows into the existing document");
+    append->excludes(split);
+    add_conflict_option(app, options_.on_conflict)->needs(append);
+    app.add_flag_callback(
+        "--no-validate", [this] { options_.validate = false; }, "Do not validate against the schema");
+    add_row_options(app, options_);
+    add_override_options(app, overrides_);
+    add_resource_options(app, options_);
+    reporter_.add_options(app);
+  }
+
+  ExitStatus run() override {
+    const Mapping mapping = mapping_.empty() ? kept_mapping() : load_mapping(mapping_, overrides_);
+    const bool uses_standard_output = output_.location.empty() || output_.location == "-";
+    return reporter_.run(options_, uses_standard_output, [&] { return build(mapping, inputs_, output_, options_); });
+  }
+
+ private:
+  [[nodiscard]] Mapping kept_mapping() const {
+    for (const std::string& input : inputs_) {
+      if (std::optional<StoredMapping> stored = stored_mapping(input)) {
+        return parse_mapping(std::move(stored->yaml), stored->name, overrides_);
+      }
+    }
+    throw Error(ErrorCode::usage, {}, "there is no mapping with the tables", "name one with -m MAPPING");
+  }
+
+  std::vector<std::string> inputs_;
+  std::string mapping_;
+  BuildOutput output_;
+  BuildOptions options_;
+  MappingOverrides overrides_;
+  Reporter reporter_;
+};
+
+const Listed<BuildCommand> build_command(20, "build", "Turn tables into XML",
+                                         "  xmlmap build tables/ -m orders.yaml -o orders.xml\n"
+                                         "  xmlmap build invoices=i.csv lines=l.csv -m invoice.yaml -o 'out/{id}.xml'\n"
+                                         "  xmlmap build today.csv -m orders.yaml --append -o orders.xml\n");
+
+}  // namespace
+}  // namespace xmlmap::cli

@@ -1,0 +1,118 @@
+#include <algorithm>
+
+#include "io/xml_writer/escape.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "io/xml_writer/escape_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace xmlmap::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Bytes are signed, so that one comparison finds both control characters and those outside ASCII.
+using Bytes = hn::CappedTag<std::int8_t, 32>;
+
+HWY_INLINE hn::Vec<Bytes> copy_vector(const char* from, char* to) {
+  const auto bytes = hn::LoadU(Bytes(), reinterpret_cast<const std::int8_t*>(from));
+  hn::StoreU(bytes, Bytes(), reinterpret_cast<std::int8_t*>(to));
+  return bytes;
+}
+
+/// Markup characters, and all that are below a space.
+HWY_INLINE hn::Mask<Bytes> special(hn::Vec<Bytes> bytes) {
+  const auto is = [&](char byte) HWY_ATTR { return hn::Eq(bytes, hn::Set(Bytes(), byte)); };
+  return hn::Or(hn::Or(hn::Or(is('<'), is('>')), hn::Or(is('&'), is('"'))), hn::Lt(bytes, hn::Set(Bytes(), ' ')));
+}
+
+HWY_INLINE bool copy_if_plain(Cell cell, char* to) {
+  for (std::size_t at = 0; at < cell.size(); at += hn::Lanes(Bytes())) {
+    const std::intptr_t found = hn::FindFirstTrue(Bytes(), special(copy_vector(cell.data() + at, to + at)));
+    if (static_cast<std::size_t>(found) < cell.size() - at) return false;
+  }
+  return true;
+}
+
+bool pack(ByteBuffer& out, const Cell* cells, std::span<const std::size_t> picked) {
+  std::size_t room = 0;
+  for (const std::size_t index : picked) room += cells[index].size() + 1 + sizeof(std::uint32_t);
+  char* const start = out.reserve(room);
+  char* to = start;
+  bool all_plain = true;
+  for (const std::size_t index : picked) {
+    const Cell cell = cells[index];
+    char* const lead = to++;
+    const auto size = static_cast<std::uint32_t>(cell.size());
+    if (size + 1 >= packed_long_size) {
+      std::memcpy(to, &size, sizeof size);
+      to += sizeof size;
+    }
+    const bool plain = copy_if_plain(cell, to);
+    if (!plain) std::memcpy(to, cell.data(), size);
+    *lead =
+        static_cast<char>(cell.is_null() ? 0 : std::min(size + 1, packed_long_size) | (plain ? packed_plain_bit : 0));
+    all_plain &= plain;
+    to += size;
+  }
+  out.extend(to - start);
+  return all_plain;
+}
+
+HWY_INLINE char* write_reference(char byte, TextPlace place, char* to) {
+  const auto write = [to](std::string_view text) { return std::copy(text.begin(), text.end(), to); };
+  if (byte == '&') return write("&amp;");
+  if (byte == '<') return write("&lt;");
+  if (byte == '>') return write("&gt;");
+  if (byte == '\r') return write("&#13;");
+  if (place == TextPlace::attribute) {
+    if (byte == '"') return write("&quot;");
+    if (byte == '\n') return write("&#10;");
+    if (byte == '\t') return write("&#9;");
+  }
+  *to = byte;
+  return to + 1;
+}
+
+char* escape(const char* from, const char* end, TextPlace place, char* to) {
+  while (from < end) {
+    const auto bytes = copy_vector(from, to);
+    const std::intptr_t found =
+        hn::FindFirstTrue(Bytes(), hn::AndNot(hn::Lt(bytes, hn::Zero(Bytes())), special(bytes)));
+    const std::size_t clean = std::min<std::size_t>(found < 0 ? hn::Lanes(Bytes()) : found, end - from);
+    from += clean;
+    to += clean;
+    if (found >= 0 && from < end) to = write_reference(*from++, place, to);
+  }
+  return to;
+}
+
+}  // namespace
+}  // namespace xmlmap::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace xmlmap {
+
+HWY_EXPORT(pack);
+HWY_EXPORT(escape);
+
+bool pack_cells(ByteBuffer& out, const Cell* cells, std::span<const std::size_t> picked) {
+  return HWY_DYNAMIC_DISPATCH(pack)(out, cells, picked);
+}
+
+void append_escaped(ByteBuffer& out, Cell text, TextPlace place) {
+  // A long text goes in slices, so that room for the worst case stays small.
+  constexpr std::size_t slice = 4096;
+  constexpr std::size_t longest_reference = 6;
+  for (std::size_t at = 0; at < text.size(); at += slice) {
+    const std::size_t size = std::min(slice, text.size() - at);
+    char* const start = out.reserve(size * longest_reference);
+    out.extend(HWY_DYNAMIC_DISPATCH(escape)(text.data() + at, text.data() + at + size, place, start) - start);
+  }
+}
+
+}  // namespace xmlmap
+#endif

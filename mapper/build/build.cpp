@@ -1,0 +1,64 @@
+#include "mapper/build.hpp"
+
+#include "mapper/build/job.hpp"
+#include "mapper/build/outputs.hpp"
+#include "mapper/build/settle.hpp"
+#include "mapper/build/writer.hpp"
+
+namespace xmlmap::building {
+namespace {
+
+void read_rows(Job& job) {
+  bool needs_settling = always_settles(job.plan);
+  {
+    Linker linker(job.plan, job.routes, job.workspace, job.bad_rows, *job.records);
+    for (std::size_t input = 0; input < job.inputs.size(); ++input) {
+      linker.begin_input(job.routes.feeds(input));
+      job.pack(input, [&](std::string_view rows) { return linker.link(rows); });
+      linker.end_input();
+    }
+    needs_settling |= linker.has_doubtful_records();
+  }
+  if (needs_settling) job.settle();
+}
+
+Summary run(const Plan& plan, std::vector<Input> inputs, const BuildOutput& output) {
+  Job job(plan, std::move(inputs));
+  const std::unique_ptr<DocumentSink> sink = open_document_sink(plan, output, job.origins);
+  read_rows(job);
+  if (!sink->takes_any_number()) job.ensure_a_document();
+
+  const Tags tags(plan);
+  const std::size_t indent = plan.mapping.xml.indent;
+  const Margin margin(plan, indent == 0 ? "" : "\n", std::string(indent, ' '));
+  const std::vector<Slot> wanted = sink->wanted_values();
+  const auto make_renderer = [&]() -> Job::Renderer {
+    return [&, writer = std::make_shared<Writer>(plan, Writer::Wishes{wanted})](const Chunk& chunk, Piece& piece) {
+      writer->write_documents(chunk, tags, margin, piece);
+    };
+  };
+  job.render(make_renderer, [&](const Piece& piece) { sink->write_piece(piece); });
+  sink->finish();
+  Summary summary = job.summarize();
+  sink->publish();
+  return summary;
+}
+
+}  // namespace
+}  // namespace xmlmap::building
+
+namespace xmlmap {
+
+Summary build(const Mapping& mapping, std::span<const std::string> inputs, const BuildOutput& output,
+              const BuildOptions& options) {
+  const building::Plan plan(mapping, options);
+  return building::run(plan, building::open_inputs(plan, inputs), output);
+}
+
+Summary build(const Mapping& mapping, const BuildSource& source, const BuildOutput& output,
+              const BuildOptions& options) {
+  const building::Plan plan(mapping, options);
+  return building::run(plan, building::open_inputs(plan, source), output);
+}
+
+}  // namespace xmlmap

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "mapper/build/chunks.hpp"
+#include "mapper/build/linker.hpp"
+#include "mapper/build/piece.hpp"
+#include "mapper/run/pipeline.hpp"
+
+namespace xmlmap::building {
+
+/// The state of one run, and the steps that a build and an append have in common.
+///
+///     inputs → RowPacker → Linker → RecordStore → settle → ChunkCutter → Writer → pieces
+struct Job {
+  Job(const Plan& the_plan, std::vector<Input> the_inputs);
+
+  /// Hands the packed rows of one input to `take`, in order, until it returns false.
+  void pack(std::size_t input, const std::function<bool(std::string_view packed_rows)>& take);
+  /// Replaces the records with the result of `settle`.
+  void settle();
+  /// Adds the records of a document with no rows, if there is no other.
+  void ensure_a_document();
+
+  /// Turns a chunk into a piece; one is made for each thread.
+  using Renderer = std::function<void(const Chunk&, Piece&)>;
+  /// Renders all records on all threads, and hands the pieces to `take` in order.
+  void render(const std::function<Renderer()>& make_renderer, const std::function<void(const Piece&)>& take);
+
+  /// Publishes the rejects. The counts are those of the last `render`.
+  [[nodiscard]] Summary summarize();
+
+  const Plan& plan;
+  std::vector<Input> inputs;
+  const Routes routes;
+  const Pipeline pipeline;
+  Workspace workspace;
+  Origins origins;
+  BadRows bad_rows;
+  std::unique_ptr<RecordStore> records;
+
+ private:
+  std::vector<std::uint64_t> added_;
+  std::uint64_t matched_ = 0;
+};
+
+}  // namespace xmlmap::building

@@ -1,0 +1,145 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/xml/events.hpp"
+#include "io/xml_writer/escape.hpp"
+#include "mapper/build.hpp"
+#include "mapper/rows/row_program.hpp"
+#include "model/value/convert.hpp"
+
+namespace xmlmap::building {
+
+/// The place of a value in an array of them. The mapping's fields come first, each at its `FieldId`.
+using Slot = FieldId;
+using ItemId = std::uint32_t;
+struct Level;
+
+/// One node of the written tree, with all that the writer asks of it worked out.
+struct Item {
+  enum class Content { text, cdata, inner_markup, whole_markup };
+
+  const Node* node = nullptr;
+  Step::Kind kind = Step::Kind::child;
+  ItemId id = 0;
+  ItemId end = 0;                ///< the items inside this one have the ids from `id` up to here
+  const Level* level = nullptr;  ///< set if it is written once for each record of this level
+
+  std::optional<Slot> value;
+  std::optional<Slot> fallback;  ///< written for a null value: that of a predicate on the same node
+  Content content = Content::text;
+  ValueWriter spelling = ValueWriter();
+  bool has_open_name = false;  ///< `a|b` or `*`
+  std::optional<Slot> name;    ///< of an open name
+
+  std::vector<const Item*> attributes;
+  const Item* text = nullptr;
+  std::vector<const Item*> children;
+  std::vector<Slot> lists;  ///< the `$many: join` values whose pieces repeat this element
+
+  /// Given its parent, it is written `always`, or for a cue that is not null, a flag that is true, a record inside it,
+  /// or the sake of the `next_numbered` sibling.
+  bool always = false;
+  std::vector<Slot> cues;
+  std::vector<Slot> flags;
+  bool holds_levels = false;
+  const Item* next_numbered = nullptr;
+
+  bool nil = false;
+  bool is_plain_leaf = false;  ///< an element with a text and nothing else to consider
+};
+
+/// What is added up: the rows of a loop, or one of their columns.
+struct Measure {
+  ScopeId loop = document_scope;
+  std::optional<FieldId> field;
+  friend bool operator==(const Measure&, const Measure&) = default;
+};
+
+/// An item that has records: the document, a group, a loop, or a part. A part is an element that occurs once but has a
+/// `$position`, so it needs a record to be sorted by; its values are in its owner's record.
+struct Level {
+  enum class Kind { document, group, loop, part };
+  struct Total {
+    Slot slot = 0;
+    std::size_t measure = 0;
+    Type type;
+    bool for_expressions = false;
+  };
+
+  Kind kind = Kind::document;
+  std::uint16_t id = 0;
+  const Item* item = nullptr;
+  const Scope* scope = nullptr;
+  const Level* parent = nullptr;
+  const Level* owner = nullptr;      ///< the level that has its values: itself, but for a part or a `$like`
+  const Level* recursion = nullptr;  ///< the `$like` of this loop
+  std::vector<const Level*> parts;   ///< those that it owns, each before those inside it
+
+  ItemId place = 0;  ///< its item, or the first of the siblings that are ordered by position with it
+  std::optional<Slot> position;
+  std::size_t depth = 0;  ///< of elements, below its parent's
+  bool rooted = false;    ///< the document, or its root element
+
+  std::vector<Slot> stored;  ///< the values in a record
+  std::vector<Total> totals;
+  bool computes_late = false;  ///< its table's `build:` needs outer rows or totals
+
+  [[nodiscard]] bool is_recursion() const { return kind == Kind::loop && owner != this; }
+};
+
+/// A mapping compiled for build. Immutable; threads share it.
+struct Plan {
+  Plan(const Mapping& the_mapping, const BuildOptions& the_options);
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+
+  const Mapping& mapping;
+  const BuildOptions& options;
+  const Node tree;
+  std::optional<RowPrograms> programs;
+
+  std::deque<Item> items;                  ///< the document first, and each before those inside it
+  std::deque<Level> levels;                ///< likewise
+  std::vector<const Level*> scope_levels;  ///< null for a scope that is not written
+  std::vector<const Item*> field_items;    ///< the item that each field of the tree is on
+  std::vector<Measure> measures;
+
+  Arena arena;
+  std::vector<ScannedCell> constants;  ///< for each slot; null but for constants
+  std::vector<NamespaceDeclaration> root_bindings;
+  std::string prolog;
+
+  [[nodiscard]] const Item& root() const { return items[1]; }
+  /// Where a record that computes late keeps a column as it was read.
+  [[nodiscard]] Slot input_slot(FieldId field) const { return mapping.fields.size() + field; }
+  /// The field that first had the name of a computed one.
+  [[nodiscard]] FieldId origin_of(FieldId field) const;
+  /// The loops' own tables that are written, each before those inside it.
+  [[nodiscard]] std::vector<TableId> tables() const;
+  [[nodiscard]] const Level& level_of(TableId table) const {
+    return *scope_levels[mapping.tables[table].loops.front()];
+  }
+  void stop_if_cancelled() const {
+    if (options.control != nullptr && options.control->cancel) throw Error(ErrorCode::cancelled, {}, "cancelled");
+  }
+  [[nodiscard]] bool has_work(TableId table) const { return !mapping.tables[table].build.empty(); }
+};
+
+/// True if the values alone, without records inside it, give a reason to write `item`.
+template <class CellAt>
+[[nodiscard]] bool is_cued(const Item& item, CellAt cell_at) {
+  for (const Slot cue : item.cues) {
+    if (!cell_at(cue).is_null()) return true;
+  }
+  for (const Slot flag : item.flags) {
+    if (cell_at(flag).text() == "true") return true;
+  }
+  return false;
+}
+
+}  // namespace xmlmap::building

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "io/bytes.hpp"
+
+namespace xmlmap::building {
+
+/// Stands for a line of one of the inputs; see `Origins`. 0 is none.
+using Origin = std::uint64_t;
+
+/// One occurrence of a level: a head, a key and a payload of packed cells, in one run of padded bytes.
+///
+/// The key is the record's path: its parent's path, then its own place, position and ordinal. So sorting records by
+/// their keys puts them in document order, each before those inside it.
+class Record {
+ public:
+  // Flags.
+  static constexpr unsigned bad = 1;       ///< rejected: it only holds its place, to take the records inside it along
+  static constexpr unsigned blank = 2;     ///< a `$keep-parent` row that writes no element
+  static constexpr unsigned implied = 4;   ///< written only if a record inside it is
+  static constexpr unsigned existing = 8;  ///< an element of the document that is appended to
+  static constexpr unsigned amends =
+      16;  ///< no element, but a row that matches its parent record or, if bad, rejects it
+
+  struct Head {
+    std::uint32_t size = 0;
+    std::uint16_t key_size = 0;
+    std::uint16_t parent_size = 0;  ///< how much of the key is the parent's
+    Origin origin : 40 = 0;
+    std::uint64_t level : 16 = 0;
+    std::uint64_t flags : 8 = 0;
+  };
+
+  Record() = default;
+  explicit Record(const char* bytes) : bytes_(bytes) {}
+  explicit operator bool() const { return bytes_ != nullptr; }
+
+  [[nodiscard]] Head head() const {
+    Head head;
+    std::memcpy(&head, bytes_, sizeof head);
+    return head;
+  }
+  [[nodiscard]] bool is(unsigned flags) const { return (head().flags & flags) != 0; }
+  [[nodiscard]] std::string_view bytes() const { return {bytes_, head().size}; }
+  [[nodiscard]] std::string_view key() const { return {bytes_ + sizeof(Head), head().key_size}; }
+  [[nodiscard]] std::string_view parent_key() const { return {bytes_ + sizeof(Head), head().parent_size}; }
+  [[nodiscard]] std::string_view payload() const {
+    const std::size_t start = sizeof(Head) + head().key_size;
+    return {bytes_ + start, head().size - start};
+  }
+  void prefetch() const {
+    __builtin_prefetch(bytes_);
+    __builtin_prefetch(bytes_ + padding - 1);
+  }
+
+ private:
+  const char* bytes_ = nullptr;
+};
+
+/// Copies bytes where both sides are padded, without a call for the short runs that most are.
+inline char* copy_padded(char* to, std::string_view from) {
+  constexpr std::size_t usual = 32;
+  std::memcpy(to, from.data(), usual);
+  if (from.size() > usual) {
+    std::memcpy(to + usual, from.data() + usual, usual);
+    if (from.size() > 2 * usual) std::memcpy(to + 2 * usual, from.data() + 2 * usual, from.size() - 2 * usual);
+  }
+  return to + from.size();
+}
+
+inline void append_padded(ByteBuffer& out, std::string_view from) {
+  if (from.empty()) return;
+  copy_padded(out.reserve(from.size()), from);
+  out.extend(from.size());
+}
+
+/// Appends bytes that sort as the number does, and mark their own end.
+inline void append_ordered(ByteBuffer& out, std::uint64_t number) {
+  constexpr std::uint64_t one_byte_numbers = 240;
+  char* const to = out.reserve(1 + sizeof number);
+  if (number < one_byte_numbers) {
+    *to = static_cast<char>(number);
+    return out.extend(1);
+  }
+  const std::size_t size = (std::bit_width(number) + 7) / 8;
+  std::uint64_t digits = number << (64 - 8 * size);
+  if constexpr (std::endian::native == std::endian::little) digits = __builtin_bswap64(digits);
+  *to = static_cast<char>(one_byte_numbers + size);
+  std::memcpy(to + 1, &digits, sizeof digits);
+  out.extend(1 + size);
+}
+
+template <class Plain>
+void append_raw(ByteBuffer& out, const Plain& value) {
+  std::memcpy(out.reserve(sizeof value), &value, sizeof value);
+  out.extend(sizeof value);
+}
+
+inline void append_sized(ByteBuffer& out, std::string_view bytes) {
+  append_raw(out, static_cast<std::uint32_t>(bytes.size()));
+  out.append(bytes);
+}
+
+/// Reads what `append_raw` and `append_sized` wrote.
+class RawReader {
+ public:
+  explicit RawReader(const char* at) : at_(at) {}
+
+  template <class Plain>
+  Plain raw() {
+    Plain value;
+    std::memcpy(&value, at_, sizeof value);
+    at_ += sizeof value;
+    return value;
+  }
+  std::string_view bytes(std::size_t size) {
+    at_ += size;
+    return {at_ - size, size};
+  }
+  std::string_view sized() { return bytes(raw<std::uint32_t>()); }
+  [[nodiscard]] const char* at() const { return at_; }
+
+ private:
+  const char* at_;
+};
+
+}  // namespace xmlmap::building

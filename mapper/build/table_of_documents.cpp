@@ -1,0 +1,86 @@
+#include "io/encoding.hpp"
+#include "io/tables.hpp"
+#include "mapper/build/outputs.hpp"
+
+namespace xmlmap::building {
+namespace {
+
+TableLayout layout_for_documents(const Mapping& mapping) {
+  TableLayout layout{.name = "documents", .text = mapping.text};
+  for (const FieldId kept : mapping.embedded->keep) {
+    layout.columns.push_back({mapping.fields[kept].name, mapping.fields[kept].type});
+  }
+  layout.columns.push_back({mapping.embedded->column});
+  return layout;
+}
+
+/// A row for each document: the `keep` columns, then the document.
+class TableOfDocuments final : public DocumentSink {
+ public:
+  TableOfDocuments(const Plan& plan, const std::string& location, const Origins& origins)
+      : keep_(plan.mapping.embedded->keep), origins_(origins) {
+    const Destination destination{.location = location};
+    sink_ = open_sink(destination, medium_of(location, false), {layout_for_documents(plan.mapping)});
+    batch_.tables.push_back({.width = keep_.size() + 1});
+  }
+
+  [[nodiscard]] std::vector<Slot> wanted_values() const override { return keep_; }
+  [[nodiscard]] bool takes_any_number() const override { return true; }
+
+  void begin(const DocumentStart& start) override {
+    constexpr std::size_t batch_bytes = 128 << 10;
+    end_document();
+    if (batched_bytes_ >= batch_bytes) write_batch();
+    TableRows& rows = batch_.tables.front();
+    for (const std::optional<std::string>& value : start.values)
+      rows.cells.push_back(value ? batch_.arena.copy(*value) : Cell());
+    rows.lines.push_back(start.origin);
+  }
+  void write(std::string_view xml) override { document_ += xml; }
+  void finish() override {
+    end_document();
+    write_batch();
+  }
+  void publish() override { sink_->commit(); }
+
+ private:
+  void end_document() {
+    if (document_.empty()) return;
+    document_.pop_back();
+    batch_.tables.front().cells.push_back(batch_.arena.copy(document_));
+    batched_bytes_ += document_.size();
+    document_.clear();
+  }
+
+  void write_batch() {
+    sink_->encode(batch_);
+    if (!batch_.flaws.empty()) {
+      const RowBatch::Flaw& flaw = batch_.flaws.front();
+      throw Error(ErrorCode::data, origins_.place_of(batch_.tables.front().lines[flaw.row]), flaw.bad.reason,
+                  flaw.bad.hint);
+    }
+    sink_->write(batch_);
+    batch_.clear();
+    batched_bytes_ = 0;
+  }
+
+  std::vector<FieldId> keep_;
+  const Origins& origins_;
+  std::unique_ptr<TableSink> sink_;
+  RowBatch batch_;
+  std::size_t batched_bytes_ = 0;
+  std::string document_;
+};
+
+}  // namespace
+
+std::unique_ptr<DocumentSink> open_table_of_documents(const Plan& plan, const std::string& location,
+                                                      const Origins& origins) {
+  if (!is_utf8(plan.mapping.xml.encoding)) {
+    throw Error(ErrorCode::mapping, {plan.mapping.source}, "a document in a column has no encoding of its own",
+                "remove xml.encoding; text.encoding sets that of the file");
+  }
+  return std::make_unique<TableOfDocuments>(plan, location, origins);
+}
+
+}  // namespace xmlmap::building
