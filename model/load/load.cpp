@@ -12,6 +12,7 @@
 #include "model/load/tables.hpp"
 #include "model/load/text_keys.hpp"
 #include "model/nearest.hpp"
+#include "model/schema/apply.hpp"
 #include "model/value/moment.hpp"
 
 namespace xmlmap {
@@ -187,6 +188,7 @@ Mapping parse_mapping(std::string yaml, const std::filesystem::path& file, const
     if (place.source != mapping.source || place.line == 0 || !has_no_break_space(mapping.yaml, place.line)) throw;
     fail_at(place, error.cause(), "this line has a no-break space (U+00A0); type a plain space instead");
   }
+  if (!overrides.as_written) apply_schema(mapping);
   return mapping;
 }
 

@@ -17,6 +17,7 @@ struct MappingOverrides {
   std::optional<std::string> delimiter;
   std::optional<std::string> encoding;
   std::optional<std::string> decimal;
+  bool as_written = false;  ///< the schema is not loaded, so the tree and namespaces are those of the text
 };
 
 /// Reads and checks a mapping, or throws an `Error` with the place of its first mistake.

@@ -10,9 +10,12 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/value/type.hpp"
+
+struct _xmlDtd;
 
 namespace xmlmap {
 
@@ -29,7 +32,7 @@ struct ValueRule {
 
   TypeKind kind = TypeKind::text;  ///< a column type that holds every allowed value and keeps it valid
   std::vector<std::string> enumeration;
-  Identity identity = Identity::none;  ///< of an attribute in a DTD
+  Identity identity = Identity::none;  ///< references are known only in a DTD
 };
 
 /// `xs:any` or `xs:anyAttribute`.
@@ -77,6 +80,7 @@ struct ElementType {
   std::vector<AttributeDeclaration> attributes;
   std::vector<Wildcard> other_attributes;
   std::vector<const ElementType*> derived;  ///< the named complex types that `xsi:type` may put in its place
+  std::string default_namespace;            ///< what a DTD gives its `xmlns`
 };
 
 struct ElementDeclaration {
@@ -105,7 +109,7 @@ class Schema {
   Schema& operator=(const Schema&) = delete;
 
   std::string source;                           ///< the first file, for messages
-  std::filesystem::path dtd;                    ///< set if it is a DTD
+  std::shared_ptr<const _xmlDtd> parsed_dtd;    ///< set if it is a DTD
   std::map<std::string, std::string> prefixes;  ///< by namespace, as the schema's own files spell them
   std::vector<SchemaText> texts;                ///< the first takes in all the others
 
@@ -114,10 +118,14 @@ class Schema {
   std::map<ExpandedName, const ElementDeclaration*> globals;
   std::vector<const ElementDeclaration*> roots;  ///< the globals of the named files' namespaces, as declared
 
-  [[nodiscard]] bool is_dtd() const { return !dtd.empty(); }
+  [[nodiscard]] bool is_dtd() const { return parsed_dtd != nullptr; }
 };
 
 /// By its name: it ends in .xsd or .dtd.
 [[nodiscard]] bool is_schema_file(const std::filesystem::path& file);
+
+/// An XSD cannot declare a name that holds a colon, so the `texts` of a DTD have this in its place.
+inline constexpr std::string_view dtd_colon_in_xsd = "·.·";
+[[nodiscard]] std::string dtd_name_in_xsd(std::string name);
 
 }  // namespace xmlmap

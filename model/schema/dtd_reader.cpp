@@ -1,0 +1,109 @@
+#include <libxml/valid.h>
+
+#include "model/schema/local_files.hpp"
+#include "model/schema/readers.hpp"
+
+namespace xmlmap {
+namespace {
+
+ExpandedName dtd_name(const xmlChar* prefix, const xmlChar* local) {
+  return {"", (prefix ? std::string(as_view(prefix)) + ':' : "") + std::string(as_view(local))};
+}
+
+class DtdReader {
+ public:
+  explicit DtdReader(Schema& schema) : schema_(schema) {}
+
+  void read(const xmlDtd& dtd) {
+    for (const xmlNode* node = dtd.children; node; node = node->next) {
+      if (node->type == XML_ELEMENT_DECL) declare(*reinterpret_cast<const xmlElement*>(node));
+    }
+    for (const xmlNode* node = dtd.children; node; node = node->next) {
+      if (node->type == XML_ELEMENT_DECL) read_content(*reinterpret_cast<const xmlElement*>(node));
+      if (node->type == XML_ATTRIBUTE_DECL) read_attribute(*reinterpret_cast<const xmlAttribute*>(node));
+    }
+  }
+
+ private:
+  void declare(const xmlElement& source) {
+    const ExpandedName name = dtd_name(source.prefix, source.name);
+    ElementType& type = schema_.types.emplace_back();
+    types_[name.local] = &type;
+    schema_.roots.push_back(schema_.globals[name] = &schema_.elements.emplace_back(ElementDeclaration{name, &type}));
+  }
+
+  void read_content(const xmlElement& source) {
+    ElementType& type = *types_.at(dtd_name(source.prefix, source.name).local);
+    type.has_text = source.etype == XML_ELEMENT_TYPE_MIXED || source.etype == XML_ELEMENT_TYPE_ANY;
+    if (source.etype == XML_ELEMENT_TYPE_ANY) {
+      type.content.parts = {
+          {Particle::Kind::wildcard, 0, Particle::unbounded, nullptr, {.check = Wildcard::Check::strict}}};
+    } else if (source.content) {
+      add_content(*source.content, type.content);
+    }
+  }
+
+  void add_content(const xmlElementContent& source, Particle& group) {
+    if (source.type == XML_ELEMENT_CONTENT_PCDATA) return;
+    const bool repeats = source.ocur == XML_ELEMENT_CONTENT_MULT || source.ocur == XML_ELEMENT_CONTENT_PLUS;
+    const bool optional = source.ocur == XML_ELEMENT_CONTENT_MULT || source.ocur == XML_ELEMENT_CONTENT_OPT;
+    Particle particle{.min = optional ? 0U : 1U, .max = repeats ? Particle::unbounded : 1};
+    if (source.type == XML_ELEMENT_CONTENT_ELEMENT) {
+      // A DTD may name an element that it never declares; no valid document has it.
+      const auto element = schema_.globals.find(dtd_name(source.prefix, source.name));
+      if (element == schema_.globals.end()) return;
+      particle.kind = Particle::Kind::element;
+      particle.element = element->second;
+    } else {
+      particle.kind = source.type == XML_ELEMENT_CONTENT_OR ? Particle::Kind::choice : Particle::Kind::sequence;
+      // libxml2 keeps (a, b, c) as (a, (b, c)).
+      const xmlElementContent* rest = &source;
+      do {
+        add_content(*rest->c1, particle);
+        rest = rest->c2;
+      } while (rest->type == source.type && rest->ocur == XML_ELEMENT_CONTENT_ONCE);
+      add_content(*rest, particle);
+    }
+    group.parts.push_back(std::move(particle));
+  }
+
+  void read_attribute(const xmlAttribute& source) {
+    const auto owner = types_.find(std::string(as_view(source.elem)));
+    if (owner == types_.end()) return;
+    AttributeDeclaration attribute{.name = dtd_name(source.prefix, source.name),
+                                   .required = source.def == XML_ATTRIBUTE_REQUIRED};
+    const std::string& name = attribute.name.local;
+    if (name == "xmlns" || name.starts_with("xmlns:")) {
+      if (!source.prefix) owner->second->default_namespace = as_view(source.defaultValue);
+      if (source.prefix && source.defaultValue)
+        schema_.prefixes.emplace(as_view(source.defaultValue), as_view(source.name));
+      return;
+    }
+    if (source.def == XML_ATTRIBUTE_FIXED) attribute.fixed = as_view(source.defaultValue);
+    for (const xmlEnumeration* word = source.tree; word; word = word->next) {
+      attribute.value.enumeration.emplace_back(as_view(word->name));
+    }
+    if (source.atype == XML_ATTRIBUTE_ID) attribute.value.identity = ValueRule::Identity::id;
+    if (source.atype == XML_ATTRIBUTE_IDREF || source.atype == XML_ATTRIBUTE_IDREFS) {
+      attribute.value.identity = ValueRule::Identity::reference;
+    }
+    owner->second->attributes.push_back(std::move(attribute));
+  }
+
+  Schema& schema_;
+  std::map<std::string, ElementType*> types_;
+};
+
+}  // namespace
+
+void read_dtd(const std::filesystem::path& file, Schema& schema) {
+  if (read_schema_file(file).empty()) throw Error(ErrorCode::mapping, {file}, "the schema is empty");
+  const LocalFiles gate;
+  schema.parsed_dtd.reset(xmlParseDTD(nullptr, as_xml(url_of(file))), xmlFreeDtd);
+  gate.throw_any_error(file);
+  if (!schema.parsed_dtd) throw Error(ErrorCode::mapping, {file}, "this is no DTD");
+  DtdReader(schema).read(*schema.parsed_dtd);
+  schema.texts = {{"/xmlmap/dtd.xsd", file, dtd_as_xsd(schema)}};
+}
+
+}  // namespace xmlmap

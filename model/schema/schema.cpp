@@ -1,0 +1,43 @@
+#include "model/schema/schema.hpp"
+
+#include <algorithm>
+
+#include "model/error.hpp"
+#include "model/nearest.hpp"
+#include "model/schema/readers.hpp"
+
+namespace xmlmap {
+namespace {
+
+bool is_dtd_file(const std::filesystem::path& file) { return lower_case(file.extension().string()) == ".dtd"; }
+
+}  // namespace
+
+bool Wildcard::allows(const std::string& uri) const { return (std::ranges::count(namespaces, uri) != 0) != all_but; }
+
+std::shared_ptr<const Schema> Schema::load(std::span<const std::filesystem::path> files) {
+  auto schema = std::make_shared<Schema>();
+  schema->source = files.front();
+  if (std::ranges::none_of(files, is_dtd_file)) {
+    read_xsds(files, *schema);
+  } else if (files.size() == 1) {
+    read_dtd(files.front(), *schema);
+  } else {
+    throw Error(ErrorCode::mapping, {*std::ranges::find_if(files, is_dtd_file)},
+                "a DTD cannot be combined with other schemas", "name one DTD, or only XSDs");
+  }
+  return schema;
+}
+
+bool is_schema_file(const std::filesystem::path& file) {
+  return is_dtd_file(file) || lower_case(file.extension().string()) == ".xsd";
+}
+
+std::string dtd_name_in_xsd(std::string name) {
+  for (std::size_t at = name.find(':'); at != std::string::npos; at = name.find(':', at)) {
+    name.replace(at, 1, dtd_colon_in_xsd);
+  }
+  return name;
+}
+
+}  // namespace xmlmap

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/error.hpp"
+#include "model/libxml.hpp"
+#include "model/schema/schema.hpp"
+
+namespace xmlmap {
+
+inline constexpr std::string_view xsd_namespace = "http://www.w3.org/2001/XMLSchema";
+
+/// One schema document.
+struct XsdFile {
+  std::filesystem::path path;
+  std::string url;  ///< that of its `SchemaText`
+  XmlDocument document;
+  std::string target;      ///< its namespace
+  bool chameleon = false;  ///< it has none of its own, and took that of the schema that includes it
+};
+
+/// An element of a schema document, whose `_private` must point to its `XsdFile`.
+class XsdNode {
+ public:
+  explicit XsdNode(xmlNode* node) : node_(node) {}
+  explicit XsdNode(const XsdFile& file) : node_(xmlDocGetRootElement(file.document.get())) {}
+
+  [[nodiscard]] xmlNode* get() const { return node_; }
+  [[nodiscard]] const XsdFile& file() const { return *static_cast<const XsdFile*>(node_->doc->_private); }
+  [[nodiscard]] std::string_view tag() const { return as_view(node_->name); }
+  [[nodiscard]] bool is_in_xsd_namespace() const { return node_->ns && as_view(node_->ns->href) == xsd_namespace; }
+
+  [[nodiscard]] std::optional<std::string> attribute(const char* name) const;
+  /// An attribute without outer white space; empty if it is absent.
+  [[nodiscard]] std::string token(const char* name) const;
+  [[nodiscard]] bool flag(const char* name) const { return token(name) == "true" || token(name) == "1"; }
+  /// The name that a QName in one of its attributes stands for.
+  [[nodiscard]] ExpandedName resolve(const std::string& qualified) const;
+
+  /// Without annotations, and without what is marked as being for later versions of XML Schema.
+  [[nodiscard]] std::vector<XsdNode> children() const;
+  [[nodiscard]] std::optional<XsdNode> child(std::string_view tag) const;
+  [[nodiscard]] bool is_within(XsdNode ancestor) const;
+
+  [[nodiscard]] Place place() const;
+  [[noreturn]] void fail(std::string cause, std::string hint = {}) const;
+
+  friend auto operator<=>(const XsdNode&, const XsdNode&) = default;
+
+ private:
+  xmlNode* node_;
+};
+
+/// The document as `SchemaText::xsd` has it. Throws if it uses XSD 1.1.
+[[nodiscard]] std::string bare_xsd(const XsdFile& file);
+
+/// ` name="value"`, escaped.
+[[nodiscard]] std::string attribute_markup(std::string_view name, std::string_view value);
+
+}  // namespace xmlmap
