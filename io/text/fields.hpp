@@ -81,7 +81,7 @@ class FixedFields {
         arena_(arena),
         is_plain_(is_plain_ascii(line)),
         left_(is_plain_ ? line.size() : ruler.width(line)),
-        blanks_at_end_(line.size() - (line.find_last_not_of(' ') + 1)) {}
+        blanks_at_end_(line.size() - words::without_trailing(line, ' ').size()) {}
 
   void skip(const Slot& slot) { cut(slot.size); }
 
@@ -115,7 +115,7 @@ class FixedFields {
  private:
   std::string_view cut(std::size_t width) {
     std::size_t size = std::min(width, rest_.size());
-    if (!is_plain_ && !is_plain_ascii({rest_.data(), size})) {
+    if (!is_plain_ && !is_plain_ascii({rest_.data(), size})) [[unlikely]] {
       const Ruler::Reach reach = ruler_.reach(rest_, width);
       split_a_character_ = split_a_character_ || reach.width > width;
       size = reach.bytes;

@@ -47,10 +47,6 @@ std::string_view without_leading_zeros(std::string_view digits) {
   return digits;
 }
 
-std::string_view without_trailing(std::string_view text, char byte) {
-  return text.substr(0, text.find_last_not_of(byte) + 1);
-}
-
 Cell zero_padded_number(std::string_view field, Arena& arena) {
   const bool negative = take_sign(field);
   const std::string_view digits = without_leading_zeros(field);
@@ -86,22 +82,21 @@ Ruler::Reach Ruler::reach(std::string_view text, std::size_t width) const {
   return reach;
 }
 
-Cell without_padding(std::string_view field, const FixedWidth& fixed, const Type& type, Arena& arena) {
-  const std::string_view filled = without_trailing(field, ' ');
-  const char pad = fixed.pad;
-  if (filled.empty()) return {};
-  if (fixed.align == FixedWidth::Align::left && pad == ' ') return Cell::padded(filled);
-  if (pad == '0' && type.is_number()) return zero_padded_number(filled, arena);
+Cell without_filling(std::string_view field, const FixedWidth& fixed, const Type& type, Arena& arena) {
+  const std::string_view filled = words::without_trailing(field, ' ');
+  if (fixed.pad == '0' && type.is_number()) return zero_padded_number(filled, arena);
+  if (is_zero_filled_date(fixed, type))
+    return words::without_leading(filled, '0').empty() ? Cell() : Cell::padded(filled);
 
-  const std::size_t first = field.find_first_not_of(pad);
-  if (is_zero_filled_date(fixed, type)) return first >= filled.size() ? Cell() : Cell::padded(filled);
-  if (first == std::string_view::npos) return pad == '0' ? Cell::padded(field.substr(0, 1)) : Cell();
-  return Cell::padded(fixed.align == FixedWidth::Align::left ? without_trailing(field, pad) : field.substr(first));
+  const bool is_left = fixed.align == FixedWidth::Align::left;
+  const std::string_view value =
+      is_left ? words::without_trailing(field, fixed.pad) : words::without_leading(field, fixed.pad);
+  if (value.empty()) return fixed.pad == '0' ? Cell::padded(field.substr(0, 1)) : Cell();
+  return Cell::padded(value);
 }
 
 std::optional<Cell> with_decimal_point(std::string_view digits, int places, Arena& arena) {
-  digits.remove_prefix(std::min(digits.find_first_not_of(' '), digits.size()));
-  digits = without_trailing(digits, ' ');
+  digits = words::without_trailing(words::without_leading(digits, ' '), ' ');
   const bool negative = take_sign(digits);
   if (digits.empty() || !std::ranges::all_of(digits, is_digit)) return std::nullopt;
   digits = without_leading_zeros(digits);
@@ -121,7 +116,8 @@ std::optional<Cell> with_decimal_point(std::string_view digits, int places, Aren
 std::optional<Cell> without_decimal_point(std::string_view number, int places, Arena& arena) {
   const bool negative = take_sign(number);
   const std::string_view whole = number.substr(0, number.find('.'));
-  const std::string_view fraction = without_trailing(number.substr(std::min(whole.size() + 1, number.size())), '0');
+  const std::string_view fraction =
+      words::without_trailing(number.substr(std::min(whole.size() + 1, number.size())), '0');
   if (std::ssize(fraction) > places) return std::nullopt;
 
   char* const digits = arena.reserve(whole.size() + places + 1) + 1;

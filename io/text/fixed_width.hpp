@@ -1,13 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string_view>
 #include <vector>
 
+#include "io/text/words.hpp"
 #include "model/layout.hpp"
 #include "model/value/cell.hpp"
 
@@ -15,15 +14,7 @@ namespace xmlmap {
 
 /// True if the padded `text` is ASCII with no byte up to CR, so that its size is its width and it ends no line.
 [[nodiscard]] inline bool is_plain_ascii(std::string_view text) {
-  constexpr std::uint64_t each_byte = 0x0101010101010101;
-  std::uint64_t found = 0;
-  for (std::size_t at = 0; at < text.size(); at += 8) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, text.data() + at, 8);
-    const std::size_t beyond = at + 8 - std::min(at + 8, text.size());
-    found |= (word | (word - each_byte * ('\r' + 1))) << (8 * beyond);
-  }
-  return (found & each_byte * 0x80) == 0;
+  return !words::any(text, [](std::uint64_t word) { return word | (word - words::each_byte * ('\r' + 1)); });
 }
 
 /// Measures UTF-8 in characters, or in the bytes of the file's encoding. Immutable.
@@ -44,8 +35,17 @@ class Ruler {
   std::vector<std::uint8_t> encoded_sizes_;  ///< by code point; empty for UTF-8
 };
 
-/// The value in a field, without its padding; null if it is blank.
-[[nodiscard]] Cell without_padding(std::string_view field, const FixedWidth& fixed, const Type& type, Arena& arena);
+/// The value in a field that is not blank, and whose pad is not a blank; null if there is only padding.
+[[nodiscard]] Cell without_filling(std::string_view field, const FixedWidth& fixed, const Type& type, Arena& arena);
+
+/// The value in a padded field, without its padding; null if it is blank.
+[[nodiscard]] inline Cell without_padding(std::string_view field, const FixedWidth& fixed, const Type& type,
+                                          Arena& arena) {
+  const bool is_left = fixed.align == FixedWidth::Align::left;
+  const std::string_view value = is_left ? words::without_trailing(field, ' ') : words::without_leading(field, ' ');
+  if (value.empty()) return {};
+  return fixed.pad == ' ' ? Cell::padded(value) : without_filling(field, fixed, type, arena);
+}
 
 /// With two implied decimals, "1050" stands for 10.50. Unset if `digits` are not a whole number.
 [[nodiscard]] std::optional<Cell> with_decimal_point(std::string_view digits, int places, Arena& arena);

@@ -104,6 +104,7 @@ inline bool RecordScanner::is_empty() const {
   }
   // Blanks are a value where one field is the whole row. Ctrl-Z ends some files from banks.
   const bool is_lone_field = !fields.empty() && !format_.has_codes && format_.widest == 1;
+  if (!record_.text.empty() && record_.text[0] > ' ') return false;
   return is_lone_field ? record_.text.empty() : record_.text.find_first_not_of(" \t\x1A") == std::string_view::npos;
 }
 

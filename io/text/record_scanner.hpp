@@ -32,6 +32,14 @@ class RecordScanner {
 
   /// Where the next record is looked for.
   [[nodiscard]] std::size_t offset() const { return at_; }
+  [[nodiscard]] std::uint64_t line() const { return line_; }
+  /// For a caller that has taken the lines before `offset` itself.
+  void move_to(std::size_t offset, std::uint64_t line) {
+    at_ = offset;
+    line_ = line;
+  }
+
+  [[nodiscard]] const Splitter& splitter() const { return splitter_; }
   [[nodiscard]] std::size_t empty_rows() const { return empty_rows_; }
 
  private:

@@ -29,9 +29,9 @@ void append_blanks(ByteBuffer& out, std::size_t count) {
   out.extend(count);
 }
 
+/// For a delimiter or code, which is short and not padded.
 void append_mark(ByteBuffer& out, std::string_view mark) {
-  if (mark.size() == 1) return out.append(mark[0]);
-  out.append(mark);
+  for (const char byte : mark) out.append(byte);
 }
 
 bool has_line_end(std::string_view text) { return std::ranges::any_of(text, is_line_end); }
@@ -43,11 +43,14 @@ bool holds_record_end(std::string_view line, const Dialect& dialect) {
   return false;
 }
 
+/// `text` is padded.
 bool holds_special(std::string_view text, const Dialect& dialect) {
   const char quote = dialect.quote.value_or('\n');
   const char delimiter = dialect.delimiter.size() == 1 ? dialect.delimiter[0] : '\n';
-  bool found = false;
-  for (const char byte : text) found |= (byte == delimiter) | (byte == quote) | (byte == '\n') | (byte == '\r');
+  const bool found = words::any(text, [&](std::uint64_t word) {
+    return ~(words::flag_others(word, delimiter) & words::flag_others(word, quote) & words::flag_others(word, '\n') &
+             words::flag_others(word, '\r'));
+  });
   if (found || dialect.delimiter.size() == 1) return found;
   // The end of the text and the start of the delimiter after it could spell a delimiter too.
   return (std::string(text) + dialect.delimiter).find(dialect.delimiter) < text.size();
@@ -69,9 +72,10 @@ void append_quoted(ByteBuffer& out, std::string_view text, char quote) {
 void append_csv_row(std::string& out, std::span<const std::string_view> fields) {
   const Dialect dialect;
   ByteBuffer line;
+  Arena padded;
   for (const std::string_view& field : fields) {
     if (&field != fields.data()) line.append(dialect.delimiter);
-    if (holds_special(field, dialect)) {
+    if (holds_special(padded.copy(field).text(), dialect)) {
       append_quoted(line, field, '"');
     } else {
       line.append(field);
@@ -145,7 +149,7 @@ bool RowWriter::write_slots(const RecordType& type, const Cell* row, Quotes firs
 }
 
 void RowWriter::write_constant(const RecordType& type, const Slot& slot) {
-  if (slot.kind == Slot::Kind::code) return out_.append(slot.code);
+  if (slot.kind == Slot::Kind::code) return append_mark(out_, slot.code);
   if (!type.fixed) return;
   const auto& columns = type.layout.columns;
   const bool is_listed = slot.index < columns.size() && columns[slot.index].fixed;
@@ -228,7 +232,7 @@ inline bool RowWriter::starts_misleadingly(const RecordType& type, std::string_v
     return starts_with_any(line.substr(type.fixed ? 0 : type.dialect.delimiter.size()), repeat->until);
   }
   return line.empty() || starts_with_any(line, format_.text.comments) ||
-         (line.starts_with(utf8_byte_order_mark) && !has_header(type.layout));
+         (line[0] == utf8_byte_order_mark[0] && line.starts_with(utf8_byte_order_mark) && !has_header(type.layout));
 }
 
 bool RowWriter::check_end_of_repeats(const RecordType& type, std::string_view tail) {

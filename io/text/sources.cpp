@@ -6,6 +6,7 @@
 
 #include "io/text/find_dialect.hpp"
 #include "io/text/nesting.hpp"
+#include "io/text/ordinary_rows.hpp"
 #include "io/text/row_reader.hpp"
 #include "io/text/text.hpp"
 #include "io/text/text_input.hpp"
@@ -25,6 +26,7 @@ class TextSource final : public TableSource {
       : input_(std::move(input)),
         format_(std::move(format)),
         nesting_(format_, Nesting::Repeats::left_out),
+        ordinary_(nesting_.is_needed() ? std::nullopt : OrdinaryRows::of(format_)),
         notes_(std::move(notes)) {}
 
   bool read(RowBatch& batch) override {
@@ -78,7 +80,9 @@ class TextSource final : public TableSource {
     TextRecord record;
     RecordScanner scanner(format_, text, batch.first_line, record, batch.bytes[1], batch.arena);
     RowReader rows(format_, batch);
-    while (scanner.next()) {
+    for (;;) {
+      if (ordinary_) ordinary_->read(scanner, batch);
+      if (!scanner.next()) break;
       if (record.row.fault == Splitter::Fault::unclosed_quote) {
         throw Error(ErrorCode::malformed, {batch.source, record.line + record.row.inner_lines},
                     "a quote opens here and is never closed",
@@ -108,6 +112,7 @@ class TextSource final : public TableSource {
   std::unique_ptr<TextInput> input_;
   FileFormat format_;
   Nesting nesting_;
+  std::optional<OrdinaryRows> ordinary_;
   std::vector<std::string> notes_;
   const RecordType* last_ = nullptr;
   std::size_t lines_after_last_ = 0;

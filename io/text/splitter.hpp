@@ -3,7 +3,6 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +10,7 @@
 
 #include "io/bytes.hpp"
 #include "io/text/scan.hpp"
+#include "io/text/words.hpp"
 
 namespace xmlmap {
 
@@ -50,6 +50,7 @@ struct TextField {
 class Splitter {
  public:
   static constexpr std::size_t most_fields = std::size_t{1} << 20;
+  static constexpr std::size_t marks_at_once = 56;
 
   enum class Fault { none, unclosed_quote, text_after_quote, too_many_fields };
   struct Row {
@@ -75,14 +76,16 @@ class Splitter {
     return end + (text_[end] == '\r' && end + 1 < text_.size() && text_[end + 1] == '\n' ? 2 : 1);
   }
 
+  [[nodiscard]] std::string_view text() const { return text_; }
+  /// A bit for each of `marks_at_once` bytes from `at` on, set if it is marked. All past the block's end are.
+  [[nodiscard]] std::uint64_t marks_from(std::size_t at) const {
+    return words::load(marks_ + at / 8) >> at % 8 & words::first_bytes(marks_at_once / 8);
+  }
+
  private:
-  /// The first marked offset from `at` on; the end of the block is marked.
   [[nodiscard]] std::size_t next_mark(std::size_t at) const {
-    for (;; at += 56) {
-      std::uint64_t bits = 0;
-      std::memcpy(&bits, marks_ + at / 8, sizeof bits);
-      bits >>= at % 8;
-      if (bits != 0) return at + std::countr_zero(bits);
+    for (;; at += marks_at_once) {
+      if (const std::uint64_t marks = marks_from(at)) return at + std::countr_zero(marks);
     }
   }
   [[nodiscard]] std::size_t record_end(std::size_t at, const Dialect& dialect) const;

@@ -113,6 +113,11 @@ void check_record_table(const Table& table, const Mapping& mapping) {
             "encoding, newline, comment, width-unit, record-length, continuation and filler go in the mapping's text");
   }
   if (table.record == table.text.continuation) fail_at(table.place, table.name + " has the code of a continuation");
+  for (const RecordRules::Code& code : codes_of(table)) {
+    if (has_widths(table) || code.text.find(table.text.delimiter.value_or(",")) == std::string::npos) continue;
+    fail_at(table.place, fmt::format("the record code {} holds the delimiter", in_quotes(code.text)),
+            "give a code for each field, such as {1: A, 2: B}");
+  }
   for (const Table& other : std::span(mapping.tables.data(), &table)) {
     if (other.record != table.record || codes_of(other) != codes_of(table)) continue;
     const Table* parent = parent_table(table, mapping);

@@ -77,9 +77,11 @@ BOOST_AUTO_TEST_CASE(fixed_width_rows_read_back_at_every_block_size) {
 BOOST_AUTO_TEST_CASE(any_text_gives_the_same_rows_and_flaws_at_any_block_size) {
   std::mt19937 random(3);
   const auto table = text_table("a, b");
-  const auto outcome = [&](const std::string& text, std::size_t block) -> std::string {
+  // A null-text that no field has takes the table off the short way for ordinary rows.
+  const auto careful = text_table("a, b", "text: {null-text: '%'}");
+  const auto outcome = [](const auto& layouts, const std::string& text, std::size_t block) -> std::string {
     try {
-      TextRead read = read_text(table, text, {.block_bytes = block});
+      TextRead read = read_text(layouts, text, {.block_bytes = block});
       for (const BadRow& bad : read.bad) read.shown += bad.place.text() + bad.reason;
       return read.shown;
     } catch (const Error& error) {
@@ -89,8 +91,8 @@ BOOST_AUTO_TEST_CASE(any_text_gives_the_same_rows_and_flaws_at_any_block_size) {
   for (int round = 0; round < 200; ++round) {
     const std::string text =
         "a,b\n" + random_text(random, {"x", "abcdefghi", ",", ",", "\"", ",\"", "\"\n", "\n", "\r"}, 60);
-    const std::string whole = outcome(text, 1000);
-    for (const std::size_t block : {1, 5, 16, 70}) BOOST_REQUIRE_EQUAL(outcome(text, block), whole);
+    const std::string whole = outcome(careful, text, 1000);
+    for (const std::size_t block : {1, 5, 16, 70, 1000}) BOOST_REQUIRE_EQUAL(outcome(table, text, block), whole);
   }
 }
 
