@@ -30,7 +30,7 @@ struct ExtendedMapping {
   std::vector<std::string> notes;  ///< what the samples need that would change the lines that are there
 };
 
-/// The text of `mapping` with lines added for whatever it misses in `samples`. No existing line changes.
+/// The text of `mapping` with keys added for whatever it misses in `samples`. All that is there stays.
 [[nodiscard]] ExtendedMapping extend_mapping(const Mapping& mapping, DocumentSource& samples,
                                              const InferOptions& options = {});
 

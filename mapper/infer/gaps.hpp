@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "mapper/infer/shape.hpp"
+#include "model/mapping.hpp"
+
+namespace xmlmap::infer {
+
+/// What samples have and a mapping has not.
+struct Gaps {
+  /// For each element of the tree, and for its top: the attributes, text and children that no key matches there.
+  std::map<const Node*, Shape> by_node;
+  std::vector<std::string> notes;  ///< on what no new key can cure
+};
+
+/// `mapping` must be as written. If it names a schema, plain names match any namespace.
+[[nodiscard]] Gaps find_gaps(const Mapping& mapping, const Shape& top);
+
+}  // namespace xmlmap::infer

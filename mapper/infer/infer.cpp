@@ -1,0 +1,57 @@
+#include "mapper/infer.hpp"
+
+#include "mapper/infer/outline.hpp"
+#include "mapper/infer/passes.hpp"
+
+namespace xmlmap {
+namespace {
+
+std::string schema_line(const InferOptions& options) {
+  std::string names;
+  for (const std::filesystem::path& file : options.schema_files) {
+    std::filesystem::path path = std::filesystem::absolute(file).lexically_normal();
+    if (options.mapping_folder && file.is_relative()) {
+      path = std::filesystem::proximate(path, std::filesystem::absolute(*options.mapping_folder / "."));
+    }
+    names += (names.empty() ? "" : ", ") + infer::yaml_scalar(path.generic_string());
+  }
+  if (names.empty()) return "";
+  return "schema: " + (options.schema_files.size() == 1 ? names : '[' + names + ']') + '\n';
+}
+
+infer::Survey finished_survey(DocumentSource& samples, ContentModels* models, const InferOptions& options) {
+  infer::Survey survey = infer::survey_samples(samples, models ? &models->schema() : nullptr, options);
+  const bool has_samples = !survey.top.children.empty();
+  if (!has_samples && (models == nullptr || survey.top.count > 0)) {
+    throw Error(ErrorCode::data, {}, "there is no well-formed XML document to infer a mapping from");
+  }
+  if (!has_samples) survey = infer::survey_schema(*models, options.root, options.depth);
+  if (has_samples && !options.root.empty()) infer::keep_root(survey.top, options.root);
+  if (has_samples && models) infer::check_against_schema(survey.top, *models);
+  infer::fold_recursion(survey.top);
+  // Folding brings together shapes that the schema saw apart.
+  if (has_samples && models) infer::check_against_schema(survey.top, *models);
+  if (has_samples) infer::limit_depth(survey.top, options.depth);
+  infer::arrange_children(survey.top);
+  return survey;
+}
+
+}  // namespace
+
+std::string infer_mapping(DocumentSource& samples, const InferOptions& options) {
+  const auto schema = options.schema_files.empty() ? nullptr : Schema::load(options.schema_files);
+  const auto models = schema ? std::make_unique<ContentModels>(*schema) : nullptr;
+  const infer::Survey survey = finished_survey(samples, models.get(), options);
+
+  infer::Prefixes prefixes(survey);
+  infer::Branch top;
+  for (const infer::Shape& root : survey.top.children) {
+    top.children.push_back(infer::outline_root(root, survey.top, prefixes));
+  }
+  infer::name_branches(top);
+  const std::string namespaces = prefixes.yaml(2);
+  return schema_line(options) + (namespaces.empty() ? "" : "namespaces:\n" + namespaces) + "tree:\n" +
+         infer::yaml_of_children(top, 2);
+}
+
+}  // namespace xmlmap

@@ -1,0 +1,135 @@
+#include <algorithm>
+#include <set>
+
+#include "io/xml/document_reader.hpp"
+#include "mapper/infer/passes.hpp"
+#include "mapper/infer/surveyor.hpp"
+#include "mapper/run/pipeline.hpp"
+#include "model/nearest.hpp"
+
+namespace xmlmap::infer {
+namespace {
+
+/// Reads and indexes pieces on all threads, and scans them in order.
+class SampleReader {
+ public:
+  SampleReader(DocumentSource& samples, const XmlOptions& xml, const InferOptions& options, Survey& survey)
+      : samples_(samples),
+        xml_(xml),
+        skips_malformed_(options.rejects.has_value()),
+        pipeline_(options),
+        items_(pipeline_.slots()),
+        input_(xml),
+        survey_(survey),
+        surveyor_(survey),
+        reader_(surveyor_, options.limits) {}
+
+  void run() {
+    pipeline_.run([&](std::size_t slot) { return take(items_[slot]); },
+                  {{Pipeline::Order::any, [&](std::size_t slot, std::size_t) { items_[slot].piece.prepare(); }},
+                   {Pipeline::Order::as_taken, [&](std::size_t slot, std::size_t) { scan(items_[slot]); }}});
+    // A malformed sample may have had a root that no other has.
+    if (!sound_roots_.empty()) {
+      std::erase_if(survey_.top.children, [&](const Shape& root) { return !sound_roots_.contains(&root); });
+    }
+  }
+
+ private:
+  struct Item {
+    Piece piece;
+    std::shared_ptr<const Prolog> prolog;
+  };
+
+  /// False if `work` found its document malformed, and that is no reason to stop.
+  template <class Work>
+  bool attempt(const Work& work) const {
+    try {
+      work();
+      return true;
+    } catch (const Error& error) {
+      if (!skips_malformed_ || error.code() != ErrorCode::malformed) throw;
+      return false;
+    }
+  }
+
+  bool take(Item& item) {
+    while (true) {
+      std::optional<Document> document;
+      if (!taking_ && !(document = samples_.next())) return false;
+      const bool has_piece = attempt([&] {
+        if (document) taking_ = std::make_shared<const Prolog>(input_.open(document->open(), document->name));
+        input_.next(item.piece, xml_.piece_bytes);
+      });
+      item.prolog = taking_;
+      if (!has_piece || item.piece.is_last) taking_.reset();
+      if (has_piece) return true;
+    }
+  }
+
+  void scan(Item& item) {
+    if (item.prolog != scanning_) {
+      scanning_ = item.prolog;
+      is_sound_ = true;
+      surveyor_.start_document(scanning_->source);
+      reader_.start(*scanning_);
+    }
+    is_sound_ = is_sound_ && attempt([&] { reader_.read(item.piece); });
+    if (is_sound_ && item.piece.is_last) sound_roots_.insert(surveyor_.root());
+  }
+
+  DocumentSource& samples_;
+  const XmlOptions& xml_;
+  bool skips_malformed_;
+  Pipeline pipeline_;
+  std::vector<Item> items_;
+
+  XmlInput input_;
+  std::shared_ptr<const Prolog> taking_;
+
+  Survey& survey_;
+  Surveyor surveyor_;
+  DocumentReader<Surveyor> reader_;
+  std::shared_ptr<const Prolog> scanning_;
+  bool is_sound_ = true;
+  std::set<const Shape*> sound_roots_;
+};
+
+/// Where names were too many to keep apart, the first ones join the rest.
+void merge_into_wildcard(Shape& shape) {
+  const ShapeName name = shape.children.back().name;
+  if (std::ranges::any_of(shape.children, [&](const Shape& child) { return child.name.uri() != name.uri(); })) {
+    return shape.keep_as_markup(Markup::open);
+  }
+  std::list<Shape> all = std::exchange(shape.children, {});
+  Shape& any = shape.add_child(name);
+  any.site.repeats = true;
+  for (Shape& child : all) any.merge(std::move(child));
+}
+
+void settle(Shape& shape) {
+  if (!shape.children.empty() && shape.children.back().name.local() == "*") merge_into_wildcard(shape);
+  if (shape.markup != Markup::no) shape.children.clear();
+  for (Shape& child : shape.children) settle(child);
+}
+
+}  // namespace
+
+Survey survey_samples(DocumentSource& samples, const Schema* schema, const InferOptions& options) {
+  XmlOptions xml{.limits = options.limits};
+  if (schema && schema->is_dtd()) xml.dtd = dtd_from(*schema->parsed_dtd);
+  Survey survey;
+  SampleReader(samples, xml, options, survey).run();
+  settle(survey.top);
+  return survey;
+}
+
+void keep_root(Shape& top, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Shape& root : top.children) names.push_back(root.name.local());
+  std::erase_if(top.children,
+                [&](const Shape& root) { return root.name.local() != name && root.name.qualified() != name; });
+  if (top.children.empty())
+    throw Error(ErrorCode::usage, {}, "no sample has the root " + name, suggestion(name, names));
+}
+
+}  // namespace xmlmap::infer

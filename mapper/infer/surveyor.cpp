@@ -1,0 +1,116 @@
+#include "mapper/infer/surveyor.hpp"
+
+#include <fmt/core.h>
+
+#include "model/error.hpp"
+#include "model/step.hpp"
+
+namespace xmlmap::infer {
+namespace {
+
+/// More names than this among the children of one path are data, as in <sku123>, and no table could hold them.
+constexpr std::size_t most_child_names = 1000;
+constexpr std::size_t most_declarations = 200;
+
+ShapeName name_of(const XmlName& name) { return {{name.uri, name.local}, std::string(name.prefix())}; }
+
+bool is_nil_attribute(const XmlName& name) { return name.local == "nil" && name.uri == xsi_namespace; }
+
+}  // namespace
+
+void Surveyor::start_document(const std::string& name) {
+  document_ = name;
+  ++survey_.top.count;
+  open_ = frames_.data();
+  *open_ = {.shape = &survey_.top};
+}
+
+void Surveyor::grow() {
+  const std::ptrdiff_t depth = open_ - frames_.data();
+  frames_.resize(2 * frames_.size());
+  open_ = frames_.data() + depth;
+}
+
+Surveyor::Nil Surveyor::find_nil(std::span<const Attribute> attributes) {
+  for (const Attribute& attribute : attributes) {
+    if (!is_nil_attribute(*attribute.name)) continue;
+    return attribute.value == "true" ? Nil::spelt_true : attribute.value == "1" ? Nil::spelt_otherwise : Nil::no;
+  }
+  return Nil::no;
+}
+
+void Surveyor::count_path() {
+  if (++paths_ <= 2 * most_paths) return;
+  throw Error(ErrorCode::limit, {document_}, fmt::format("there are more than {} distinct paths", 2 * most_paths),
+              "such names are data: write a mapping by hand, with \"*\" and $name, or with a column of type inner-xml");
+}
+
+bool Surveyor::is_in_markup() const {
+  return std::any_of(frames_.data(), static_cast<const Frame*>(open_ + 1), [&](const Frame& frame) {
+    return frame.shape == &ignored_ || frame.shape->markup != Markup::no || frame.has_words;
+  });
+}
+
+/// True if the open element has been nested in its namesakes often, and by different ways. Such paths multiply.
+bool Surveyor::recurs_irregularly() const {
+  const auto is_namesake = [](const Frame& a, const Frame& b) {
+    return a.shape->name.expanded == b.shape->name.expanded;
+  };
+  std::vector<const Frame*> rounds;
+  for (const Frame* frame = frames_.data() + 1; frame <= open_; ++frame) {
+    if (is_namesake(*frame, *open_)) rounds.push_back(frame);
+  }
+  if (rounds.size() <= most_rounds) return false;
+  const std::span last = std::span(rounds).last(most_rounds + 1);
+  for (std::size_t i = 2; i < last.size(); ++i) {
+    if (!std::equal(last[0], last[1], last[i - 1], last[i], is_namesake)) return true;
+  }
+  return false;
+}
+
+Shape& Surveyor::child_named(Shape& parent, const Tag& tag) {
+  ShapeName name = name_of(tag);
+  if (const auto known = children_.find({&parent, name.expanded}); known != children_.end()) return *known->second;
+  if (parent.children.empty() && &parent != &survey_.top) {
+    if (recurs_irregularly()) parent.markup = Markup::recursive;
+    if (paths_ > most_paths) parent.markup = Markup::deep;
+    if (parent.markup != Markup::no) return ignored_;
+  }
+  if (parent.children.size() >= most_child_names) name.expanded.local = "*";
+  Shape*& child = children_[{&parent, name.expanded}];
+  if (child == nullptr) {
+    count_path();
+    child = &parent.add_child(std::move(name));
+  }
+  return *child;
+}
+
+Shape& Surveyor::learn(const Tag& tag) {
+  survey_.has_plain_elements |= tag.uri.empty();
+  std::vector<NamespaceDeclaration>& known = survey_.declarations;
+  for (const NamespaceDeclaration& declaration : tag.declarations) {
+    if (known.size() < most_declarations && std::ranges::count(known, declaration) == 0) known.push_back(declaration);
+  }
+  // An element with words before its first child is markup even if its end is never seen.
+  if (open_->has_words) open_->shape->markup = Markup::mixed;
+  Shape& shape = is_in_markup() ? ignored_ : child_named(*open_->shape, tag);
+  tag.memo = &shape;
+  return shape;
+}
+
+AttributeShape& Surveyor::learn(Shape& owner, const XmlName& name) {
+  has_nils_ |= is_nil_attribute(name);
+  AttributeShape* attribute = &ignored_attribute_;
+  if (&owner != &ignored_) {
+    AttributeShape*& known = attributes_[{&owner, {name.uri, name.local}}];
+    if (known == nullptr) {
+      count_path();
+      known = &owner.attributes.emplace_back(AttributeShape{.name = name_of(name)});
+    }
+    attribute = known;
+  }
+  name.memo = attribute;
+  return *attribute;
+}
+
+}  // namespace xmlmap::infer

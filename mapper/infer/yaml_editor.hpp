@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/load/yaml.hpp"
+
+namespace xmlmap::infer {
+
+/// Adds keys to a YAML text, and leaves all that is there as it is.
+class YamlEditor {
+ public:
+  explicit YamlEditor(std::string_view text);
+
+  /// A map that has a line for each key.
+  struct Block {
+    std::size_t indent = 0;
+    std::size_t last_line = 0;  ///< comments after it aside
+  };
+  /// Nothing if the entry's value is no such map, but one in braces, an alias or anything else.
+  [[nodiscard]] std::optional<Block> block_of(const YamlEntry& entry) const;
+
+  /// Where blocks end together, the lines of the inner one come first.
+  void append(const Block& block, std::string lines);
+  /// Puts `lines`, a key each, at the start of a map in braces. False if it is no such map.
+  [[nodiscard]] bool prepend_in_braces(const Yaml& map, std::string_view lines);
+  [[nodiscard]] std::string text() const;
+
+ private:
+  std::vector<std::string> lines_;  ///< with their ends
+  std::vector<std::pair<Block, std::string>> additions_;
+};
+
+}  // namespace xmlmap::infer
