@@ -22,6 +22,7 @@ class SpillFile {
   void read(std::uint64_t offset, std::span<char> room) const;
   void clear();
   [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] const std::string& folder() const { return folder_; }
   [[nodiscard]] int descriptor() const { return file_.get(); }
 
  private:

@@ -5,6 +5,7 @@
 #include "io/files/descriptor.hpp"
 #include "io/files/names.hpp"
 #include "io/files/output.hpp"
+#include "io/json/json_lines.hpp"
 #include "io/tables/location.hpp"
 #include "io/tables/rules.hpp"
 #include "io/tables/table_files.hpp"
@@ -31,24 +32,25 @@ class PublishingSink final : public TableSink {
   std::unique_ptr<TableSink> tables_;
 };
 
-FileFormat stated_format(const Destination& destination) {
-  const FileFormat format = format_with_extension(format_extension("." + destination.format));
-  if (format == FileFormat::unstated && !destination.format.empty()) {
+TableFormat stated_format(const Destination& destination) {
+  const TableFormat format = format_with_extension(format_extension("." + destination.format));
+  if (format == TableFormat::unstated && !destination.format.empty()) {
     throw Error(ErrorCode::usage, {}, fmt::format("unknown format {}", in_quotes(destination.format)),
                 "--format takes csv, tsv or jsonl; for a workbook or database, name the file: -o FILE.xlsx");
   }
   return format;
 }
 
-std::unique_ptr<TableSink> streams_sink(FileFormat format, std::vector<TableLayout> layouts,
+std::unique_ptr<TableSink> streams_sink(TableFormat format, std::vector<TableLayout> layouts,
                                         std::vector<std::unique_ptr<ByteSink>> streams) {
+  if (format == TableFormat::jsonl) return json_lines_sink(layouts, std::move(streams));
   return text_tables_sink(std::move(layouts), std::move(streams), {.usual_delimiter = usual_delimiter(format)});
 }
 
-FileFormat format_of_one_file(const Destination& destination) {
-  const FileFormat stated = stated_format(destination);
-  const FileFormat named = format_of(destination.location);
-  if (stated != FileFormat::unstated && named != FileFormat::unstated && stated != named) {
+TableFormat format_of_one_file(const Destination& destination) {
+  const TableFormat stated = stated_format(destination);
+  const TableFormat named = format_of(destination.location);
+  if (stated != TableFormat::unstated && named != TableFormat::unstated && stated != named) {
     throw Error(ErrorCode::usage, {destination.location},
                 fmt::format("this name does not fit --format {}", destination.format), "leave --format out");
   }
@@ -60,7 +62,7 @@ FileFormat format_of_one_file(const Destination& destination) {
     throw Error(ErrorCode::usage, {destination.location}, "flatten writes tables, not XML",
                 "name a folder/, FILE.csv or a database; `xmlmap build` writes XML");
   }
-  return named == FileFormat::unstated ? stated : named;
+  return named == TableFormat::unstated ? stated : named;
 }
 
 std::string mapping_path(const std::string& folder) { return std::filesystem::path(folder) / "mapping.yaml"; }
@@ -69,8 +71,8 @@ std::string mapping_path(const std::string& folder) { return std::filesystem::pa
 
 std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medium, std::vector<TableLayout> layouts) {
   const bool is_standard = destination.location.empty() || destination.location == "-";
-  const FileFormat format = format_of_one_file(destination);
-  if (medium == Medium::records && format == FileFormat::jsonl) {
+  const TableFormat format = format_of_one_file(destination);
+  if (medium == Medium::records && format == TableFormat::jsonl) {
     throw Error(ErrorCode::usage, {}, "a multi-record file cannot be JSON Lines",
                 "write a file for each table: -o DIR/ --format jsonl");
   }
@@ -91,10 +93,11 @@ std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medi
 }
 
 std::unique_ptr<TableSink> folder_sink(const Destination& destination, std::vector<TableLayout> layouts) {
-  const FileFormat format = stated_format(destination);
+  const TableFormat format = stated_format(destination);
   const std::string ending = "." + (destination.format.empty() ? "csv" : destination.format);
   auto files = std::make_unique<OutputFiles>();
-  if (destination.mapping && needs_saving(*destination.mapping, folder_mapping(destination.location))) {
+  if (destination.mapping) {
+    refuse_other_mapping(*destination.mapping, folder_mapping(destination.location));
     const std::unique_ptr<ByteSink> file = files->create(mapping_path(destination.location));
     file->write(*destination.mapping);
     file->finish();

@@ -6,24 +6,37 @@
 
 #include "io/files/descriptor.hpp"
 #include "io/files/names.hpp"
-#include "io/files/stored_file.hpp"
+#include "io/files/unpack.hpp"
+#include "io/json/json_lines.hpp"
 #include "io/tables/location.hpp"
 #include "io/tables/rules.hpp"
 #include "io/tables/table_files.hpp"
 #include "io/text/text.hpp"
+#include "io/workbook/workbook.hpp"
 #include "model/nearest.hpp"
 
 namespace xmlmap {
 namespace {
 
-TextOptions reading_options(FileFormat format, const InputOptions& options) {
+TextOptions reading_options(TableFormat format, const InputOptions& options) {
   return {.usual_delimiter = usual_delimiter(format), .limits = options.limits};
+}
+
+std::pair<TableFormat, std::unique_ptr<ByteSource>> open_table_stream(const std::string& path,
+                                                                      const InputOptions& options) {
+  TableFormat format = format_of(path);
+  std::unique_ptr<ByteSource> stream = open_input(path, options);
+  // A pipe has no name to go by, and flatten may have written JSON Lines into it.
+  if (format == TableFormat::unstated && peek(stream, 2) == "{\"") format = TableFormat::jsonl;
+  return {format, std::move(stream)};
 }
 
 std::unique_ptr<TableSource> one_table_source(const std::string& path, const TableLayout& layout,
                                               const InputOptions& options) {
-  const FileFormat format = format_of(path);
-  return text_table_source(open_input(path, options), input_name(path), layout, reading_options(format, options));
+  auto [format, stream] = open_table_stream(path, options);
+  if (format == TableFormat::jsonl)
+    return json_lines_source(std::move(stream), input_name(path), layout, options.limits);
+  return text_table_source(std::move(stream), input_name(path), layout, reading_options(format, options));
 }
 
 /// The files that may hold a table, by the table's name in lower case.
@@ -31,7 +44,7 @@ std::multimap<std::string, std::string> table_files_among(const std::vector<std:
   std::multimap<std::string, std::string> files;
   for (const std::string& name : names) {
     const std::string extension = format_extension(name);
-    if (format_with_extension(extension) == FileFormat::unstated && extension != ".txt") continue;
+    if (format_with_extension(extension) == TableFormat::unstated && extension != ".txt") continue;
     files.emplace(lower_case(name.substr(0, without_compression(name).size() - extension.size())), name);
   }
   return files;
@@ -80,8 +93,13 @@ std::vector<OpenTables> folder_sources(const std::string& folder, std::span<cons
 
 FoundTable open_table_file(const std::string& path, const TextFormat& text, std::span<const std::string> wanted,
                            const InputOptions& options) {
-  const FileFormat format = format_of(path);
-  return find_text_table(open_input(path, options), input_name(path), text, wanted, reading_options(format, options));
+  if (kind_of(path) == LocationKind::database) {
+    throw Error(ErrorCode::usage, {without_password(path)}, "is a database", "say which rows to read, with a query");
+  }
+  if (kind_of(path) == LocationKind::workbook) return find_workbook_table(path, wanted, options);
+  auto [format, stream] = open_table_stream(path, options);
+  if (format == TableFormat::jsonl) return find_json_table(std::move(stream), input_name(path), wanted, options.limits);
+  return find_text_table(std::move(stream), input_name(path), text, wanted, reading_options(format, options));
 }
 
 }  // namespace xmlmap

@@ -26,14 +26,14 @@ LocationKind kind_of(const std::string& location) {
   return kind_with_extension(extension_of(location));
 }
 
-FileFormat format_with_extension(std::string_view extension) {
-  if (extension == ".csv") return FileFormat::csv;
-  if (extension == ".tsv") return FileFormat::tsv;
-  if (extension == ".jsonl" || extension == ".ndjson") return FileFormat::jsonl;
-  return FileFormat::unstated;
+TableFormat format_with_extension(std::string_view extension) {
+  if (extension == ".csv") return TableFormat::csv;
+  if (extension == ".tsv") return TableFormat::tsv;
+  if (extension == ".jsonl" || extension == ".ndjson") return TableFormat::jsonl;
+  return TableFormat::unstated;
 }
 
-FileFormat format_of(const std::string& path) {
+TableFormat format_of(const std::string& path) {
   const std::string extension = format_extension(path);
   const auto refuse = [&](const std::string& cause, const char* hint) {
     throw Error(ErrorCode::usage, {path}, cause, hint);

@@ -10,12 +10,12 @@ enum class LocationKind { file, folder, workbook, database };
 [[nodiscard]] LocationKind kind_of(const std::string& location);
 
 /// How one table is stored in a stream of bytes.
-enum class FileFormat { unstated, csv, tsv, jsonl };
+enum class TableFormat { unstated, csv, tsv, jsonl };
 /// By the ending of the name, before any ".gz". Throws a usage error for a known format that xmlmap lacks.
-[[nodiscard]] FileFormat format_of(const std::string& path);
+[[nodiscard]] TableFormat format_of(const std::string& path);
 /// `extension` is as `extension_of` gives it.
-[[nodiscard]] FileFormat format_with_extension(std::string_view extension);
+[[nodiscard]] TableFormat format_with_extension(std::string_view extension);
 
-[[nodiscard]] inline char usual_delimiter(FileFormat format) { return format == FileFormat::tsv ? '\t' : ','; }
+[[nodiscard]] inline char usual_delimiter(TableFormat format) { return format == TableFormat::tsv ? '\t' : ','; }
 
 }  // namespace xmlmap

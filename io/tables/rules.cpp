@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "io/files/names.hpp"
+#include "io/text/header.hpp"
 
 namespace xmlmap {
 
@@ -12,12 +13,46 @@ std::string table_names(std::span<const TableLayout> layouts) {
   return some_of(names);
 }
 
-bool needs_saving(const std::string& mapping, const std::optional<StoredMapping>& stored) {
+std::vector<ColumnLayout> text_columns(std::span<const std::string> names) {
+  std::vector<ColumnLayout> columns;
+  for (const std::string& name : names) columns.push_back({name});
+  return columns;
+}
+
+TableLayout text_layout(const std::vector<std::string>& headings, std::span<const ColumnLayout> wanted,
+                        const Place& place) {
+  const HeaderMatch match = match_header(wanted, headings);
+  if (!wanted.empty()) match.check(place);
+  TableLayout layout{place.source, text_columns(headings)};
+  for (std::size_t column = 0; column < wanted.size(); ++column) {
+    if (const auto position = match.positions[column]) layout.columns[*position].name = wanted[column].name;
+  }
+  std::erase_if(layout.columns, [](const ColumnLayout& column) { return column.name.empty(); });
+  return layout;
+}
+
+std::uint64_t lasting_hash(std::string_view text) {
+  std::uint64_t hash = 0xCBF29CE484222325;  // FNV-1a
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+  return hash;
+}
+
+std::string_view whole_characters(std::string_view text, std::size_t most_bytes) {
+  while (most_bytes > 0 && most_bytes < text.size() && (text[most_bytes] & 0xC0) == 0x80) --most_bytes;
+  return text.substr(0, most_bytes);
+}
+
+std::string shortened_name(std::string_view name, std::size_t most_bytes) {
+  if (name.size() <= most_bytes) return std::string(name);
+  const std::string mark = fmt::format("_{:08x}", static_cast<std::uint32_t>(lasting_hash(name)));
+  return std::string(whole_characters(name, most_bytes - mark.size())) + mark;
+}
+
+void refuse_other_mapping(const std::string& mapping, const std::optional<StoredMapping>& stored) {
   if (stored && stored->yaml != mapping) {
     throw Error(ErrorCode::data, {stored->name}, "a different mapping is there already, and is never overwritten",
                 "name the mapping to use with -m, or write to another place");
   }
-  return !stored;
 }
 
 Error no_table_found(const std::string& location, std::span<const TableLayout> layouts,

@@ -1,14 +1,16 @@
 #include "io/tables.hpp"
 
+#include "io/database/database.hpp"
 #include "io/tables/location.hpp"
 #include "io/tables/table_files.hpp"
+#include "io/workbook/workbook.hpp"
 
 namespace xmlmap {
 
 Medium medium_of(const std::string& location, bool has_record_codes) {
   const LocationKind kind = kind_of(location);
   if (kind == LocationKind::database) return Medium::database;
-  const bool is_text_file = kind == LocationKind::file && format_of(location) != FileFormat::jsonl;
+  const bool is_text_file = kind == LocationKind::file && format_of(location) != TableFormat::jsonl;
   return is_text_file && has_record_codes ? Medium::records : Medium::files;
 }
 
@@ -18,24 +20,31 @@ std::unique_ptr<TableSink> open_sink(const Destination& destination, Medium medi
     throw Error(ErrorCode::usage, {}, "flatten can --append only to a database",
                 "write to FILE.db, or name all of the inputs in one run");
   }
+  if ((kind == LocationKind::database || kind == LocationKind::workbook) && !destination.format.empty()) {
+    throw Error(ErrorCode::usage, {}, "--format is for a folder or standard output", "leave it out");
+  }
+  if (kind == LocationKind::database) return database_sink(destination, std::move(layouts));
+  if (kind == LocationKind::workbook) return workbook_sink(destination, std::move(layouts));
   if (kind == LocationKind::folder) return folder_sink(destination, std::move(layouts));
   return file_sink(destination, medium, std::move(layouts));
 }
 
 std::vector<OpenTables> open_sources(const std::string& location, Medium medium, std::span<const TableLayout> layouts,
                                      const InputOptions& options) {
-  if (kind_of(location) == LocationKind::folder) return folder_sources(location, layouts, options);
+  const LocationKind kind = kind_of(location);
+  if (kind == LocationKind::database) return database_sources(location, layouts);
+  if (kind == LocationKind::workbook) return workbook_sources(location, layouts, options);
+  if (kind == LocationKind::folder) return folder_sources(location, layouts, options);
   std::vector<OpenTables> opened;
   opened.push_back(file_source(location, medium, layouts, options));
   return opened;
 }
 
-FoundTable open_query(const std::string& /*database*/, const std::string& /*query*/) {
-  throw Error(ErrorCode::usage, {}, "this build reads no databases");
-}
-
 std::optional<StoredMapping> stored_mapping(const std::string& location) {
-  return kind_of(location) == LocationKind::folder ? folder_mapping(location) : std::nullopt;
+  const LocationKind kind = kind_of(location);
+  if (kind == LocationKind::database) return database_mapping(location);
+  if (kind == LocationKind::workbook) return workbook_mapping(location);
+  return kind == LocationKind::folder ? folder_mapping(location) : std::nullopt;
 }
 
 }  // namespace xmlmap

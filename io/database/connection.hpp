@@ -1,0 +1,110 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/database/dialect.hpp"
+#include "io/rows.hpp"
+#include "model/value/type.hpp"
+
+namespace xmlmap {
+
+/// A column of a table or a query's result.
+struct StoredColumn {
+  std::string name;
+  Type type;           ///< the nearest of ours; `places` if the column pads and rounds to them
+  bool zoned = false;  ///< it holds instants, and gives them in UTC
+};
+
+/// The rows of a query. Memory: a few hundred kilobytes, or the largest row. It must not outlive its connection.
+class Cursor {
+ public:
+  virtual ~Cursor() = default;
+  [[nodiscard]] virtual const std::vector<StoredColumn>& columns() const = 0;
+  /// Fills a cell for each column, in `arena`; false at the end. Cells are spelt as near to their plain form as the
+  /// database allows, but are not checked.
+  [[nodiscard]] virtual bool next(std::span<Cell> row, Arena& arena) = 0;
+};
+
+/// A server's cursor is read in blocks of rows, each sized by the bytes of the one before.
+inline constexpr std::size_t first_block_rows = 16;
+[[nodiscard]] std::size_t next_block_rows(std::size_t rows, std::size_t bytes);
+
+/// Rows on their way into a table, a block at a time; null at the end. Booleans are 1 and 0, and times have no zone.
+using RowFeed = std::function<const TableRows*()>;
+
+struct Insertion {
+  std::string table;  ///< quoted
+  std::vector<StoredColumn> columns;
+  bool is_new = false;  ///< the table was made in this transaction
+};
+
+struct NewTable {
+  std::string name;
+  bool replaces = false;
+};
+
+/// One transaction with one database: a snapshot to read, or a load that counts only after `commit`. Several cursors
+/// may be read by turns. One thread at a time. Failures throw an `Error` with the database's own words.
+class Connection {
+ public:
+  enum class Access { read, write };
+
+  Connection(std::string name, SqlDialect dialect) : name_(std::move(name)), dialect_(std::move(dialect)) {}
+  virtual ~Connection() = default;
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+
+  /// For messages; it has no password.
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const SqlDialect& dialect() const { return dialect_; }
+
+  /// Returns the number of rows that the statement changed.
+  virtual std::uint64_t execute(const std::string& statement) = 0;
+  [[nodiscard]] virtual std::unique_ptr<Cursor> query(const std::string& statement,
+                                                      const std::vector<std::string>& parameters) = 0;
+  /// All of a small result, with "" for null.
+  [[nodiscard]] std::vector<std::vector<std::string>> fetch(const std::string& statement,
+                                                            const std::vector<std::string>& parameters = {});
+
+  /// Waits until no other load has one of these tables. They are sorted, so that two loads cannot wait for each other.
+  virtual void lock(std::span<const std::string> tables) = 0;
+  /// Clears the way for tables to be created. Returns the names to create them under until `commit`.
+  [[nodiscard]] virtual std::vector<std::string> make_way(std::span<const NewTable> tables) = 0;
+  /// Values travel apart from the statement, never as SQL.
+  virtual void insert(const Insertion& insertion, const RowFeed& rows) = 0;
+  virtual void commit() = 0;
+
+ protected:
+  /// `"t" ("a", "b")`
+  [[nodiscard]] std::string insertion_target(const Insertion& insertion) const;
+  /// An INSERT of `rows` rows, with a ? for each value.
+  [[nodiscard]] std::string insert_statement(const Insertion& insertion, std::size_t rows) const;
+  SqlDialect& adjustable_dialect() { return dialect_; }
+
+ private:
+  std::string name_;
+  SqlDialect dialect_;
+};
+
+struct ConnectOptions {
+  Connection::Access access = Connection::Access::read;
+  /// Of loads that would each create the same SQLite file, one waits for the other instead of failing.
+  bool appends = false;
+};
+
+/// `location` is an SQLite file, or a postgresql:// or mysql:// address.
+[[nodiscard]] std::unique_ptr<Connection> connect(const std::string& location, const ConnectOptions& options = {});
+
+[[nodiscard]] std::unique_ptr<Connection> connect_sqlite(const std::string& path, const ConnectOptions& options);
+[[nodiscard]] std::unique_ptr<Connection> connect_postgresql(const std::string& address, Connection::Access access);
+[[nodiscard]] std::unique_ptr<Connection> connect_mysql(const std::string& address, Connection::Access access);
+
+/// Cuts `rows` into runs whose lengths are powers of two, so that a few prepared statements serve for all.
+void for_each_run(const TableRows& rows, std::size_t most_cells,
+                  const std::function<void(std::span<const Cell> cells, std::size_t rows)>& work);
+
+}  // namespace xmlmap

@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+
+#include <map>
+
+#include "io/database/mysql_client.hpp"
+#include "io/files/names.hpp"
+#include "io/tables/rules.hpp"
+
+namespace xmlmap {
+namespace {
+
+/// MySQL commits each CREATE and DROP at once. So new tables are filled under working names, and one RENAME, which is
+/// atomic, puts them all in place. The names follow from the table's, so the next load finds what a killed one left.
+class MysqlConnection final : public Connection {
+ public:
+  MysqlConnection(const std::string& address, Access access)
+      : Connection(without_password(address), SqlDialect::of(Product::mysql)), session_(open_mysql_session(address)) {
+    execute("SET NAMES utf8mb4, time_zone = '+00:00'");
+    const std::vector<std::string> server =
+        fetch("SELECT DATABASE(), VERSION(), @@max_allowed_packet, @@lower_case_table_names").front();
+    database_ = server[0];
+    if (database_.empty()) throw Error(ErrorCode::usage, {name()}, "names no database", "end the address with /NAME");
+    largest_packet_ = std::stoull(server[2]);
+    adjustable_dialect().table_names_fold_case = server[3] != "0";
+    // Any other collation would take "a", "A" and "a " for one key.
+    const bool is_mariadb = server[1].find("MariaDB") != std::string::npos;
+    adjustable_dialect().table_options =
+        fmt::format(" ENGINE = InnoDB COLLATE = {}", is_mariadb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin");
+
+    execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+    if (access == Access::read) {
+      execute("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+    } else {
+      execute("SET autocommit = 0, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION,NO_AUTO_VALUE_ON_ZERO'");
+      // If we may: lets a table have over 196 text columns, as long as its real rows fit.
+      succeeds("SET innodb_strict_mode = 0");
+    }
+  }
+
+  ~MysqlConnection() override {
+    if (!new_tables_.empty() && succeeds("ROLLBACK")) drop_working_tables();
+  }
+
+  std::uint64_t execute(const std::string& statement) override {
+    if (!succeeds(statement)) {
+      throw mysql_failure(name(), library_.mysql_errno(session_.get()), library_.mysql_error(session_.get()));
+    }
+    return library_.mysql_affected_rows(session_.get());
+  }
+
+  std::unique_ptr<Cursor> query(const std::string& statement, const std::vector<std::string>& parameters) override {
+    MysqlStatement prepared(session_.get(), name(), statement);
+    if (library_.mysql_stmt_field_count(prepared.get()) == 0) {
+      throw Error(ErrorCode::usage, {name()}, "the query is no SELECT");
+    }
+    Arena arena;
+    std::vector<Cell> cells;
+    cells.reserve(parameters.size());
+    for (const std::string& parameter : parameters) cells.push_back(arena.copy(parameter));
+    return mysql_cursor(std::move(prepared), cells);
+  }
+
+  void lock(std::span<const std::string> tables) override {
+    constexpr int a_year = 365 * 24 * 60 * 60;
+    for (const std::string& table : tables) {
+      const std::string statement =
+          fmt::format("SELECT GET_LOCK('xmlmap {:x}', {})", lasting_hash(database_ + '.' + table), a_year);
+      if (fetch(statement).front().front() != "1") throw Error(ErrorCode::io, {name()}, "cannot lock " + table);
+      for (const char* stage : {"new", "old"}) working_tables_.push_back(dialect().quote(working_name(table, stage)));
+    }
+    drop_working_tables();
+  }
+
+  std::vector<std::string> make_way(std::span<const NewTable> tables) override {
+    new_tables_.assign(tables.begin(), tables.end());
+    std::vector<std::string> names;
+    for (const NewTable& table : tables) names.push_back(working_name(table.name, "new"));
+    return names;
+  }
+
+  void insert(const Insertion& insertion, const RowFeed& rows) override {
+    constexpr std::size_t most_cells = 8'192;
+    std::map<std::size_t, MysqlStatement> statements;
+    const std::function<void(std::span<const Cell>, std::size_t)> send = [&](auto cells, std::size_t count) {
+      if (!fits_a_packet(cells, count)) {
+        send(cells.first(cells.size() / 2), count / 2);
+        return send(cells.last(cells.size() / 2), count / 2);
+      }
+      if (!statements.contains(count)) {
+        statements.try_emplace(count, session_.get(), name(), insert_statement(insertion, count));
+      }
+      statements.at(count).execute(cells);
+      // Even in strict mode, a value that is rounded or cut gives only a note.
+      if (library_.mysql_warning_count(session_.get()) > 0) {
+        throw Error(ErrorCode::data, {name()}, fetch("SHOW WARNINGS LIMIT 1").at(0).at(2), "widen the column");
+      }
+    };
+    while (const TableRows* block = rows()) for_each_run(*block, most_cells, send);
+  }
+
+  void commit() override {
+    execute("COMMIT");
+    std::vector<std::string> moves;
+    const auto move = [&](const std::string& from, const std::string& to) {
+      moves.push_back(fmt::format("{} TO {}", dialect().quote(from), dialect().quote(to)));
+    };
+    for (const NewTable& table : new_tables_) {
+      if (table.replaces) move(table.name, working_name(table.name, "old"));
+      move(working_name(table.name, "new"), table.name);
+    }
+    if (moves.empty()) return;
+    execute(fmt::format("RENAME TABLE {}", fmt::join(moves, ", ")));
+    drop_working_tables();
+    new_tables_.clear();
+  }
+
+ private:
+  static std::string working_name(const std::string& table, std::string_view stage) {
+    return fmt::format("xmlmap_{}_{:016x}", stage, lasting_hash(table));
+  }
+
+  bool succeeds(const std::string& statement) {
+    return library_.mysql_real_query(session_.get(), statement.data(), statement.size()) == 0;
+  }
+
+  void drop_working_tables() {
+    succeeds("SET foreign_key_checks = 0");
+    succeeds(fmt::format("DROP TABLE IF EXISTS {}", fmt::join(working_tables_, ", ")));
+    succeeds("SET foreign_key_checks = 1");
+  }
+
+  /// Throws if not even one row does, since the server would just hang up.
+  [[nodiscard]] bool fits_a_packet(std::span<const Cell> cells, std::size_t rows) const {
+    constexpr std::size_t most_overhead = 12;
+    std::size_t bytes = most_overhead;
+    for (const Cell cell : cells) bytes += cell.size() + most_overhead;
+    if (bytes < largest_packet_ || rows > 1) return bytes < largest_packet_;
+    throw Error(ErrorCode::limit, {name()},
+                fmt::format("a row has {} bytes, and the server takes {} at most", bytes, largest_packet_),
+                "raise the server's max_allowed_packet");
+  }
+
+  const Libmariadb& library_ = loaded<Libmariadb>();
+  MysqlSession session_;
+  std::string database_;
+  std::size_t largest_packet_ = 0;
+  std::vector<std::string> working_tables_;
+  std::vector<NewTable> new_tables_;
+};
+
+}  // namespace
+
+std::unique_ptr<Connection> connect_mysql(const std::string& address, Connection::Access access) {
+  return std::make_unique<MysqlConnection>(address, access);
+}
+
+}  // namespace xmlmap

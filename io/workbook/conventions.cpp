@@ -1,0 +1,64 @@
+#include "io/workbook/conventions.hpp"
+
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+#include <array>
+#include <charconv>
+#include <optional>
+
+#include "io/tables/rules.hpp"
+#include "model/nearest.hpp"
+
+namespace xmlmap {
+namespace {
+
+constexpr std::size_t escape_size = sizeof "_x0000_" - 1;
+
+std::optional<std::uint16_t> escape_at(std::string_view text, std::size_t at) {
+  const std::string_view escape = text.substr(at, escape_size);
+  if (escape.size() < escape_size || !escape.starts_with("_x") || !escape.ends_with('_')) return std::nullopt;
+  std::uint16_t unit = 0;
+  const bool is_whole = std::from_chars(&escape[2], &escape.back(), unit, 16).ptr == &escape.back();
+  return is_whole ? std::optional(unit) : std::nullopt;
+}
+
+}  // namespace
+
+std::string sheet_name_of(const std::string& table) {
+  constexpr std::size_t longest = 31;
+  return lower_case(table) == "history" ? table + '_' : shortened_name(table, longest);
+}
+
+void escape_sheet_text(std::string_view text, std::string& out) {
+  out.clear();
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    const bool is_control = byte < ' ' && byte != '\n' && byte != '\t';
+    // What follows _x0041 may be a character that is escaped in its turn, and so starts with _.
+    const bool looks_escaped = byte == '_' && escape_at(std::string(text.substr(at, escape_size - 1)) + '_', 0);
+    if (is_control || looks_escaped) {
+      out += fmt::format("_x{:04X}_", byte);
+    } else {
+      out += text[at];
+    }
+  }
+}
+
+void unescape_sheet_text(std::string& text) {
+  if (text.find("_x") == std::string::npos) return;
+  std::string plain;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::optional<std::uint16_t> unit = escape_at(text, at);
+    if (unit && utf8proc_codepoint_valid(*unit)) {
+      std::array<utf8proc_uint8_t, 4> bytes{};
+      plain.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(*unit, bytes.data()));
+      at += escape_size;
+    } else {
+      plain += text[at++];
+    }
+  }
+  text = std::move(plain);
+}
+
+}  // namespace xmlmap

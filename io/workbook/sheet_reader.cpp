@@ -1,0 +1,144 @@
+#include "io/workbook/sheet_reader.hpp"
+
+#include <fmt/core.h>
+
+#include "io/workbook/conventions.hpp"
+
+namespace xmlmap {
+namespace {
+
+/// From "AB12".
+std::optional<SheetPosition> position_in(std::string_view reference) {
+  std::size_t column = 0;
+  for (; !reference.empty() && reference[0] >= 'A' && reference[0] <= 'Z'; reference.remove_prefix(1)) {
+    column = column * 26 + (reference[0] - 'A' + 1);
+    if (column > most_sheet_columns) return std::nullopt;
+  }
+  const std::optional<std::size_t> row = index_in(reference);
+  return row && column > 0 ? std::optional(SheetPosition{*row, column - 1}) : std::nullopt;
+}
+
+class SheetHandler final : public PartHandler {
+ public:
+  SheetHandler(WorkbookPackage& package, const std::string& name, const Limits& limits, const SheetRowHandler& take_row)
+      : package_(package), name_(name), limits_(limits), take_row_(take_row), text_(name, limits) {}
+
+  void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& /*position*/) override {
+    is_text_ = (tag.local == "v" && is_in(tag, "c")) || is_string_text(tag);
+    if (is_text_ || tag.local == "is") {
+      has_value_ = true;
+    } else if (tag.local == "c" && is_in(tag, "row")) {
+      start_cell(attributes);
+    } else if (tag.local == "f") {
+      has_formula_ = true;
+    } else if (tag.local == "row" && is_in(tag, "sheetData")) {
+      row_ = index_in(attribute(attributes, "r")).value_or(row_ + 1);
+      if (row_ > most_sheet_rows || row_ <= last_row_) refuse("its rows are out of order, or too many");
+      last_row_ = row_;
+      next_column_ = row_bytes_ = 0;
+    } else if (tag.local == "mergeCell") {
+      const std::string_view range = attribute(attributes, "ref");
+      const auto first = position_in(range.substr(0, range.find(':')));
+      const auto last = position_in(range.substr(range.find(':') + 1));
+      if (first && last) merged.push_back({*first, *last});
+    }
+  }
+
+  void text(std::string_view piece) override {
+    if (is_text_) text_.append(piece);
+  }
+
+  void end(const Tag& tag, const XmlPosition& /*position*/) override {
+    is_text_ = false;
+    if (tag.local == "c" && is_in(tag, "row")) end_cell();
+    if (tag.local != "row" || cells_.empty()) return;
+    take_row_(row_, cells_);
+    cells_.clear();
+    arena_.clear();
+  }
+
+  std::vector<MergedCells> merged;
+
+ private:
+  void start_cell(std::span<const Attribute> attributes) {
+    const std::string_view reference = attribute(attributes, "r");
+    const auto position = reference.empty() ? SheetPosition{row_, next_column_} : position_in(reference);
+    if (!position || position->column >= most_sheet_columns) refuse("there is no cell " + in_quotes(reference));
+    column_ = position->column;
+    next_column_ = column_ + 1;
+    type_ = attribute(attributes, "t");
+    style_ = index_in(attribute(attributes, "s")).value_or(0);
+    has_value_ = has_formula_ = false;
+    text_.value.clear();
+  }
+
+  void end_cell() {
+    using Kind = SheetCell::Kind;
+    std::string& text = text_.value;
+    SheetCell::Head head;
+    if (type_ == "inlineStr" || type_ == "str") {
+      // A formula gives "" where it means to show nothing.
+      if (!has_formula_ ? !has_value_ : has_value_ && text.empty()) return;
+      head.kind = has_value_ ? Kind::text : Kind::uncalculated;
+      unescape_sheet_text(text);
+    } else if (text.empty()) {
+      if (!has_formula_) return;
+      head.kind = Kind::uncalculated;
+    } else if (type_ == "s") {
+      if (!package_.strings().get(index_in(text).value_or(SIZE_MAX), text)) refuse("a cell's text is missing");
+    } else {
+      head.kind = type_ == "b"   ? Kind::boolean
+                  : type_ == "e" ? Kind::error
+                  : type_ == "d" ? Kind::iso_moment
+                                 : Kind::number;
+      if (style_ < package_.styles().size()) head.style = package_.styles()[style_];
+    }
+    if ((row_bytes_ += text.size()) > limits_.value_bytes) {
+      throw Error(ErrorCode::limit, {name_, row_}, fmt::format("the row is longer than {} bytes", limits_.value_bytes));
+    }
+    if (column_ >= cells_.size()) cells_.resize(column_ + 1);
+    cells_[column_] = SheetCell{head, text}.packed(arena_);
+  }
+
+  [[noreturn]] void refuse(const std::string& cause) const {
+    throw Error(ErrorCode::malformed, {name_, row_}, "the sheet is damaged: " + cause,
+                "open the workbook in a spreadsheet, and save it");
+  }
+
+  WorkbookPackage& package_;
+  const std::string& name_;
+  const Limits& limits_;
+  const SheetRowHandler& take_row_;
+
+  std::size_t row_ = 0;
+  std::size_t last_row_ = 0;
+  std::size_t row_bytes_ = 0;
+  std::vector<Cell> cells_;
+  Arena arena_;
+
+  std::size_t column_ = 0;
+  std::size_t next_column_ = 0;
+  std::string type_;
+  std::size_t style_ = 0;
+  bool has_value_ = false;
+  bool has_formula_ = false;
+  bool is_text_ = false;
+  CellText text_;
+};
+
+}  // namespace
+
+std::vector<MergedCells> read_sheet(WorkbookPackage& package, const WorkbookPackage::Sheet& sheet, const Limits& limits,
+                                    const SheetRowHandler& take_row) {
+  const std::string name = package.name_of(sheet);
+  SheetHandler handler(package, name, limits, take_row);
+  package.read_part(sheet.part, handler);
+  return std::move(handler.merged);
+}
+
+std::string column_letters(std::size_t column) {
+  const char last = static_cast<char>('A' + column % 26);
+  return column < 26 ? std::string(1, last) : column_letters(column / 26 - 1) + last;
+}
+
+}  // namespace xmlmap
