@@ -215,7 +215,8 @@ Dialect dialect_of(const TableLayout& layout, const FoundDialect& found) {
           .quote = bare ? std::nullopt : text.quote,
           .initiator = text.initiator,
           .terminator = text.terminator,
-          .skips_spaces = found.skips_spaces};
+          .skips_spaces = found.skips_spaces,
+          .quotes_all = found.quotes_all};
 }
 
 bool is_fixed_width(const TableLayout& layout) {

@@ -64,6 +64,7 @@ struct RecordType {
 struct FoundDialect {
   std::string delimiter;
   bool skips_spaces = false;
+  bool quotes_all = false;
 };
 
 [[nodiscard]] Dialect dialect_of(const TableLayout& layout, const FoundDialect& found);

@@ -22,6 +22,11 @@ bool has_space_after_each_delimiter(const std::vector<TextField>& fields) {
   return fields.size() > 1 && !is_spaced(fields[0]) && std::all_of(fields.begin() + 1, fields.end(), is_spaced);
 }
 
+bool is_needlessly_quoted(const TextField& field, const Dialect& dialect) {
+  return field.quoted && !field.text.empty() &&
+         field.text.find_first_of(dialect.marked_bytes() + "\r\n") == std::string_view::npos;
+}
+
 class HeaderSearch {
  public:
   HeaderSearch(std::string_view head, const TableLayout& layout, char usual_delimiter)
@@ -43,6 +48,7 @@ class HeaderSearch {
       }
       at = splitter_.next_line(splitter_.line_end(at));
     }
+    best_.dialect.quotes_all = is_found() && !layout_.text.null_text && quotes_every_field();
     return std::move(best_);
   }
 
@@ -55,6 +61,20 @@ class HeaderSearch {
 
   [[nodiscard]] bool is_found() const {
     return layout_.columns.empty() ? !best_.match.headings.empty() : best_.match.is_header();
+  }
+
+  /// True if the header's quotes are mere habit, and the head has no bare field that could stand for null.
+  [[nodiscard]] bool quotes_every_field() {
+    const Dialect dialect = dialect_of(layout_, best_.dialect);
+    for (std::size_t at = best_.start; at < head_.size();) {
+      fields_.clear();
+      const std::size_t end = splitter_.split(at, dialect, fields_).end;
+      const auto is_habit = [&](const TextField& field) { return is_needlessly_quoted(field, dialect); };
+      if (at == best_.start && std::ranges::count_if(fields_, is_habit) < 2) return false;
+      if (end > at && !std::ranges::all_of(fields_, &TextField::quoted)) return false;
+      at = splitter_.next_line(end);
+    }
+    return true;
   }
 
   void try_line(std::size_t at, FoundHeader found) {
@@ -71,6 +91,7 @@ class HeaderSearch {
     std::vector<std::string> headings;
     for (const TextField& field : fields_) headings.emplace_back(field.text);
     found.match = match_header(layout_.columns, std::move(headings));
+    found.start = at;
     found.end = splitter_.next_line(row.end);
     const auto rank = [](const HeaderMatch& match) {
       return std::tuple(match.is_header(), match.found, match.found == 0 ? match.headings.size() : 0);

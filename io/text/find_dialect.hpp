@@ -18,6 +18,7 @@ struct FoundHeader {
   HeaderMatch match;
   FoundDialect dialect;
   std::uint64_t line = 1;
+  std::size_t start = 0;        ///< its offset
   std::size_t end = 0;          ///< the offset of the line after it
   std::size_t lines_above = 0;  ///< other than comments
 };

@@ -29,7 +29,8 @@ class OrdinaryFields {
         start_(at),
         base_(at),
         marks_(splitter.marks_from(at)),
-        quote_(dialect.quote ? *dialect.quote : no_quote) {}
+        quote_(dialect.quote ? *dialect.quote : no_quote),
+        quotes_all_(dialect.quotes_all) {}
 
   /// False if the field is not ordinary, or the block ends before a byte that ends the field.
   [[nodiscard]] bool take(Cell& cell) {
@@ -44,7 +45,8 @@ class OrdinaryFields {
         end_ = next_mark();
         if (end_ + 1 >= size || is_line_end(text_[end_])) return false;
       } while (text_[end_] != quote_);
-      cell = Cell::padded({text_ + start_ + 1, end_ - start_ - 1});
+      const std::size_t inside = end_ - start_ - 1;
+      cell = Cell::padded({inside == 0 && quotes_all_ ? nullptr : text_ + start_ + 1, inside});
       if (++end_ != next_mark()) return false;
     }
     start_ = end_ + 1;
@@ -71,6 +73,7 @@ class OrdinaryFields {
   std::size_t base_;
   std::uint64_t marks_;
   int quote_;
+  bool quotes_all_;
 };
 
 /// Null cells for one more row. They are made many rows at a time; `trim_cells` takes back those not used.
@@ -136,8 +139,8 @@ void OrdinaryRows::read(RecordScanner& scanner, RowBatch& batch) const {
       if (column == last) break;
       if (text[fields.end()] != delimiter) return false;
     }
-    const bool has_no_value = fields.end() - at < shape.columns.size();
-    if (!is_line_end(text[fields.end()]) || has_no_value) return false;
+    const bool may_be_empty = fields.end() - at < shape.columns.size() * (dialect.quotes_all ? 3 : 1);
+    if (!is_line_end(text[fields.end()]) || may_be_empty) return false;
     for (const std::uint32_t typed : shape.typed) {
       if (!shape.type->readers[typed].read(row[typed], batch.arena)) return false;
     }

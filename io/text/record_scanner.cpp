@@ -110,8 +110,9 @@ inline bool RecordScanner::is_empty() const {
 
 inline bool RecordScanner::is_filler() const {
   const std::string& filler = format_.text.filler;
-  return !filler.empty() && record_.text.size() >= format_.widest &&
-         record_.text.find_first_not_of(filler[0]) == std::string_view::npos;
+  if (filler.empty() || !record_.text.starts_with(filler[0])) return false;
+  const std::string_view line = words::without_trailing(record_.text, ' ');
+  return line.size() >= format_.widest && line.find_first_not_of(filler[0]) == std::string_view::npos;
 }
 
 void RecordScanner::take_continuations() {

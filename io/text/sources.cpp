@@ -22,7 +22,7 @@ std::string counted(std::size_t count, std::string_view noun) {
 /// before it, `read` decodes too.
 class TextSource final : public TableSource {
  public:
-  TextSource(std::unique_ptr<TextInput> input, FileFormat format, std::vector<std::string> notes = {})
+  TextSource(std::unique_ptr<TextInput> input, FileFormat format, std::vector<std::string> notes)
       : input_(std::move(input)),
         format_(std::move(format)),
         nesting_(format_, Nesting::Repeats::left_out),
@@ -141,6 +141,10 @@ std::unique_ptr<TableSource> source_under_header(std::unique_ptr<TextInput> inpu
   if (header.dialect.skips_spaces) {
     notes.push_back(input->name() + ": left out the spaces after each delimiter, since the header has them too");
   }
+  if (header.dialect.quotes_all) {
+    notes.push_back(input->name() +
+                    R"(: read "" as null, since every field is quoted; text.null-text: "" keeps it empty)");
+  }
   input->start(header.end);
   return std::make_unique<TextSource>(std::move(input), std::move(format), std::move(notes));
 }
@@ -148,6 +152,8 @@ std::unique_ptr<TableSource> source_under_header(std::unique_ptr<TextInput> inpu
 std::unique_ptr<TableSource> source_by_position(std::unique_ptr<TextInput> input, std::vector<TableLayout> layouts,
                                                 const TextOptions& options) {
   FileFormat format = find_format(*input, std::move(layouts), options.usual_delimiter);
+  std::vector<std::string> notes;
+  if (input->head().empty()) notes.push_back(input->name() + ": the file is empty");
   std::size_t start = 0;
   if (!format.has_codes && has_header(format.types[0].layout)) {
     TextRecord headings;
@@ -157,7 +163,7 @@ std::unique_ptr<TableSource> source_by_position(std::unique_ptr<TextInput> input
     if (scanner.next()) start = scanner.offset();
   }
   input->start(start);
-  return std::make_unique<TextSource>(std::move(input), std::move(format));
+  return std::make_unique<TextSource>(std::move(input), std::move(format), std::move(notes));
 }
 
 }  // namespace

@@ -83,7 +83,7 @@ inline std::size_t Splitter::take_quoted(std::size_t at, const Dialect& dialect,
   }
   row.inner_lines += lines;
   const std::string_view inside(text_.data() + start, at - start);
-  field = {doubled ? with_single_quotes(inside, quote, arena_) : inside, true};
+  field = {doubled ? with_single_quotes(inside, quote, arena_) : inside, !(inside.empty() && dialect.quotes_all)};
 
   const std::size_t end = field_end(++at, text_.size(), dialect.delimiter);
   if (end > at && text_.substr(at, end - at).find_first_not_of(' ') != std::string_view::npos) {

@@ -28,6 +28,7 @@ struct Dialect {
   std::string initiator;
   std::string terminator;
   bool skips_spaces = false;  ///< after a delimiter
+  bool quotes_all = false;    ///< so `""` is the only way in which it spells null
   /// What records start with, where one may follow another's terminator on the same line.
   std::vector<std::string> openings;
 

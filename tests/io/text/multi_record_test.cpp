@@ -63,6 +63,7 @@ BOOST_AUTO_TEST_CASE(filler_completes_the_last_block_and_is_not_read) {
   const auto layouts = orders("{record: 1, columns: [{name: a, width: 2}]}",
                               "{record: 9, columns: [{name: c, width: 2}]}", "{filler: 9, blocking-factor: 4}");
   check_both_ways(layouts, "1ab\n998\n999\n999\n", "o ab\nl 98\n");
+  BOOST_TEST(read_text(layouts, "1ab \n999 \n").shown == "o ab\n");
   BOOST_TEST(read_text(layouts, "1ab998999999\n").shown == "o ab\nl 98\n");
 }
 

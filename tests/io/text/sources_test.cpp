@@ -20,6 +20,14 @@ BOOST_AUTO_TEST_CASE(nothing_is_null_and_two_quotes_are_the_empty_string) {
   BOOST_TEST(rows_of("a,b\n,\"\"\n") == "~|\n");
 }
 
+BOOST_AUTO_TEST_CASE(two_quotes_are_null_in_a_file_that_quotes_every_field) {
+  const std::string text = "\"a\",\"b\"\n\"1\",\"\"\n\"\",\"\"\n\"\"\"\",\"\"\n";
+  BOOST_TEST(rows_of(text) == "1|~\n\"|~\n");
+  BOOST_TEST(contains(read_text(text_table("a, b"), text).notes.at(0), "every field is quoted"));
+  BOOST_TEST(rows_of(text, "text: {null-text: ''}") == "1|\n|\n\"|\n");
+  BOOST_TEST(rows_of("\"a\",\"b\"\n\"1\",\"\"\n\"2\",\n") == "1|\n2|~\n");
+}
+
 BOOST_AUTO_TEST_CASE(quotes_hold_delimiters_line_breaks_and_doubled_quotes) {
   BOOST_TEST(rows_of("a,b\n\"x,\r\ny\",\"say \"\"hi\"\"\"") == "x,\r\ny|say \"hi\"\n");
 }
