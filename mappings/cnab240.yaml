@@ -35,6 +35,7 @@ tree:
       conta: conta
       conta_dv: conta_dv
       agencia_conta_dv: agencia_conta_dv
+      santander_conta_ou_transmissao: santander_conta_ou_transmissao
       empresa: empresa
       mensagem: mensagem
       mensagem_2: mensagem_2
@@ -169,13 +170,15 @@ tables:
       {name: forma_lancamento, width: 2}, {name: versao, width: 3}, {name: reservado, width: 1},
       {name: tipo_inscricao, width: 1},
       {name: inscricao_beneficiario, width: 15, when: &cobranca {servico: ["01", "02", "03"]}},
-      {name: inscricao, width: 14, unless: *cobranca}, {name: convenio, width: 20}, {name: agencia, width: 5},
-      {name: agencia_dv, width: 1}, {name: conta, width: 12}, {name: conta_dv, width: 1},
-      {name: agencia_conta_dv, width: 1}, {name: empresa, width: 30}, {name: mensagem, width: 40},
-      {name: mensagem_2, width: 40, when: *cobranca}, {name: numero_remessa, width: 8, when: *cobranca},
-      {name: data_gravacao, width: 8, when: *cobranca}, {name: data_credito, width: 8, when: *cobranca},
-      {name: reservado_2, width: 33, when: *cobranca}, {name: endereco_ou_saldo, width: 88, unless: *cobranca},
-      {name: ocorrencias, width: 10, unless: *cobranca}]
+      {name: inscricao, width: 14, unless: *cobranca}, {name: convenio, width: 20},
+      {name: agencia, width: 5, unless: {banco: "033"}}, {name: agencia_dv, width: 1, unless: {banco: "033"}},
+      {name: conta, width: 12, unless: {banco: "033"}}, {name: conta_dv, width: 1, unless: {banco: "033"}},
+      {name: agencia_conta_dv, width: 1, unless: {banco: "033"}},
+      {name: santander_conta_ou_transmissao, width: 20, when: {banco: "033"}}, {name: empresa, width: 30},
+      {name: mensagem, width: 40}, {name: mensagem_2, width: 40, when: *cobranca},
+      {name: numero_remessa, width: 8, when: *cobranca}, {name: data_gravacao, width: 8, when: *cobranca},
+      {name: data_credito, width: 8, when: *cobranca}, {name: reservado_2, width: 33, when: *cobranca},
+      {name: endereco_ou_saldo, width: 88, unless: *cobranca}, {name: ocorrencias, width: 10, unless: *cobranca}]
   p:
     record: {8: "3", 14: P}
     columns: [
