@@ -12,6 +12,7 @@ namespace {
 // PostgreSQL keeps 63 bytes of a name, and parent_TABLE_row is one too. These leave room for a number.
 constexpr std::size_t longest_column = 58;
 constexpr std::size_t longest_table = 46;
+constexpr std::size_t small_part = 6;
 
 using Path = std::vector<const Branch*>;
 
@@ -29,6 +30,7 @@ class Namer {
   Namer(Of of, std::vector<Wanted> wanted) : of_(of), wanted_(std::move(wanted)) {}
 
   void name(std::set<std::string> taken) {
+    if (of_ == Of::columns) show_parts();
     while (tell_apart(taken)) {
     }
     for (const Wanted& one : wanted_) {
@@ -48,7 +50,7 @@ class Namer {
     std::string name;
     for (std::size_t i = 0; i < one.path.size(); ++i) {
       const Branch* step = one.path[i];
-      if (i + one.last >= one.path.size() || shown_.contains({owner(one), step})) name = joined(name, word_of(*step));
+      if (i + one.last >= one.path.size() || shown_.contains({owner(one, *step), step})) name = joined(name, word_of(*step));
     }
     if (!one.ending.empty()) name += (name.empty() ? "" : "_") + one.ending;
     if (is_reserved(name)) {
@@ -59,8 +61,26 @@ class Namer {
     return abbreviated(name, of_ == Of::tables ? longest_table : longest_column);
   }
 
-  /// A step that one column shows, all columns under it show, so that they read alike. Tables stand alone.
-  [[nodiscard]] const Wanted* owner(const Wanted& one) const { return of_ == Of::tables ? &one : nullptr; }
+  /// The columns of a part of a table, such as an address, all start with its name. An element that holds most of the
+  /// table is no such part.
+  void show_parts() {
+    std::map<const Branch*, std::size_t> columns;
+    for (const Wanted& one : wanted_) {
+      for (const Branch* step : one.path) ++columns[step];
+    }
+    for (const auto& [step, count] : columns) {
+      if (count < wanted_.size() && (count <= small_part || 5 * count <= 2 * wanted_.size())) parts_.insert(step);
+    }
+    for (const Wanted& one : wanted_) {
+      const auto part = std::ranges::find_if(one.path, [&](const Branch* step) { return parts_.contains(step); });
+      if (part != one.path.end()) shown_.insert({nullptr, *part});
+    }
+  }
+
+  /// Null if all the names under `step` show it once one does, so that they read alike.
+  [[nodiscard]] const Wanted* owner(const Wanted& one, const Branch& step) const {
+    return parts_.contains(&step) ? nullptr : &one;
+  }
 
   /// False if there is nothing more to do.
   bool tell_apart(const std::set<std::string>& taken) {
@@ -91,7 +111,8 @@ class Namer {
       bool is_new = false;
       for (const Wanted* one : namesakes) {
         if (back <= one->last || back > one->path.size()) continue;
-        const Shown::value_type step{owner(*one), one->path[one->path.size() - back]};
+        const Branch* branch = one->path[one->path.size() - back];
+        const Shown::value_type step{owner(*one, *branch), branch};
         is_new |= !shown_before.contains(step);
         shown_.insert(step);
       }
@@ -107,12 +128,13 @@ class Namer {
       const auto own = std::ranges::mismatch(one->path, other).in1;
       if (own == one->path.end() || ((*own)->prefix.empty() && (*own)->kind != Branch::Kind::attribute)) continue;
       qualified_.insert(*own);
-      shown_.insert({owner(*one), *own});
+      shown_.insert({owner(*one, **own), *own});
     }
   }
 
   Of of_;
   std::vector<Wanted> wanted_;
+  std::set<const Branch*> parts_;
   Shown shown_;
   std::set<const Branch*> qualified_;
   std::map<std::string, std::size_t> numbers_;
@@ -130,8 +152,6 @@ void list_tables(Branch& branch, Path& path, std::vector<Wanted>& wanted) {
     path.pop_back();
   }
 }
-
-bool is_one_word(const Branch& step) { return step.word.find('_') == std::string::npos; }
 
 class ColumnNamer {
  public:
@@ -166,10 +186,10 @@ class ColumnNamer {
       if (one.ending.empty()) one.ending = row.word;
       return one;
     }
-    // A word such as id or name says little until it is known whose it is; the root is nobody in particular.
+    // An attribute, or a word such as id, says little until it is known whose it is; the root is nobody in particular.
     const Branch& leaf = *path.back();
     const bool has_owner = path.size() > (row.is_loop ? 1 : 2);
-    if (has_owner && (leaf.kind != Branch::Kind::element || (is_one_word(leaf) && column.word.empty()))) one.last = 2;
+    if (has_owner && (leaf.kind != Branch::Kind::element || (is_vague(leaf.word) && column.word.empty()))) one.last = 2;
     return one;
   }
 

@@ -24,7 +24,11 @@ constexpr std::string_view reserved_words =
 
 constexpr std::string_view code_words =
     " zip zipcode postcode postal postalcode plz cap cep phone telephone tel fax mobile version isbn issn ean gtin "
-    "upc ";
+    "upc bldg ";
+
+constexpr std::string_view vague_words =
+    " id ids name nm code cd key value val type tp kind class text txt label number no nb nr num date dt time amount amt"
+    " count ref status prtry desc description url uri href item data content ";
 
 bool is_listed(std::string_view words, std::string_view word) {
   return words.find(' ' + std::string(word) + ' ') != std::string_view::npos;
@@ -90,7 +94,7 @@ std::string snake_case(std::string_view name) {
 }
 
 std::string joined(const std::string& outer, const std::string& inner) {
-  if (outer.empty()) return inner;
+  if (outer.empty() || ('_' + inner + '_').find('_' + outer + '_') != std::string::npos) return inner;
   for (std::size_t at = 0; at < outer.size(); at = std::min(outer.find('_', at), outer.size()) + 1) {
     if ((inner + '_').starts_with(outer.substr(at) + '_')) return outer.substr(0, at) + inner;
   }
@@ -122,7 +126,10 @@ bool is_reserved(std::string_view name) {
   return is_port || is_listed(reserved_words, name);
 }
 
+bool is_vague(std::string_view name) { return is_listed(vague_words, name); }
+
 bool names_a_code(const std::string& name) {
+  if (words_of(name).back() == "code" || words_of(name).back() == "cd") return true;
   return std::ranges::any_of(words_of(name), [](const std::string& word) { return is_listed(code_words, word); });
 }
 

@@ -17,6 +17,9 @@ namespace xmlmap::infer {
 /// True if a common database would want it in quotes, or Windows would refuse it as a file's name.
 [[nodiscard]] bool is_reserved(std::string_view name);
 
+/// True for such as id and name, which anything may have.
+[[nodiscard]] bool is_vague(std::string_view name);
+
 /// True for such as zip and version, whose digits are no number.
 [[nodiscard]] bool names_a_code(const std::string& name);
 
