@@ -83,6 +83,8 @@ class TableSink {
   virtual void write(RowBatch& batch) = 0;
   virtual void commit() = 0;
 
+  /// Lines for the summary, after `commit`.
+  [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
   /// The highest generated key that the table holds already; new rows are numbered on from it.
   [[nodiscard]] virtual std::uint64_t last_row_number(std::size_t /*table*/) const { return 0; }
 };

@@ -28,6 +28,9 @@ struct FlattenTarget {
   std::function<std::unique_ptr<TableSink>(std::vector<TableLayout>)> open;
 };
 
+/// Writes to a folder, file or database.
+[[nodiscard]] FlattenTarget target_at(Destination destination, const Mapping& mapping, const RunOptions& options);
+
 /// XML to tables. Memory: `options.memory`, the largest value, and what `check` says that XPath holds.
 Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, const Destination& destination,
                 const FlattenOptions& options = {});
@@ -35,5 +38,8 @@ Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, con
                 const FlattenOptions& options = {});
 Summary flatten(const Mapping& mapping, DocumentSource& documents, const FlattenTarget& target,
                 const FlattenOptions& options = {});
+
+/// What flatten must hold in memory with this mapping, beyond `RunOptions::memory`, and why.
+[[nodiscard]] std::vector<std::string> held_in_memory(const Mapping& mapping);
 
 }  // namespace xmlmap

@@ -32,7 +32,9 @@ struct RunOptions {
   Limits limits;
   RunControl* control = nullptr;
 
-  [[nodiscard]] InputOptions input_options() const { return {limits, control ? &control->progress : nullptr}; }
+  [[nodiscard]] InputOptions input_options() const {
+    return {limits, control ? &control->progress : nullptr, temp_dir};
+  }
 };
 
 struct Summary {

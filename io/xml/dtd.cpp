@@ -15,7 +15,7 @@ void add_entity(Dtd& dtd, const xmlEntity& entity) {
   if (entity.etype == XML_INTERNAL_GENERAL_ENTITY && xmlGetPredefinedEntity(entity.name) == nullptr) {
     const std::string_view text = as_view(entity.content);
     dtd.entities.emplace(name, text);
-    dtd.has_markup_entities |= text.find_first_of("<&\r") != text.npos || text.find("]]>") != text.npos;
+    dtd.needs_libxml2 |= text.find_first_of("<&\r") != text.npos || text.find("]]>") != text.npos;
   } else if (entity.etype == XML_EXTERNAL_GENERAL_PARSED_ENTITY) {
     dtd.entities.emplace(name, std::nullopt);
   }
@@ -28,6 +28,7 @@ void add_attribute(Dtd& dtd, const xmlAttribute& attribute) {
   const std::string local(as_view(attribute.name));
   const std::string element(as_view(attribute.elem));
   if (prefix == "xmlns" || (prefix.empty() && local == "xmlns")) {
+    dtd.needs_libxml2 |= rule.is_tokens;
     if (rule.default_value)
       dtd.elements[element].declarations.push_back({prefix.empty() ? "" : local, *rule.default_value});
   } else if (rule.default_value || rule.is_tokens) {
@@ -92,7 +93,7 @@ std::shared_ptr<const Dtd> read_doctype(std::string_view head, const Prolog& pro
   }
   if ((dtd->external = options.dtd)) {
     if (dtd->entities.empty() && dtd->elements.empty()) return options.dtd;
-    dtd->has_markup_entities |= options.dtd->has_markup_entities;
+    dtd->needs_libxml2 |= options.dtd->has_markup_entities;
     for (auto& [element, rules] : dtd->elements) {
       if (const AttributeRules* more = options.dtd->rules_of(element)) {
         rules.attributes.insert(more->attributes.begin(), more->attributes.end());

@@ -34,7 +34,8 @@ struct Dtd {
   std::map<std::string, AttributeRules, std::less<>> elements;
   std::shared_ptr<const Dtd> external;  ///< the one that the user named, for what this one does not declare
   std::string unread_file;              ///< the external DTD that the document names, if the user did not
-  bool has_markup_entities = false;     ///< some entity holds tags or references, which the scanner leaves to libxml2
+  /// The scanner leaves it to libxml2: an entity holds tags or references, or a namespace name is to be normalised.
+  bool needs_libxml2 = false;
 
   [[nodiscard]] const AttributeRules* rules_of(std::string_view element) const;
 };

@@ -180,7 +180,7 @@ Prolog XmlInput::read_prolog(XmlStorage storage) {
   prolog.declaration_end = read_declaration().size;
   prolog.doctype = find_doctype(prolog.declaration_end);
   if (prolog.doctype.end > 0) prolog.dtd = read_doctype(ahead_.view().substr(0, prolog.doctype.end), prolog, options_);
-  prolog.needs_libxml2 = options_.use_libxml2 || (prolog.dtd && prolog.dtd->has_markup_entities);
+  prolog.needs_libxml2 = options_.use_libxml2 || (prolog.dtd && prolog.dtd->needs_libxml2);
   return prolog;
 }
 

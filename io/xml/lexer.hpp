@@ -43,6 +43,9 @@ class Lexer : public XmlPosition {
   /// The child of `element_in_content()` that ended last, if any.
   [[nodiscard]] const KnownTag* last_child() const { return last_child_; }
 
+  /// In the piece: the start of the last tag that was read, or of the scan.
+  [[nodiscard]] std::size_t last_tag_offset() const { return tag_begin_ - begin_; }
+
   [[nodiscard]] std::uint64_t line() const final { return piece_->line_at(tag_begin_ - begin_); }
   [[nodiscard]] Extent extent() const final { return {offset_of(tag_begin_), offset_of(tag_end_)}; }
 

@@ -15,7 +15,7 @@ namespace {
 class CommonReferences {
  public:
   struct Entry {
-    std::uint64_t bytes = 1;
+    std::uint64_t bytes = 0;
     std::uint64_t mask = 0;
     std::uint32_t size = 0;
     char character = 0;
@@ -41,7 +41,8 @@ class CommonReferences {
     constexpr std::pair<std::string_view, char> common[] = {
         {"&lt;", '<'},   {"&gt;", '>'},   {"&amp;", '&'},  {"&quot;", '"'}, {"&apos;", '\''}, {"&#xA;", '\n'},
         {"&#xD;", '\r'}, {"&#10;", '\n'}, {"&#13;", '\r'}, {"&#39;", '\''}, {"&#34;", '"'}};
-    entries_ = {};
+    constexpr Entry matches_nothing{.bytes = 1, .mask = 0};
+    entries_.fill(matches_nothing);
     for (const auto& [text, character] : common) {
       std::uint64_t bytes = 0;
       for (std::size_t i = text.size(); i-- > 0;) bytes = bytes << 8 | static_cast<unsigned char>(text[i]);

@@ -23,7 +23,7 @@ class Scanner final : public Lexer {
   std::size_t scan(Piece& piece, std::size_t from, std::size_t until) {
     const Window window(*this, piece, until);
     if (!handler_.keeps_tags()) tags_.trim(last_child_ != nullptr ? *last_child_ : *open_);
-    const char* at = begin_ + from;
+    const char* at = tag_begin_ = begin_ + from;
     if (section_ != Section::none) at = scan_section(at, at);
     do {
       at = scan_guessed(at);

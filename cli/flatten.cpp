@@ -1,0 +1,48 @@
+#include "cli/options.hpp"
+#include "cli/reporter.hpp"
+#include "cli/xml_arguments.hpp"
+
+namespace xmlmap::cli {
+namespace {
+
+class FlattenCommand final : public Command {
+ public:
+  void define(CLI::App& app) override {
+    arguments_.add_inputs(app);
+    app.add_option("-o,--output", destination_.location, "DIR/, a file, or a database; default: standard output")
+        ->type_name("DEST");
+    app.add_option("--format", destination_.format, "In a folder or on standard output: csv, tsv or jsonl")
+        ->type_name("NAME");
+    CLI::Option* replace = app.add_flag_callback(
+        "--replace", [this] { destination_.existing = Destination::Existing::replace; }, "Replace a database's tables");
+    CLI::Option* append = app.add_flag_callback(
+        "--append", [this] { destination_.existing = Destination::Existing::append; }, "Add to a database's tables");
+    append->excludes(replace);
+    add_conflict_option(app, destination_.on_conflict)->needs(append);
+    reporter_.add_options(app);
+    arguments_.add_other_options(app);
+  }
+
+  ExitStatus run() override {
+    const auto target_for = [&](const Mapping& mapping) {
+      Destination destination = destination_;
+      if (arguments_.mapping_file.empty()) destination.mapping = mapping.yaml;
+      return target_at(destination, mapping, arguments_.options);
+    };
+    const bool to_standard_output = destination_.location.empty() || destination_.location == "-";
+    return reporter_.run(arguments_.options, to_standard_output, [&] { return arguments_.flatten_to(target_for); });
+  }
+
+ private:
+  XmlArguments arguments_;
+  Destination destination_;
+  Reporter reporter_;
+};
+
+const Listed<FlattenCommand> flatten_command(10, "flatten", "XML to tables",
+                                             "  xmlmap flatten orders.xml -o out/\n"
+                                             "  xmlmap flatten inbox/ -m orders.yaml -o orders.db --rejects bad.csv\n"
+                                             "  xmlmap flatten orders.xml -m orders.yaml --table lines > lines.csv");
+
+}  // namespace
+}  // namespace xmlmap::cli

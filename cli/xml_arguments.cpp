@@ -1,0 +1,28 @@
+#include "cli/xml_arguments.hpp"
+
+#include "cli/options.hpp"
+
+namespace xmlmap::cli {
+
+void XmlArguments::add_inputs(CLI::App& app) {
+  app.add_option("INPUT", inputs, "XML files, folders, archives, or - for standard input")->required()->type_name("");
+  app.add_option("-m,--mapping", mapping_file, "Without one, it is inferred from the input")->type_name("FILE");
+}
+
+void XmlArguments::add_other_options(CLI::App& app) {
+  add_row_options(app, options);
+  app.add_flag("--strict", options.strict, "An element or attribute that the mapping lacks is a bad row");
+  app.add_flag("--validate", options.validate, "Check the input against the schema");
+  app.add_option("--root", inference.root, "The root element, when inferring from a schema")->type_name("NAME");
+  app.add_option("--query", options.query, "The rows of a database that hold the documents")->type_name("SQL");
+  add_override_options(app, overrides);
+  add_resource_options(app, options);
+}
+
+Summary XmlArguments::flatten_to(const std::function<FlattenTarget(const Mapping&)>& target_for) const {
+  if (mapping_file.empty()) return infer_and_flatten(inputs, inference, overrides, target_for, options);
+  const Mapping mapping = load_mapping(mapping_file, overrides);
+  return flatten(mapping, inputs, target_for(mapping), options);
+}
+
+}  // namespace xmlmap::cli

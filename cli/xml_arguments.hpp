@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "mapper/infer_and_flatten.hpp"
+
+namespace xmlmap::cli {
+
+/// What `flatten` and `preview` share: the inputs, and the mapping or how to infer one.
+struct XmlArguments {
+  std::vector<std::string> inputs;
+  std::string mapping_file;
+  MappingOverrides overrides;
+  InferOptions inference;
+  FlattenOptions options;
+
+  void add_inputs(CLI::App& app);
+  void add_other_options(CLI::App& app);
+  Summary flatten_to(const std::function<FlattenTarget(const Mapping&)>& target_for) const;
+};
+
+}  // namespace xmlmap::cli

@@ -1,0 +1,59 @@
+#include "mapper/flatten.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "mapper/flatten/embedded_feed.hpp"
+#include "mapper/flatten/run.hpp"
+#include "mapper/flatten/xpath_reach.hpp"
+
+namespace xmlmap {
+
+Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, const Destination& destination,
+                const FlattenOptions& options) {
+  return flatten(mapping, inputs, target_at(destination, mapping, options), options);
+}
+
+Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, const FlattenTarget& target,
+                const FlattenOptions& options) {
+  if (mapping.embedded) {
+    const auto feed = flattening::embedded_feed(mapping, inputs, options);
+    return flattening::run(mapping, *feed, flattening::xml_options_for(mapping, options), target, options);
+  }
+  if (!options.query.empty()) {
+    throw Error(ErrorCode::usage, {mapping.source}, "--query needs a mapping for documents in a column",
+                "add embedded: {column: NAME}");
+  }
+  return flatten(mapping, *open_documents(inputs, options.input_options()), target, options);
+}
+
+Summary flatten(const Mapping& mapping, DocumentSource& documents, const FlattenTarget& target,
+                const FlattenOptions& options) {
+  const XmlOptions xml = flattening::xml_options_for(mapping, options);
+  return flattening::run(mapping, *flattening::document_feed(documents, xml), xml, target, options);
+}
+
+FlattenTarget target_at(Destination destination, const Mapping& mapping, const RunOptions& options) {
+  destination.temp_dir = options.temp_dir;
+  destination.cancel = options.control != nullptr ? &options.control->cancel : nullptr;
+  const Medium medium = medium_of(destination.location, mapping.has_record_codes());
+  return {medium, [=](std::vector<TableLayout> layouts) { return open_sink(destination, medium, std::move(layouts)); }};
+}
+
+std::vector<std::string> held_in_memory(const Mapping& mapping) {
+  std::vector<std::string> held;
+  const flattening::XPathNeeds needs(mapping);
+  for (const auto& [node, expressions] : needs.held) {
+    const std::string what =
+        node == &mapping.tree ? "the whole document" : fmt::format("one {} at a time", node->step.text());
+    for (const std::string& expression : expressions) held.push_back(fmt::format("{}, for {}", what, expression));
+  }
+  std::ranges::sort(held);
+  for (const Table& table : mapping.tables) {
+    if (table.loops.size() > 1) held.push_back(fmt::format("the combinations of {} within one parent", table.name));
+  }
+  return held;
+}
+
+}  // namespace xmlmap

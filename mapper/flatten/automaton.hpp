@@ -1,0 +1,214 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/xml/events.hpp"
+#include "mapper/flatten/captures.hpp"
+#include "mapper/flatten/row_builder.hpp"
+#include "mapper/flatten/states.hpp"
+
+struct _xmlNode;
+
+namespace xmlmap {
+class CompiledSchema;
+class Validator;
+}  // namespace xmlmap
+
+namespace xmlmap::flattening {
+
+class XPath;
+
+/// What the automaton checks besides the tree.
+struct Checks {
+  bool strict = false;
+  const CompiledSchema* schema = nullptr;
+};
+
+/// Matches the events of a document against a plan, and builds rows. Each open element has a frame, with a match for
+/// every node of the plan that it fits. One thread at a time.
+class Automaton final : public XmlHandler {
+ public:
+  using Handle = RowBuilder::Handle;
+
+  /// All that the children of one open element depend on, so that another automaton can read some of them.
+  struct Context {
+    std::string root_uri;
+    std::vector<RowBuilder::Shape> rows;
+    std::vector<std::pair<const PlanNode*, Handle>> matches;
+    friend bool operator==(const Context&, const Context&) = default;
+  };
+
+  /// How far an automaton that started inside an element has read, in whole children.
+  struct Progress {
+    std::uint64_t offset = 0;  ///< in the document
+    std::uint32_t rows = 0;
+    std::uint32_t children = 0;
+  };
+  /// A `$position` among those children, which does not yet count the ones before them.
+  struct RelativePosition {
+    std::size_t cell = 0;
+    std::uint32_t position = 0;
+  };
+
+  Automaton(const Plan& plan, const Checks& checks);
+  ~Automaton() override;
+
+  /// Opens the document's row in `block`. `kept` has a cell for each of `embedded.keep`.
+  void start_document(Block& block, const std::string& source, std::uint64_t line, std::span<const Cell> kept = {});
+  void end_document();
+  /// Starts between the children of an element instead. What needs more than `context` throws `NeedsContext`.
+  void start_inside(Block& block, const std::string& source, const Context& context);
+
+  /// Leaves one block, before its input goes, and goes on in the next. See `RowBuilder`.
+  void suspend(const std::vector<bool>& output_at_start);
+  void resume(Block& block);
+  /// Copies the text of open elements that still lies in the input.
+  void own_text() { captures_.own_text(); }
+  /// While suspended: counts in what another automaton has read from here on.
+  void adopt(Block& block, std::uint32_t children, std::span<const RelativePosition> positions);
+
+  /// How many elements are open.
+  [[nodiscard]] std::size_t depth() const { return frames_.size() - 1; }
+  /// The context inside the open element at `depth`; none if its children cannot be read apart.
+  [[nodiscard]] std::optional<Context> context_at(std::size_t depth) const;
+  /// Returns how many of the open elements were open at the last call too.
+  std::size_t count_lasting_elements();
+
+  /// After `start_inside`: up to the start of the last child; and up to `offset`, if no child is open.
+  [[nodiscard]] const Progress& progress_to_last_child() const { return last_child_; }
+  [[nodiscard]] std::optional<Progress> progress_to(std::uint64_t offset);
+  [[nodiscard]] const std::vector<RelativePosition>& relative_positions() const { return relative_positions_; }
+  [[nodiscard]] const States& states() const { return states_; }
+
+  void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) override;
+  void text(std::string_view piece) override;
+  void end(const Tag& tag, const XmlPosition& position) override;
+  void aside(std::string_view markup) override;
+  [[nodiscard]] bool keeps_tags() const override { return is_holding_; }
+  [[nodiscard]] bool wants_text() const { return has_listeners_; }
+
+  /// Most elements of most documents come this way, and go straight into a cell.
+  [[gnu::always_inline]] void leaf(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
+                                   const XmlPosition& position) {
+    const auto* state = static_cast<const State*>(tag.memo);
+    if (state == nullptr || state->leaf == State::Leaf::slowly || has_listeners_) [[unlikely]] {
+      return leaf_slowly(tag, attributes, content, position);
+    }
+    if (is_inside_ && depth() == 0) note_progress(position);
+    Frame& parent = frames_.back();
+    ++parent.children;
+    if (state->leaf == State::Leaf::ignore) return;
+    for (const Match* match = matches_.data() + parent.first_match; match != matches_.data() + matches_.size();
+         ++match) {
+      if (match->node != state->edge.from) continue;
+      matched_[state->edge.to->index] = 1;
+      if (state->slot != nullptr && attributes.empty() && state->edge.to->opens == nullptr) [[likely]] {
+        rows_.take(match->row, *state->slot, Cell::padded(content), position);
+      } else {
+        enter_leaf(*state, match->row, attributes, content, position);
+      }
+    }
+  }
+
+ private:
+  struct Frame {
+    const State* state = nullptr;
+    std::uint32_t first_match = 0;
+    std::uint32_t first_capture = 0;
+    std::uint32_t first_counter = 0;
+    Handle first_handle = 0;
+    std::uint32_t children = 0;
+    bool has_lasted = false;
+  };
+  struct Match {
+    const PlanNode* node = nullptr;
+    Handle row = 0;          ///< that its values go to
+    std::uint32_t from = 0;  ///< the match that led to it
+    std::uint32_t first_counter = 0;
+    std::uint32_t last_claimed = 0;  ///< the place of the last child that one of its keys took, and so `$any` does not
+    std::uint32_t last_child = 0;    ///< of an unnamed loop: the place of its last child
+    std::uint32_t last_order = 0;    ///< and the order of that child's key
+    bool owns_row = false;
+  };
+  /// The start tag that is being matched.
+  struct Element {
+    const Tag& tag;
+    std::span<const Attribute> attributes;
+    const XmlPosition& position;
+    const State& state;
+    std::uint32_t place = 0;  ///< among its parent's children
+  };
+  class Replay;
+
+  void note_progress(const XmlPosition& position);
+  void reset(Block& block, const std::string& source);
+  void use_block(Block& block);
+  void update_listeners() { has_listeners_ = captures_.size() > 0 || is_holding_ || validator_ != nullptr; }
+
+  void leaf_slowly(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
+                   const XmlPosition& position);
+  void enter_leaf(const State& state, Handle row, std::span<const Attribute> attributes, std::string_view content,
+                  const XmlPosition& position);
+  void start_element(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position,
+                     const State& state);
+  void end_element(const Tag& tag, const XmlPosition& position);
+  void hold(const State& state);
+
+  // automaton_matching.cpp
+  void follow(const Edge& edge, std::uint32_t from, const Element& element);
+  [[nodiscard]] bool is_duplicate(const PlanNode& node, Handle row) const;
+  [[nodiscard]] bool passes_predicates(const PlanNode& node, std::uint32_t from, const Element& element);
+  [[nodiscard]] bool is_at_position(const PlanNode& node, std::uint32_t from);
+  void enter(const PlanNode& node, std::uint32_t from, Handle row, const Element& element);
+  void add_unnamed_matches(std::uint32_t from);
+  Handle row_in_unnamed(std::uint32_t match, const PlanNode& child, const Element& element);
+  void close_unnamed(std::uint32_t match);
+  void open_row(const PlanNode& node, Handle handle, Handle parent, const XmlPosition& position);
+  void leave(std::uint32_t match);
+  void claim(std::uint32_t match, std::uint32_t place);
+
+  // automaton_values.cpp
+  /// Returns whether the element is nil.
+  bool take_attributes(const PlanNode& node, Handle row, std::span<const Attribute> attributes, const State& state,
+                       const XmlPosition& position);
+  void take_value(const Take& take, Handle row, Cell text, const XmlPosition& position);
+  void take_from_element(const Take& take, Handle row, const Element& element, bool is_nil);
+  void take_position(const Slot& slot, Handle row, const Element& element);
+  [[nodiscard]] std::string name_of(const Tag& tag) const;
+  [[nodiscard]] static _xmlNode& node_of(const Element& element);
+  void capture_if_any(std::uint32_t first_of_parent, const Element& element);
+  void finish_captures(std::size_t first);
+  void finish_any_captures(std::size_t first);
+  void finish_capture(const Capture& capture);
+
+  // automaton_checks.cpp
+  void check_mapped(const Element& element);
+  [[noreturn]] void refuse_root(const Tag& tag, const XmlPosition& position) const;
+  std::unique_ptr<Validator> make_validator(const CompiledSchema& schema);
+
+  const Plan& plan_;
+  bool is_strict_;
+  States states_;
+  RowBuilder rows_;
+  std::vector<Frame> frames_;
+  std::vector<Match> matches_;
+  std::vector<std::uint32_t> counters_;
+  Captures captures_;
+  std::uint32_t* matched_ = nullptr;
+  bool has_listeners_ = false;
+  std::string source_;
+
+  bool is_inside_ = false;  ///< it began with `start_inside`
+  Progress last_child_;
+  std::vector<RelativePosition> relative_positions_;
+
+  std::unique_ptr<XPath> xpath_;
+  bool is_holding_ = false;
+  std::unique_ptr<Validator> validator_;
+  const XmlPosition* validated_position_ = nullptr;
+};
+
+}  // namespace xmlmap::flattening

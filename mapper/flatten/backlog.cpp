@@ -1,0 +1,119 @@
+#include "mapper/flatten/backlog.hpp"
+
+#include <algorithm>
+
+namespace xmlmap::flattening {
+
+Backlog::Backlog(const Outputs& outputs, const RunOptions& options, std::vector<std::uint64_t> last_numbers)
+    : outputs_(outputs),
+      most_memory_(options.memory / 8),
+      temp_dir_(options.temp_dir),
+      must_number_(std::ranges::any_of(outputs.levels,
+                                       [](const LevelUse& use) { return use.number_slot || use.enclosing_slot; })),
+      last_numbers_(std::move(last_numbers)) {}
+
+void Backlog::add(std::unique_ptr<Block> block) { entries_.push_back({std::move(block)}); }
+
+bool Backlog::is_known(const SharedRow& row) const {
+  if (row.has_ended) return true;
+  if (outputs_.output_at_start[row.level->index]) return false;
+  return std::ranges::all_of(outputs_.levels[row.level->index].carried, [&](std::uint32_t slot) {
+    return !row.cells[slot].is_null() && row.level->slots[slot].many <= Field::Many::first;
+  });
+}
+
+bool Backlog::has_ready() const {
+  const auto is_ready = [&](const Block::Link& link) { return is_known(*link.shared); };
+  if (entries_.empty()) return false;
+  for (const Entry& entry : entries_) {
+    if (!std::ranges::all_of(entry.block->links, is_ready)) return false;
+    if (!ends_inside_undivided(*entry.block)) break;
+  }
+  return true;
+}
+
+bool Backlog::ends_inside_undivided(const Block& block) const {
+  return std::ranges::any_of(block.links, [&](const Block::Link& link) {
+    return link.goes_on && outputs_.levels[link.shared->level->index].is_undivided;
+  });
+}
+
+std::unique_ptr<Block> Backlog::take_ready() {
+  if (!has_ready()) return nullptr;
+  std::unique_ptr<Block> block = take_first();
+  while (ends_inside_undivided(*block)) block->absorb(*take_first());
+  bring_up_to_date(*block, last_numbers_);
+  return block;
+}
+
+std::unique_ptr<Block> Backlog::take_first() {
+  Entry entry = std::move(entries_.front());
+  entries_.pop_front();
+  memory_ -= entry.memory;
+  if (entry.spilled_size > 0) load(entry, *entry.block);
+  if (entries_.empty() && spill_ && spill_->size() > 0) spill_->clear();
+  return std::move(entry.block);
+}
+
+void Backlog::load(const Entry& entry, Block& block) const {
+  spill_->read(entry.spilled_at, {block.arena.reserve(entry.spilled_size), entry.spilled_size});
+  block.unpack(block.arena.keep(entry.spilled_size).text());
+}
+
+void Backlog::put_away() {
+  auto first = entries_.end();
+  while (first != entries_.begin() && !std::prev(first)->is_put_away) --first;
+  for (auto entry = first; entry != entries_.end(); ++entry) {
+    Block& block = *entry->block;
+    entry->is_put_away = true;
+    if (memory_ + block.memory() <= most_memory_) {
+      block.own_cells();
+      memory_ += entry->memory = block.memory();
+      continue;
+    }
+    if (!spill_) spill_.emplace(temp_dir_);
+    packed_.clear();
+    block.pack(packed_);
+    entry->spilled_at = spill_->append(packed_.view());
+    entry->spilled_size = packed_.size();
+  }
+}
+
+void Backlog::discard(const SharedRow* document) {
+  const auto is_of_document = [&](const Block& block) {
+    return !block.links.empty() && block.links[0].shared.get() == document;
+  };
+  for (; !entries_.empty() && is_of_document(*entries_.back().block); entries_.pop_back())
+    memory_ -= entries_.back().memory;
+}
+
+void Backlog::rehearse(const std::function<bool(const Block&)>& wanted, const std::function<void(Block&)>& visit) {
+  for (const Entry& entry : entries_) {
+    const Block& block = *entry.block;
+    if (!wanted(block)) continue;
+    Block copy{block.rows, block.cells, block.inherited, block.has_marks, block.links, block.faults};
+    if (entry.spilled_size > 0) load(entry, copy);
+    std::vector<std::uint64_t> numbers = last_numbers_;
+    bring_up_to_date(copy, numbers);
+    visit(copy);
+  }
+}
+
+void Backlog::bring_up_to_date(Block& block, std::vector<std::uint64_t>& last_numbers) const {
+  for (const auto& [row, shared, goes_on] : block.links) {
+    std::ranges::copy(shared->cells, block.cells_of(row));
+    block.has_marks |= std::ranges::any_of(shared->cells, marks::is_mark);
+    block.rows[row].number = shared->number;
+    if (shared->fate == Fate::absent) block.rows[row].fate = Fate::absent;
+    if (shared->fault) block.faults.push_back({row, *shared->fault});
+  }
+  if (!must_number_) return;
+  for (std::size_t index = 0; index < block.rows.size(); ++index) {
+    Row& row = block.rows[index];
+    if (row.parent != Row::none && block.rows[row.parent].fate == Fate::absent) row.fate = Fate::absent;
+    if (index >= block.inherited && row.fate != Fate::absent) row.number = ++last_numbers[row.level->index];
+  }
+  for (const Block::Link& link : block.links) link.shared->number = block.rows[link.row].number;
+}
+
+}  // namespace xmlmap::flattening

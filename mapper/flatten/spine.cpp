@@ -1,0 +1,162 @@
+#include "mapper/flatten/spine.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace xmlmap::flattening {
+namespace {
+
+std::vector<std::uint64_t> last_numbers_in(const TableSink& sink, const Outputs& outputs) {
+  std::vector<std::uint64_t> numbers(outputs.levels.size());
+  for (const TablePlan& table : outputs.tables) {
+    std::uint64_t& number = numbers[table.loops[0]->index];
+    if (table.output) number = std::max(number, sink.last_row_number(*table.output));
+  }
+  return numbers;
+}
+
+Lexer::Context context_inside(const KnownTag& element) { return {element.depth, bindings_in(element)}; }
+
+}  // namespace
+
+Spine::Spine(const Plan& plan, const Checks& checks, const Outputs& outputs, const FlattenOptions& options,
+             const TableSink& sink)
+    : plan_(plan),
+      outputs_(outputs),
+      automaton_(plan, checks),
+      reader_(automaton_, options.limits),
+      backlog_(outputs, options, last_numbers_in(sink, outputs)),
+      rehearser_(outputs, sink, nullptr) {}
+
+std::shared_ptr<const Guess> Spine::guess() const {
+  const std::lock_guard lock(guess_mutex_);
+  return guess_;
+}
+
+void Spine::advance(Parcel& parcel) {
+  if (has_failed_) return;
+  if (parcel.load.is_piece()) read_piece(parcel);
+  if (parcel.documents && !parcel.documents->rows.empty()) backlog_.add(std::move(parcel.documents));
+  has_failed_ = parcel.failure != nullptr;
+
+  // What has waited comes out a little at a time, so that it never is in memory all at once.
+  constexpr std::size_t enough_rows = 4'000;
+  const std::size_t fresh = 2 * parcel.segments.size() + 2;
+  for (std::size_t rows = 0; parcel.ready.size() < fresh || rows < enough_rows;) {
+    std::unique_ptr<Block> block = backlog_.take_ready();
+    if (!block) break;
+    rows += block->rows.size() + enough_rows / 4;
+    parcel.ready.push_back(std::move(block));
+  }
+  backlog_.put_away();
+  has_ready_blocks_ = !has_failed_ && backlog_.has_ready();
+}
+
+void Spine::read_piece(Parcel& parcel) {
+  const Load& load = parcel.load;
+  const bool is_first = std::exchange(prolog_, load.prolog) != load.prolog;
+  if (has_given_up_ && !is_first) return;
+  block_ = parcel.pool.take();
+  try {
+    if (is_first) {
+      has_given_up_ = false;
+      document_.reset();
+      ++parcel.document_count;
+      automaton_.start_document(*block_, prolog_->source, prolog_->first_line);
+      reader_.start(*prolog_);
+    } else {
+      automaton_.resume(*block_);
+    }
+    if (load.failure) std::rethrow_exception(load.failure);
+    scan_piece(parcel);
+  } catch (const Error&) {
+    return give_up_document(parcel, std::current_exception());
+  }
+  if (load.piece.is_last) return end_document();
+  leave_block();
+}
+
+void Spine::scan_piece(Parcel& parcel) {
+  Piece& piece = parcel.load.piece;
+  std::size_t at = 0;
+  std::size_t adopted = 0;
+  for (Segment& segment : parcel.segments) {
+    reader_.scanner()->scan(piece, std::exchange(at, segment.begin), segment.begin);
+    if (!is_in_context(*parcel.guess)) continue;
+    leave_block();
+    automaton_.adopt(*segment.block, segment.children, segment.positions);
+    backlog_.add(std::move(segment.block));
+    block_ = parcel.pool.take();
+    automaton_.resume(*block_);
+    adopted += segment.end - segment.begin;
+    at = segment.end;
+  }
+  reader_.read(piece, at);
+  const std::size_t lasting = automaton_.count_lasting_elements();
+  if (adopted < piece.bytes.size() / 4 * 3) guess_again(std::max<std::size_t>(lasting, 1));
+}
+
+bool Spine::is_in_context(const Guess& guess) {
+  const KnownTag* element = reader_.scanner()->element_in_content();
+  return element != nullptr && !automaton_.keeps_tags() && context_inside(*element) == guess.lexer &&
+         automaton_.context_at(automaton_.depth()) == guess.automaton;
+}
+
+/// Guesses the children of the innermost element, up to `depth`, that has had one and whose children can be read apart.
+void Spine::guess_again(std::size_t depth) {
+  const Scanner<Automaton>* scanner = reader_.scanner();
+  const KnownTag* parent = scanner != nullptr ? scanner->element_in_content() : nullptr;
+  for (const KnownTag* child = parent != nullptr ? scanner->last_child() : nullptr; parent != nullptr;
+       child = std::exchange(parent, parent->outer)) {
+    if (child == nullptr || parent->depth > std::min(depth, automaton_.depth())) continue;
+    if (std::optional<Automaton::Context> context = automaton_.context_at(parent->depth)) {
+      Guess guess{'<' + child->qualified, context_inside(*parent), std::move(*context)};
+      const std::lock_guard lock(guess_mutex_);
+      if (!guess_ || *guess_ != guess) guess_ = std::make_shared<Guess>(std::move(guess));
+      return;
+    }
+  }
+}
+
+void Spine::leave_block() {
+  automaton_.suspend(outputs_.output_at_start);
+  document_ = block_->links.front().shared;
+  const auto goes_on = [](const Block::Link& link) { return link.goes_on; };
+  const bool is_idle = block_->rows.size() == block_->inherited && std::ranges::all_of(block_->links, goes_on) &&
+                       std::ranges::count(block_->matched, 1) == 0;
+  if (!is_idle) backlog_.add(std::move(block_));
+}
+
+void Spine::end_document() {
+  automaton_.end_document();
+  backlog_.add(std::move(block_));
+  if (!outputs_.has_rejects || !document_) return;
+
+  // A row that spans blocks may be rejected in one of them. The others must know before any is written.
+  const auto may_decide = [&](const Block& block) {
+    return !block.links.empty() && block.links[0].shared == document_ &&
+           std::ranges::any_of(block.links, [&](const Block::Link& link) {
+             const Scope* scope = link.shared->level->scope;
+             return link.row >= block.inherited || (scope != nullptr && scope->whole);
+           });
+  };
+  backlog_.rehearse(may_decide, [&](Block& block) {
+    rehearser_.finish(block);
+    Finisher::share_fates(block);
+  });
+}
+
+void Spine::give_up_document(Parcel& parcel, const std::exception_ptr& failure) {
+  has_given_up_ = true;
+  if (outputs_.has_rejects) {
+    backlog_.discard(document_.get());
+    block_->clear();
+    if (reject_document(failure, plan_, prolog_->source, *block_)) return backlog_.add(std::move(block_));
+  } else {
+    // A bad row before the failure is what the user should hear of, and a limit may be reached before it.
+    leave_block();
+  }
+  parcel.failure = failure;
+}
+
+}  // namespace xmlmap::flattening

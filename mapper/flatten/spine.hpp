@@ -1,0 +1,59 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include "io/xml/document_reader.hpp"
+#include "mapper/flatten/backlog.hpp"
+#include "mapper/flatten/finisher.hpp"
+#include "mapper/flatten/parcel.hpp"
+
+namespace xmlmap::flattening {
+
+/// The reading that has the last word. It goes through each large document from its start, so it always knows the true
+/// context. It adopts the segments that were read in that context, and reads whatever lies between them itself, which
+/// is why a wrong guess can cost time but never change a result. Parcels must come in order.
+class Spine {
+ public:
+  /// The arguments must outlive it.
+  Spine(const Plan& plan, const Checks& checks, const Outputs& outputs, const FlattenOptions& options,
+        const TableSink& sink);
+
+  /// Takes in the parcel's input, and fills its `ready`.
+  void advance(Parcel& parcel);
+
+  /// Any thread may ask these.
+  [[nodiscard]] std::shared_ptr<const Guess> guess() const;
+  [[nodiscard]] bool has_ready_blocks() const { return has_ready_blocks_; }
+
+  [[nodiscard]] const States& states() const { return automaton_.states(); }
+
+ private:
+  void read_piece(Parcel& parcel);
+  void scan_piece(Parcel& parcel);
+  [[nodiscard]] bool is_in_context(const Guess& guess);
+  void guess_again(std::size_t depth);
+  void leave_block();
+  void end_document();
+  void give_up_document(Parcel& parcel, const std::exception_ptr& failure);
+
+  const Plan& plan_;
+  const Outputs& outputs_;
+  Automaton automaton_;
+  DocumentReader<Automaton> reader_;
+  Backlog backlog_;
+  Finisher rehearser_;
+
+  std::shared_ptr<const Prolog> prolog_;  ///< of the last document
+  std::shared_ptr<SharedRow> document_;
+  bool has_given_up_ = false;
+  bool has_failed_ = false;
+  std::unique_ptr<Block> block_;
+
+  mutable std::mutex guess_mutex_;
+  std::shared_ptr<const Guess> guess_;
+  std::atomic<bool> has_ready_blocks_ = false;
+};
+
+}  // namespace xmlmap::flattening

@@ -1,0 +1,84 @@
+#include "mapper/flatten/unmatched.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/nearest.hpp"
+
+namespace xmlmap::flattening {
+namespace {
+
+bool has_loop(const Node& node) { return node.opens_scope || std::ranges::any_of(node.children, has_loop); }
+
+bool gives_data(const Node& node) {
+  return node.opens_scope || !node.fields.empty() || std::ranges::any_of(node.children, gives_data);
+}
+
+class UnmatchedReport {
+ public:
+  UnmatchedReport(const Plan& plan, const std::vector<std::uint32_t>& matched, const std::set<Stranger>& strangers)
+      : plan_(plan), matched_(matched), strangers_(strangers) {}
+
+  void visit(const PlanNode& node) {
+    if (node.guarded != nullptr) return visit(*node.guarded);
+    for (const PlanNode* unnamed : node.unnamed) visit(*unnamed);
+    for (const PlanNode* child : node.children) {
+      if (child->source == nullptr || !gives_data(*child->source)) continue;
+      const bool has_matched = matched_[child->index] != 0;
+      has_matched ? visit(*child) : report(*child);
+    }
+  }
+
+  std::vector<std::string> notes;
+
+ private:
+  void report(const PlanNode& node) {
+    const Node& source = *node.source;
+    const NameTest& name = source.step.names.front();
+    std::string note = fmt::format("{}: {} never matched", source.place.text(), source.step.text());
+    std::vector<std::string> others;
+    for (const Stranger& stranger : strangers_) {
+      const std::vector<const PlanNode*>& siblings = plan_.nodes()[stranger.parent].children;
+      if (stranger.is_attribute != (node.kind == PlanNode::Kind::attribute) || std::ranges::count(siblings, &node) == 0)
+        continue;
+      others.push_back(stranger.local);
+      if (stranger.local != name.local) continue;
+      const std::string cause = fmt::format("{} never matched, but the document has it in {}", source.step.text(),
+                                            stranger.uri.empty() ? "no namespace" : "the namespace " + stranger.uri);
+      const std::string cure = namespace_cure(plan_.mapping(), name, stranger.uri);
+      if (has_loop(source)) throw Error(ErrorCode::data, source.place, cause, cure);
+      return notes.push_back(fmt::format("{}: {}; {}", source.place.text(), cause, cure));
+    }
+    const std::optional<std::string> nearest = nearest_word(name.local, others);
+    notes.push_back(nearest ? fmt::format("{}; the document has {}", note, *nearest) : note);
+  }
+
+  const Plan& plan_;
+  const std::vector<std::uint32_t>& matched_;
+  const std::set<Stranger>& strangers_;
+};
+
+}  // namespace
+
+std::string namespace_cure(const Mapping& mapping, const NameTest& name, const std::string& uri) {
+  if (uri.empty()) return "add `namespaces: ignore` to match names in any namespace or none";
+  const std::vector<Namespaces::Binding>& bindings = mapping.namespaces.bindings;
+  const auto bound = std::ranges::find(bindings, uri, &Namespaces::Binding::uri);
+  if (bound != bindings.end()) return "write it as " + NameTest{bound->prefix, name.local}.text();
+  if (name.uri && !name.uri->empty()) {
+    return fmt::format("if that is the right one, set `namespaces: {{{}: \"{}\"}}`",
+                       name.prefix.empty() ? "default" : name.prefix, uri);
+  }
+  return fmt::format("add `namespaces: {{x: \"{}\"}}` and write it as x:{}, or add `namespaces: ignore`", uri,
+                     name.local);
+}
+
+std::vector<std::string> report_unmatched(const Plan& plan, const std::vector<std::uint32_t>& matched,
+                                          const std::set<Stranger>& strangers) {
+  UnmatchedReport report(plan, matched, strangers);
+  report.visit(plan.document());
+  return std::move(report.notes);
+}
+
+}  // namespace xmlmap::flattening

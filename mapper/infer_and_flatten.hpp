@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "mapper/flatten.hpp"
+#include "mapper/infer.hpp"
+#include "model/load/load.hpp"
+
+namespace xmlmap {
+
+/// Flatten with no mapping: reads the inputs once to infer one, and again for the rows. What comes through a pipe is
+/// kept in a temporary file in between. `target_for` is given the mapping.
+Summary infer_and_flatten(std::span<const std::string> inputs, InferOptions inference, MappingOverrides overrides,
+                          const std::function<FlattenTarget(const Mapping&)>& target_for,
+                          const FlattenOptions& options);
+
+}  // namespace xmlmap
