@@ -93,7 +93,7 @@ std::shared_ptr<const Dtd> read_doctype(std::string_view head, const Prolog& pro
   }
   if ((dtd->external = options.dtd)) {
     if (dtd->entities.empty() && dtd->elements.empty()) return options.dtd;
-    dtd->needs_libxml2 |= options.dtd->has_markup_entities;
+    dtd->needs_libxml2 |= options.dtd->needs_libxml2;
     for (auto& [element, rules] : dtd->elements) {
       if (const AttributeRules* more = options.dtd->rules_of(element)) {
         rules.attributes.insert(more->attributes.begin(), more->attributes.end());
