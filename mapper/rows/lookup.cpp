@@ -174,8 +174,8 @@ LoadedLookup load_xml(const Lookup& lookup, const Join& join, const Program::Joi
   const auto open = [&](const std::vector<TableLayout>& /*layouts*/) {
     return std::make_unique<IndexSink>(rows, index);
   };
-  static_cast<void>(open);
-  throw Error(ErrorCode::mapping, lookup.place, "lookups in XML need flatten");
+  flatten(xml.mapping, {&file, 1}, FlattenTarget{Medium::files, open}, flatten_options);
+  return rows.finish(std::move(index));
 }
 
 }  // namespace
@@ -194,7 +194,7 @@ Cell KeyMaker::make(std::span<const Cell> cells, Arena& arena, std::optional<std
 }
 
 Spelling spelling_in(const TextFormat& text) {
-  return {text.decimal.value_or("."), text.thousands, text.date_format, true};
+  return {text.decimal.value_or(text.thousands == "." ? "," : "."), text.thousands, text.date_format, true};
 }
 
 LoadedLookup load_lookup(const Mapping& mapping, const Join& join, const Program::Join& use,
@@ -208,8 +208,8 @@ LoadedLookup load_lookup(const Mapping& mapping, const Join& join, const Program
   const FoundTable table = is_file ? open_lookup_file(lookup, wanted_columns(join, use), own.input_options())
                                    : open_query(lookup.database, lookup.query);
   Spelling spelling = spelling_in(lookup.text);
-  spelling.either_decimal_mark =
-      !lookup.text.decimal && lookup.text.thousands.empty() && table.layout.text.delimiter == ";";
+  spelling.either_decimal_mark = !lookup.text.delimiter && !lookup.text.decimal && lookup.text.thousands.empty() &&
+                                 table.layout.text.delimiter == ";";
   const LookupRows rows(table.layout, is_file ? lookup.file.string() : "the query of " + lookup.name, spelling, join,
                         use);
   LookupIndex index(use.columns.size());

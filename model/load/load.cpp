@@ -101,6 +101,10 @@ Lookup read_lookup(const YamlEntry& entry, const std::filesystem::path& folder) 
                 .table = keys.text("table").value_or(""),
                 .query = keys.text("query").value_or("")};
   if (const auto file = keys.text("file")) lookup.file = folder / *file;
+  if (lower_case(lookup.file.extension().string()) == ".xml" && !keys.find("mapping")) {
+    fail_at(entry.place, "a lookup in an XML file needs a mapping",
+            "add mapping: FILE.yaml; xmlmap infer can write one");
+  }
   if (const auto file = keys.text("mapping")) lookup.mapping = folder / *file;
   if (const auto database = keys.text("database")) {
     lookup.database = database->find("://") == std::string::npos ? (folder / *database).string() : *database;

@@ -60,8 +60,9 @@ void check_column(const ListedColumn& listed, std::span<const ListedColumn> befo
     refuse("would change its value with zeros on its right", "use align: right");
   }
   const auto is_rest = [](const ListedColumn& other) { return other.layout.holds == Holds::rest; };
-  if (column.holds != Holds::field_counts && std::ranges::any_of(before, is_rest))
+  if (column.holds != Holds::field_counts && std::ranges::any_of(before, is_rest)) {
     refuse("follows the rest of the line");
+  }
   const auto is_tested = [&](const ListedColumn& other) { return other.layout.name == column.when->column; };
   if (column.when && std::ranges::none_of(before, is_tested)) {
     refuse(fmt::format("depends on {}, which is no column before it", in_quotes(column.when->column)));

@@ -1,0 +1,109 @@
+#include "mapper/check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "mapper/build.hpp"
+#include "mapper/check/outline.hpp"
+#include "mapper/flatten.hpp"
+#include "mapper/rows/lookup.hpp"
+
+namespace xmlmap {
+namespace {
+
+std::size_t width_of(std::string_view text) {
+  return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
+}
+
+/// A line's last cell is no part of a column, so a long one moves nothing.
+std::string section(std::string_view title, const Outline& outline) {
+  if (outline.empty()) return {};
+  constexpr std::size_t widest_column = 60;
+  std::vector<std::size_t> widths;
+  for (const auto& cells : outline) {
+    widths.resize(std::max(widths.size(), cells.size()));
+    for (std::size_t i = 0; i + 1 < cells.size(); ++i) {
+      widths[i] = std::max(widths[i], std::min(width_of(cells[i]), widest_column));
+    }
+  }
+  std::string text = fmt::format("\n{}\n", title);
+  for (const auto& cells : outline) {
+    std::string line;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      line += "  " + cells[i] + std::string(widths[i] - std::min(widths[i], width_of(cells[i])), ' ');
+    }
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return text;
+}
+
+Outline outline_parameters(const Mapping& mapping) {
+  Outline outline;
+  for (const auto& [name, value] : mapping.parameters) {
+    if (name != "now") outline.push_back({name, value ? in_quotes(*value) : fmt::format("needs --set {}=VALUE", name)});
+  }
+  return outline;
+}
+
+/// Calls `visit` with each join and what the expressions use of it.
+template <class Visit>
+void visit_joins(const Mapping& mapping, const Visit& visit) {
+  for (const Table& table : mapping.tables) {
+    for (const RowWork* work : {&table.flatten, &table.build}) {
+      for (std::size_t i = 0; i < work->joins.size(); ++i) visit(work->joins[i], work->program->joins[i]);
+    }
+  }
+}
+
+Outline outline_memory(const Mapping& mapping) {
+  Outline outline;
+  for (const std::string& held : held_in_memory(mapping)) outline.push_back({"Flatten holds " + held + '.'});
+  visit_joins(mapping, [&](const Join& join, const Program::Join& use) {
+    std::string columns;
+    for (const auto& pair : join.by) add_part(columns, pair.first);
+    for (const std::string& column : use.columns) add_part(columns, column);
+    outline.push_back({fmt::format("The lookup {} is held whole, with the columns {}.", join.lookup, columns)});
+  });
+  outline.push_back({outline.empty() ? "Everything streams, within --memory." : "The rest streams, within --memory."});
+  return outline;
+}
+
+Outline outline_warnings(const Mapping& mapping) {
+  Outline outline;
+  for (const std::string& warning : mapping.warnings) outline.push_back({warning});
+  std::vector<std::string> joined;
+  visit_joins(mapping, [&](const Join& join, const Program::Join& use) {
+    joined.push_back(join.lookup);
+    try {
+      check_lookup(mapping, join, use);
+    } catch (const Error& error) {
+      // The file may be made only just before a run.
+      if (error.code() != ErrorCode::io) {
+        throw Error(ErrorCode::mapping, join.place, error.place().text() + ": " + error.cause(), error.hint());
+      }
+      outline.push_back({fmt::format("{}: {}: {}", join.place.text(), error.place().text(), error.cause())});
+    }
+  });
+  for (const Lookup& lookup : mapping.lookups) {
+    if (std::ranges::count(joined, lookup.name) == 0) {
+      outline.push_back({fmt::format("{}: no table joins the lookup {}", lookup.place.text(), lookup.name)});
+    }
+  }
+  return outline;
+}
+
+}  // namespace
+
+std::string check(const Mapping& mapping) {
+  const std::optional<std::string> obstacle = why_not_buildable(mapping);
+  std::string text =
+      mapping.source + (obstacle ? " can flatten, but not build:\n  " + *obstacle + '\n' : " can flatten and build.\n");
+  text += section("Tree", outline_tree(mapping));
+  text += section("Tables", outline_tables(mapping));
+  text += section("Parameters", outline_parameters(mapping));
+  text += section("Memory", outline_memory(mapping));
+  return text + section("Warnings", outline_warnings(mapping));
+}
+
+}  // namespace xmlmap

@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "mapper/check/outline.hpp"
+
+namespace xmlmap {
+namespace {
+
+std::string on_one_line(std::string text) {
+  std::ranges::replace(text, '\n', ' ');
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+std::string table_title(const Table& table, const Mapping& mapping) {
+  std::string notes;
+  std::string loops;
+  for (const ScopeId loop : table.loops) loops += (loops.empty() ? "" : " and ") + mapping.scopes[loop].name;
+  if (loops != table.name) notes = (table.loops.size() > 1 ? "every combination of " : "rows of ") + loops;
+  if (table.otherwise) notes += (notes.empty() ? "the rows" : "") + std::string(" that no other table took");
+  if (const auto parent = mapping.enclosing_loop(table.loops.front())) {
+    add_part(notes, "under " + mapping.scopes[*parent].name);
+  }
+  if (table.record) add_part(notes, "record " + in_quotes(*table.record));
+  if (!table.output) add_part(notes, "not written");
+  return notes.empty() ? table.name : table.name + " (" + notes + ')';
+}
+
+std::string column_notes(const TableShape& shape, std::size_t index, const Mapping& mapping) {
+  const Table& table = mapping.tables[shape.table];
+  const ColumnLayout& column = shape.layout.columns[index];
+  const std::optional<FieldId> id = shape.fields[index];
+  if (!id) return column.name == "_" ? "skipped" : "only for build";
+  const Field& field = mapping.fields[*id];
+  std::string notes;
+  if (std::ranges::count(shape.layout.parent_key, index) > 0) {
+    notes = "key of " + mapping.scopes[field.scope].name;
+  } else if (std::ranges::count(shape.layout.primary_key, index) > 0) {
+    notes = column.generated ? "generated key" : "key";
+  } else if (field.role == Field::Role::enclosing_row) {
+    notes = "key of the row around it";
+  } else if (std::ranges::count(table.loops, field.scope) == 0) {
+    notes = "from " + (field.scope == document_scope ? "the document" : mapping.scopes[field.scope].name);
+  }
+  if (field.name != column.name) add_part(notes, "holds " + field.name);
+  if (!column.format.empty()) add_part(notes, column.format);
+  if (column.fixed) add_part(notes, fmt::format("width {}", column.fixed->width));
+  return notes;
+}
+
+void outline_work(const RowWork& work, const std::string& direction, const Mapping& mapping, Outline& outline) {
+  constexpr std::array matches = {"", ", the first match", ", the last match", ", all matches"};
+  constexpr std::array missing = {"", ", dropping rows with none", ", rejecting rows with none"};
+  std::vector<std::string> lines;
+  for (const Join& join : work.joins) {
+    std::string pairs;
+    for (const auto& [column, ours] : join.by) {
+      pairs += fmt::format("{}{}.{} = {}", pairs.empty() ? "" : " and ", join.name, column, on_one_line(ours.text));
+    }
+    lines.push_back(fmt::format("join {} on {}{}{}", join.lookup, pairs, matches[static_cast<int>(join.match)],
+                                missing[static_cast<int>(join.missing)]));
+  }
+  for (const Computation& computation : work.compute) {
+    lines.push_back(mapping.fields[computation.field].name + " = " + on_one_line(computation.expression.text));
+  }
+  if (work.where) lines.push_back("where " + on_one_line(work.where->text));
+  if (!lines.empty()) outline.push_back({"  on " + direction + ':'});
+  for (const std::string& line : lines) outline.push_back({"    " + line});
+}
+
+}  // namespace
+
+Outline outline_tables(const Mapping& mapping) {
+  Outline outline;
+  for (TableId id = 0; id < mapping.tables.size(); ++id) {
+    const Table& table = mapping.tables[id];
+    if (id > 0) outline.emplace_back();
+    outline.push_back({table_title(table, mapping)});
+    if (table.output) {
+      const Medium medium = mapping.has_record_codes() ? Medium::records : Medium::files;
+      const TableShape shape = table_shapes(mapping, {&id, 1}, Direction::flatten, medium)[0];
+      for (std::size_t i = 0; i < shape.fields.size(); ++i) {
+        const ColumnLayout& column = shape.layout.columns[i];
+        outline.push_back({"  " + column.name, column.type.name(), column_notes(shape, i, mapping)});
+      }
+    }
+    outline_work(table.flatten, "flatten", mapping, outline);
+    outline_work(table.build, "build", mapping, outline);
+  }
+  return outline;
+}
+
+}  // namespace xmlmap

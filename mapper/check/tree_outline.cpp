@@ -1,0 +1,104 @@
+#include <fmt/core.h>
+
+#include "mapper/check/outline.hpp"
+
+namespace xmlmap {
+namespace {
+
+std::string scope_words(const Node& node, const Mapping& mapping) {
+  const Scope& scope = mapping.scopes[node.scope];
+  if (node.like) return "loop " + scope.name + " again";
+  std::string words = scope.kind == Scope::Kind::loop ? "loop " + scope.name
+                      : scope.consecutive             ? "group of neighbours"
+                                                      : "group";
+  if (scope.whole) add_part(words, "rejected as a whole");
+  if (scope.keep_parent) add_part(words, "keeps empty parents");
+  return words;
+}
+
+std::string field_words(const Field& field) {
+  std::string notes;
+  switch (field.role) {
+    case Field::Role::name:
+      notes = "its name";
+      break;
+    case Field::Role::position:
+      notes = "its position";
+      break;
+    case Field::Role::present:
+      notes = "whether it is there";
+      break;
+    case Field::Role::file:
+      notes = "its file";
+      break;
+    case Field::Role::line:
+      notes = "its line";
+      break;
+    case Field::Role::xpath:
+      notes = field.xpath;
+      break;
+    default:
+      break;
+  }
+  if (field.many == Field::Many::join) add_part(notes, "all, joined by " + in_quotes(field.separator));
+  if (field.many == Field::Many::first || field.many == Field::Many::last) {
+    add_part(notes, field.many == Field::Many::first ? "the first" : "the last");
+  }
+  if (!field.format.empty()) add_part(notes, field.format);
+  if (field.default_value) add_part(notes, "default " + in_quotes(*field.default_value));
+  if (field.required) add_part(notes, "required");
+  return "→ " + field.name + (notes.empty() ? "" : " (" + notes + ')');
+}
+
+std::string constant_words(const Constant& constant, const Mapping& mapping) {
+  switch (constant.kind) {
+    case Constant::Kind::text:
+      return "= " + in_quotes(constant.text);
+    case Constant::Kind::parameter:
+      return "= parameter " + constant.text;
+    case Constant::Kind::field:
+      return "= " + mapping.fields[constant.field].name;
+    case Constant::Kind::count:
+      return fmt::format("= count({})", mapping.scopes[constant.scope].name);
+    default:
+      return fmt::format("= sum({}.{})", mapping.scopes[constant.scope].name, mapping.fields[constant.field].name);
+  }
+}
+
+std::string node_words(const Node& node, const Mapping& mapping) {
+  std::string words = node.opens_scope ? scope_words(node, mapping) : "";
+  if (!node.fields.empty()) words += (words.empty() ? "" : "  ") + field_words(mapping.fields[node.fields[0]]);
+  if (node.constant) words += (words.empty() ? "" : "  ") + constant_words(*node.constant, mapping);
+  if (node.null != Node::Null::omit) add_part(words, node.null == Node::Null::nil ? "nil for null" : "empty for null");
+  if (node.cdata) add_part(words, "as CDATA");
+  return words;
+}
+
+void outline_node(const Node& first, const std::string& branch, const std::string& indent, const Mapping& mapping,
+                  Outline& outline) {
+  // Steps that only lead on share a line with the next.
+  const Node* node = &first;
+  std::string path = node->step.text();
+  while (node->children.size() == 1 && node_words(*node, mapping).empty() && !node->children[0].step.is_unnamed()) {
+    node = node->children.data();
+    path += (node->step.kind == Step::Kind::descendant ? "" : "/") + node->step.text();
+  }
+  outline.push_back({branch + path, node_words(*node, mapping)});
+  for (std::size_t i = 1; i < node->fields.size(); ++i) {
+    outline.push_back({indent + (node->children.empty() ? "" : "│"), field_words(mapping.fields[node->fields[i]])});
+  }
+  for (const Node& child : node->children) {
+    const bool is_last = &child == &node->children.back();
+    outline_node(child, indent + (is_last ? "└─ " : "├─ "), indent + (is_last ? "   " : "│  "), mapping, outline);
+  }
+}
+
+}  // namespace
+
+Outline outline_tree(const Mapping& mapping) {
+  Outline outline;
+  for (const Node& root : mapping.tree.children) outline_node(root, "", "", mapping, outline);
+  return outline;
+}
+
+}  // namespace xmlmap

@@ -1,0 +1,48 @@
+#include <boost/test/unit_test.hpp>
+
+#include "tests/support/scratch.hpp"
+
+using namespace xmlmap;
+
+BOOST_AUTO_TEST_SUITE(lookup_sources)
+
+/// Sales to be joined with products, which a mapping of their own can turn into any kind of table.
+struct Catalogue : test::Scratch {
+  Catalogue() {
+    write("in.xml", "<d><r>007</r><r>8</r><r>none</r></d>");
+    write("p.xml", R"(<c><p id="7" price="1.50"/><p id="9" price="2"/></c>)");
+    write("p.yaml", R"(tree: {c/p: {$loop: p, "@id": id integer, "@price": price decimal}})");
+  }
+
+  Outcome joined_with(const std::string& lookup) const {
+    write("m.yaml", "tree: {d/r: {$loop: r, $column: id}}\nlookups: {p: " + lookup +
+                        "}\ntables: {r: {flatten: {join: {lookup: p, by: {id: id}}, compute: {twice: p.price * 2}}}}");
+    return run("xmlmap flatten in.xml -m m.yaml");
+  }
+};
+
+const std::string joined = "id,twice\n007,3.00\n8,\nnone,\n";
+
+BOOST_FIXTURE_TEST_CASE(text_meets_the_typed_key_of_an_xml_file, Catalogue) {
+  BOOST_TEST(joined_with("{file: p.xml, mapping: p.yaml}").out == joined);
+}
+
+BOOST_FIXTURE_TEST_CASE(text_meets_the_typed_key_of_a_query, Catalogue) {
+  BOOST_REQUIRE(run("xmlmap flatten p.xml -m p.yaml -o p.db").status == 0);
+  BOOST_TEST(joined_with("{database: p.db, query: 'select id, price from p'}").out == joined);
+}
+
+BOOST_FIXTURE_TEST_CASE(an_xml_file_needs_a_mapping, Catalogue) {
+  BOOST_TEST(test::contains(joined_with("{file: p.xml}").err, "needs a mapping"));
+}
+
+BOOST_FIXTURE_TEST_CASE(mappings_that_look_each_other_up_are_refused, Catalogue) {
+  write("loop.yaml",
+        "tree: {d/r: {$loop: r, $column: id, price: price}}\nlookups: {p: {file: in.xml, mapping: loop.yaml}}\n"
+        "tables: {r: {flatten: {join: {lookup: p, by: {id: id}}}}}");
+  const Outcome outcome = joined_with("{file: in.xml, mapping: loop.yaml}");
+  BOOST_TEST(outcome.status == 2);
+  BOOST_TEST(test::contains(outcome.err, "in a circle"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
