@@ -190,6 +190,7 @@ class ColumnNamer {
     const Branch& leaf = *path.back();
     const bool has_owner = path.size() > (row.is_loop ? 1 : 2);
     if (has_owner && (leaf.kind != Branch::Kind::element || (is_vague(leaf.word) && column.word.empty()))) one.last = 2;
+    if (leaf.kind == Branch::Kind::attribute && has_owner && is_vague(path.end()[-2]->word)) one.last = 3;
     return one;
   }
 

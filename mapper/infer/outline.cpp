@@ -27,7 +27,7 @@ std::string shortened(std::string_view text) {
 Column value_column(const Values& values, const ValueRule* rule, std::uint64_t count, const std::string& word) {
   Column column{.kind = values.kind.value_or(TypeKind::text), .comment = shortened(values.example)};
   if (rule == nullptr) {
-    if (Type{column.kind}.is_number() && names_a_code(word)) column.kind = TypeKind::text;
+    column.kind = kind_suiting(word, column.kind);
     return column;
   }
   const bool is_wider =

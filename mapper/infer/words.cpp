@@ -23,8 +23,10 @@ constexpr std::string_view reserved_words =
     " when where window with write ";
 
 constexpr std::string_view code_words =
-    " zip zipcode postcode postal postalcode plz cap cep phone telephone tel fax mobile version isbn issn ean gtin "
+    " zip zipcode postcode postal postalcode plz cap cep phone telephone tel fax mobile isbn issn ean gtin "
     "upc bldg ";
+
+constexpr std::string_view measure_words = " amount amt price cost sum rate percent weight ";
 
 constexpr std::string_view vague_words =
     " id ids name nm code cd key value val type tp kind class text txt label number no nb nr num date dt time amount amt"
@@ -128,9 +130,12 @@ bool is_reserved(std::string_view name) {
 
 bool is_vague(std::string_view name) { return is_listed(vague_words, name); }
 
-bool names_a_code(const std::string& name) {
-  if (words_of(name).back() == "code" || words_of(name).back() == "cd") return true;
-  return std::ranges::any_of(words_of(name), [](const std::string& word) { return is_listed(code_words, word); });
+TypeKind kind_suiting(const std::string& name, TypeKind kind) {
+  if (!Type{kind}.is_number()) return kind;
+  const std::vector<std::string> words = words_of(name);
+  const bool is_code = is_listed(" code cd ", words.back()) || (words.back() == "version" && kind == TypeKind::decimal) ||
+                       std::ranges::any_of(words, [](const std::string& word) { return is_listed(code_words, word); });
+  return is_code ? TypeKind::text : is_listed(measure_words, words.back()) ? TypeKind::decimal : kind;
 }
 
 }  // namespace xmlmap::infer

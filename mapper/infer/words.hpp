@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "model/value/type.hpp"
+
 namespace xmlmap::infer {
 
 /// "XMLHttpRequest-ID" is xml_http_request_id. Latin letters lose their accents. Never empty.
@@ -20,7 +22,8 @@ namespace xmlmap::infer {
 /// True for such as id and name, which anything may have.
 [[nodiscard]] bool is_vague(std::string_view name);
 
-/// True for such as zip and version, whose digits are no number.
-[[nodiscard]] bool names_a_code(const std::string& name);
+/// The type for a column of this name whose samples are all of `kind`. The digits of a zip code are no number, and
+/// the next price may have places.
+[[nodiscard]] TypeKind kind_suiting(const std::string& name, TypeKind kind);
 
 }  // namespace xmlmap::infer
