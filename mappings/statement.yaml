@@ -1,0 +1,47 @@
+# A bank statement (camt.053.001.02) as three tables: statements with their balances, entries with signed amounts, and
+# the transactions that an entry books together.
+#   xmlmap flatten mappings/statement/january.xml -m mappings/statement.yaml --validate -o out/
+#
+# The schema here has only what the sample holds. For your bank's, add --schema camt.053.001.02.xsd.
+schema: statement/statement.xsd
+
+tree:
+  Document/BkToCstmrStmt/Stmt:
+    $loop: statements
+    $key: statement
+    Id: statement
+    Acct/Id/IBAN: account
+    Bal[Tp/CdOrPrtry/Cd='OPBD']:
+      Amt: opening decimal
+      CdtDbtInd: opening_side
+    Bal[Tp/CdOrPrtry/Cd='CLBD']:
+      Amt: closing decimal
+      CdtDbtInd: closing_side
+    Ntry:
+      $loop: entries
+      BookgDt/Dt: booked date
+      ValDt/Dt: value_date date
+      Amt: {$column: amount decimal, "@Ccy": currency}
+      CdtDbtInd: side
+      NtryDtls/TxDtls:
+        $loop: transactions
+        Refs/EndToEndId: reference
+        RltdPties:
+          Dbtr/Nm: debtor
+          DbtrAcct/Id/IBAN: debtor_iban
+          Cdtr/Nm: creditor
+          CdtrAcct/Id/IBAN: creditor_iban
+        RmtInf/Ustrd: {$column: purpose, $many: join, $separator: " "}
+
+tables:
+  statements:
+    flatten:
+      compute:
+        opening decimal: case opening_side when 'DBIT' then -opening else opening end
+        closing decimal: case closing_side when 'DBIT' then -closing else closing end
+    columns: [statement, account, opening, closing]
+  entries:
+    flatten:
+      compute:
+        amount decimal: case side when 'DBIT' then -amount else amount end
+    columns: [statement, entries_row, booked, value_date, amount, currency]
