@@ -50,7 +50,8 @@ class Namer {
     std::string name;
     for (std::size_t i = 0; i < one.path.size(); ++i) {
       const Branch* step = one.path[i];
-      if (i + one.last >= one.path.size() || shown_.contains({owner(one, *step), step})) name = joined(name, word_of(*step));
+      if (i + one.last >= one.path.size() || shown_.contains({owner(one, *step), step}))
+        name = joined(name, word_of(*step));
     }
     if (!one.ending.empty()) name += (name.empty() ? "" : "_") + one.ending;
     if (is_reserved(name)) {

@@ -29,7 +29,8 @@ constexpr std::string_view code_words =
 constexpr std::string_view measure_words = " amount amt price cost sum rate percent weight ";
 
 constexpr std::string_view vague_words =
-    " id ids name nm code cd key value val type tp kind class text txt label number no nb nr num date dt time amount amt"
+    " id ids name nm code cd key value val type tp kind class text txt label number no nb nr num date dt time amount "
+    "amt"
     " count ref status prtry desc description url uri href item data content ";
 
 bool is_listed(std::string_view words, std::string_view word) {
@@ -133,7 +134,8 @@ bool is_vague(std::string_view name) { return is_listed(vague_words, name); }
 TypeKind kind_suiting(const std::string& name, TypeKind kind) {
   if (!Type{kind}.is_number()) return kind;
   const std::vector<std::string> words = words_of(name);
-  const bool is_code = is_listed(" code cd ", words.back()) || (words.back() == "version" && kind == TypeKind::decimal) ||
+  const bool is_code = is_listed(" code cd ", words.back()) ||
+                       (words.back() == "version" && kind == TypeKind::decimal) ||
                        std::ranges::any_of(words, [](const std::string& word) { return is_listed(code_words, word); });
   return is_code ? TypeKind::text : is_listed(measure_words, words.back()) ? TypeKind::decimal : kind;
 }
