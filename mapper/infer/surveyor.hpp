@@ -39,7 +39,7 @@ class Surveyor final : public XmlHandler {
   void end(const Tag& /*tag*/, const XmlPosition& /*position*/) override {
     const Frame& frame = *open_--;
     if (frame.last_child == nullptr) {
-      note_leaf(*frame.shape, {text_.data(), text_size_}, frame.has_attributes, frame.nil);
+      note_leaf(*frame.shape, {text_.data(), text_size_}, frame.has_attributes, text_size_ == 0 ? frame.nil : Nil::no);
     } else if (frame.has_words) {
       frame.shape->markup = Markup::mixed;
     }
@@ -48,7 +48,8 @@ class Surveyor final : public XmlHandler {
   [[nodiscard]] bool wants_text() const { return open_->last_child == nullptr; }
 
   void leaf(const Tag& tag, std::span<const Attribute> attributes, std::string_view text, const XmlPosition& /*at*/) {
-    note_leaf(enter(tag, attributes), text, !attributes.empty(), text.empty() ? nil_of(attributes) : Nil::no);
+    Shape& shape = enter(tag, attributes);
+    note_leaf(shape, text, !attributes.empty(), text.empty() ? nil_of(attributes) : Nil::no);
   }
 
  private:

@@ -50,18 +50,26 @@ class RequiredAdder {
 
   void add_attributes(Node& node, std::vector<std::string>& missing) const {
     for (const AttributeDeclaration& attribute : node.content->attributes()) {
-      const bool is_mapped = std::ranges::any_of(node.children, [&](const Node& child) {
+      if (!attribute.required) continue;
+      auto mapped = std::ranges::find_if(node.children, [&](const Node& child) {
         return child.step.kind == Step::Kind::attribute && schema_name(child.step.names[0], schema_) == attribute.name;
       });
-      if (!attribute.required || is_mapped) continue;
       if (!attribute.fixed) {
-        missing.push_back('@' + attribute.name.local);
+        if (mapped == node.children.end()) missing.push_back('@' + attribute.name.local);
         continue;
       }
-      Node child = new_child(node, Step::Kind::attribute, attribute.name);
-      child.constant = {Constant::Kind::text, *attribute.fixed};
-      node.children.push_back(std::move(child));
+      if (mapped == node.children.end()) {
+        mapped = node.children.insert(mapped, new_child(node, Step::Kind::attribute, attribute.name));
+      }
+      supply_fixed(*mapped, *attribute.fixed);
     }
+  }
+
+  /// Beside a column, the constant is what a null writes.
+  static void supply_fixed(Node& node, const std::string& value) {
+    if (node.constant) return;
+    node.constant = {Constant::Kind::text, value};
+    node.required_by_schema = true;
   }
 
   void add_elements(Node& node, std::vector<std::string>& missing, std::size_t depth) {
@@ -102,30 +110,31 @@ class RequiredAdder {
 
   /// False if the tree does not have the element.
   bool mark_mapped(Node& parent, const ElementDeclaration& element, bool always_written = true) const {
-    bool found = false;
+    std::vector<Node*> keys;
+    bool is_in_unnamed_loop = false;
     for (Node& child : parent.children) {
+      const auto is_named = [&](const NameTest& name) { return schema_name(name, schema_) == element.name; };
       if (child.step.is_unnamed()) {
-        found |= mark_mapped(child, element, always_written && child.step.kind == Step::Kind::sequence);
-      } else if (child.step.kind == Step::Kind::child &&
-                 std::ranges::any_of(child.step.names, [&](const NameTest& name) {
-                   return schema_name(name, schema_) == element.name;
-                 })) {
-        found = true;
-        if (always_written && child.step == Step{Step::Kind::child, {child.step.names[0]}}) mark(child, element);
+        is_in_unnamed_loop |= mark_mapped(child, element, always_written && child.step.kind == Step::Kind::sequence);
+      } else if (child.step.kind == Step::Kind::child && std::ranges::any_of(child.step.names, is_named)) {
+        keys.push_back(&child);
       }
     }
-    return found;
+    const bool is_one_plain_key =
+        keys.size() == 1 && keys[0]->step == Step{Step::Kind::child, {keys[0]->step.names[0]}};
+    if (always_written && is_one_plain_key) mark(*keys[0], element);
+    return is_in_unnamed_loop || !keys.empty();
   }
 
   void mark(Node& node, const ElementDeclaration& element) const {
-    if (node.opens_scope || !node.content || find_field(mapping_, node, Field::Role::present)) return;
+    if (node.opens_scope || node.constant || !node.content || find_field(mapping_, node, Field::Role::present)) return;
+    if (element.fixed) return supply_fixed(node, *element.fixed);
     const bool has_value = find_field(mapping_, node, Field::Role::value) != nullptr ||
                            std::ranges::count(node.children, Step{Step::Kind::text}, &Node::step) != 0;
-    const bool may_be_nil = element.nillable && !find_attribute(node, xsi_namespace, "nil") && !node.constant;
+    const bool may_be_nil = element.nillable && !find_attribute(node, xsi_namespace, "nil");
     if (may_be_nil && node.null == Node::Null::omit && (has_value || !node.content->may_be_empty())) {
       node.null = Node::Null::nil;
     }
-    if (!has_value && !node.constant && element.fixed) node.constant = {Constant::Kind::text, *element.fixed};
     if (!has_value || node.null != Node::Null::omit) node.required_by_schema = true;
   }
 
@@ -139,7 +148,7 @@ class RequiredAdder {
     add_attributes(node, missing);
     if (!missing.empty()) return std::nullopt;
     if (element.fixed) {
-      node.constant = {Constant::Kind::text, *element.fixed};
+      supply_fixed(node, *element.fixed);
       return node;
     }
     if (!element.type->has_text) {

@@ -16,7 +16,7 @@ Node& plain_child(Node& parent, Step::Kind kind, const NameTest& name) {
   Node& child = found != parent.children.end()
                     ? *found
                     : parent.children.emplace_back(Node{.step = step, .place = parent.place, .scope = parent.scope});
-  if (child.fields.empty() && !child.opens_scope) child.required_by_schema = true;
+  if (child.fields.empty() && !child.opens_scope && !child.constant) child.required_by_schema = true;
   return child;
 }
 

@@ -86,6 +86,17 @@ BOOST_AUTO_TEST_CASE(required_wrappers_fixed_values_and_nils_are_supplied) {
              "@p!=1 box!(v!=2 z) n(@xsi:nil) m!~");
 }
 
+BOOST_AUTO_TEST_CASE(a_null_in_a_required_fixed_node_writes_the_fixed_value) {
+  write("s.xsd", xsd(element("d", sequence(a + text_element("v", "fixed='2'")) +
+                                      "<xs:attribute name='p' fixed='1' use='required'/>")));
+  write("m.yaml", "schema: s.xsd\nxml: {indent: 0, declaration: false}\ntree: {d: {$loop: d, a: a, v: v, '@p': p}}");
+  BOOST_TEST(run("printf 'a,v,p\\nx,,\\n' | xmlmap build - -m m.yaml").out == "<d p=\"1\"><a>x</a><v>2</v></d>\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_required_constant_still_brings_its_optional_parent) {
+  BOOST_TEST(inside(*this, sequence(element("p", sequence(a), optional)), "p/a: {$value: x}") == "p(a=x)");
+}
+
 BOOST_AUTO_TEST_CASE(a_choice_requires_what_all_of_its_mapped_branches_do) {
   const std::string content = choice(sequence(a + text_element("v", "fixed='2'")) + b);
   BOOST_TEST(inside(*this, content, "a: a") == "a v!=2");
