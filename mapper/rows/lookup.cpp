@@ -180,8 +180,7 @@ LoadedLookup load_xml(const Lookup& lookup, const Join& join, const Program::Joi
 
 }  // namespace
 
-Cell KeyMaker::make(std::span<const Cell> cells, Arena& arena, std::optional<std::size_t>& misfit) const {
-  if (cells.size() == 1 && readers_[0].type().is_verbatim()) return cells[0];
+Cell KeyMaker::encode(std::span<const Cell> cells, Arena& arena, std::optional<std::size_t>& misfit) const {
   thread_local std::string key;
   key.clear();
   for (std::size_t i = 0; i < cells.size(); ++i) {

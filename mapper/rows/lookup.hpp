@@ -19,10 +19,14 @@ class KeyMaker {
   explicit KeyMaker(std::vector<ValueReader> readers = {}) : readers_(std::move(readers)) {}
 
   /// Null if a cell is null or does not fit; then `misfit` is its column. It lies in `cells` or `arena`.
-  [[nodiscard]] Cell make(std::span<const Cell> cells, Arena& arena, std::optional<std::size_t>& misfit) const;
+  [[nodiscard]] Cell make(std::span<const Cell> cells, Arena& arena, std::optional<std::size_t>& misfit) const {
+    return cells.size() == 1 && readers_[0].type().is_verbatim() ? cells[0] : encode(cells, arena, misfit);
+  }
   [[nodiscard]] const ValueReader& reader(std::size_t column) const { return readers_[column]; }
 
  private:
+  [[nodiscard]] Cell encode(std::span<const Cell> cells, Arena& arena, std::optional<std::size_t>& misfit) const;
+
   std::vector<ValueReader> readers_;
 };
 

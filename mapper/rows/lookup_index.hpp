@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "io/bytes.hpp"
@@ -13,14 +12,12 @@
 namespace xmlmap {
 
 /// The rows of a lookup by their key, which is any bytes. Rows are added, then indexed, and then threads share it.
-/// Memory: the keys and cells, and about 50 bytes for each row.
+/// Memory: the keys and cells, and about 30 bytes for each row and 4 for each cell.
 class LookupIndex {
  public:
   /// A row. The ends of its key and cells follow it in memory, and then their bytes.
   class Row {
    public:
-    /// The next row of the lookup that has the same key.
-    [[nodiscard]] const Row* next() const { return next_; }
     [[nodiscard]] std::uint32_t line() const { return line_; }
     [[nodiscard]] Cell cell(std::size_t column) const {
       const std::uint32_t start = ends()[column] & ~null_mark;
@@ -34,18 +31,16 @@ class LookupIndex {
 
     [[nodiscard]] const std::uint32_t* ends() const { return reinterpret_cast<const std::uint32_t*>(this + 1); }
     [[nodiscard]] const char* bytes() const { return reinterpret_cast<const char*>(this); }
-    [[nodiscard]] std::string_view key(std::size_t columns) const {
-      return {reinterpret_cast<const char*>(ends() + columns + 1), bytes() + ends()[0]};
+    [[nodiscard]] Cell key(std::size_t columns) const {
+      return Cell::padded({reinterpret_cast<const char*>(ends() + columns + 1), bytes() + ends()[0]});
     }
-
     [[nodiscard]] std::size_t size(std::size_t columns) const {
       const std::size_t end = ends()[columns] & ~null_mark;
       return end + -end % alignof(Row);
     }
 
-    Row* next_;
-    std::uint32_t hash_;
     std::uint32_t line_;
+    std::uint32_t repeats_;  ///< indexes the index's `repeats_`
   };
 
   /// Some neighbouring rows on their way in, which any one thread may put together.
@@ -69,12 +64,12 @@ class LookupIndex {
 
   /// For each key, the first row that has it, or none. Asking for many at once hides the wait for memory.
   void find(std::span<const Cell> keys, std::span<const Row*> found) const;
+  /// The later rows with the key of a row that was found.
+  [[nodiscard]] std::span<const Row* const> repeats_of(const Row& row) const { return repeats_[row.repeats_]; }
 
  private:
-  struct Slot {
-    std::uint32_t hash;
-    Row* row;
-  };
+  /// A row's address, with some of its key's hash in the top bits, which no address uses. Zero if empty.
+  enum class Slot : std::uint64_t {};
   /// Zeroed memory, in huge pages if it is large: the index is read at random.
   struct Region {
     explicit Region(std::size_t size);
@@ -86,17 +81,18 @@ class LookupIndex {
     std::size_t used = 0;
   };
 
-  /// True if the row's key was there already.
-  bool insert(Row& row, Join::Match match);
-  [[nodiscard]] std::size_t home_of(std::uint32_t hash) const { return std::uint64_t{hash} * slots_.size() >> 32; }
-  /// The first slot from `at` that is empty or has the hash, and then also the key.
-  [[nodiscard]] std::size_t probe(std::size_t at, std::uint32_t hash) const;
-  [[nodiscard]] std::size_t probe(std::size_t at, std::uint32_t hash, std::string_view key) const;
+  void insert(Row& row, std::uint64_t hash, Join::Match match);
+  [[nodiscard]] Row* row_at(std::size_t place) const;
+  [[nodiscard]] std::size_t home_of(std::uint64_t hash) const { return (hash & UINT32_MAX) * slots_.size() >> 32; }
+  /// The first slot from `at` that is empty or may have the hash, and then also the key.
+  [[nodiscard]] std::size_t probe(std::size_t at, std::uint64_t hash) const;
+  [[nodiscard]] std::size_t probe(std::size_t at, std::uint64_t hash, Cell key) const;
 
   std::size_t columns_;
   std::size_t rows_ = 0;
   std::vector<Region> regions_;
-  std::span<Slot> slots_;  ///< in the last region
+  std::span<Slot> slots_;                            ///< in the last region
+  std::vector<std::vector<const Row*>> repeats_{1};  ///< the first is empty
 };
 
 }  // namespace xmlmap

@@ -69,7 +69,8 @@ void TableRunner::fill_sources(Evaluator& evaluator, std::size_t first, std::siz
     }
     for (std::size_t i = 0; i < count; ++i) {
       const LookupIndex::Row* const match = rows_.matches[(first + i) * joins + source.join];
-      std::construct_at(values + i, match ? match->cell(source.index) : Cell());
+      // Now the row is in the cache. By the time that a sink reads the cell, it would have to be fetched again.
+      std::construct_at(values + i, match ? arena_->copy(match->cell(source.index)) : Cell());
     }
   }
 }
@@ -127,19 +128,21 @@ void TableRunner::add_matches(std::size_t index, std::size_t row, const LookupIn
                                fmt::format("{} at {}", cure, join.place.text()),
                                std::string(key[0].text())}});
   };
-  const std::string& source = table_.lookups[index].source;
+  const LoadedLookup& lookup = table_.lookups[index];
   if (found == nullptr) {
     if (join.missing == Join::Missing::keep || table_.join_needs[index] > known_) return add(nullptr);
-    if (join.missing == Join::Missing::reject) {
-      reject(fmt::format("{} has no row with {}", source, key_text(join, key)), "write missing: keep or drop");
-    }
-  } else if (found->next() == nullptr || join.match != Join::Match::one) {
-    for (const LookupIndex::Row* match = found; match != nullptr; match = match->next()) add(match);
-  } else {
-    reject(fmt::format("{} has several rows with {}, on lines {} and {}", source, key_text(join, key), found->line(),
-                       found->next()->line()),
-           "write match: first, last or all");
+    if (join.missing == Join::Missing::drop) return;
+    return reject(fmt::format("{} has no row with {}", lookup.source, key_text(join, key)),
+                  "write missing: keep or drop");
   }
+  const std::span<const LookupIndex::Row* const> repeats = lookup.index.repeats_of(*found);
+  if (!repeats.empty() && join.match == Join::Match::one) {
+    return reject(fmt::format("{} has several rows with {}, on lines {} and {}", lookup.source, key_text(join, key),
+                              found->line(), repeats[0]->line()),
+                  "write match: first, last or all");
+  }
+  add(found);
+  std::ranges::for_each(repeats, add);
 }
 
 void TableRunner::compute(std::size_t first, std::size_t count) {

@@ -26,7 +26,8 @@ struct Value {
 
   Value() : truth() {}
   explicit Value(Cell text) : state(text.is_null() ? State::null : State::set), cell(text) {}
-  explicit Value(const Decimal& number) : state(State::set), exact(number) {}
+  /// Copied part by part, a number goes straight from registers to its place.
+  explicit Value(const Decimal& number) : state(State::set), exact(number.units(), number.places()) {}
   explicit Value(double number) : state(State::set), real(number) {}
   explicit Value(bool is_true) : state(State::set), truth(is_true) {}
   Value(Fault cause, std::uint32_t at) : state(State::fault), operation(at), fault(cause) {}

@@ -25,6 +25,8 @@ class Decimal {
 
   constexpr Decimal() = default;
   constexpr explicit Decimal(std::int64_t whole) : units_(whole) {}
+  /// Neither has more than 38 digits.
+  constexpr Decimal(Units units, int places) : units_(units), places_(places) {}
 
   /// From the plain form of an integer or decimal. Nothing if it has more than 38 digits that matter.
   [[nodiscard]] static std::optional<Decimal> parse(std::string_view plain);
@@ -44,6 +46,8 @@ class Decimal {
 
   [[nodiscard]] bool is_zero() const { return units_ == 0; }
   [[nodiscard]] bool is_negative() const { return units_ < 0; }
+  /// The number without its decimal mark.
+  [[nodiscard]] Units units() const { return units_; }
   [[nodiscard]] int places() const { return places_; }
   /// Nothing unless it is whole and fits.
   [[nodiscard]] std::optional<std::int64_t> to_integer() const;
@@ -68,8 +72,6 @@ class Decimal {
     return powers;
   }();
 
-  constexpr Decimal(Units units, int places) : units_(units), places_(places) {}
-
   [[nodiscard]] bool is_small() const { return units_ == small(); }
   [[nodiscard]] std::int64_t small() const { return static_cast<std::int64_t>(units_); }
   /// True if both can be brought to the same places by `small_scaled`.
@@ -92,7 +94,7 @@ class Decimal {
     return Decimal(result->units_, result->places_);
   }
 
-  [[gnu::packed, gnu::aligned(8)]] Units units_ = 0;  ///< the number without its decimal mark
+  [[gnu::packed, gnu::aligned(8)]] Units units_ = 0;
   int places_ = 0;
 };
 
@@ -134,7 +136,7 @@ inline std::optional<Decimal> Decimal::rounded(int places, Rounding rounding) co
 }
 
 inline std::optional<std::int64_t> Decimal::to_integer() const {
-  return places_ == 0 && is_small() ? small() : long_integer();
+  return places_ == 0 && is_small() ? small() : Decimal(units_, places_).long_integer();
 }
 
 inline Cell Decimal::write(Arena& arena) const {
@@ -143,14 +145,15 @@ inline Cell Decimal::write(Arena& arena) const {
   if (units_ >= too_long || units_ <= -too_long || places_ >= 8) return arena.keep(long_write(start));
   const words::Word digits = words::digits_of(is_negative() ? -small() : small());
   const std::size_t first_place = sizeof digits - places_;
-  const std::size_t zeros = std::min(words::first_set(digits), first_place - 1);
   const words::Word text = digits | words::repeated('0');
-  *start = '-';
-  char* const whole = start + (is_negative() ? 1 : 0);
-  char* const mark = whole + (first_place - zeros);
-  words::store(whole, text >> 8 * zeros);
-  words::store(mark, (text >> 8 * (first_place - 1) & ~words::first_bytes(1)) | '.');
-  return arena.keep(mark - start + places_ + (places_ > 0 ? 1 : 0));
+  // All eight digits are written, after a byte for the sign, so that no address waits for the count of leading zeros.
+  words::store(start + 1, text);
+  words::store(start + 1 + first_place, (text >> 8 * (first_place - 1) & ~words::first_bytes(1)) | '.');
+  const char* const end = start + 1 + sizeof digits + (places_ > 0 ? 1 : 0);
+  char* first = start + 1 + std::min(words::first_set(digits), first_place - 1);
+  if (is_negative()) *--first = '-';
+  arena.keep(2 + sizeof digits);
+  return Cell::padded({first, end});
 }
 
 inline int Decimal::order(const Decimal& other) const {
