@@ -21,7 +21,7 @@ SqlDialect sqlite_dialect() {
               "WHERE type IN ('table', 'view') AND substr(name, 1, 7) <> 'sqlite_' ORDER BY name",
           .columns_query = "SELECT name, pk FROM pragma_table_xinfo(?) ORDER BY cid",
           .references_query =
-              "SELECT m.name, k.\"table\" FROM sqlite_master m, pragma_foreign_key_list(m.name) k "
+              "SELECT DISTINCT m.name, k.\"table\" FROM sqlite_master m, pragma_foreign_key_list(m.name) k "
               "WHERE m.type = 'table'",
           // Any failure ends the transaction anyway, and saying so spares SQLite a journal for each statement.
           .insert = "INSERT OR ROLLBACK",

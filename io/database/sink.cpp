@@ -92,7 +92,7 @@ class DatabaseSink final : public TableSink {
   [[nodiscard]] std::uint64_t last_row_number(std::size_t table) const override {
     return targets_[table].last_row_number;
   }
-  [[nodiscard]] std::vector<std::string> notes() const { return notes_; }
+  [[nodiscard]] std::vector<std::string> notes() const override { return notes_; }
 
  private:
   [[nodiscard]] bool appends() const { return destination_.existing == Destination::Existing::append; }
