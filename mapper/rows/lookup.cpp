@@ -10,6 +10,7 @@
 #include "mapper/flatten.hpp"
 #include "mapper/run/pipeline.hpp"
 #include "model/load/load.hpp"
+#include "model/nearest.hpp"
 
 namespace xmlmap {
 namespace {
@@ -29,7 +30,15 @@ std::vector<std::string> wanted_columns(const Join& join, const Program::Join& u
 FoundTable open_lookup_file(const Lookup& lookup, std::vector<std::string> wanted, const InputOptions& options) {
   std::ranges::sort(wanted);
   wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
-  return open_table_file(lookup.file, lookup.text, wanted, options);
+  try {
+    return open_table_file(lookup.file, lookup.text, wanted, options);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::data) throw;
+    // The reader's own cures are for a table of the mapping.
+    throw Error(error.code(), error.place(), error.cause(),
+                fmt::format("check the names that joins and expressions use of {}, and the text dialect at {}",
+                            lookup.name, lookup.place.text()));
+  }
 }
 
 /// Text is read as the other side's type.
@@ -56,6 +65,10 @@ class LookupRows {
     for (std::size_t i = 0; i < names_.size(); ++i) {
       const ColumnLayout wanted{names_[i]};
       const HeaderMatch match = match_header({&wanted, 1}, headings);
+      if (match.found == 0) {
+        throw Error(ErrorCode::mapping, {source_}, "there is no column " + in_quotes(names_[i]),
+                    suggestion(names_[i], headings));
+      }
       match.check({source_});
       positions_.push_back(match.positions[0].value_or(0));
       const Type& type = layout.columns[positions_.back()].type;

@@ -1,5 +1,7 @@
 #include "mapper/rows/row_program.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -51,6 +53,7 @@ TableProgram::TableProgram(const Mapping& mapping, TableId id, Direction directi
     : table(mapping.tables[id]),
       work(table.work(direction)),
       program(work.program ? *work.program : Program()),
+      missed(work.joins.size()),
       join_needs(work.joins.size()),
       computed_needs(work.compute.size()) {
   for (const std::string& name : program.unset_parameters) static_cast<void>(mapping.parameter(name));
@@ -92,6 +95,20 @@ RowPrograms::~RowPrograms() = default;
 std::span<const FieldId> RowPrograms::inputs(TableId table) const { return compiled_->tables[table].work.reads; }
 Known RowPrograms::needs(TableId table) const { return compiled_->tables[table].all_needs; }
 Known RowPrograms::field_needs(FieldId computed) const { return compiled_->field_needs.at(computed); }
+
+std::vector<std::string> RowPrograms::notes() const {
+  std::vector<std::string> notes;
+  for (const TableProgram& table : compiled_->tables) {
+    for (std::size_t i = 0; i < table.missed.size(); ++i) {
+      const std::string example = table.missed[i].example();
+      if (example.empty()) continue;
+      const bool drops = table.work.joins[i].missing == Join::Missing::drop;
+      notes.push_back(fmt::format("{}: {} rows with no match in {}, such as {}", table.table.name,
+                                  drops ? "dropped" : "kept", table.lookups[i].source, example));
+    }
+  }
+  return notes;
+}
 
 struct RowPrograms::Runner::State {
   const Compiled& compiled;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "mapper/run.hpp"
@@ -12,7 +13,7 @@
 namespace xmlmap {
 
 /// The `join`, `compute` and `where` of a mapping's tables in one direction, with their lookups loaded and indexed.
-/// Immutable; threads share it. Memory: the columns of the lookups that expressions use.
+/// Threads share it. Memory: the columns of the lookups that expressions use.
 class RowPrograms {
  public:
   RowPrograms(const Mapping& mapping, Direction direction, const RunOptions& options);
@@ -31,6 +32,9 @@ class RowPrograms {
   /// What all of a table's program needs, and what one computed field does.
   [[nodiscard]] Known needs(TableId table) const;
   [[nodiscard]] Known field_needs(FieldId computed) const;
+
+  /// Lines for the summary, once all is run: the joins that missed a key.
+  [[nodiscard]] std::vector<std::string> notes() const;
 
   /// What became of the rows given to `Runner::run`.
   struct Result {

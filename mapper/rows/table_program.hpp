@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "mapper/rows/lookup.hpp"
+#include "mapper/rows/missed_keys.hpp"
 #include "mapper/rows/row_program.hpp"
 #include "model/expression/evaluator.hpp"
 
@@ -17,7 +18,8 @@ struct TableProgram {
   const Table& table;
   const RowWork& work;
   Program program;
-  std::vector<LoadedLookup> lookups;  ///< one for each join
+  std::vector<LoadedLookup> lookups;       ///< one for each join
+  mutable std::vector<MissedKeys> missed;  ///< likewise
   std::vector<std::string> computed_names;
 
   std::vector<Known> join_needs;
@@ -45,7 +47,8 @@ class TableRunner {
   void join(std::size_t index);
   void add_matches(std::size_t index, std::size_t row, const LookupIndex::Row* found, std::span<const Cell> key);
   void compute(std::size_t first, std::size_t count);
-  void add_flaw(std::size_t row, const std::string& column, const Value& fault, const Place& expression);
+  void add_flaw(std::size_t row, std::size_t joins, const std::string& column, const Value& fault,
+                const Place& expression);
   void settle_flaws();
 
   const TableProgram& table_;
@@ -55,6 +58,7 @@ class TableRunner {
   Rows rows_;
   Rows joined_;
   std::vector<Cell> key_cells_;
+  std::vector<std::vector<std::string>> least_missed_;
 
   // Of the present run.
   std::span<const Cell> cells_;

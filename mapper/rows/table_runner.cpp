@@ -15,19 +15,11 @@ std::vector<OperationId> row_results(const Program& program) {
   return results;
 }
 
-std::string key_text(const Join& join, std::span<const Cell> key) {
-  std::string text;
-  for (std::size_t i = 0; i < key.size(); ++i) {
-    text += fmt::format("{}{} {}", i == 0 ? "" : " and ", join.by[i].first,
-                        key[i].is_null() ? "null" : in_quotes(key[i].text()));
-  }
-  return text;
-}
-
 }  // namespace
 
 TableRunner::TableRunner(const TableProgram& table)
     : table_(table), evaluator_(table.program, row_results(table.program)) {
+  least_missed_.resize(table.lookups.size());
   key_evaluators_.reserve(table.program.joins.size());
   for (const Program::Join& join : table.program.joins) key_evaluators_.emplace_back(table.program, join.keys);
   const std::vector<FieldId>& inputs = table.work.reads;
@@ -94,7 +86,7 @@ void TableRunner::join(std::size_t index) {
       for (std::size_t i = 0; i < count; ++i) {
         cells_of(i)[part] = values[i].is_set() && is_known ? values[i].cell : Cell();
         if (values[i].is_fault() && is_known) {
-          add_flaw(first + i, {}, values[i], table_.work.joins[index].by[part].second.place);
+          add_flaw(first + i, index, {}, values[i], table_.work.joins[index].by[part].second.place);
         }
       }
     }
@@ -130,6 +122,7 @@ void TableRunner::add_matches(std::size_t index, std::size_t row, const LookupIn
   };
   const LoadedLookup& lookup = table_.lookups[index];
   if (found == nullptr) {
+    if (join.missing != Join::Missing::reject) table_.missed[index].add(join, key, least_missed_[index]);
     if (join.missing == Join::Missing::keep || table_.join_needs[index] > known_) return add(nullptr);
     if (join.missing == Join::Missing::drop) return;
     return reject(fmt::format("{} has no row with {}", lookup.source, key_text(join, key)),
@@ -170,17 +163,29 @@ void TableRunner::compute(std::size_t first, std::size_t count) {
       const Value& value = values[kept[k]];
       if (value.is_set()) out[k * width + column] = value.cell;
       if (value.is_fault()) {
-        add_flaw(first + kept[k], table_.computed_names[column], value, table_.work.compute[column].expression.place);
+        add_flaw(first + kept[k], table_.lookups.size(), table_.computed_names[column], value,
+                 table_.work.compute[column].expression.place);
       }
     }
   }
   for (std::size_t i = 0; i < count && conditions != nullptr && table_.work.where; ++i) {
-    if (conditions[i].is_fault()) add_flaw(first + i, {}, conditions[i], table_.work.where->place);
+    if (conditions[i].is_fault()) {
+      add_flaw(first + i, table_.lookups.size(), {}, conditions[i], table_.work.where->place);
+    }
   }
 }
 
-void TableRunner::add_flaw(std::size_t row, const std::string& column, const Value& fault, const Place& expression) {
+void TableRunner::add_flaw(std::size_t row, std::size_t joins, const std::string& column, const Value& fault,
+                           const Place& expression) {
   Misfit misfit = table_.program.explain(fault);
+  if (const Operation* source = table_.program.misread_lookup(fault)) {
+    const Place place{table_.lookups[source->join].source, rows_.matches[row * joins + source->join]->line()};
+    misfit.reason = fmt::format("{}: {}: {}", place.text(), table_.program.joins[source->join].columns[source->index],
+                                misfit.reason);
+    misfit.hint = misfit.hint.empty()
+                      ? "correct the lookup"
+                      : "under the lookup " + table_.work.joins[source->join].lookup + ", " + misfit.hint;
+  }
   if (misfit.hint.empty()) misfit.hint = "change the expression at " + Place{expression.source, expression.line}.text();
   result_->flaws.push_back({rows_.origins[row],
                             {{},

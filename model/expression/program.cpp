@@ -51,10 +51,15 @@ Misfit Program::explain(const Value& fault) const {
     return {fault.fault.reason + (found.is_null() ? "" : ": " + in_quotes(found.text()))};
   }
   Misfit misfit = reader_of(fault.operation)->misfit(found.text());
-  const Operation& source = operations[operations[fault.operation].operands[0]];
   // The converter's cures are settings of files and columns, which only a lookup's text has.
-  if (source.kind != Operation::Kind::lookup) misfit.hint.clear();
+  if (misread_lookup(fault) == nullptr) misfit.hint.clear();
   return misfit;
+}
+
+const Operation* Program::misread_lookup(const Value& fault) const {
+  if (fault.fault.reason != nullptr) return nullptr;
+  const Operation& source = operations[operations[fault.operation].operands[0]];
+  return source.kind == Operation::Kind::lookup ? &source : nullptr;
 }
 
 }  // namespace xmlmap

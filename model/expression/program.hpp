@@ -98,6 +98,8 @@ struct Program {
   /// Says how the texts that `source` gives are spelt, for when they are read as numbers or dates.
   void set_spelling(OperationId source, const Spelling& spelling);
   [[nodiscard]] Misfit explain(const Value& fault) const;
+  /// The lookup's column whose text could not be read, if that is the fault.
+  [[nodiscard]] const Operation* misread_lookup(const Value& fault) const;
 };
 
 }  // namespace xmlmap

@@ -74,6 +74,22 @@ BOOST_FIXTURE_TEST_CASE(each_way_to_miss, Shop) {
   BOOST_TEST(titles("match: first, missing: reject") == "0 Axe; 2 Bolt; 1" + none + "\"z\"; 3" + none + "null; ");
 }
 
+BOOST_FIXTURE_TEST_CASE(the_least_key_that_found_no_match_is_noted, Shop) {
+  const Mapping loaded = mapping("join: [{lookup: product, by: {code: sku}, missing: drop}]");
+  const RowPrograms programs(loaded, Direction::flatten, {});
+  Arena arena;
+  RowPrograms::Result result;
+  const auto run_alone = [&](const std::vector<Cell>& keys) {
+    RowPrograms::Runner(programs).run(1, keys, keys.size(), arena, result);
+  };
+  run_alone({arena.copy("b"), Cell()});
+  BOOST_TEST(programs.notes().empty());
+  run_alone({arena.copy("z"), arena.copy("x")});
+  run_alone({arena.copy("y")});
+  BOOST_TEST(programs.notes().at(0) ==
+             "r: dropped rows with no match in " + path("products.csv") + ", such as code \"x\"");
+}
+
 BOOST_FIXTURE_TEST_CASE(one_lookup_may_be_keyed_on_another, Shop) {
   write("makers.csv", "id,name\n1,Oak\n2,Elm\n2,Ash\n");
   BOOST_TEST(results(mapping("join: [{lookup: product, by: {code: sku}, match: all}, {lookup: maker, by: {id: "
@@ -101,7 +117,8 @@ BOOST_FIXTURE_TEST_CASE(a_lookup_is_read_in_its_own_dialect, Shop) {
   write("makers.csv", "\xEF\xBB\xBFID;Unit Price\r\na;1,50\r\nb;1.200\r\n");
   BOOST_TEST(results(mapping("join: [{lookup: maker, by: {id: sku}}], compute: {t: maker.unit_price * 2}"),
                      {{{"sku", "a"}}, {{"sku", "b"}}}) ==
-             "0 3.00; 1 is bad: the point in \"1.200\" may be a decimal mark, or stand between thousands; ");
+             "0 3.00; 1 is bad: " + path("makers.csv") +
+                 ":3: unit_price: the point in \"1.200\" may be a decimal mark, or stand between thousands; ");
 }
 
 BOOST_FIXTURE_TEST_CASE(a_faulty_lookup_ends_the_run_with_its_place, Shop) {
