@@ -118,14 +118,16 @@ bool has_loops(const Branch& branch) {
                              [](const Branch& child) { return child.is_loop || child.is_like || has_loops(child); });
 }
 
+void drop_presence(Branch& branch) {
+  std::erase_if(branch.columns, [](const Column& column) { return column.directive == "$present"; });
+}
+
 /// Reading passes over a row that is all null, so an outermost loop that has no key keeps its `$present`.
 void drop_needless_presence(Branch& branch, bool is_inside_loop) {
   const bool has_other_value = std::ranges::any_of(branch.columns, [](const Column& column) {
     return column.directive == "$position" || column.directive == "$file" || column.directive == "$name";
   });
-  if (branch.is_loop && (is_inside_loop || has_other_value || has_loops(branch))) {
-    std::erase_if(branch.columns, [](const Column& column) { return column.directive == "$present"; });
-  }
+  if (branch.is_loop && (is_inside_loop || has_other_value || has_loops(branch))) drop_presence(branch);
   for (Branch& child : branch.children) drop_needless_presence(child, is_inside_loop || branch.is_loop);
 }
 
@@ -207,6 +209,7 @@ Branch outline_element(const Shape& shape, const Shape& parent, Prefixes& prefix
 Branch outline_root(const Shape& root, const Shape& top, Prefixes& prefixes) {
   Branch branch = outline_named(root, top, prefixes);
   make_locations_constant(root, branch);
+  if (has_loops(branch)) drop_presence(branch);
   Tally total;
   tally(branch, true, total);
   // A schema's loop may have no rows to carry anything.

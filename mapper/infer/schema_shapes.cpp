@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "mapper/infer/passes.hpp"
@@ -99,7 +100,7 @@ class SchemaExpander {
   SchemaExpander(ContentModels& models, std::size_t budget) : models_(models), budget_(budget) {}
 
   void expand(Shape& top, const ElementDeclaration& root, std::size_t depth) {
-    add_element(top, root, nullptr);
+    if (Shape* shape = add_element(top, root, nullptr)) keep_if_empty(*shape, root);
     std::size_t done = 0;
     for (std::size_t level = 0; done < made_.size(); ++level) {
       const std::size_t end = made_.size();
@@ -156,7 +157,7 @@ class SchemaExpander {
     Shape& shape = parent.add_child(*name);
     const ContentModel& content = content_of(*element.type);
     shape.content = &content;
-    add_attributes(shape, element);
+    add_attributes(shape);
     paths_ += 1 + shape.attributes.size();
 
     const bool has_text = std::ranges::any_of(content.types(), &ElementType::has_text);
@@ -174,11 +175,8 @@ class SchemaExpander {
     return &shape;
   }
 
-  void add_attributes(Shape& shape, const ElementDeclaration& element) const {
+  void add_attributes(Shape& shape) const {
     if (shape.content->types().size() > 1) shape.attributes.push_back({.name = {xsi_type, "xsi"}});
-    if (element.nillable && !shape.content->leaves().empty()) {
-      shape.attributes.push_back({.name = {{xsi_type.uri, "nil"}, "xsi"}});
-    }
     for (const AttributeDeclaration& attribute : shape.content->attributes()) {
       const auto name = shape_name(attribute.name, "");
       if (name && !(attribute.required && attribute.fixed))
@@ -186,8 +184,21 @@ class SchemaExpander {
     }
   }
 
+  static bool is_branch(const ContentModel::Leaf& leaf) {
+    return leaf.path.back().group->kind == Particle::Kind::choice;
+  }
+
+  static void keep_if_empty(Shape& shape, const ElementDeclaration& element) {
+    shape.has_bare = shape.content->may_be_empty() &&
+                     std::ranges::none_of(shape.content->attributes(), &AttributeDeclaration::required);
+    if (element.nillable) shape.attributes.push_back({.name = {{xsi_type.uri, "nil"}, "xsi"}});
+  }
+
   void add_children(const Made& made) {
     const ContentModel& content = *made.shape->content;
+    ContentModel::Places all(content.leaves().size());
+    std::iota(all.begin(), all.end(), 0);
+    const std::vector<const Particle*> required = content.required(all);
     for (std::size_t place = 0; place < content.leaves().size(); ++place) {
       const ElementDeclaration* element = content.leaves()[place].particle->element;
       const ContentModel::Places& places = element ? content.declared().at(element->name) : content.wildcards();
@@ -196,9 +207,11 @@ class SchemaExpander {
         made.shape->add_child({}).kind = Shape::Kind::any;
       } else if (Shape* child = add_element(*made.shape, *element, &made)) {
         child->site.repeats = content.may_repeat(places);
-        // An empty branch of a choice still says which one was taken.
-        const bool is_branch = content.leaves()[place].path.back().group->kind == Particle::Kind::choice;
-        child->has_bare |= is_branch && child->content->may_be_empty();
+        // Build writes a required element in any case, and an optional one is no loss if it holds nothing.
+        const Particle* particle = content.leaves()[place].particle;
+        const bool is_plain =
+            particle->min == 0 ? !is_branch(content.leaves()[place]) : std::ranges::count(required, particle) != 0;
+        if (child->site.repeats || !is_plain) keep_if_empty(*child, *element);
       }
     }
   }
