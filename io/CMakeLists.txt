@@ -7,7 +7,15 @@ add_library(xmlmap_io STATIC)
 xmlmap_add_sources(xmlmap_io)
 target_link_libraries(xmlmap_io
   PUBLIC xmlmap_model LibXml2::LibXml2 Threads::Threads
-  PRIVATE hwy::hwy simdjson::simdjson PkgConfig::utf8proc ${CMAKE_DL_LIBS})
+  PRIVATE simdjson::simdjson PkgConfig::utf8proc ${CMAKE_DL_LIBS})
+
+if(hwy_VERSION VERSION_EQUAL 1.0.3 AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  # See highway_targets.cpp.
+  target_compile_definitions(xmlmap_io PRIVATE XMLMAP_OWN_HIGHWAY_TARGETS)
+  target_include_directories(xmlmap_io SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+else()
+  target_link_libraries(xmlmap_io PRIVATE hwy::hwy)
+endif()
 
 # These are loaded when a run needs them (files/shared_library.hpp), so the build takes only their headers.
 pkg_check_modules(loaded REQUIRED libarchive libisal libmariadb libpq sqlite3 xlsxwriter)

@@ -89,7 +89,7 @@ def memory(bench: Bench) -> None:
     with servers() as addresses:
         for title, database in zip(("SQLite", "PostgreSQL", "MariaDB"), ("t.db", *addresses)):
             loading = bench.peak_megabytes(f"{{measured}} {load(database)}")
-            building = bench.peak_megabytes(f"{{measured}} xmlmap build '{database}' -m m.yaml -o {title}.xml")
+            building = bench.peak_megabytes(f"{{measured}} xmlmap build '{database}' -m m.yaml -o {title}.xml --memory 32M")
             bench.same("SQLite.xml", f"{title}.xml")
             detail = f"flatten {loading:.0f}, build {building:.0f}"
             bench.at_most(f"Peak memory with {title}", max(loading, building), 100, " MB", detail)

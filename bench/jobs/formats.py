@@ -49,12 +49,12 @@ def memory(bench: Bench) -> None:
         ("a .gz file", "flatten in.xml.gz -o out/"),
         ("a .tar.zst archive", "flatten in.tar.zst -o out/"),
         ("flatten to JSON Lines", "flatten in.xml -o jsonl/ --format jsonl"),
-        ("build from JSON Lines", "build jsonl -o /dev/null"),
+        ("build from JSON Lines", "build jsonl -o /dev/null --memory 32M"),
     ):
         bench.at_most(f"Peak memory of {what}", bench.peak_megabytes(f"{{measured}} xmlmap {line} -m m.yaml"), 100, " MB")
 
     # As many rows as a sheet holds.
     ORDERS.write(bench, megabytes=100 / max(bench.scale, 1))
-    for what, line in (("flatten to", "flatten in.xml -o t.xlsx"), ("build from", "build t.xlsx -o /dev/null")):
+    for what, line in (("flatten to", "flatten in.xml -o t.xlsx"), ("build from", "build t.xlsx -o /dev/null --memory 32M")):
         peak = bench.peak_megabytes(f"{{measured}} xmlmap {line} -m m.yaml")
         bench.at_most(f"Peak memory of {what} a workbook", peak, 100, " MB")

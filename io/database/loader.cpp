@@ -92,21 +92,24 @@ void Loader::fill_staging(const LoadTarget& target, const Staging& staging) {
 
 void Loader::load(const LoadTarget& target) {
   const auto found = stagings_.find(&target);
-  if (found == stagings_.end()) {
+  // The children of new rows are new too.
+  const auto parent = stagings_.find(target.parent);
+  if (found == stagings_.end() || (parent != stagings_.end() && parent->second.matched == 0)) {
     TargetFeed feed(target, dialect_, destination_.cancel);
     return connection_.insert({target.table, target.stored, target.is_new}, [&] { return feed.next(); });
   }
-  const Staging& staging = found->second;
+  Staging& staging = found->second;
   fill_staging(target, staging);
   const OnConflict on_conflict = destination_.on_conflict;
   if (on_conflict == OnConflict::refuse) refuse_conflicts(target, staging);
   const bool adds_all = on_conflict == OnConflict::refuse && staging.match == Match::by_parent;
-  if (const std::uint64_t matched = adds_all ? 0 : mark_matches(target, staging); matched > 0) {
+  staging.matched = adds_all ? 0 : mark_matches(target, staging);
+  if (staging.matched > 0) {
     if (on_conflict == OnConflict::update) update_matches(target, staging);
     const char* const outcome = on_conflict == OnConflict::update ? "updated, with their children replaced"
                                 : staging.match == Match::by_key  ? "there already, and left as they were"
                                                                   : "left out, because their parent keeps its own";
-    notes_.push_back(fmt::format("{}: {} of the rows were {}", target.layout.name, matched, outcome));
+    notes_.push_back(fmt::format("{}: {} of the rows were {}", target.layout.name, staging.matched, outcome));
   }
   connection_.execute(
       fmt::format("INSERT INTO {0} ({1}) SELECT {1} FROM {2} WHERE xmlmap_found = 0 ORDER BY xmlmap_row", target.table,

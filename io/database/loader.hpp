@@ -31,6 +31,7 @@ class Loader {
   struct Staging {
     Match match = Match::by_key;
     std::string table;
+    std::uint64_t matched = 0;
   };
   /// Some columns of a table, under the name that a statement has for it.
   struct Side {
