@@ -55,6 +55,7 @@ struct SyntaxStack {
     const std::string_view rest = std::string_view(source.text).substr(offset_of(at));
     const char* hint = rest.empty()             ? "inside {…}, put an expression that holds a comma in double quotes"
                        : rest.starts_with("&&") ? "write and"
+                       : rest.starts_with(',')  ? "a number is written as 1000.50"
                        : rest.starts_with('=')  ? "equality is a single ="
                                                 : "";
     fail_in(source, offset_of(at),

@@ -34,6 +34,7 @@ const Key* find_key(Section section, std::string_view name) {
     if (key.section == section) names.emplace_back(key.name);
   }
   std::string hint = suggestion(entry.key, names);
+  if (section == Section::table && find_key(Section::row_work, entry.key)) hint = "put it under flatten: or build:";
   if (entry.key.find(':') != std::string::npos) hint = "put a space after the colon";
   fail_at(entry.place,
           fmt::format("unknown {} {}", section == Section::directive ? "directive" : "key", in_quotes(entry.key)),

@@ -54,8 +54,8 @@ void WorkNames::refuse(const Syntax& name, const std::string& spelt) const {
   if (std::ranges::count(mapping_.lookups, name.qualifier, &Lookup::name) > 0) {
     hint = fmt::format("join the lookup first: join: [{{lookup: {}, by: {{ITS_COLUMN: OURS}}}}]", name.qualifier);
   } else if (name.qualifier.empty() && !nearest_word(spelt, names)) {
-    hint += fmt::format("; a text goes in single quotes, which YAML keeps if double ones stand around them: \"'{}'\"",
-                        name.text);
+    hint =
+        fmt::format(R"(if a text is meant, write '{0}'; at the start of an expression YAML wants "'{0}'")", name.text);
   }
   builder_.fail(name.offset, "unknown name " + in_quotes(spelt), hint);
 }

@@ -126,6 +126,7 @@ BOOST_AUTO_TEST_CASE(an_unknown_word_gets_the_nearest_right_one) {
   expect_mistakes(
       {{in_loop("$ky: a"), 4, "did you mean $key?"},
        {in_loop("a: a") + "tabels: {}", 5, "did you mean tables?"},
+       {in_loop("a: a") + "tables: {r: {where: a}}", 5, "under flatten: or build:"},
        {in_loop("a: a int"), 4, "did you mean integer?"},
        {in_loop("a: {$column: a, $many: frist}"), 4, "did you mean first?"},
        {in_loop("$key: nmae\nname: name"), 4, "did you mean name?"},
