@@ -59,7 +59,7 @@ class Decimal {
   /// -1 if this is less than `other`, 0 if equal, and 1 if greater.
   [[nodiscard]] int order(const Decimal& other) const;
   friend std::weak_ordering operator<=>(const Decimal& a, const Decimal& b) { return std::weak_order(a.order(b), 0); }
-  friend bool operator==(const Decimal& a, const Decimal& b) { return (a <=> b) == 0; }
+  friend bool operator==(const Decimal& a, const Decimal& b) { return a.order(b) == 0; }
 
  private:
   struct Wide;
