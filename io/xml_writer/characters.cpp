@@ -1,5 +1,6 @@
+#include "io/xml/characters.hpp"
+
 #include <fmt/core.h>
-#include <libxml/tree.h>
 
 #include "io/encoding.hpp"
 #include "io/xml_writer/escape.hpp"
@@ -39,8 +40,9 @@ std::optional<std::string> why_not_xml_text(std::string_view text) {
   return std::nullopt;
 }
 
-bool is_local_name(const std::string& name) {
-  return !why_not_xml_text(name) && xmlValidateNCName(reinterpret_cast<const xmlChar*>(name.c_str()), 0) == 0;
+bool is_local_name(std::string_view name) {
+  return !why_not_xml_text(name) && !name.empty() && leading_name(name) == name &&
+         name.find(':') == std::string_view::npos;
 }
 
 }  // namespace xmlmap

@@ -27,7 +27,7 @@ void append_cdata(ByteBuffer& out, std::string_view text);
 [[nodiscard]] std::optional<std::string> why_not_xml_text(std::string_view text);
 
 /// True for an element or attribute name without a prefix.
-[[nodiscard]] bool is_local_name(const std::string& name);
+[[nodiscard]] bool is_local_name(std::string_view name);
 
 /// A cell, and whether it is known to be printable ASCII with nothing to escape.
 struct ScannedCell {

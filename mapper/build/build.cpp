@@ -1,9 +1,8 @@
 #include "mapper/build.hpp"
 
-#include "mapper/build/job.hpp"
-#include "mapper/build/outputs.hpp"
+#include "mapper/append/append.hpp"
+#include "mapper/build/documents.hpp"
 #include "mapper/build/settle.hpp"
-#include "mapper/build/writer.hpp"
 
 namespace xmlmap::building {
 namespace {
@@ -24,24 +23,10 @@ void read_rows(Job& job) {
 
 Summary run(const Plan& plan, std::vector<Input> inputs, const BuildOutput& output) {
   Job job(plan, std::move(inputs));
+  if (plan.options.append) return append(job, output);
   const std::unique_ptr<DocumentSink> sink = open_document_sink(plan, output, job.origins);
   read_rows(job);
-  if (!sink->takes_any_number()) job.ensure_a_document();
-
-  const Tags tags(plan);
-  const std::size_t indent = plan.mapping.xml.indent;
-  const Margin margin(plan, indent == 0 ? "" : "\n", std::string(indent, ' '));
-  const std::vector<Slot> wanted = sink->wanted_values();
-  const auto make_renderer = [&]() -> Job::Renderer {
-    return [&, writer = std::make_shared<Writer>(plan, Writer::Wishes{wanted})](const Chunk& chunk, Piece& piece) {
-      writer->write_documents(chunk, tags, margin, piece);
-    };
-  };
-  job.render(make_renderer, [&](const Piece& piece) { sink->write_piece(piece); });
-  sink->finish();
-  Summary summary = job.summarize();
-  sink->publish();
-  return summary;
+  return write_documents(job, *sink, output.location);
 }
 
 }  // namespace

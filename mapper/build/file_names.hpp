@@ -6,7 +6,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "mapper/build/piece.hpp"
+#include "mapper/build/passage.hpp"
 
 namespace xmlmap::building {
 

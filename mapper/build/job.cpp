@@ -80,18 +80,18 @@ void Job::ensure_a_document() {
   if (!plan.measures.empty() && !plan.levels[root].computes_late) settle();
 }
 
-void Job::render(const std::function<Renderer()>& make_renderer, const std::function<void(const Piece&)>& take) {
+void Job::render(const std::function<Renderer()>& make_renderer, const std::function<void(const Passage&)>& take) {
   ChunkCutter cutter(plan, *records);
   std::vector<Chunk> chunks(pipeline.slots());
-  std::vector<Piece> pieces(pipeline.slots());
+  std::vector<Passage> passages(pipeline.slots());
   std::vector<Renderer> renderers(pipeline.threads());
   const auto write = [&](std::size_t slot, std::size_t thread) {
     if (!renderers[thread]) renderers[thread] = make_renderer();
-    renderers[thread](chunks[slot], pieces[slot]);
+    renderers[thread](chunks[slot], passages[slot]);
   };
   pipeline.run([&](std::size_t slot) { return cutter.fill(chunks[slot]); },
                {{Pipeline::Order::any, write},
-                {Pipeline::Order::as_taken, [&](std::size_t slot, std::size_t) { take(pieces[slot]); }}});
+                {Pipeline::Order::as_taken, [&](std::size_t slot, std::size_t) { take(passages[slot]); }}});
   added_ = cutter.added();
   matched_ = cutter.matched();
 }
@@ -107,6 +107,7 @@ Summary Job::summarize() {
   for (const Input& input : inputs) {
     for (std::string& note : input.source->notes()) summary.notes.push_back(std::move(note));
   }
+  if (plan.programs) std::ranges::move(plan.programs->notes(), std::back_inserter(summary.notes));
   note_rows(summary, matched_, "matched in the document");
   note_rows(summary, bad_rows.taken_along, "left out along with rejected ones");
   if (!plan.options.limit) note_rows(summary, bad_rows.filtered, "left out by `where` or a join");

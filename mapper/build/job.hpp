@@ -6,14 +6,14 @@
 
 #include "mapper/build/chunks.hpp"
 #include "mapper/build/linker.hpp"
-#include "mapper/build/piece.hpp"
+#include "mapper/build/passage.hpp"
 #include "mapper/run/pipeline.hpp"
 
 namespace xmlmap::building {
 
 /// The state of one run, and the steps that a build and an append have in common.
 ///
-///     inputs → RowPacker → Linker → RecordStore → settle → ChunkCutter → Writer → pieces
+///     inputs → RowPacker → Linker → RecordStore → settle → ChunkCutter → Writer → passages
 struct Job {
   Job(const Plan& the_plan, std::vector<Input> the_inputs);
 
@@ -24,10 +24,10 @@ struct Job {
   /// Adds the records of a document with no rows, if there is no other.
   void ensure_a_document();
 
-  /// Turns a chunk into a piece; one is made for each thread.
-  using Renderer = std::function<void(const Chunk&, Piece&)>;
-  /// Renders all records on all threads, and hands the pieces to `take` in order.
-  void render(const std::function<Renderer()>& make_renderer, const std::function<void(const Piece&)>& take);
+  /// Turns a chunk into a passage; one is made for each thread.
+  using Renderer = std::function<void(const Chunk&, Passage&)>;
+  /// Renders all records on all threads, and hands the passages to `take` in order.
+  void render(const std::function<Renderer()>& make_renderer, const std::function<void(const Passage&)>& take);
 
   /// Publishes the rejects. The counts are those of the last `render`.
   [[nodiscard]] Summary summarize();

@@ -40,7 +40,7 @@ void Linker::begin_input(std::span<const Feed> feeds) {
     for (const Route* route : {feed.route, feed.nested_route}) {
       if (route == nullptr) continue;
       values_.resize(std::max(values_.size(), route->hops.size()));
-      by_lines_ |= std::ranges::count(route->hops, Hop::Kind::parent_line, &Hop::kind) > 0;
+      by_lines_ |= std::ranges::count(route->hops, Hop::Kind::line, &Hop::kind) > 0;
       most_loops_around = std::max(most_loops_around, route->loops_around);
     }
   }

@@ -30,7 +30,7 @@ class FileSink : public DocumentSink {
   void finish() override {
     if (stream_) std::exchange(stream_, nullptr)->finish();
   }
-  void publish() override { files_.publish(); }
+  void publish() override { files_.publish(plan_.options.append ? OutputFiles::Sync::to_disk : OutputFiles::Sync::no); }
 
  protected:
   void open(const BuildOutput& output) {
@@ -143,14 +143,14 @@ class SeparatedDocuments final : public FileSink {
 
 }  // namespace
 
-void DocumentSink::write_piece(const Piece& piece) {
+void DocumentSink::write_passage(const Passage& passage) {
   std::size_t done = 0;
-  for (const DocumentStart& start : piece.starts) {
-    if (start.offset > done) write(piece.xml.substr(done, start.offset - done));
+  for (const DocumentStart& start : passage.starts) {
+    if (start.offset > done) write(passage.xml.substr(done, start.offset - done));
     done = start.offset;
     begin(start);
   }
-  if (piece.xml.size() > done) write(piece.xml.substr(done));
+  if (passage.xml.size() > done) write(passage.xml.substr(done));
 }
 
 std::vector<FieldId> document_columns(const Plan& plan) {

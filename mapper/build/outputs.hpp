@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "mapper/build/bad_rows.hpp"
-#include "mapper/build/piece.hpp"
+#include "mapper/build/passage.hpp"
 
 namespace xmlmap::building {
 
@@ -26,7 +26,7 @@ class DocumentSink {
   virtual void finish() = 0;
   virtual void publish() = 0;
 
-  void write_piece(const Piece& piece);
+  void write_passage(const Passage& passage);
 };
 
 /// Throws a usage error if `output` does not fit the mapping and the options.

@@ -8,6 +8,7 @@
 #include "mapper/build/prolog.hpp"
 #include "mapper/build/tags.hpp"
 #include "mapper/build/written_tree.hpp"
+#include "model/schema/apply.hpp"
 
 namespace xmlmap::building {
 namespace {
@@ -67,6 +68,7 @@ class Planner {
     if (node.constant) add_constant(item, reasons);
     for (const Node& child : node.children) adopt(item, add_item(child, level, depth, reasons));
     item.end = plan_.items.size();
+    find_rivals(item);
     settle_rules(item, reasons);
     if (!node.opens_scope) {
       add_all(outer.columns, reasons.columns);
@@ -159,7 +161,7 @@ class Planner {
     }
     const Slot slot = plan_.constants.size();
     plan_.constants.emplace_back();
-    if (constant.kind == Constant::Kind::count || constant.kind == Constant::Kind::sum) {
+    if (constant.kind != Constant::Kind::text && constant.kind != Constant::Kind::parameter) {
       const bool is_sum = constant.kind == Constant::Kind::sum;
       const Type type{TypeKind::decimal, is_sum ? mapping_.fields[constant.field].type.places : std::nullopt};
       add_total(level_of(node.scope), constant, {.slot = slot, .type = type});
@@ -189,6 +191,20 @@ class Planner {
     } else {
       if (child.node->step.position) link_numbered(parent, child);
       parent.children.push_back(&child);
+    }
+  }
+
+  void find_rivals(const Item& parent) {
+    const auto item_of = [&](std::size_t child) {
+      const auto found = std::ranges::find(parent.children, &parent.node->children[child], &Item::node);
+      return found == parent.children.end() || (*found)->node->opens_scope ? nullptr : &plan_.items[(*found)->id];
+    };
+    std::vector<std::pair<std::size_t, std::size_t>> pairs = exclusive_children(*parent.node);
+    for (std::size_t later = 0; parent.kind == Step::Kind::choice && later < parent.node->children.size(); ++later) {
+      for (std::size_t earlier = 0; earlier < later; ++earlier) pairs.emplace_back(earlier, later);
+    }
+    for (const auto& [earlier, later] : pairs) {
+      if (item_of(earlier) != nullptr && item_of(later) != nullptr) item_of(later)->rivals.push_back(item_of(earlier));
     }
   }
 

@@ -49,6 +49,7 @@ struct Item {
   bool holds_levels = false;
   const Item* next_numbered = nullptr;
 
+  std::vector<const Item*> rivals;  ///< earlier siblings in another branch of a choice
   bool nil = false;
   bool is_plain_leaf = false;  ///< an element with a text and nothing else to consider
 };
@@ -129,6 +130,11 @@ struct Plan {
   }
   [[nodiscard]] bool has_work(TableId table) const { return !mapping.tables[table].build.empty(); }
 };
+
+[[nodiscard]] inline bool is_total(const Item& item) {
+  const std::optional<Constant>& constant = item.node->constant;
+  return constant && (constant->kind == Constant::Kind::count || constant->kind == Constant::Kind::sum);
+}
 
 /// True if the values alone, without records inside it, give a reason to write `item`.
 template <class CellAt>

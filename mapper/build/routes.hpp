@@ -80,6 +80,8 @@ class Routes {
 
   [[nodiscard]] const Route& operator[](std::size_t id) const { return *by_id_[id]; }
   [[nodiscard]] std::span<const Feed> feeds(std::size_t input) const { return feeds_[input]; }
+  /// True if rows of this loop are to be written.
+  [[nodiscard]] bool is_given(const Level& level) const { return given_[level.id]; }
   /// False if no input has the field, and no `compute` makes it.
   [[nodiscard]] bool provides(FieldId field) const { return provided_[field]; }
 

@@ -10,10 +10,6 @@
 namespace xmlmap::building {
 namespace {
 
-Origin origin_of(const Frame& frame) {
-  return frame.amendment.empty() ? frame.head.origin : Record(frame.amendment.view().data()).head().origin;
-}
-
 std::string shown_value(Cell value) { return value.is_null() ? "none" : in_quotes(value.text()); }
 
 }  // namespace
@@ -74,6 +70,7 @@ void FrameValues::amend(std::span<Frame> frames, Record amendment) {
                 "append those of one document at a time");
   }
   frame.amendment.append(amendment.bytes());
+  frame.head.origin = amendment.head().origin;
   unpack(*frame.level, amendment.payload(), values_);
   unpack(*frame.level, ExistingPayload(*frame.level, frame.payload.view()).found, found_);
   for (const FieldId field : frame.level->scope->fields) {
@@ -148,12 +145,14 @@ void FrameValues::compare_with_document(Frame& frame) {
       continue;
     }
     const bool renames = field.role == Field::Role::name && !found_[id].is_null() && !values_[id].is_null();
-    if (policy == OnConflict::update && !renames) continue;
+    const bool is_scattered = field.role == Field::Role::any || field.many == Field::Many::join;
+    const bool can_update = !renames && !is_scattered;
+    if (policy == OnConflict::update && can_update) continue;
     const std::string reason = field.type.is_markup() ? "the document has other markup"
                                                       : fmt::format("the document has {}, and the row has {}",
                                                                     shown_value(found_[id]), shown_value(values_[id]));
-    const char* const hint =
-        renames ? "use --on-conflict keep; append renames no element" : "use --on-conflict keep or update";
+    const char* const hint = can_update ? "use --on-conflict keep or update"
+                                        : "use --on-conflict keep; append cannot replace a $name, an $any or a list";
     return reject(frame, {{}, frame.level->scope->name, field.name, reason, hint, std::string(values_[id].text())});
   }
 }
@@ -205,13 +204,13 @@ Decimal FrameValues::sum(const Decimal& total, Cell more, const Frame& frame) co
 
 Decimal FrameValues::checked(const std::optional<Decimal>& total, const Frame& frame) const {
   if (total) return *total;
-  throw Error(ErrorCode::data, bad_rows_.place_of(origin_of(frame)), "a sum has more than 38 digits",
+  throw Error(ErrorCode::data, bad_rows_.place_of(frame.head.origin), "a sum has more than 38 digits",
               "check the values");
 }
 
 void FrameValues::reject(Frame& frame, const BadRow& row) {
   frame.fate = Frame::Fate::rejected;
-  bad_rows_.add(origin_of(frame), row);
+  bad_rows_.add(frame.head.origin, row);
 }
 
 }  // namespace xmlmap::building

@@ -103,8 +103,7 @@ void Tags::add(const Item& item, NamespaceContext context, std::string declarati
     const std::string opening = ' ' + qualifier(name, true, context, declarations) + name.local + "=\"";
     if (!recurs) fragments_[attribute->id].first.open = arena_.copy(opening);
   }
-  if (item.nil)
-    fragments.nil = arena_.copy(' ' + qualifier(nil_attribute(), true, context, declarations) + "nil=\"true\"");
+  if (item.nil) fragments.nil = arena_.copy(nil_attribute_for(context));
 
   fragments.all.clear();
   for (std::size_t index = 0; index < names.size(); ++index) {
@@ -159,6 +158,12 @@ std::vector<NamespaceDeclaration> bindings_for_root(const Plan& plan) {
     }
   }
   return context.bindings;
+}
+
+std::string nil_attribute_for(NamespaceContext context) {
+  std::string declarations;
+  const std::string attribute = ' ' + qualifier(nil_attribute(), true, context, declarations) + "nil=\"true\"";
+  return declarations + attribute;
 }
 
 std::optional<PickedName> pick_name(const Step& step, std::string_view name) {

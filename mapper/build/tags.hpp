@@ -58,6 +58,9 @@ class Tags {
 /// What the root declares: the mapping's namespaces, and any other that a written name is in.
 [[nodiscard]] std::vector<NamespaceDeclaration> bindings_for_root(const Plan& plan);
 
+/// ` xsi:nil="true"`, with a declaration if `context` needs one.
+[[nodiscard]] std::string nil_attribute_for(NamespaceContext context);
+
 /// What a `$name` value picks among the names of `step`.
 struct PickedName {
   std::size_t index = 0;

@@ -24,7 +24,13 @@ bool is_named_as(const MarkupOutline::Element& element, const Step& step) {
 }  // namespace
 
 ValueRules::ValueRules(const Plan& plan, const Level& level, std::span<const FieldId> fields)
-    : plan_(&plan), level_(&level), choice_(level.item->kind == Step::Kind::choice ? level.item : nullptr) {
+    : plan_(&plan), level_(&level) {
+  const auto is_ruled = [&](Slot slot) { return std::ranges::count(fields, slot) > 0; };
+  for (const Item& item : plan.items) {
+    if (item.rivals.empty()) continue;
+    if (std::ranges::any_of(item.cues, is_ruled) || std::ranges::any_of(item.flags, is_ruled))
+      branches_.push_back(&item);
+  }
   for (const FieldId id : fields) {
     const Field& field = plan.mapping.fields[id];
     const Item* item = plan.field_items[id] == level.owner->item ? level.item : plan.field_items[id];
@@ -59,21 +65,18 @@ std::optional<BadRow> ValueRules::check(const Cell* values) const {
     }
     if (bad) return bad;
   }
-  return choice_ == nullptr ? std::nullopt : check_choice(values);
+  return check_choices(values);
 }
 
 std::optional<BadRow> ValueRules::check_name(const Checked& rule, const Cell* values) const {
   const Item& item = *rule.item;
   const Cell name = values[rule.field];
-  const bool is_written = item.node->opens_scope || item.always || is_cued(item, [&](Slot slot) {
-                            return plan_->constants[slot].cell.is_null() ? values[slot] : plan_->constants[slot].cell;
-                          });
+  const bool is_written = item.node->opens_scope || item.always || is_filled(item, values);
   if (!is_written || (item.content == Item::Content::whole_markup && !values[*item.value].is_null()))
     return std::nullopt;
   const Step& step = item.node->step;
   const std::optional<PickedName> picked = pick_name(step, name.text());
-  if (picked && (step.names[picked->index].local != "*" || is_local_name(std::string(picked->local))))
-    return std::nullopt;
+  if (picked && (step.names[picked->index].local != "*" || is_local_name(picked->local))) return std::nullopt;
   return fault(rule.field, name.text(),
                fmt::format("{} is no element name that fits {}", in_quotes(name.text()), step.text()),
                "correct it, or change the step at " + item.node->place.text());
@@ -98,19 +101,24 @@ std::optional<BadRow> ValueRules::check_markup(const Checked& rule, std::string_
   return std::nullopt;
 }
 
-std::optional<BadRow> ValueRules::check_choice(const Cell* values) const {
-  const Item* first = nullptr;
-  for (const Item* child : choice_->children) {
-    if (child->node->opens_scope || !is_cued(*child, [&](Slot slot) { return values[slot]; })) continue;
-    if (first != nullptr) {
-      return BadRow{.table = level_->scope->name,
-                    .reason = fmt::format("a row of a $choice has both {} and {}", first->node->step.text(),
-                                          child->node->step.text()),
-                    .hint = "give each a row of its own"};
+std::optional<BadRow> ValueRules::check_choices(const Cell* values) const {
+  for (const Item* branch : branches_) {
+    if (!is_filled(*branch, values)) continue;
+    for (const Item* rival : branch->rivals) {
+      if (!is_filled(*rival, values)) continue;
+      const auto cue = std::ranges::find_if(branch->cues, [&](Slot slot) { return !values[slot].is_null(); });
+      const FieldId field = cue == branch->cues.end() ? branch->flags.front() : *cue;
+      return fault(field, values[field].text(),
+                   fmt::format("the row fills both {} and {}, which are branches of one choice",
+                               rival->node->step.text(), branch->node->step.text()),
+                   "leave the columns of one of them empty");
     }
-    first = child;
   }
   return std::nullopt;
+}
+
+bool ValueRules::is_filled(const Item& item, const Cell* values) const {
+  return is_cued(item, [&](Slot slot) { return values[slot].is_null() ? plan_->constants[slot].cell : values[slot]; });
 }
 
 BadRow ValueRules::fault(FieldId field, std::string_view data, std::string reason, std::string hint) const {

@@ -16,7 +16,7 @@ class ValueRules {
   /// `level` is that of the row's own record.
   ValueRules(const Plan& plan, const Level& level, std::span<const FieldId> fields);
 
-  [[nodiscard]] bool empty() const { return filled_.empty() && checked_.empty() && choice_ == nullptr; }
+  [[nodiscard]] bool empty() const { return filled_.empty() && checked_.empty() && branches_.empty(); }
   /// Applies `$trim` and `$default`.
   void fill(Cell* values) const;
   /// Finds the first value that cannot be written, if any; the result has no place.
@@ -34,7 +34,8 @@ class ValueRules {
   };
   [[nodiscard]] std::optional<BadRow> check_name(const Checked& rule, const Cell* values) const;
   [[nodiscard]] std::optional<BadRow> check_markup(const Checked& rule, std::string_view markup) const;
-  [[nodiscard]] std::optional<BadRow> check_choice(const Cell* values) const;
+  [[nodiscard]] std::optional<BadRow> check_choices(const Cell* values) const;
+  [[nodiscard]] bool is_filled(const Item& item, const Cell* values) const;
   [[nodiscard]] BadRow fault(FieldId field, std::string_view data, std::string reason, std::string hint) const;
 
   const Plan* plan_ = nullptr;
@@ -42,7 +43,7 @@ class ValueRules {
   Arena arena_;
   std::vector<Filled> filled_;
   std::vector<Checked> checked_;
-  const Item* choice_ = nullptr;
+  std::vector<const Item*> branches_;  ///< the items with these fields that have rivals
 };
 
 /// The first of `slots` with a character that XML cannot hold, as a bad row of `level`'s table.

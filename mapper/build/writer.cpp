@@ -23,9 +23,9 @@ Writer::Writer(const Plan& plan, Wishes wishes) : plan_(plan), wishes_(wishes), 
   for (const Level& level : plan.levels) levels_.push_back(&level);
 }
 
-void Writer::write_documents(const Chunk& chunk, const Tags& tags, const Margin& margin, Piece& piece) {
+void Writer::write_documents(const Chunk& chunk, const Tags& tags, const Margin& margin, Passage& passage) {
   use(tags, margin);
-  char* out = begin(chunk, piece);
+  char* out = begin(chunk, passage);
   while (next_level() != nullptr) {
     const Current top = enter(out);
     if (plan_.root().level == nullptr) out = write_root(out, margin.first());
@@ -44,9 +44,9 @@ void Writer::use(const Tags& tags, const Margin& margin) {
   margin_ = margin.data();
 }
 
-char* Writer::begin(const Chunk& chunk, Piece& piece) {
+char* Writer::begin(const Chunk& chunk, Passage& passage) {
   chunk_ = &chunk;
-  piece_ = &piece;
+  passage_ = &passage;
   next_ = chunk.records.view().data();
   next_head_ = next().head();
   current_ = {};
@@ -54,36 +54,36 @@ char* Writer::begin(const Chunk& chunk, Piece& piece) {
   begin_ = 0;
   end_.reset();
   arena_.clear();
-  piece.edits.clear();
-  piece.storage.clear();
-  return grow(piece.storage.reserve(0), 0);
+  passage.edits.clear();
+  passage.storage.clear();
+  return grow(passage.storage.reserve(0), 0);
 }
 
 void Writer::pass_mark(const char* out) {
   const char* const records = chunk_->records.view().data();
   if (mark_ != records + chunk_->first) {
-    end_ = {offset_of(out), piece_->starts.size(), piece_->traces.size(), piece_->edits.size()};
+    end_ = {offset_of(out), passage_->starts.size(), passage_->traces.size(), passage_->edits.size()};
     return;
   }
   begin_ = offset_of(out);
-  piece_->starts.clear();
-  piece_->traces.clear();
+  passage_->starts.clear();
+  passage_->traces.clear();
   // An edit that the chunk before began goes on here.
-  if (!piece_->edits.empty()) piece_->edits = {{.at = piece_->edits.back().at}};
+  if (!passage_->edits.empty()) passage_->edits = {{.at = passage_->edits.back().at}};
   mark_ = chunk_->next ? records + *chunk_->next : nullptr;
 }
 
 void Writer::finish(char* out) {
   if (end_) {
-    piece_->starts.resize(end_->starts);
-    piece_->traces.truncate(end_->traces);
-    piece_->edits.resize(end_->edits);
+    passage_->starts.resize(end_->starts);
+    passage_->traces.truncate(end_->traces);
+    passage_->edits.resize(end_->edits);
   }
-  piece_->xml = {piece_->storage.data() + begin_, (end_ ? end_->bytes : offset_of(out)) - begin_};
+  passage_->xml = {passage_->storage.data() + begin_, (end_ ? end_->bytes : offset_of(out)) - begin_};
 }
 
 char* Writer::grow(char* out, std::size_t size) {
-  ByteBuffer& storage = piece_->storage;
+  ByteBuffer& storage = passage_->storage;
   storage.truncate(offset_of(out));
   out = storage.reserve(size);
   limit_ = storage.data() + storage.capacity() - padding;
@@ -114,15 +114,15 @@ void Writer::unpack(Record record) {
 }
 
 void Writer::begin_edit(const char* out, std::uint64_t at, std::uint64_t erased) {
-  piece_->edits.push_back({offset_of(out) - begin_, at, erased});
+  if (erased == 0 && !passage_->edits.empty() && passage_->edits.back().at == at) return;
+  passage_->edits.push_back({offset_of(out) - begin_, at, erased, passage_->traces.size()});
 }
 
 void Writer::trace(const char* out, const Item& item) {
-  if (!wishes_.traces) return;
   const Record::Head head = current_.owner.head();
-  append_raw(piece_->traces, Trace{offset_of(out) - begin_, head.origin, item.id,
-                                   static_cast<std::uint16_t>(head.level), head.key_size});
-  append_padded(piece_->traces, current_.owner.key());
+  append_raw(passage_->traces, Trace{offset_of(out) - begin_, head.origin, item.id,
+                                     static_cast<std::uint16_t>(head.level), head.key_size});
+  append_padded(passage_->traces, current_.owner.key());
 }
 
 bool Writer::has_content(const Item& item) const {
@@ -146,7 +146,7 @@ bool Writer::is_nil(const Item& item) const {
 
 char* Writer::write_root(char* out, Indent indent) {
   DocumentStart& start =
-      piece_->starts.emplace_back(DocumentStart{offset_of(out) - begin_, current_.owner.head().origin});
+      passage_->starts.emplace_back(DocumentStart{offset_of(out) - begin_, current_.owner.head().origin});
   for (const Slot slot : wishes_.document_values) {
     start.values.push_back(value(slot).is_null() ? std::nullopt : std::optional<std::string>(value(slot).text()));
   }
@@ -254,7 +254,7 @@ Fragments::Name Writer::picked_name(const Item& item) {
   const Step& step = item.node->step;
   const std::optional<PickedName> picked = item.name ? pick_name(step, value(*item.name).text()) : std::nullopt;
   const bool is_wild = picked && step.names[picked->index].local == "*";
-  if (!picked || (is_wild && !is_local_name(std::string(picked->local)))) {
+  if (!picked || (is_wild && !is_local_name(picked->local))) {
     throw Error(ErrorCode::data, item.node->place,
                 fmt::format("a row has content for {}, but no name that fits", step.text()),
                 "fill in its $name column");
@@ -280,7 +280,7 @@ char* Writer::write_value(char* out, const Item& item, TextPlace place) {
 }
 
 char* Writer::write_special(char* out, const Item& item, Cell value, TextPlace place) {
-  ByteBuffer& storage = piece_->storage;
+  ByteBuffer& storage = passage_->storage;
   storage.truncate(offset_of(out));
   if (item.content == Item::Content::text || place == TextPlace::attribute) {
     append_escaped(storage, value, place);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "mapper/build/chunks.hpp"
-#include "mapper/build/piece.hpp"
+#include "mapper/build/passage.hpp"
 #include "mapper/build/tags.hpp"
 
 namespace xmlmap::building {
@@ -43,10 +43,10 @@ class Writer {
 
   Writer(const Plan& plan, Wishes wishes);
 
-  void write_documents(const Chunk& chunk, const Tags& tags, const Margin& margin, Piece& piece);
+  void write_documents(const Chunk& chunk, const Tags& tags, const Margin& margin, Passage& passage);
 
   // The steps of that, for append.
-  char* begin(const Chunk& chunk, Piece& piece);
+  char* begin(const Chunk& chunk, Passage& passage);
   void finish(char* out);
   void use(const Tags& tags, const Margin& margin);
 
@@ -78,6 +78,7 @@ class Writer {
   char* write_margin(char* out, Indent indent) { return write_padded(out, {margin_, indent.size}); }
   char* write_text(char* out, std::string_view text);
   void begin_edit(const char* out, std::uint64_t at, std::uint64_t erased);
+  [[nodiscard]] bool traces_current() const { return wishes_.traces && current_.owner.head().origin != 0; }
   void trace(const char* out, const Item& item);
 
  private:
@@ -100,7 +101,7 @@ class Writer {
     return size <= static_cast<std::size_t>(limit_ - out) ? out : grow(out, size);
   }
   char* grow(char* out, std::size_t size);
-  [[nodiscard]] std::size_t offset_of(const char* out) const { return out - piece_->storage.data(); }
+  [[nodiscard]] std::size_t offset_of(const char* out) const { return out - passage_->storage.data(); }
 
   const Plan& plan_;
   Wishes wishes_;
@@ -114,9 +115,9 @@ class Writer {
   Record::Head next_head_;
   Current current_;
 
-  Piece* piece_ = nullptr;
+  Passage* passage_ = nullptr;
   char* limit_ = nullptr;
-  /// The piece is what is written between reaching the chunk's first record and reaching its next.
+  /// The passage is what is written between reaching the chunk's first record and reaching its next.
   const Chunk* chunk_ = nullptr;
   const char* mark_ = nullptr;
   std::size_t begin_ = 0;

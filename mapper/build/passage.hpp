@@ -25,15 +25,28 @@ struct Trace {
   std::uint16_t path_size = 0;  ///< the record's path follows
 };
 
+/// Appends `traces` to `out`, for a text that lies `shift` bytes further on.
+inline void copy_traces(std::string_view traces, std::int64_t shift, ByteBuffer& out) {
+  std::size_t at = out.size();
+  out.append(traces);
+  while (at < out.size()) {
+    auto trace = RawReader(out.data() + at).raw<Trace>();
+    trace.offset += shift;
+    std::memcpy(out.data() + at, &trace, sizeof trace);
+    at += sizeof trace + trace.path_size;
+  }
+}
+
 /// For append: what is written from `offset` on replaces `erased` bytes of the document at `at`.
 struct Edit {
   std::size_t offset = 0;
   std::uint64_t at = 0;
   std::uint64_t erased = 0;
+  std::size_t first_trace = 0;
 };
 
 /// A stretch of the output, as UTF-8. Offsets are into `xml`.
-struct Piece {
+struct Passage {
   std::string_view xml;
   std::vector<DocumentStart> starts;
   ByteBuffer traces;
