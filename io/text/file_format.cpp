@@ -167,7 +167,7 @@ void group_into_families(FileFormat& format) {
     (group == groups.end() ? groups.emplace_back() : *group).push_back(&type);
   }
   // A fixed-width code is only a prefix, so a line that fits both kinds is taken as delimited.
-  std::ranges::stable_partition(groups, [](const auto& group) { return !group[0]->fixed; });
+  std::ranges::stable_sort(groups, {}, [](const auto& group) { return group[0]->fixed; });
   for (auto& group : groups) {
     if (!group[0]->fixed) format.marked_bytes += group[0]->dialect.marked_bytes();
     format.families.push_back(family_of(std::move(group)));

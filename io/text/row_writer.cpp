@@ -192,6 +192,12 @@ inline bool RowWriter::write_fixed(const RecordType& type, std::size_t column, C
     }
     cell = *digits;
   }
+  if (const std::optional<std::string>& null_text = type.layout.text.null_text) {
+    if (!cell.is_null() && cell.text() == *null_text && !null_text->empty()) {
+      return refuse(type, column, in_quotes(*null_text) + " would read back as null", "state another text.null-text");
+    }
+    if (cell.is_null()) cell = arena_.copy(*null_text);
+  }
   const std::string_view text = cell.text();
   std::size_t width = text.size();
   if (!is_plain_ascii(text)) {

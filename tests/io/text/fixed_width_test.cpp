@@ -72,6 +72,13 @@ BOOST_AUTO_TEST_CASE(a_record_length_stands_for_line_ends) {
   BOOST_TEST(cut.place.line == 2);
 }
 
+BOOST_AUTO_TEST_CASE(null_text_stands_for_null_and_for_no_value) {
+  const auto layouts = two_texts("{null-text: NA}");
+  BOOST_TEST(read_text(layouts, "x   NA\n").shown == "x|~\n");
+  BOOST_TEST(rewrite_text(layouts, "x   NA\n") == "x   NA\n");
+  BOOST_TEST(write_text(layouts, {{0, {"x", "NA"}}}).bad.at(0).column == "b");
+}
+
 BOOST_AUTO_TEST_CASE(a_header_is_there_only_if_stated) {
   const auto layouts = with_widths("amount integer", "{name: amount, width: 4, pad: 0}", "{header: true}");
   BOOST_TEST(rewrite_text(layouts, "AMT\n0012\n") == "amou\n0012\n");

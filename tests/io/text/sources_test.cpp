@@ -62,7 +62,8 @@ BOOST_AUTO_TEST_CASE(the_header_may_be_line_100_but_not_101) {
 }
 
 BOOST_AUTO_TEST_CASE(any_usual_delimiter_is_found_unless_one_is_stated) {
-  for (const std::string d : {",", ";", "\t", "|"}) BOOST_TEST(rows_of("b" + d + "a\n1" + d + "2\n") == "2|1\n");
+  for (const char* text : {"b,a\n1,2\n", "b;a\n1;2\n", "b\ta\n1\t2\n", "b|a\n1|2\n"})
+    BOOST_TEST(rows_of(text) == "2|1\n");
   BOOST_TEST(rows_of("a::b\n1:,::2\n", "text: {delimiter: '::'}") == "1:,|2\n");
   BOOST_CHECK_THROW(rows_of("a,b\n1,2\n", "text: {delimiter: ';'}"), Error);
 }
