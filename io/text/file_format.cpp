@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "io/text/text.hpp"
 #include "model/error.hpp"
 
 namespace xmlmap {
@@ -24,14 +25,9 @@ std::size_t column_named(const TableLayout& layout, const std::string& name, std
 }
 
 Spelling spelling_of(const TableLayout& layout, const ColumnLayout& column, const Dialect& dialect) {
-  const TextFormat& text = layout.text;
   if (column.fixed && column.fixed->implied_decimals > 0) return {};
-  Spelling spelling{.decimal = text.decimal.value_or(text.thousands == "." ? "," : "."),
-                    .thousands = text.thousands,
-                    .pattern = column.format,
-                    .as_typed_by_people = true};
-  spelling.either_decimal_mark = !text.delimiter && dialect.delimiter == ";" && !text.decimal && text.thousands.empty();
-  if (spelling.pattern.empty() && column.type.kind == TypeKind::date) spelling.pattern = text.date_format;
+  Spelling spelling = spelling_in(layout.text, dialect.delimiter);
+  if (!column.format.empty() || column.type.kind != TypeKind::date) spelling.pattern = column.format;
   return spelling;
 }
 
@@ -197,6 +193,15 @@ RecordType record_type_of(std::size_t table, TableLayout layout, const FoundDial
 }
 
 }  // namespace
+
+Spelling spelling_in(const TextFormat& stated, std::string_view found_delimiter) {
+  return {.decimal = stated.decimal.value_or(stated.thousands == "." ? "," : "."),
+          .thousands = stated.thousands,
+          .pattern = stated.date_format,
+          .as_typed_by_people = true,
+          .either_decimal_mark =
+              !stated.delimiter && found_delimiter == ";" && !stated.decimal && stated.thousands.empty()};
+}
 
 std::string RecordType::code_text() const {
   if (codes.size() == 1) return codes[0].text;

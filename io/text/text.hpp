@@ -12,6 +12,7 @@
 #include "io/tables.hpp"
 #include "model/layout.hpp"
 #include "model/limits.hpp"
+#include "model/value/convert.hpp"
 
 // Tables as text: delimited, fixed width, and several record types in one file.
 
@@ -48,6 +49,9 @@ struct TextOptions {
 /// those columns are named as `wanted` spells them. The layout states the delimiter that was found.
 [[nodiscard]] FoundTable find_text_table(std::unique_ptr<ByteSource> stream, std::string name, const TextFormat& text,
                                          std::span<const std::string> wanted, const TextOptions& options = {});
+
+/// How a file spells its numbers and dates. The pattern is that of dates alone.
+[[nodiscard]] Spelling spelling_in(const TextFormat& stated, std::string_view found_delimiter = {});
 
 /// Appends one line of RFC 4180 CSV. An empty string is written as nothing.
 void append_csv_row(std::string& out, std::span<const std::string_view> fields);
