@@ -1,0 +1,87 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<Bai2>
+  <Header>
+    <Sender>076401251</Sender>
+    <Receiver>SALTRYE</Receiver>
+    <CreationDate>2027-01-14</CreationDate>
+    <CreationTime>0600</CreationTime>
+    <FileId>1</FileId>
+    <Version>2</Version>
+  </Header>
+  <Group>
+    <UltimateReceiver>SALTRYE</UltimateReceiver>
+    <Originator>076401251</Originator>
+    <Status>1</Status>
+    <AsOfDate>2027-01-13</AsOfDate>
+    <AsOfTime>2400</AsOfTime>
+    <Currency>USD</Currency>
+    <AsOfModifier>2</AsOfModifier>
+    <Account fields="11 9">
+      <Number>4400918</Number>
+      <Currency>USD</Currency>
+      <Summary>
+        <TypeCode>010</TypeCode>
+        <Amount>1250000</Amount>
+      </Summary>
+      <Summary>
+        <TypeCode>015</TypeCode>
+        <Amount>1149000</Amount>
+      </Summary>
+      <Summary>
+        <TypeCode>100</TypeCode>
+        <Amount>165250</Amount>
+        <ItemCount>2</ItemCount>
+        <FundsType>D</FundsType>
+        <Availability>
+          <Days>0</Days>
+          <Amount>65250</Amount>
+        </Availability>
+        <Availability>
+          <Days>1</Days>
+          <Amount>100000</Amount>
+        </Availability>
+      </Summary>
+      <Transaction>
+        <TypeCode>175</TypeCode>
+        <Amount>100000</Amount>
+        <FundsType>S</FundsType>
+        <Immediate>0</Immediate>
+        <OneDay>100000</OneDay>
+        <Later>0</Later>
+        <BankReference>B7731</BankReference>
+        <Text>LOCKBOX 12</Text>
+      </Transaction>
+      <Transaction>
+        <TypeCode>195</TypeCode>
+        <Amount>65250</Amount>
+        <FundsType>V</FundsType>
+        <ValueDate>2027-01-13</ValueDate>
+        <ValueTime>1130</ValueTime>
+        <BankReference>B7732</BankReference>
+        <CustomerReference>INV-88</CustomerReference>
+        <Text>WIRE FROM HIGH TIDE HOTEL, SANTOS
+BREAD 12/26 TO 01/09</Text>
+      </Transaction>
+      <Transaction fields="5">
+        <TypeCode>455</TypeCode>
+        <Amount>266250</Amount>
+        <FundsType>0</FundsType>
+        <BankReference>B7733</BankReference>
+      </Transaction>
+      <Trailer>
+        <ControlTotal>2995750</ControlTotal>
+        <Records>7</Records>
+      </Trailer>
+    </Account>
+    <Trailer>
+      <ControlTotal>2995750</ControlTotal>
+      <Accounts>1</Accounts>
+      <Records>9</Records>
+    </Trailer>
+  </Group>
+  <Trailer>
+    <ControlTotal>2995750</ControlTotal>
+    <Groups>1</Groups>
+    <Records>11</Records>
+  </Trailer>
+</Bai2>

@@ -1,0 +1,95 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<AchFile>
+  <FileHeader>
+    <PriorityCode>01</PriorityCode>
+    <ImmediateDestination> 076401251</ImmediateDestination>
+    <ImmediateOrigin>1990011223</ImmediateOrigin>
+    <CreationDate>2027-01-13</CreationDate>
+    <CreationTime>0930</CreationTime>
+    <FileIdModifier>A</FileIdModifier>
+    <RecordSize>094</RecordSize>
+    <BlockingFactor>10</BlockingFactor>
+    <FormatCode>1</FormatCode>
+    <DestinationName>HARBOR TRUST</DestinationName>
+    <OriginName>SALT &amp; RYE BAKERY</OriginName>
+  </FileHeader>
+  <Batches>
+    <CtxBatch>
+      <ServiceClass>220</ServiceClass>
+      <CompanyName>SALT &amp; RYE</CompanyName>
+      <CompanyId>1990011223</CompanyId>
+      <EntryDescription>FLOUR</EntryDescription>
+      <EffectiveDate>270115</EffectiveDate>
+      <OriginatorStatus>1</OriginatorStatus>
+      <OriginatingDfi>07640125</OriginatingDfi>
+      <BatchNumber>0000001</BatchNumber>
+      <Entry>
+        <TransactionCode>22</TransactionCode>
+        <ReceivingDfi>05320001</ReceivingDfi>
+        <CheckDigit>9</CheckDigit>
+        <AccountNumber>4400918</AccountNumber>
+        <Amount>820.00</Amount>
+        <IdentificationNumber>INV-5521</IdentificationNumber>
+        <AddendaCount>0001</AddendaCount>
+        <ReceiverName>MILLSTONE LLC</ReceiverName>
+        <AddendaIndicator>1</AddendaIndicator>
+        <TraceNumber>076401250000001</TraceNumber>
+        <Addenda>
+          <PaymentInformation>RMR*IV*5521**820.00\</PaymentInformation>
+          <AddendaSequence>0001</AddendaSequence>
+          <EntrySequence>0000001</EntrySequence>
+        </Addenda>
+      </Entry>
+      <Control>
+        <ServiceClass>220</ServiceClass>
+        <EntryAddendaCount>2</EntryAddendaCount>
+        <EntryHash>0005320001</EntryHash>
+        <TotalDebit>0.00</TotalDebit>
+        <TotalCredit>820.00</TotalCredit>
+        <CompanyId>1990011223</CompanyId>
+        <OriginatingDfi>07640125</OriginatingDfi>
+        <BatchNumber>0000001</BatchNumber>
+      </Control>
+    </CtxBatch>
+    <Batch>
+      <ServiceClass>220</ServiceClass>
+      <CompanyName>SALT &amp; RYE</CompanyName>
+      <CompanyId>1990011223</CompanyId>
+      <EntryClass>PPD</EntryClass>
+      <EntryDescription>PAYROLL</EntryDescription>
+      <EffectiveDate>270115</EffectiveDate>
+      <OriginatorStatus>1</OriginatorStatus>
+      <OriginatingDfi>07640125</OriginatingDfi>
+      <BatchNumber>0000002</BatchNumber>
+      <Entry>
+        <TransactionCode>22</TransactionCode>
+        <ReceivingDfi>05320001</ReceivingDfi>
+        <CheckDigit>9</CheckDigit>
+        <AccountNumber>77120045</AccountNumber>
+        <Amount>1842.50</Amount>
+        <IdentificationNumber>E014</IdentificationNumber>
+        <ReceiverName>NIGHT BAKER</ReceiverName>
+        <AddendaIndicator>0</AddendaIndicator>
+        <TraceNumber>076401250000002</TraceNumber>
+      </Entry>
+      <Control>
+        <ServiceClass>220</ServiceClass>
+        <EntryAddendaCount>1</EntryAddendaCount>
+        <EntryHash>0005320001</EntryHash>
+        <TotalDebit>0.00</TotalDebit>
+        <TotalCredit>1842.50</TotalCredit>
+        <CompanyId>1990011223</CompanyId>
+        <OriginatingDfi>07640125</OriginatingDfi>
+        <BatchNumber>0000002</BatchNumber>
+      </Control>
+    </Batch>
+  </Batches>
+  <FileControl>
+    <BatchCount>2</BatchCount>
+    <BlockCount>1</BlockCount>
+    <EntryAddendaCount>3</EntryAddendaCount>
+    <EntryHash>0010640002</EntryHash>
+    <TotalDebit>0.00</TotalDebit>
+    <TotalCredit>2662.50</TotalCredit>
+  </FileControl>
+</AchFile>
