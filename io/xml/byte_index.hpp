@@ -16,7 +16,7 @@ class ByteMarks {
   explicit ByteMarks(const std::uint64_t* words = nullptr) : bytes_(reinterpret_cast<const char*>(words)) {}
 
   /// The first marked offset from `offset` on.
-  [[nodiscard]] std::size_t next(std::size_t offset) const {
+  [[nodiscard, gnu::always_inline]] std::size_t next(std::size_t offset) const {
     static_assert(std::endian::native == std::endian::little);
     while (true) {
       std::uint64_t bits = 0;
@@ -36,7 +36,7 @@ class ByteMarks {
 /// The scanner's vector pass: where the bytes are that need a closer look. Memory: half of the text's size.
 class ByteIndex {
  public:
-  /// `text` must be followed by `padding` zeros, and be shorter than 4 GiB.
+  /// `text` must be followed by twice `padding` zeros, and be shorter than 4 GiB.
   void build(std::string_view text);
 
   /// `<`, `&`, a carriage return, and the start of `]]>`.

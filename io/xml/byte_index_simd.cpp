@@ -16,63 +16,74 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Bytes = hn::CappedTag<std::uint8_t, 64>;
 
-HWY_INLINE std::uint64_t bits_of(hn::Mask<Bytes> mask) {
+using Mask = hn::Mask<Bytes>;
+
+HWY_INLINE std::uint64_t bits_of(Mask mask) {
   std::uint64_t bits = 0;
   hn::StoreMaskBits(Bytes(), mask, reinterpret_cast<std::uint8_t*>(&bits));
   return bits;
 }
 
-/// A bit for each of the 64 bytes at `at` that equals `byte`.
-HWY_INLINE std::uint64_t equal_to(const std::uint8_t* at, std::uint8_t byte) {
-  std::uint64_t bits = 0;
-  for (std::size_t lane = 0; lane < 64; lane += hn::Lanes(Bytes())) {
-    bits |= bits_of(hn::Eq(hn::LoadU(Bytes(), at + lane), hn::Set(Bytes(), byte))) << lane;
-  }
-  return bits;
+HWY_INLINE Mask is(const std::uint8_t* at, std::uint8_t byte) {
+  return hn::Eq(hn::LoadU(Bytes(), at), hn::Set(Bytes(), byte));
 }
 
-/// The same for those below `limit` when read as signed, which bytes beyond ASCII always are.
-HWY_INLINE std::uint64_t signed_below(const std::uint8_t* at, std::int8_t limit) {
-  const hn::RebindToSigned<Bytes> as_signed;
-  std::uint64_t bits = 0;
+/// A bit for each of 64 bytes.
+struct WordMarks {
+  std::uint64_t text_stops = 0;
+  std::uint64_t value_stops = 0;
+  std::uint64_t newlines = 0;
+  std::uint64_t suspects = 0;  ///< control characters that XML forbids, and what may be U+FFFE or U+FFFF
+};
+
+HWY_INLINE WordMarks marks_of_word(const std::uint8_t* word, hn::Vec<Bytes>& all_bytes) {
+  WordMarks marks;
   for (std::size_t lane = 0; lane < 64; lane += hn::Lanes(Bytes())) {
-    const auto below = hn::Lt(hn::BitCast(as_signed, hn::LoadU(Bytes(), at + lane)), hn::Set(as_signed, limit));
-    bits |= bits_of(hn::RebindMask(Bytes(), below)) << lane;
+    const std::uint8_t* at = word + lane;
+    const hn::Vec<Bytes> bytes = hn::LoadU(Bytes(), at);
+    const Mask controls = hn::Eq(hn::And(bytes, hn::Set(Bytes(), 0xE0)), hn::Zero(Bytes()));
+    const Mask markup = hn::Or(is(at, '<'), is(at, '&'));
+    const Mask returns = is(at, '\r');
+    const Mask feeds = is(at, '\n');
+    const Mask section_ends = hn::And(is(at, ']'), hn::And(is(at + 1, ']'), is(at + 2, '>')));
+    const Mask forbidden = hn::AndNot(hn::Or(hn::Or(returns, feeds), is(at, '\t')), controls);
+    marks.text_stops |= bits_of(hn::Or(hn::Or(markup, returns), section_ends)) << lane;
+    marks.value_stops |= bits_of(hn::Or(hn::Or(markup, controls), hn::Or(is(at, '"'), is(at, '\'')))) << lane;
+    marks.newlines |= bits_of(feeds) << lane;
+    marks.suspects |= bits_of(hn::Or(forbidden, hn::And(is(at, 0xEF), is(at + 1, 0xBF)))) << lane;
+    all_bytes = hn::Or(all_bytes, bytes);
   }
-  return bits;
+  return marks;
 }
 
-/// Returns the offset of the first forbidden character, else the size.
+std::size_t first_forbidden_of(const std::uint8_t* bytes, std::size_t offset, std::uint64_t suspects) {
+  for (; suspects != 0; suspects &= suspects - 1) {
+    const std::size_t at = offset + std::countr_zero(suspects);
+    if (bytes[at] != 0xEF || bytes[at + 2] == 0xBE || bytes[at + 2] == 0xBF) return at;
+  }
+  return SIZE_MAX;
+}
+
+/// Returns the offset of the first forbidden character, else at least the size.
 std::size_t index_xml_bytes(std::string_view text, std::uint64_t* HWY_RESTRICT text_stops,
                             std::uint64_t* HWY_RESTRICT value_stops, std::uint64_t* HWY_RESTRICT newlines,
                             std::uint32_t* HWY_RESTRICT newlines_before, bool& is_ascii) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  std::size_t first_forbidden = text.size();
-  std::uint64_t all_high = 0;
+  std::size_t first_forbidden = SIZE_MAX;
+  hn::Vec<Bytes> all_bytes = hn::Zero(Bytes());
   std::uint32_t lines = 0;
   for (std::size_t word = 0; word <= text.size() / 64; ++word) {
-    const std::uint8_t* at = bytes + word * 64;
-    const std::uint64_t high = signed_below(at, 0);
-    const std::uint64_t controls = signed_below(at, ' ') & ~high;
-    const std::uint64_t markup = equal_to(at, '<') | equal_to(at, '&');
-    const std::uint64_t returns = equal_to(at, '\r');
-    const std::uint64_t feeds = equal_to(at, '\n');
-    text_stops[word] = markup | returns;
-    value_stops[word] = markup | controls | equal_to(at, '"') | equal_to(at, '\'');
-    newlines[word] = feeds;
+    const WordMarks marks = marks_of_word(bytes + word * 64, all_bytes);
+    text_stops[word] = marks.text_stops;
+    value_stops[word] = marks.value_stops;
+    newlines[word] = marks.newlines;
     newlines_before[word] = lines;
-    lines += hwy::PopCount(feeds);
-    all_high |= high;
-
-    std::uint64_t forbidden = controls & ~(returns | feeds | equal_to(at, '\t'));
-    if (word * 64 + 1 < text.size()) {
-      text_stops[word] |= equal_to(at, ']') & equal_to(at + 1, ']') & equal_to(at + 2, '>');
-      const std::uint64_t top_of_plane = equal_to(at, 0xEF) & equal_to(at + 1, 0xBF);
-      if (HWY_UNLIKELY(top_of_plane)) forbidden |= top_of_plane & (equal_to(at + 2, 0xBE) | equal_to(at + 2, 0xBF));
+    lines += hwy::PopCount(marks.newlines);
+    if (HWY_UNLIKELY(marks.suspects != 0)) {
+      first_forbidden = std::min(first_forbidden, first_forbidden_of(bytes, word * 64, marks.suspects));
     }
-    if (HWY_UNLIKELY(forbidden)) first_forbidden = std::min(first_forbidden, word * 64 + std::countr_zero(forbidden));
   }
-  is_ascii = all_high == 0;
+  is_ascii = hn::AllFalse(Bytes(), hn::TestBit(all_bytes, hn::Set(Bytes(), 0x80)));
   return first_forbidden;
 }
 
@@ -80,7 +91,9 @@ std::size_t count_line_feeds(std::string_view text) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   std::size_t count = 0;
   std::size_t offset = 0;
-  for (; offset + 64 <= text.size(); offset += 64) count += hwy::PopCount(equal_to(bytes + offset, '\n'));
+  for (const std::size_t lanes = hn::Lanes(Bytes()); offset + lanes <= text.size(); offset += lanes) {
+    count += hn::CountTrue(Bytes(), is(bytes + offset, '\n'));
+  }
   return count + std::count(text.begin() + offset, text.end(), '\n');
 }
 

@@ -69,7 +69,7 @@ class Lexer : public XmlPosition {
   };
 
   /// Reads up to the next `<`.
-  std::string_view read_text(const char*& at) {
+  [[gnu::always_inline]] std::string_view read_text(const char*& at) {
     const char* from = at;
     at = begin_ + text_stops_.next(at - begin_);
     if (*at == '<') [[likely]] {

@@ -27,10 +27,9 @@ class Literal {
   }
 
   /// `at` is in a padded text that ends with a zero.
-  [[nodiscard]] bool is_at(const char* at) const {
-    Words found[2];
-    std::memcpy(found, at, head_size);
-    const Words differences = ((found[0] & mask_[0]) ^ expected_[0]) | ((found[1] & mask_[1]) ^ expected_[1]);
+  [[nodiscard, gnu::always_inline]] bool is_at(const char* at) const {
+    const Words differences =
+        ((load(at) & mask_[0]) ^ expected_[0]) | ((load(at + sizeof(Words)) & mask_[1]) ^ expected_[1]);
     if ((differences[0] | differences[1]) != 0) return false;
     return size_ <= head_size || std::strncmp(at + head_size, rest_.data(), rest_.size()) == 0;
   }
@@ -42,6 +41,12 @@ class Literal {
   // Every x86-64 and ARM64 has 16-byte vectors, so this needs no dispatch and can be inlined anywhere.
   using Words = std::uint64_t __attribute__((vector_size(16)));
   static constexpr std::size_t head_size = 2 * sizeof(Words);
+
+  [[gnu::always_inline]] static Words load(const char* at) {
+    Words words;
+    std::memcpy(&words, at, sizeof words);
+    return words;
+  }
 
   Words expected_[2] = {};
   Words mask_[2] = {};

@@ -23,7 +23,7 @@ Piece::Flaw flaw_at(std::string_view rest, std::uint64_t line) {
 void Piece::prepare() {
   decoded.clear();
   flaw.reset();
-  std::memset(bytes.reserve(0), 0, padding);
+  std::memset(bytes.reserve(padding), 0, 2 * padding);
   index.build(bytes.view());
   const std::optional<std::size_t> forbidden = index.first_forbidden();
   if (!forbidden) return;

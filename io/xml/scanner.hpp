@@ -107,30 +107,41 @@ class Scanner final : public Lexer {
   /// `at` is at the `>` or `/>` of the start tag. Returns where to go on.
   [[gnu::always_inline]] const char* start_element(KnownTag& tag, std::span<const Attribute> found, const char* bracket,
                                                    const char* at) {
-    const bool is_empty = *at++ == '/';
     tag_begin_ = bracket;
-    tag_end_ = at += is_empty;
-    std::string_view text(at, 0);
+    if (*at == '/') return empty_element(tag, found, at + 2);
+    tag_end_ = ++at;
+    std::string_view text;
     if constexpr (takes_leaves) {
-      if (is_empty || (tag.was_leaf && is_plain_leaf(tag, text, at))) {
+      if (tag.was_leaf && is_plain_leaf(tag, text, at)) {
         handler_.leaf(tag, found, text, *this);
         last_child_ = &tag;
         return at;
       }
     }
+    enter(tag, found);
+    if (!tag.was_leaf) return at;
+    pass_text(takes_leaves ? text : read_text(at));
+    if (takes_leaves || !tag.closing.is_at(at)) return at;
+    end_element(at, at + tag.closing.size());
+    return at + tag.closing.size();
+  }
+
+  const char* empty_element(KnownTag& tag, std::span<const Attribute> found, const char* after) {
+    tag_end_ = after;
+    if constexpr (takes_leaves) {
+      handler_.leaf(tag, found, {after, 0}, *this);
+      last_child_ = &tag;
+    } else {
+      enter(tag, found);
+      end_element(after, after);
+    }
+    return after;
+  }
+
+  [[gnu::always_inline]] void enter(KnownTag& tag, std::span<const Attribute> found) {
     handler_.start(tag, found, *this);
     open_ = &tag;
     last_child_ = nullptr;
-    if (is_empty) {
-      end_element(at, at);
-    } else if (tag.was_leaf) {
-      pass_text(takes_leaves ? text : read_text(at));
-      if (!takes_leaves && tag.closing.is_at(at)) {
-        end_element(at, at + tag.closing.size());
-        at += tag.closing.size();
-      }
-    }
-    return at;
   }
 
   /// Reads the text, and the end tag if it is next.

@@ -40,7 +40,8 @@ void Automaton::reset(Block& block, const std::string& source) {
   counters_.clear();
   captures_.truncate(0);
   relative_positions_.clear();
-  is_inside_ = is_holding_ = false;
+  floor_ = 0;
+  is_holding_ = false;
   update_listeners();
   source_ = source;
   use_block(block);
@@ -63,26 +64,24 @@ void Automaton::start_document(Block& block, const std::string& source, std::uin
   for (std::size_t i = 0; i < kept.size(); ++i)
     cells[plan_.location_of(plan_.mapping().embedded->keep[i]).slot] = kept[i];
 
-  frames_.push_back({&states_.of_document()});
-  matches_.push_back({.node = &document, .row = row, .owns_row = true});
-  counters_.resize(document.counters);
+  frames_.push() = {&states_.of_document()};
+  matches_.push() = {.node = &document, .row = row, .owns_row = true};
+  add_counters(document);
   add_unnamed_matches(0);
 }
 
-void Automaton::end_document() {
-  for (std::uint32_t match = matches_.size(); match-- > 0;) leave(match);
-}
+void Automaton::end_document() { pop_frame(); }
 
 void Automaton::start_inside(Block& block, const std::string& source, const Context& context) {
   reset(block, source);
   rows_.start_inside(block, context.rows);
   std::vector<const PlanNode*> nodes;
   for (const auto& [node, row] : context.matches) {
-    matches_.push_back({.node = node, .row = row});
+    matches_.push() = {.node = node, .row = row};
     nodes.push_back(node);
   }
-  frames_.push_back({&states_.inside(nodes, &context.root_uri)});
-  is_inside_ = true;
+  frames_.push() = {&states_.inside(nodes, &context.root_uri)};
+  floor_ = 1;
   last_child_ = {.rows = block.inherited};
 }
 
@@ -104,10 +103,10 @@ void Automaton::adopt(Block& block, std::uint32_t children, std::span<const Rela
 
 std::optional<Automaton::Context> Automaton::context_at(std::size_t depth) const {
   const bool is_innermost = depth + 1 == frames_.size();
-  const Frame next = is_innermost ? Frame{.first_match = static_cast<std::uint32_t>(matches_.size()),
-                                          .first_capture = static_cast<std::uint32_t>(captures_.size()),
-                                          .first_handle = rows_.handles()}
-                                  : frames_[depth + 1];
+  const Frame next =
+      is_innermost
+          ? Frame{.first_match = matches_.size(), .first_capture = captures_.size(), .first_handle = rows_.handles()}
+          : frames_[depth + 1];
   if (depth == 0 || next.first_capture > 0 || validator_) return std::nullopt;
   Context context{*frames_[depth].state->root_uri, rows_.shapes()};
   context.rows.resize(next.first_handle);
@@ -124,19 +123,14 @@ std::size_t Automaton::count_lasting_elements() {
   return count;
 }
 
-void Automaton::note_progress(const XmlPosition& position) {
-  last_child_ = {position.extent().begin, static_cast<std::uint32_t>(rows_.block().rows.size()),
-                 frames_.front().children};
-}
-
 std::optional<Automaton::Progress> Automaton::progress_to(std::uint64_t offset) {
   if (depth() > 0 || is_holding_) return std::nullopt;
-  return Progress{offset, static_cast<std::uint32_t>(rows_.block().rows.size()), frames_.front().children};
+  return Progress{offset, rows_.block().rows.size(), frames_[0].children};
 }
 
-void Automaton::start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) {
+void Automaton::start_slowly(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) {
   if (!is_holding_) [[likely]] {
-    if (is_inside_ && depth() == 0) note_progress(position);
+    note_progress(position);
     const State& state = states_.of_element(tag, *frames_.back().state);
     if (!state.is_held) [[likely]] {
       return start_element(tag, attributes, position, state);
@@ -165,7 +159,7 @@ void Automaton::aside(std::string_view markup) {
   captures_.aside(markup);
 }
 
-void Automaton::end(const Tag& tag, const XmlPosition& position) {
+void Automaton::end_slowly(const Tag& tag, const XmlPosition& position) {
   if (!is_holding_) [[likely]] {
     return end_element(tag, position);
   }
@@ -185,9 +179,8 @@ void Automaton::start_element(const Tag& tag, std::span<const Attribute> attribu
   }
   const Element element{tag, attributes, position, state, ++frames_.back().children};
   const std::uint32_t first_of_parent = frames_.back().first_match;
-  const Frame frame{&state, static_cast<std::uint32_t>(matches_.size()), static_cast<std::uint32_t>(captures_.size()),
-                    static_cast<std::uint32_t>(counters_.size()), rows_.handles()};
-  frames_.push_back(frame);
+  push_frame(state);
+  const Frame& frame = frames_.back();
   for (const Edge& edge : state.edges) {
     for (std::uint32_t from = first_of_parent; from < frame.first_match; ++from) {
       if (matches_[from].node == edge.from) follow(edge, from, element);
@@ -204,29 +197,20 @@ void Automaton::start_element(const Tag& tag, std::span<const Attribute> attribu
 }
 
 void Automaton::end_element(const Tag& tag, const XmlPosition& position) {
-  const Frame& frame = frames_.back();
-  if (has_listeners_) [[unlikely]] {
-    validated_position_ = &position;
-    if (validator_) validator_->end(tag, position);
-    captures_.end(tag, position);
-    finish_captures(frame.first_capture);
-  }
-  while (matches_.size() > frame.first_match) {
-    if (matches_.back().owns_row) leave(matches_.size() - 1);
-    matches_.pop_back();
-  }
-  if (has_listeners_) [[unlikely]] {
-    finish_any_captures(frame.first_capture);
-  }
-  counters_.erase(counters_.begin() + frame.first_counter, counters_.end());
-  frames_.pop_back();
+  const std::uint32_t first_capture = frames_.back().first_capture;
+  validated_position_ = &position;
+  if (validator_) validator_->end(tag, position);
+  captures_.end(tag, position);
+  finish_captures(first_capture);
+  pop_frame();
+  finish_any_captures(first_capture);
 }
 
 void Automaton::leaf_slowly(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
                             const XmlPosition& position) {
-  start(tag, attributes, position);
+  start_slowly(tag, attributes, position);
   if (!content.empty()) text(content);
-  end(tag, position);
+  end_slowly(tag, position);
 }
 
 void Automaton::enter_leaf(const State& state, Handle row, std::span<const Attribute> attributes,

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "io/xml/events.hpp"
@@ -83,35 +84,15 @@ class Automaton final : public XmlHandler {
   [[nodiscard]] const std::vector<RelativePosition>& relative_positions() const { return relative_positions_; }
   [[nodiscard]] const States& states() const { return states_; }
 
+  // The common cases of these are inlined into the scanner; see the end of this file.
   void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) override;
-  void text(std::string_view piece) override;
   void end(const Tag& tag, const XmlPosition& position) override;
+  void leaf(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
+            const XmlPosition& position);
+  void text(std::string_view piece) override;
   void aside(std::string_view markup) override;
   [[nodiscard]] bool keeps_tags() const override { return is_holding_; }
   [[nodiscard]] bool wants_text() const { return has_listeners_; }
-
-  /// Most elements of most documents come this way, and go straight into a cell.
-  [[gnu::always_inline]] void leaf(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
-                                   const XmlPosition& position) {
-    const auto* state = static_cast<const State*>(tag.memo);
-    if (state == nullptr || state->leaf == State::Leaf::slowly || has_listeners_) [[unlikely]] {
-      return leaf_slowly(tag, attributes, content, position);
-    }
-    if (is_inside_ && depth() == 0) note_progress(position);
-    Frame& parent = frames_.back();
-    ++parent.children;
-    if (state->leaf == State::Leaf::ignore) return;
-    for (const Match* match = matches_.data() + parent.first_match; match != matches_.data() + matches_.size();
-         ++match) {
-      if (match->node != state->edge.from) continue;
-      matched_[state->edge.to->index] = 1;
-      if (state->slot != nullptr && attributes.empty() && state->edge.to->opens == nullptr) [[likely]] {
-        rows_.take(match->row, *state->slot, Cell::padded(content), position);
-      } else {
-        enter_leaf(*state, match->row, attributes, content, position);
-      }
-    }
-  }
 
  private:
   struct Frame {
@@ -130,7 +111,7 @@ class Automaton final : public XmlHandler {
     std::uint32_t first_counter = 0;
     std::uint32_t last_claimed = 0;  ///< the place of the last child that one of its keys took, and so `$any` does not
     std::uint32_t last_child = 0;    ///< of an unnamed loop: the place of its last child
-    std::uint32_t last_order = 0;    ///< and the order of that child's key
+    std::uint16_t last_order = 0;    ///< and the order of that child's key
     bool owns_row = false;
   };
   /// The start tag that is being matched.
@@ -143,11 +124,17 @@ class Automaton final : public XmlHandler {
   };
   class Replay;
 
+  /// Counts a child of the innermost element, and returns that element's first match.
+  std::uint32_t count_child(const XmlPosition& position);
+  void push_frame(const State& state);
+  void pop_frame();
   void note_progress(const XmlPosition& position);
   void reset(Block& block, const std::string& source);
   void use_block(Block& block);
   void update_listeners() { has_listeners_ = captures_.size() > 0 || is_holding_ || validator_ != nullptr; }
 
+  void start_slowly(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position);
+  void end_slowly(const Tag& tag, const XmlPosition& position);
   void leaf_slowly(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
                    const XmlPosition& position);
   void enter_leaf(const State& state, Handle row, std::span<const Attribute> attributes, std::string_view content,
@@ -163,11 +150,13 @@ class Automaton final : public XmlHandler {
   [[nodiscard]] bool passes_predicates(const PlanNode& node, std::uint32_t from, const Element& element);
   [[nodiscard]] bool is_at_position(const PlanNode& node, std::uint32_t from);
   void enter(const PlanNode& node, std::uint32_t from, Handle row, const Element& element);
+  void add_counters(const PlanNode& node);
   void add_unnamed_matches(std::uint32_t from);
   Handle row_in_unnamed(std::uint32_t match, const PlanNode& child, const Element& element);
   void close_unnamed(std::uint32_t match);
   void open_row(const PlanNode& node, Handle handle, Handle parent, const XmlPosition& position);
-  void leave(std::uint32_t match);
+  void leave(const Match& match);
+  void leave_condition(const Match& match);
   void claim(std::uint32_t match, std::uint32_t place);
 
   // automaton_values.cpp
@@ -193,15 +182,15 @@ class Automaton final : public XmlHandler {
   bool is_strict_;
   States states_;
   RowBuilder rows_;
-  std::vector<Frame> frames_;
-  std::vector<Match> matches_;
-  std::vector<std::uint32_t> counters_;
+  Stack<Frame> frames_;
+  Stack<Match> matches_;
+  Stack<std::uint32_t> counters_;
   Captures captures_;
   std::uint32_t* matched_ = nullptr;
   bool has_listeners_ = false;
   std::string source_;
 
-  bool is_inside_ = false;  ///< it began with `start_inside`
+  std::uint32_t floor_ = 0;  ///< 1 after `start_inside`: the frames that were not opened here
   Progress last_child_;
   std::vector<RelativePosition> relative_positions_;
 
@@ -210,5 +199,92 @@ class Automaton final : public XmlHandler {
   std::unique_ptr<Validator> validator_;
   const XmlPosition* validated_position_ = nullptr;
 };
+
+[[gnu::always_inline]] inline void Automaton::note_progress(const XmlPosition& position) {
+  if (frames_.size() != floor_) return;
+  last_child_.offset = position.extent().begin;
+  last_child_.rows = rows_.block().rows.size();
+  last_child_.children = frames_.back().children;
+}
+
+[[gnu::always_inline]] inline std::uint32_t Automaton::count_child(const XmlPosition& position) {
+  note_progress(position);
+  Frame& parent = frames_.back();
+  ++parent.children;
+  return parent.first_match;
+}
+
+[[gnu::always_inline]] inline void Automaton::push_frame(const State& state) {
+  frames_.push() = {&state, matches_.size(), captures_.size(), counters_.size(), rows_.handles()};
+}
+
+[[gnu::always_inline]] inline void Automaton::start(const Tag& tag, std::span<const Attribute> attributes,
+                                                    const XmlPosition& position) {
+  const auto* state = static_cast<const State*>(tag.memo);
+  if (state == nullptr || !state->only_leads_on || has_listeners_) [[unlikely]] {
+    return start_slowly(tag, attributes, position);
+  }
+  const std::uint32_t first_of_parent = count_child(position);
+  const std::uint32_t first_own = matches_.size();
+  push_frame(*state);
+  for (const auto& [from, to] : state->edges) {
+    for (std::uint32_t match = first_of_parent; match < first_own; ++match) {
+      if (matches_[match].node != from) continue;
+      matched_[to->index] = 1;
+      Handle row = matches_[match].row;
+      if (to->opens != nullptr) {
+        const Handle parent = std::exchange(row, rows_.push());
+        rows_.open(row, *to->opens, parent, position.line());
+      }
+      matches_.push() = {.node = to, .row = row, .from = match, .owns_row = to->opens != nullptr};
+      if (!attributes.empty()) take_attributes(*to, row, attributes, *state, position);
+    }
+  }
+}
+
+[[gnu::always_inline]] inline void Automaton::end(const Tag& tag, const XmlPosition& position) {
+  if (has_listeners_) [[unlikely]] {
+    return end_slowly(tag, position);
+  }
+  pop_frame();
+}
+
+[[gnu::always_inline]] inline void Automaton::leave(const Match& match) {
+  if (match.node->guarded != nullptr) [[unlikely]] {
+    leave_condition(match);
+  } else if (rows_.has_row(match.row)) {
+    rows_.close(match.row);
+  }
+  rows_.pop();
+}
+
+[[gnu::always_inline]] inline void Automaton::pop_frame() {
+  const Frame& frame = frames_.back();
+  for (; matches_.size() > frame.first_match; matches_.pop()) {
+    if (matches_.back().owns_row) leave(matches_.back());
+  }
+  counters_.truncate(frame.first_counter);
+  frames_.pop();
+}
+
+/// Most elements of most documents come this way, and go straight into a cell.
+[[gnu::always_inline]] inline void Automaton::leaf(const Tag& tag, std::span<const Attribute> attributes,
+                                                   std::string_view content, const XmlPosition& position) {
+  const auto* state = static_cast<const State*>(tag.memo);
+  if (state == nullptr || state->leaf == State::Leaf::slowly || has_listeners_) [[unlikely]] {
+    return leaf_slowly(tag, attributes, content, position);
+  }
+  const std::uint32_t first_of_parent = count_child(position);
+  if (state->leaf == State::Leaf::ignore) return;
+  for (const Match& match : std::span(matches_.begin() + first_of_parent, matches_.end())) {
+    if (match.node != state->edge.from) continue;
+    matched_[state->edge.to->index] = 1;
+    if (state->leaf == State::Leaf::only_text && attributes.empty()) [[likely]] {
+      rows_.take(match.row, *state->slot, Cell::padded(content), position);
+    } else {
+      enter_leaf(*state, match.row, attributes, content, position);
+    }
+  }
+}
 
 }  // namespace xmlmap::flattening

@@ -40,7 +40,7 @@ bool Automaton::passes_predicates(const PlanNode& node, std::uint32_t from, cons
 
 bool Automaton::is_at_position(const PlanNode& node, std::uint32_t from) {
   if (!node.counter) return true;
-  if (is_inside_ && from < frames_[1].first_match) throw NeedsContext();
+  if (floor_ > 0 && from < frames_[1].first_match) throw NeedsContext();
   return ++counters_[matches_[from].first_counter + *node.counter] == node.step.position;
 }
 
@@ -59,8 +59,8 @@ void Automaton::enter(const PlanNode& node, std::uint32_t from, Handle row, cons
     const Handle parent = std::exchange(row, rows_.push());
     open_row(node, row, parent, element.position);
   }
-  const auto match = static_cast<std::uint32_t>(matches_.size());
-  matches_.push_back({&shape, row, from, static_cast<std::uint32_t>(counters_.size()), 0, 0, 0, node.opens != nullptr});
+  const auto match = matches_.size();
+  matches_.push() = {&shape, row, from, counters_.size(), 0, 0, 0, node.opens != nullptr};
 
   const bool is_nil =
       !element.attributes.empty() && take_attributes(shape, row, element.attributes, element.state, element.position);
@@ -68,32 +68,28 @@ void Automaton::enter(const PlanNode& node, std::uint32_t from, Handle row, cons
   if (node.is_simple) [[likely]] {
     return;
   }
-  counters_.resize(counters_.size() + shape.counters);
+  add_counters(shape);
   add_unnamed_matches(match);
   if (node.guarded != nullptr) enter(*node.guarded, match, row, element);
 }
+
+void Automaton::add_counters(const PlanNode& node) { std::fill_n(counters_.extend(node.counters), node.counters, 0); }
 
 void Automaton::open_row(const PlanNode& node, Handle handle, Handle parent, const XmlPosition& position) {
   rows_.open(handle, *node.opens, parent, position.line());
   if (node.parent_flag != nullptr) rows_.store(parent, *node.parent_flag, Cell::empty(), 0);
 }
 
-void Automaton::leave(std::uint32_t index) {
-  const Match& match = matches_[index];
-  if (match.node->guarded != nullptr) {
-    const bool holds = rows_.passes_tests(match.row) && is_at_position(*match.node, match.from);
-    if (holds) claim(match.from, frames_[frames_.size() - 2].children);
-    rows_.close(match.row, holds);
-  } else if (rows_.has_row(match.row)) {
-    rows_.close(match.row);
-  }
-  rows_.pop();
+void Automaton::leave_condition(const Match& match) {
+  const bool holds = rows_.passes_tests(match.row) && is_at_position(*match.node, match.from);
+  if (holds) claim(match.from, frames_[frames_.size() - 2].children);
+  rows_.close(match.row, holds);
 }
 
 void Automaton::add_unnamed_matches(std::uint32_t from) {
   for (const PlanNode* node : matches_[from].node->unnamed) {
-    matches_.push_back({node, rows_.push(), from, static_cast<std::uint32_t>(counters_.size()), 0, 0, 0, true});
-    counters_.resize(counters_.size() + node->counters);
+    matches_.push() = {node, rows_.push(), from, counters_.size(), 0, 0, 0, true};
+    add_counters(*node);
     add_unnamed_matches(matches_.size() - 1);
   }
 }

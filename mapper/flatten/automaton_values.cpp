@@ -99,7 +99,7 @@ std::string Automaton::name_of(const Tag& tag) const {
 }
 
 void Automaton::take_position(const Slot& slot, Handle row, const Element& element) {
-  if (is_inside_ && depth() == 1) {
+  if (frames_.size() == floor_ + 1 && floor_ > 0) {
     if (slot.passes_to != nullptr) throw NeedsContext();
     relative_positions_.push_back({rows_.index_of(row, slot), element.place});
   }
@@ -126,7 +126,7 @@ void Automaton::finish_captures(std::size_t first) {
 }
 
 void Automaton::finish_any_captures(std::size_t first) {
-  const std::uint32_t place = frames_[frames_.size() - 2].children;
+  const std::uint32_t place = frames_.back().children;
   for (std::size_t index = first; index < captures_.size(); ++index) {
     const Capture& capture = captures_[index];
     if (capture.any_of != Row::none && matches_[capture.any_of].last_claimed != place) finish_capture(capture);

@@ -46,8 +46,8 @@ void Block::clear() {
 }
 
 void Block::truncate(std::uint32_t row) {
-  if (row < rows.size()) cells.resize(rows[row].first_cell);
-  rows.resize(row);
+  if (row < rows.size()) cells.truncate(rows[row].first_cell);
+  rows.truncate(row);
   std::erase_if(faults, [&](const Fault& fault) { return fault.row >= row; });
 }
 
@@ -70,11 +70,11 @@ void Block::absorb(const Block& next) {
   for (std::uint32_t index = 0; index < next.rows.size(); ++index) {
     if (moved[index] != Row::none) continue;
     Row row = next.rows[index];
-    const Cell* from = next.cells.data() + std::exchange(row.first_cell, cells.size());
-    cells.insert(cells.end(), from, from + row.level->width);
+    const Cell* from = next.cells.begin() + std::exchange(row.first_cell, cells.size());
+    cells.append({from, row.level->width});
     if (row.parent != Row::none) row.parent = moved[row.parent];
     moved[index] = rows.size();
-    rows.push_back(row);
+    rows.push() = row;
   }
   own_cells(first_cell);
   for (const Link& link : next.links) {
@@ -94,16 +94,16 @@ void Block::pack(ByteBuffer& bytes) {
     put(bytes, size);
     bytes.append(cell.text());
   }
-  rows = std::vector<Row>();
-  cells = std::vector<Cell>();
+  rows.release();
+  cells.release();
   arena = {};
   batch = {};
 }
 
 void Block::unpack(std::string_view bytes) {
-  rows.resize(take_packed<std::size_t>(bytes));
+  rows.extend(take_packed<std::uint32_t>(bytes));
   for (Row& row : rows) row = take_packed<Row>(bytes);
-  cells.resize(take_packed<std::size_t>(bytes));
+  cells.extend(take_packed<std::uint32_t>(bytes));
   for (Cell& cell : cells) {
     const auto size = take_packed<std::uint32_t>(bytes);
     if (size < packed_alias_mark) {
@@ -115,9 +115,7 @@ void Block::unpack(std::string_view bytes) {
   }
 }
 
-std::size_t Block::memory() const {
-  return sizeof(Block) + rows.capacity() * sizeof(Row) + cells.capacity() * sizeof(Cell) + arena.capacity();
-}
+std::size_t Block::memory() const { return sizeof(Block) + rows.memory() + cells.memory() + arena.capacity(); }
 
 std::unique_ptr<Block> BlockPool::take() {
   if (spare_.empty()) return std::make_unique<Block>();
@@ -132,7 +130,7 @@ void BlockPool::give(std::unique_ptr<Block> block) {
   block->clear();
   spare_.push_back(std::move(block));
   // The first to be taken is for most of a piece, so it should be the one that has grown to that size.
-  std::ranges::sort(spare_, {}, [](const auto& spare) { return spare->cells.capacity(); });
+  std::ranges::sort(spare_, {}, [](const auto& spare) { return spare->cells.memory(); });
 }
 
 }  // namespace xmlmap::flattening

@@ -10,6 +10,7 @@
 #include "io/bytes.hpp"
 #include "io/rows.hpp"
 #include "mapper/flatten/plan.hpp"
+#include "mapper/flatten/stack.hpp"
 
 namespace xmlmap::flattening {
 
@@ -69,8 +70,8 @@ struct SharedRow {
 /// The rows of a stretch of input, in the order of their start tags, after copies of the rows that were open at its
 /// start. So it holds all that its rows carry, and any thread can finish it.
 struct Block {
-  std::vector<Row> rows;
-  std::vector<Cell> cells;
+  Stack<Row> rows;
+  Stack<Cell> cells;
   std::uint32_t inherited = 0;  ///< how many rows started before it
   bool has_marks = false;
 
@@ -95,7 +96,7 @@ struct Block {
   std::vector<BadRow> rejects;
   std::uint64_t taken_with_rejects = 0;
 
-  [[nodiscard]] Cell* cells_of(std::uint32_t row) { return cells.data() + rows[row].first_cell; }
+  [[nodiscard]] Cell* cells_of(std::uint32_t row) { return cells.begin() + rows[row].first_cell; }
   /// The nearest row of `level` at or around `row`, else `Row::none`.
   [[nodiscard]] std::uint32_t row_around(std::uint32_t row, const Level* level) const {
     while (row != Row::none && rows[row].level != level) row = rows[row].parent;

@@ -32,7 +32,7 @@ class Captures {
  public:
   explicit Captures(const Plan& plan) : amid_default_namespace_(plan.default_namespace().has_value()) {}
 
-  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::uint32_t size() const { return size_; }
   Capture& push(const Take& take, RowBuilder::Handle row, std::uint64_t line);
   [[nodiscard]] const Capture& operator[](std::size_t index) const { return *all_[index]; }
   void truncate(std::size_t size) { size_ = size; }
@@ -53,7 +53,7 @@ class Captures {
 
   bool amid_default_namespace_;
   std::vector<std::unique_ptr<Capture>> all_;
-  std::size_t size_ = 0;
+  std::uint32_t size_ = 0;
 };
 
 }  // namespace xmlmap::flattening

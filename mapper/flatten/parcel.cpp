@@ -26,7 +26,7 @@ void add_bad_document(Block& block, const Plan& plan, BadRow bad) {
   RowBuilder rows;
   rows.start(block);
   rows.open(rows.push(), plan.levels().front(), RowBuilder::no_handle, bad.place.line);
-  const auto row = static_cast<std::uint32_t>(block.rows.size() - 1);
+  const auto row = block.rows.size() - 1;
   block.cells_of(row)[Plan::source_slot] = block.arena.copy(bad.place.source);
   block.faults.push_back({row, std::move(bad)});
 }

@@ -103,7 +103,7 @@ struct PlanNode {
   std::vector<const ValuePredicate*> attribute_tests;
   std::optional<std::uint32_t> counter;  ///< of `[2]`, among its parent's
   std::uint32_t counters = 0;            ///< that its children need
-  std::uint32_t order = 0;               ///< among its parent's children
+  std::uint16_t order = 0;               ///< among its parent's children
   bool repeats = false;
   bool is_held = false;  ///< read into a tree first, for XPath
 

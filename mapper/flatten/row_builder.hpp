@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <exception>
 #include <memory>
@@ -45,21 +46,26 @@ class RowBuilder {
   [[nodiscard]] Block& block() { return *block_; }
 
   /// A handle with no row yet.
-  Handle push() {
-    open_.emplace_back();
+  [[gnu::always_inline]] Handle push() {
+    open_.push().level = nullptr;
     return open_.size() - 1;
   }
-  void pop() { open_.pop_back(); }
+  void pop() { open_.pop(); }
   [[nodiscard]] Handle handles() const { return open_.size(); }
   [[nodiscard]] bool has_row(Handle handle) const { return open_[handle].level != nullptr; }
   [[nodiscard]] Handle innermost() const;
 
-  void open(Handle handle, const Level& level, Handle parent, std::uint64_t line) {
-    Open& entry = open_[handle];
-    entry = {&level, static_cast<std::uint32_t>(block_->rows.size()), static_cast<std::uint32_t>(block_->cells.size()),
-             parent};
-    block_->rows.push_back({&level, line, 0, parent == no_handle ? Row::none : open_[parent].row, entry.first_cell});
-    block_->cells.resize(entry.first_cell + level.width);
+  [[gnu::always_inline]] void open(Handle handle, const Level& level, Handle parent, std::uint64_t line) {
+    Block& block = *block_;
+    const std::uint32_t first_cell = block.cells.size();
+    const std::uint32_t row_around = parent == no_handle ? Row::none : open_[parent].row;
+    open_[handle] = {&level, block.rows.size(), first_cell, parent};
+    block.rows.push() = {&level, line, 0, row_around, first_cell};
+    // Four cells at a time, since a call to memset would cost more than these few stores.
+    Cell* cell = block.cells.extend(level.width, 4);
+    do {
+      std::fill_n(cell, 4, Cell());
+    } while ((cell += 4) < block.cells.end());
   }
 
   /// `holds` is false for a condition that fails whatever its tests say.
@@ -71,7 +77,7 @@ class RowBuilder {
   [[nodiscard]] bool passes_tests(Handle condition) const;
 
   /// Stores the text of a match, by the slot's type and `$many`. A misfit makes the row bad.
-  void take(Handle handle, const Slot& slot, Cell text, const XmlPosition& position) {
+  [[gnu::always_inline]] void take(Handle handle, const Slot& slot, Cell text, const XmlPosition& position) {
     Cell& cell = cell_of(handle, slot);
     if (cell.is_null() && slot.is_verbatim) [[likely]] {
       cell = text;
@@ -85,7 +91,7 @@ class RowBuilder {
   void fault(Handle handle, std::string column, Misfit misfit, std::uint64_t line);
 
   /// Where a cell is in `block().cells`.
-  [[nodiscard]] std::size_t index_of(Handle handle, const Slot& slot) const {
+  [[nodiscard]] std::uint32_t index_of(Handle handle, const Slot& slot) const {
     return open_[handle].first_cell + slot.index;
   }
 
@@ -116,7 +122,7 @@ class RowBuilder {
   void save(Handle handle);
 
   Block* block_ = nullptr;
-  std::vector<Open> open_;
+  Stack<Open> open_;
   std::vector<Extras> extras_;  ///< by handle
   Handle foreign_ = 0;          ///< the handles below this one belong to another builder
 };

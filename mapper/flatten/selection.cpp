@@ -32,7 +32,7 @@ void Selection::gather(const Block& block, const Columns& columns, std::vector<C
       for (std::size_t i = 1; i < arity && row == Row::none; ++i) {
         row = block.row_around(rows[index * arity + i], columns.owners[owner]);
       }
-      owners[owner] = row == Row::none ? nulls.data() : block.cells.data() + block.rows[row].first_cell;
+      owners[owner] = row == Row::none ? nulls.data() : block.cells.begin() + block.rows[row].first_cell;
     }
     owners.back() = computed.data() + index * computed_width;
     for (const auto [owner, slot] : columns.sources) *out++ = owners[owner][slot];

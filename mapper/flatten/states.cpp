@@ -63,16 +63,19 @@ void States::find_shortcut(State& state) {
   std::vector<Edge> edges;
   std::ranges::copy_if(state.edges, std::back_inserter(edges),
                        [](const Edge& edge) { return edge.to->kind != PlanNode::Kind::carrier; });
+  state.only_leads_on = !state.parent_has_any && std::ranges::all_of(state.edges, [&](const Edge& edge) {
+    return edge.to->is_simple && edge.to->takes.empty() && std::ranges::count(state.edges, edge.to, &Edge::to) == 1;
+  });
   if (edges.empty()) state.leaf = State::Leaf::ignore;
   if (edges.size() != 1 || !edges[0].to->is_simple) return;
-  state.leaf = State::Leaf::by_edge;
   state.edge = edges[0];
   state.slot = state.edge.to->takes.empty() ? nullptr : state.edge.to->takes[0].slot;
+  state.leaf = state.slot != nullptr && state.edge.to->opens == nullptr ? State::Leaf::only_text : State::Leaf::by_edge;
 }
 
 State& States::keep(State state) {
   auto key = std::tuple(state.edges, state.nodes, state.root_uri, state.is_nil, state.is_held, state.parent_has_any,
-                        state.leaf);
+                        state.only_leads_on, state.leaf);
   return states_.try_emplace(std::move(key), std::move(state)).first->second;
 }
 

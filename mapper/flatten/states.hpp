@@ -27,8 +27,11 @@ struct State {
   bool parent_has_any = false;
   bool is_nil = false;  ///< the attribute xsi:nil
 
+  /// Its nodes take nothing from the element but attributes, though they may open rows.
+  bool only_leads_on = false;
+
   /// How a childless element can be handled in one step.
-  enum class Leaf { slowly, ignore, by_edge };
+  enum class Leaf { slowly, ignore, only_text, by_edge };
   Leaf leaf = Leaf::slowly;
   Edge edge;                   ///< the only one that matters
   const Slot* slot = nullptr;  ///< where its text goes, if anywhere
@@ -74,9 +77,9 @@ class States {
 
   const Plan& plan_;
   bool allow_shortcuts_;
-  std::map<
-      std::tuple<std::vector<Edge>, std::vector<const PlanNode*>, const std::string*, bool, bool, bool, State::Leaf>,
-      State>
+  std::map<std::tuple<std::vector<Edge>, std::vector<const PlanNode*>, const std::string*, bool, bool, bool, bool,
+                      State::Leaf>,
+           State>
       states_;
   const State* document_ = nullptr;
   std::set<std::string> root_uris_;
