@@ -19,7 +19,8 @@ Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, con
                 const FlattenOptions& options) {
   if (mapping.embedded) {
     const auto feed = flattening::embedded_feed(mapping, inputs, options);
-    return flattening::run(mapping, *feed, flattening::xml_options_for(mapping, options), target, options);
+    return flattening::run(flattening::Plan(mapping), *feed, flattening::xml_options_for(mapping, options), target,
+                           options);
   }
   if (!options.query.empty()) {
     throw Error(ErrorCode::usage, {mapping.source}, "--query needs a mapping for documents in a column",
@@ -31,7 +32,9 @@ Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, con
 Summary flatten(const Mapping& mapping, DocumentSource& documents, const FlattenTarget& target,
                 const FlattenOptions& options) {
   const XmlOptions xml = flattening::xml_options_for(mapping, options);
-  return flattening::run(mapping, *flattening::document_feed(documents, xml), xml, target, options);
+  // A limit must be able to end the run in the middle of a document, whatever follows there.
+  const auto feed = flattening::document_feed(documents, xml, !options.limit);
+  return flattening::run(flattening::Plan(mapping), *feed, xml, target, options);
 }
 
 FlattenTarget target_at(Destination destination, const Mapping& mapping, const RunOptions& options) {

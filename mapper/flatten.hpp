@@ -14,9 +14,10 @@
 namespace xmlmap {
 
 struct FlattenOptions : RunOptions {
-  bool strict = false;    ///< an element or attribute that the tree does not map is a bad row
-  bool validate = false;  ///< against the mapping's schema
-  std::string query;      ///< with `embedded`, for a database
+  bool strict = false;                 ///< an element or attribute that the tree does not map is a bad row
+  bool validate = false;               ///< against the mapping's schema
+  std::string query;                   ///< with `embedded`, for a database
+  std::uint64_t first_row_number = 0;  ///< added to every generated key, to keep those of several runs apart
 
   std::size_t piece_bytes = 256 << 10;  ///< how much input a thread takes at a time
   bool use_libxml2 = false;             ///< as in `XmlOptions`

@@ -78,6 +78,12 @@ Prolog XmlInput::open_text(std::string_view text, const std::string& name, std::
   return read_prolog({});
 }
 
+void XmlInput::jump(std::unique_ptr<ByteSource> source, std::uint64_t offset, std::uint64_t line) {
+  start(name_, line);
+  source_ = std::move(source);
+  offset_ = offset;
+}
+
 void XmlInput::start(const std::string& name, std::uint64_t line) {
   name_ = name;
   source_.reset();

@@ -35,6 +35,9 @@ class XmlInput {
   /// The same for a document that is UTF-8 whatever it declares, such as one from a column that starts at `line`.
   [[nodiscard]] Prolog open_text(std::string_view text, const std::string& name, std::uint64_t line);
 
+  /// After `open`, for a document in UTF-8: goes on with `source`, which has the bytes from `offset` on.
+  void jump(std::unique_ptr<ByteSource> source, std::uint64_t offset, std::uint64_t line);
+
   /// Refills `piece` with about `size` bytes, not yet prepared; not to be called after the last piece. If `next_start`
   /// is a start tag's beginning, such as "<order", the piece ends before one of those where it can.
   void next(Piece& piece, std::size_t size, std::string_view next_start = {});

@@ -31,6 +31,10 @@ class Lexer : public XmlPosition {
   /// Starts between the children of an element instead. Scanning then stops before that element's end tag.
   /// The tags, and so their memos, are kept from the time before unless `forget_tags` was called.
   void start_inside(const Prolog& prolog, const Context& context);
+  /// After `start_document`: goes on as if this start tag, known to be right, had been read.
+  const Tag& reopen(std::string_view name, std::span<const NamespaceDeclaration> declarations) {
+    return *(open_ = tags_.child(*open_, name, declarations));
+  }
   void forget_tags() { tags_are_stale_ = true; }
 
   /// Throws what is wrong with the end of the piece just scanned: its flaw, or a document that is cut off.

@@ -71,6 +71,10 @@ class Automaton final : public XmlHandler {
   /// While suspended: counts in what another automaton has read from here on.
   void adopt(Block& block, std::uint32_t children, std::span<const RelativePosition> positions);
 
+  /// While suspended, and unless it `wants_text`. `unpack` goes on in `block`, inside the `open` elements.
+  void pack(Packer& packer) const;
+  void unpack(Unpacker& unpacker, std::span<const Tag* const> open, Block& block, const std::string& source);
+
   /// How many elements are open.
   [[nodiscard]] std::size_t depth() const { return frames_.size() - 1; }
   /// The context inside the open element at `depth`; none if its children cannot be read apart.

@@ -26,7 +26,7 @@ void Automaton::refuse_root(const Tag& tag, const XmlPosition& position) const {
 }
 
 void Automaton::check_mapped(const Element& element) {
-  if (captures_.takes_content()) return;
+  if (captures_.take_whole_element(frames_.back().first_capture)) return;
   const Handle row = rows_.innermost();
   const auto report = [&](const std::string& what) {
     rows_.fault(row, "", {what + " is not in the mapping", "add it, as xmlmap infer --extend does"},

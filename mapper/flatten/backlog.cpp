@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "mapper/flatten/bookmark.hpp"
+
 namespace xmlmap::flattening {
 
 Backlog::Backlog(const Outputs& outputs, const RunOptions& options, std::vector<std::uint64_t> last_numbers)
@@ -15,7 +17,7 @@ Backlog::Backlog(const Outputs& outputs, const RunOptions& options, std::vector<
 void Backlog::add(std::unique_ptr<Block> block) { entries_.push_back({std::move(block)}); }
 
 bool Backlog::is_known(const SharedRow& row) const {
-  if (row.has_ended) return true;
+  if (row.has_ended || row.outcome) return true;
   if (outputs_.output_at_start[row.level->index]) return false;
   return std::ranges::all_of(outputs_.levels[row.level->index].carried, [&](std::uint32_t slot) {
     return !row.cells[slot].is_null() && row.level->slots[slot].many <= Field::Many::first;
@@ -43,6 +45,7 @@ std::unique_ptr<Block> Backlog::take_ready() {
   std::unique_ptr<Block> block = take_first();
   while (ends_inside_undivided(*block)) block->absorb(*take_first());
   bring_up_to_date(*block, last_numbers_);
+  if (block->bookmark) block->bookmark->last_numbers = last_numbers_;
   return block;
 }
 
@@ -79,12 +82,13 @@ void Backlog::put_away() {
   }
 }
 
-void Backlog::discard(const SharedRow* document) {
-  const auto is_of_document = [&](const Block& block) {
-    return !block.links.empty() && block.links[0].shared.get() == document;
-  };
-  for (; !entries_.empty() && is_of_document(*entries_.back().block); entries_.pop_back())
+void Backlog::discard(const SharedRow* document, Block& instead) {
+  for (; !entries_.empty(); entries_.pop_back()) {
+    const Block& block = *entries_.back().block;
+    if (block.links.empty() || block.links[0].shared.get() != document) break;
+    instead.add_matched(block);
     memory_ -= entries_.back().memory;
+  }
 }
 
 void Backlog::rehearse(const std::function<bool(const Block&)>& wanted, const std::function<void(Block&)>& visit) {
@@ -101,8 +105,9 @@ void Backlog::rehearse(const std::function<bool(const Block&)>& wanted, const st
 
 void Backlog::bring_up_to_date(Block& block, std::vector<std::uint64_t>& last_numbers) const {
   for (const auto& [row, shared, goes_on] : block.links) {
-    std::ranges::copy(shared->cells, block.cells_of(row));
-    block.has_marks |= std::ranges::any_of(shared->cells, marks::is_mark);
+    const std::vector<Cell>& cells = shared->outcome ? shared->outcome->cells : shared->cells;
+    std::ranges::copy(cells, block.cells_of(row));
+    block.has_marks |= std::ranges::any_of(cells, marks::is_mark);
     block.rows[row].number = shared->number;
     if (shared->fate == Fate::absent) block.rows[row].fate = Fate::absent;
     if (shared->fault) block.faults.push_back({row, *shared->fault});

@@ -26,8 +26,8 @@ class Backlog {
   /// Makes the blocks that stay independent of their input, which is about to go.
   void put_away();
 
-  /// Drops the blocks of the last document, whose row is `document`.
-  void discard(const SharedRow* document);
+  /// Drops the blocks of the last document, whose row is `document`. What they matched counts for `instead`.
+  void discard(const SharedRow* document, Block& instead);
   /// Calls `visit` with an up-to-date copy of each block that `wanted` picks.
   void rehearse(const std::function<bool(const Block&)>& wanted, const std::function<void(Block&)>& visit);
 

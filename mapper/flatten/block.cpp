@@ -4,27 +4,11 @@
 #include <utility>
 
 namespace xmlmap::flattening {
-namespace {
 
-// A packed cell is its size, or one of these.
-constexpr std::uint32_t packed_null = UINT32_MAX;
-constexpr std::uint32_t packed_null_mark = UINT32_MAX - 1;
-constexpr std::uint32_t packed_alias_mark = UINT32_MAX - 2;
-
-template <class Plain>
-void put(ByteBuffer& bytes, const Plain& value) {
-  bytes.append({reinterpret_cast<const char*>(&value), sizeof value});
+void SharedRow::unpack_cells(Unpacker& unpacker) {
+  cells.resize(level->width);
+  for (Cell& cell : cells) cell = owned(unpacker.take_cell(), arena);
 }
-
-template <class Plain>
-Plain take_packed(std::string_view& bytes) {
-  Plain value;
-  std::memcpy(&value, bytes.data(), sizeof value);
-  bytes.remove_prefix(sizeof value);
-  return value;
-}
-
-}  // namespace
 
 Place Block::place_of(std::uint32_t row) const {
   std::uint32_t document = row;
@@ -38,6 +22,7 @@ void Block::clear() {
   inherited = 0;
   has_marks = false;
   links.clear();
+  bookmark.reset();
   faults.clear();
   matched.clear();
   arena.clear();
@@ -52,9 +37,7 @@ void Block::truncate(std::uint32_t row) {
 }
 
 void Block::own_cells(std::size_t first_cell) {
-  for (Cell& cell : std::span(cells).subspan(first_cell)) {
-    if (!marks::is_mark(cell)) cell = arena.copy(cell);
-  }
+  for (Cell& cell : std::span(cells).subspan(first_cell)) cell = owned(cell, arena);
 }
 
 void Block::absorb(const Block& next) {
@@ -82,18 +65,21 @@ void Block::absorb(const Block& next) {
   }
   for (const Fault& fault : next.faults) faults.push_back({moved[fault.row], fault.bad});
   has_marks |= next.has_marks;
+  bookmark = next.bookmark;
+  add_matched(next);
+}
+
+void Block::add_matched(const Block& other) {
+  matched.resize(std::max(matched.size(), other.matched.size()));
+  for (std::size_t node = 0; node < other.matched.size(); ++node) matched[node] |= other.matched[node];
 }
 
 void Block::pack(ByteBuffer& bytes) {
-  put(bytes, rows.size());
-  for (const Row& row : rows) put(bytes, row);
-  put(bytes, cells.size());
-  for (const Cell cell : cells) {
-    std::uint32_t size = cell.is_null() ? packed_null : cell.size();
-    if (marks::is_mark(cell)) size = cell.data() == marks::null.data() ? packed_null_mark : packed_alias_mark;
-    put(bytes, size);
-    bytes.append(cell.text());
-  }
+  Packer packer(bytes);
+  packer.put(rows.size());
+  for (const Row& row : rows) packer.put(row);
+  packer.put(cells.size());
+  for (const Cell cell : cells) packer.put_cell(cell);
   rows.release();
   cells.release();
   arena = {};
@@ -101,18 +87,11 @@ void Block::pack(ByteBuffer& bytes) {
 }
 
 void Block::unpack(std::string_view bytes) {
-  rows.extend(take_packed<std::uint32_t>(bytes));
-  for (Row& row : rows) row = take_packed<Row>(bytes);
-  cells.extend(take_packed<std::uint32_t>(bytes));
-  for (Cell& cell : cells) {
-    const auto size = take_packed<std::uint32_t>(bytes);
-    if (size < packed_alias_mark) {
-      cell = Cell::padded(bytes.substr(0, size));
-      bytes.remove_prefix(size);
-    } else {
-      cell = size == packed_null ? Cell() : size == packed_null_mark ? marks::null : marks::alias;
-    }
-  }
+  Unpacker unpacker(bytes);
+  rows.extend(unpacker.take<std::uint32_t>());
+  for (Row& row : rows) row = unpacker.take<Row>();
+  cells.extend(unpacker.take<std::uint32_t>());
+  for (Cell& cell : cells) cell = unpacker.take_cell();
 }
 
 std::size_t Block::memory() const { return sizeof(Block) + rows.memory() + cells.memory() + arena.capacity(); }

@@ -9,10 +9,13 @@
 
 #include "io/bytes.hpp"
 #include "io/rows.hpp"
+#include "mapper/flatten/packing.hpp"
 #include "mapper/flatten/plan.hpp"
 #include "mapper/flatten/stack.hpp"
 
 namespace xmlmap::flattening {
+
+struct Bookmark;
 
 /// What becomes of a row. Any fate but `live` takes the rows inside it along.
 enum class Fate : std::uint8_t {
@@ -34,6 +37,9 @@ inline const Cell alias = Cell::padded({bytes + 1, 0});
 
 [[nodiscard]] inline bool is_mark(Cell cell) { return cell.data() == bytes || cell.data() == bytes + 1; }
 }  // namespace marks
+
+/// A copy that lies in `arena`, or the same mark.
+[[nodiscard]] inline Cell owned(Cell cell, Arena& arena) { return marks::is_mark(cell) ? cell : arena.copy(cell); }
 
 [[nodiscard]] inline Cell number_cell(std::uint64_t number, Arena& arena) {
   constexpr std::size_t most_digits = 20;
@@ -65,6 +71,10 @@ struct SharedRow {
   bool is_spoilt = false;  ///< `$whole`, with a bad row inside
   std::optional<BadRow> fault;
   bool has_ended = false;
+  /// For a row that reaches beyond the part being read: the row as it is in the end.
+  std::shared_ptr<const SharedRow> outcome;
+
+  void unpack_cells(Unpacker& unpacker);
 };
 
 /// The rows of a stretch of input, in the order of their start tags, after copies of the rows that were open at its
@@ -90,6 +100,7 @@ struct Block {
 
   std::vector<std::uint32_t> matched;  ///< by plan node, 1 if it matched; may be empty
   Arena arena;
+  std::shared_ptr<Bookmark> bookmark;  ///< at its end
 
   // The results of finishing it.
   RowBatch batch;
@@ -116,6 +127,7 @@ struct Block {
   void own_cells(std::size_t first_cell = 0);
   /// Adds the rows of the block that comes next, joining its copies of open rows with those here.
   void absorb(const Block& next);
+  void add_matched(const Block& other);
 
   /// Moves rows and cells into `bytes`, and frees their memory. The rest stays.
   void pack(ByteBuffer& bytes);

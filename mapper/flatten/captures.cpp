@@ -1,6 +1,5 @@
 #include "mapper/flatten/captures.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "io/xml/characters.hpp"
@@ -82,8 +81,12 @@ void Captures::own_text() {
   for (const auto& capture : open()) own_piece(*capture);
 }
 
-bool Captures::takes_content() const {
-  return std::ranges::any_of(open(), [](const auto& capture) { return capture->take.what != Take::What::own_text; });
+bool Captures::take_whole_element(std::size_t first_own) const {
+  for (std::size_t index = 0; index < size_; ++index) {
+    const Take::What what = all_[index]->take.what;
+    if (index < first_own ? what != Take::What::own_text : what == Take::What::xml) return true;
+  }
+  return false;
 }
 
 }  // namespace xmlmap::flattening

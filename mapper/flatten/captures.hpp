@@ -45,8 +45,8 @@ class Captures {
   /// Copies what still lies in the input, which is about to go.
   void own_text();
 
-  /// True if some capture takes all that is inside its element.
-  [[nodiscard]] bool takes_content() const;
+  /// True if the innermost element, whose captures are those from `first_own` on, is taken with its attributes.
+  [[nodiscard]] bool take_whole_element(std::size_t first_own) const;
 
  private:
   [[nodiscard]] std::span<const std::unique_ptr<Capture>> open() const { return {all_.data(), size_}; }

@@ -8,8 +8,8 @@ namespace {
 
 class DocumentFeed final : public Feed {
  public:
-  DocumentFeed(DocumentSource& documents, const XmlOptions& options)
-      : documents_(documents), input_(options), piece_bytes_(options.piece_bytes) {}
+  DocumentFeed(DocumentSource& documents, const XmlOptions& options, bool allow_whole)
+      : documents_(documents), input_(options), piece_bytes_(options.piece_bytes), allow_whole_(allow_whole) {}
 
   bool next(Load& load, std::string_view next_start) override {
     if (!prolog_) {
@@ -22,6 +22,7 @@ class DocumentFeed final : public Feed {
       // The first pieces are read before there is a guess for threads to start on, so they are small.
       next_size_ = std::min(2 * next_size_, piece_bytes_);
       input_.next(load.piece, next_size_, next_start);
+      load.is_whole = allow_whole_ && load.piece.offset == 0 && load.piece.is_last;
       if (load.piece.is_last) prolog_.reset();
     } catch (const Error&) {
       load.prolog = std::exchange(prolog_, nullptr);
@@ -37,7 +38,7 @@ class DocumentFeed final : public Feed {
     constexpr std::uint64_t cost_of_opening = 4 << 10;
     for (std::uint64_t bytes = 0; bytes < piece_bytes_;) {
       if (!waiting_) waiting_ = documents_.next();
-      if (!waiting_ || !waiting_->file_size || *waiting_->file_size > 4 * piece_bytes_) return;
+      if (!allow_whole_ || !waiting_ || !waiting_->file_size || *waiting_->file_size > 4 * piece_bytes_) return;
       bytes += *waiting_->file_size + cost_of_opening;
       load.files.push_back(*std::exchange(waiting_, std::nullopt));
     }
@@ -53,6 +54,7 @@ class DocumentFeed final : public Feed {
   DocumentSource& documents_;
   XmlInput input_;
   std::size_t piece_bytes_;
+  bool allow_whole_;
   std::optional<Document> waiting_;
   std::shared_ptr<const Prolog> prolog_;  ///< of the document being read
   std::size_t next_size_ = 0;
@@ -63,12 +65,13 @@ class DocumentFeed final : public Feed {
 void Load::clear() {
   prolog.reset();
   failure = nullptr;
+  is_whole = ends_part = false;
   files.clear();
   table = nullptr;
 }
 
-std::unique_ptr<Feed> document_feed(DocumentSource& documents, const XmlOptions& options) {
-  return std::make_unique<DocumentFeed>(documents, options);
+std::unique_ptr<Feed> document_feed(DocumentSource& documents, const XmlOptions& options, bool allow_whole) {
+  return std::make_unique<DocumentFeed>(documents, options, allow_whole);
 }
 
 }  // namespace xmlmap::flattening

@@ -18,6 +18,8 @@ struct Load {
   std::shared_ptr<const Prolog> prolog;
   Piece piece;
   std::exception_ptr failure;
+  bool is_whole = false;   ///< the piece is all of its document, and the spine need not read it
+  bool ends_part = false;  ///< the piece is the last of a `Part`, but not of its document
 
   /// Small files, not yet opened.
   std::vector<Document> files;
@@ -27,8 +29,7 @@ struct Load {
   RowBatch rows;
 
   void clear();
-  /// False if the piece is a whole document.
-  [[nodiscard]] bool is_piece() const { return prolog && (failure || piece.offset > 0 || !piece.is_last); }
+  [[nodiscard]] bool is_piece() const { return prolog && !is_whole; }
 };
 
 /// Cuts the input of a run into loads. One thread at a time.
@@ -40,7 +41,8 @@ class Feed {
   [[nodiscard]] virtual std::vector<std::string> notes() const = 0;
 };
 
-/// Both arguments must outlive the feed.
-[[nodiscard]] std::unique_ptr<Feed> document_feed(DocumentSource& documents, const XmlOptions& options);
+/// The arguments must outlive the feed. Without `allow_whole`, even a small document comes as pieces.
+[[nodiscard]] std::unique_ptr<Feed> document_feed(DocumentSource& documents, const XmlOptions& options,
+                                                  bool allow_whole);
 
 }  // namespace xmlmap::flattening

@@ -56,7 +56,7 @@ class OutputPlanner {
     outputs_.tables.push_back(std::move(planned));
   }
 
-  void settle_levels(const FlattenOptions& options) {
+  void settle_levels(const FlattenOptions& options, bool is_part) {
     for (const Level& level : plan_.levels()) {
       for (const Level::Alias& alias : level.aliases) carry(alias.source);
       LevelUse& its = use(&level);
@@ -65,7 +65,7 @@ class OutputPlanner {
       const bool is_filtered =
           its.counts_toward_limit && options.limit && !mapping_.tables[*level.scope->table].flatten.empty();
       const bool at_start = outputs_.has_rejects || its.is_undivided || is_filtered || level.is_in_doubt ||
-                            (level.is_loop() && its.matters && (outputs_.is_one_file || level.may_nest));
+                            (level.is_loop() && its.matters && (outputs_.is_one_file || is_part || level.may_nest));
       outputs_.output_at_start.push_back(at_start);
     }
   }
@@ -113,7 +113,7 @@ class OutputPlanner {
 
 }  // namespace
 
-Outputs::Outputs(const Plan& plan, const FlattenOptions& options, Medium medium)
+Outputs::Outputs(const Plan& plan, const FlattenOptions& options, Medium medium, bool is_part)
     : levels(plan.levels().size()), is_one_file(medium == Medium::records), has_rejects(options.rejects.has_value()) {
   const Mapping& mapping = plan.mapping();
   const std::vector<TableId> chosen = chosen_tables(mapping, options, medium);
@@ -130,7 +130,7 @@ Outputs::Outputs(const Plan& plan, const FlattenOptions& options, Medium medium)
   std::ranges::stable_sort(tables, {}, [](const TablePlan& table) {
     return std::tuple(table.loops.size() > 1, table.loops[0]->index, table.table->otherwise);
   });
-  planner.settle_levels(options);
+  planner.settle_levels(options, is_part);
   if (std::ranges::any_of(tables, [](const TablePlan& table) { return !table.table->flatten.empty(); })) {
     programs = std::make_unique<RowPrograms>(mapping, Direction::flatten, options);
   }

@@ -46,7 +46,8 @@ struct LevelUse {
 
 /// The tables of one run, and what that means for the rows of each level. Immutable; threads share it.
 struct Outputs {
-  Outputs(const Plan& plan, const FlattenOptions& options, Medium medium);
+  /// `is_part`: only a part of a document is read, which must give the rows that start in it.
+  Outputs(const Plan& plan, const FlattenOptions& options, Medium medium, bool is_part);
 
   std::vector<TableLayout> layouts;  ///< of the tables that are written
   std::vector<TablePlan> tables;     ///< in the order in which they must be worked out

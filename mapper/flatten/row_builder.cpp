@@ -86,7 +86,7 @@ void RowBuilder::save(Handle handle) {
   const Cell* cells = block_->cells_of(open_[handle].row);
   for (std::size_t slot = 0; slot < shared.cells.size(); ++slot) {
     if (cells[slot].data() == shared.cells[slot].data()) continue;
-    shared.cells[slot] = marks::is_mark(cells[slot]) ? cells[slot] : shared.arena.copy(cells[slot]);
+    shared.cells[slot] = owned(cells[slot], shared.arena);
   }
   if (shared.level->scope != nullptr) shared.fault = extras.fault;
 }

@@ -43,6 +43,10 @@ class RowBuilder {
   /// While suspended: links a block that was built inside the open rows, and takes over its flags.
   void adopt(Block& block);
 
+  /// While suspended. After `unpack`, which follows `start`, the builder is suspended too.
+  void pack(Packer& packer) const;
+  void unpack(Unpacker& unpacker, const Plan& plan);
+
   [[nodiscard]] Block& block() { return *block_; }
 
   /// A handle with no row yet.

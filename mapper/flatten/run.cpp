@@ -28,38 +28,51 @@ RunOptions on_one_thread_if_limited(RunOptions options) {
   return options;
 }
 
+class NoSink final : public TableSink {
+ public:
+  void write(RowBatch& /*batch*/) override {}
+  void commit() override {}
+};
+
 class Run {
  public:
-  Run(const Mapping& mapping, Feed& feed, const XmlOptions& xml, const FlattenTarget& target,
-      const FlattenOptions& options)
+  Run(const Plan& plan, Feed& feed, const XmlOptions& xml, const FlattenTarget& target, const FlattenOptions& options,
+      const Parts& parts)
       : feed_(feed),
         xml_(xml),
-        plan_(mapping),
-        outputs_(plan_, options, target.medium),
-        schema_(schema_to_validate(mapping, options)),
+        plan_(plan),
+        outputs_(plan_, options, target.medium, parts.only != nullptr),
+        schema_(schema_to_validate(plan.mapping(), options)),
         checks_{options.strict, schema_.get()},
         rejects_(options),
         sink_(target.open(outputs_.layouts)),
-        spine_(plan_, checks_, outputs_, options, *sink_),
+        spine_(plan_, checks_, outputs_, options, *sink_, parts),
+        is_whole_input_(parts.only == nullptr),
         pipeline_(on_one_thread_if_limited(options)),
         parcels_(pipeline_.slots()),
-        workers_(pipeline_.threads()),
-        matched_(plan_.nodes().size()) {
+        workers_(pipeline_.threads()) {
+    all_.matched.resize(plan_.nodes().size());
     if (options.limit) limit_.emplace(outputs_, *options.limit);
     for (const TableLayout& layout : outputs_.layouts) summary_.tables.push_back({layout.name});
   }
 
+  std::vector<std::shared_ptr<Bookmark>> skim() {
+    read_all({});
+    for (const std::shared_ptr<Bookmark>& bookmark : spine_.bookmarks()) {
+      for (const std::shared_ptr<SharedRow>& row : bookmark->rows) {
+        if (!row->fault || !outputs_.levels[row->level->index].matters) continue;
+        row->fault->place.source = bookmark->rows[0]->cells[Plan::source_slot].text();
+        rejects_.add(*row->fault);
+      }
+    }
+    add_notes();
+    return spine_.bookmarks();
+  }
+
   Summary run() {
     using enum Pipeline::Order;
-    const std::vector<Pipeline::Stage> stages = {
-        {any, [&](std::size_t slot, std::size_t thread) { worker(thread).scout.read(parcels_[slot]); }},
-        {as_taken, [&](std::size_t slot, std::size_t) { spine_.advance(parcels_[slot]); }},
-        {any, [&](std::size_t slot, std::size_t thread) { finish(parcels_[slot], worker(thread).finisher); }},
-        {as_taken, [&](std::size_t slot, std::size_t) { write(parcels_[slot]); }}};
-    do {
-      pipeline_.run([&](std::size_t slot) { return take(parcels_[slot]); }, stages);
-    } while (spine_.has_ready_blocks() && !is_limit_reached_);
-
+    read_all({{any, [&](std::size_t slot, std::size_t thread) { finish(parcels_[slot], worker(thread).finisher); }},
+              {as_taken, [&](std::size_t slot, std::size_t) { write(parcels_[slot]); }}});
     add_notes();
     rejects_.publish();
     sink_->commit();
@@ -73,6 +86,18 @@ class Run {
     Scout scout;
     Finisher finisher;
   };
+
+  void read_all(const std::vector<Pipeline::Stage>& output_stages) {
+    using enum Pipeline::Order;
+    std::vector<Pipeline::Stage> stages = {
+        {any, [&](std::size_t slot, std::size_t thread) { worker(thread).scout.read(parcels_[slot]); }},
+        {as_taken, [&](std::size_t slot, std::size_t) { spine_.advance(parcels_[slot]); }}};
+    stages.insert(stages.end(), output_stages.begin(), output_stages.end());
+    stages.push_back({as_taken, [&](std::size_t slot, std::size_t) { count(parcels_[slot]); }});
+    do {
+      pipeline_.run([&](std::size_t slot) { return take(parcels_[slot]); }, stages);
+    } while (spine_.has_ready_blocks() && !is_limit_reached_);
+  }
 
   Worker& worker(std::size_t thread) {
     if (!workers_[thread]) {
@@ -109,9 +134,12 @@ class Run {
       for (std::size_t table = 0; table < summary_.tables.size(); ++table) {
         summary_.tables[table].rows += block->batch.tables[table].size();
       }
-      for (std::size_t node = 0; node < block->matched.size(); ++node) matched_[node] |= block->matched[node];
       taken_with_rejects_ += block->taken_with_rejects;
     }
+  }
+
+  void count(const Parcel& parcel) {
+    for (const std::unique_ptr<Block>& block : parcel.ready) all_.add_matched(*block);
     summary_.documents += parcel.document_count;
     if (parcel.failure && !is_limit_reached_) std::rethrow_exception(parcel.failure);
   }
@@ -121,23 +149,24 @@ class Run {
     if (taken_with_rejects_ > 0) {
       summary_.notes.push_back(fmt::format("{} more rows went with the rejected ones", taken_with_rejects_));
     }
-    if (is_limit_reached_ || summary_.documents == 0) return;
+    if (is_limit_reached_ || !is_whole_input_ || summary_.documents == 0) return;
     std::set<Stranger> strangers = spine_.states().strangers();
     for (const std::unique_ptr<Worker>& its : workers_) {
       if (its) strangers.insert(its->scout.states().strangers().begin(), its->scout.states().strangers().end());
     }
-    std::ranges::copy(report_unmatched(plan_, matched_, strangers), std::back_inserter(summary_.notes));
+    std::ranges::copy(report_unmatched(plan_, all_.matched, strangers), std::back_inserter(summary_.notes));
   }
 
   Feed& feed_;
   const XmlOptions& xml_;
-  const Plan plan_;
+  const Plan& plan_;
   const Outputs outputs_;
   const std::unique_ptr<CompiledSchema> schema_;
   const Checks checks_;
   Rejects rejects_;
   const std::unique_ptr<TableSink> sink_;
   Spine spine_;
+  bool is_whole_input_;
   const Pipeline pipeline_;
   std::vector<Parcel> parcels_;
   std::vector<std::unique_ptr<Worker>> workers_;
@@ -145,7 +174,7 @@ class Run {
 
   bool has_input_ = true;
   bool is_limit_reached_ = false;
-  std::vector<std::uint32_t> matched_;
+  Block all_;  ///< has no rows, only what all blocks matched
   std::uint64_t taken_with_rejects_ = 0;
   Summary summary_;
 };
@@ -158,9 +187,22 @@ XmlOptions xml_options_for(const Mapping& mapping, const FlattenOptions& options
           options.use_libxml2};
 }
 
-Summary run(const Mapping& mapping, Feed& feed, const XmlOptions& xml, const FlattenTarget& target,
-            const FlattenOptions& options) {
-  return Run(mapping, feed, xml, target, options).run();
+Summary run(const Plan& plan, Feed& feed, const XmlOptions& xml, const FlattenTarget& target,
+            const FlattenOptions& options, const Part* only) {
+  return Run(plan, feed, xml, target, options, {.only = only}).run();
+}
+
+std::vector<std::shared_ptr<Bookmark>> set_bookmarks(const Plan& plan, Feed& feed, const XmlOptions& xml,
+                                                     std::uint64_t every, FlattenOptions options) {
+  options.rejects.reset();
+  options.limit.reset();
+  options.first_row_number = 0;
+  // The parts may be asked for any table, in any medium, and a database has every generated key.
+  options.tables.clear();
+  for (const Table& table : plan.mapping().tables) options.tables.push_back(table.name);
+  const FlattenTarget nowhere{Medium::database,
+                              [](const std::vector<TableLayout>&) { return std::make_unique<NoSink>(); }};
+  return Run(plan, feed, xml, nowhere, options, {.bookmark_every = every}).skim();
 }
 
 }  // namespace xmlmap::flattening

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "mapper/flatten.hpp"
+#include "mapper/flatten/bookmark.hpp"
 #include "mapper/flatten/feed.hpp"
 
 namespace xmlmap::flattening {
@@ -10,7 +11,11 @@ namespace xmlmap::flattening {
 /// Takes all of `feed` through four stages on all threads:
 ///
 ///     scout (any order) → spine (in order) → finish (any order) → write (in order)
-Summary run(const Mapping& mapping, Feed& feed, const XmlOptions& xml, const FlattenTarget& target,
-            const FlattenOptions& options);
+Summary run(const Plan& plan, Feed& feed, const XmlOptions& xml, const FlattenTarget& target,
+            const FlattenOptions& options, const Part* only = nullptr);
+
+/// Takes one document through the first two, and sets a bookmark at the first chance after every so many bytes.
+[[nodiscard]] std::vector<std::shared_ptr<Bookmark>> set_bookmarks(const Plan& plan, Feed& feed, const XmlOptions& xml,
+                                                                   std::uint64_t every, FlattenOptions options);
 
 }  // namespace xmlmap::flattening

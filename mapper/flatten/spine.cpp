@@ -6,8 +6,11 @@
 namespace xmlmap::flattening {
 namespace {
 
-std::vector<std::uint64_t> last_numbers_in(const TableSink& sink, const Outputs& outputs) {
-  std::vector<std::uint64_t> numbers(outputs.levels.size());
+std::vector<std::uint64_t> last_numbers_in(const TableSink& sink, const Outputs& outputs, const Part* part,
+                                           std::uint64_t offset) {
+  std::vector<std::uint64_t> numbers = part != nullptr ? part->from.last_numbers : std::vector<std::uint64_t>();
+  numbers.resize(outputs.levels.size());
+  for (std::uint64_t& number : numbers) number += offset;
   for (const TablePlan& table : outputs.tables) {
     std::uint64_t& number = numbers[table.loops[0]->index];
     if (table.output) number = std::max(number, sink.last_row_number(*table.output));
@@ -20,13 +23,15 @@ Lexer::Context context_inside(const KnownTag& element) { return {element.depth, 
 }  // namespace
 
 Spine::Spine(const Plan& plan, const Checks& checks, const Outputs& outputs, const FlattenOptions& options,
-             const TableSink& sink)
+             const TableSink& sink, const Parts& parts)
     : plan_(plan),
       outputs_(outputs),
       automaton_(plan, checks),
       reader_(automaton_, options.limits),
-      backlog_(outputs, options, last_numbers_in(sink, outputs)),
-      rehearser_(outputs, sink, nullptr) {}
+      backlog_(outputs, options, last_numbers_in(sink, outputs, parts.only, options.first_row_number)),
+      rehearser_(outputs, sink, nullptr),
+      parts_(parts),
+      first_row_number_(options.first_row_number) {}
 
 std::shared_ptr<const Guess> Spine::guess() const {
   const std::lock_guard lock(guess_mutex_);
@@ -62,8 +67,12 @@ void Spine::read_piece(Parcel& parcel) {
       has_given_up_ = false;
       document_.reset();
       ++parcel.document_count;
-      automaton_.start_document(*block_, prolog_->source, prolog_->first_line);
       reader_.start(*prolog_);
+      if (parts_.only != nullptr && parts_.only->from.offset > 0) {
+        start_at_bookmark(parts_.only->from);
+      } else {
+        automaton_.start_document(*block_, prolog_->source, prolog_->first_line);
+      }
     } else {
       automaton_.resume(*block_);
     }
@@ -73,7 +82,10 @@ void Spine::read_piece(Parcel& parcel) {
     return give_up_document(parcel, std::current_exception());
   }
   if (load.piece.is_last) return end_document();
-  leave_block();
+  automaton_.suspend(outputs_.output_at_start);
+  if (parts_.bookmark_every) set_bookmark_if_due(load.piece);
+  if (load.ends_part) end_at_bookmark(parts_.only->to);
+  hand_over_block();
 }
 
 void Spine::scan_piece(Parcel& parcel) {
@@ -120,11 +132,15 @@ void Spine::guess_again(std::size_t depth) {
 
 void Spine::leave_block() {
   automaton_.suspend(outputs_.output_at_start);
+  hand_over_block();
+}
+
+void Spine::hand_over_block() {
   document_ = block_->links.front().shared;
   const auto goes_on = [](const Block::Link& link) { return link.goes_on; };
   const bool is_idle = block_->rows.size() == block_->inherited && std::ranges::all_of(block_->links, goes_on) &&
                        std::ranges::count(block_->matched, 1) == 0;
-  if (!is_idle) backlog_.add(std::move(block_));
+  if (!is_idle || block_->bookmark) backlog_.add(std::move(block_));
 }
 
 void Spine::end_document() {
@@ -149,8 +165,9 @@ void Spine::end_document() {
 void Spine::give_up_document(Parcel& parcel, const std::exception_ptr& failure) {
   has_given_up_ = true;
   if (outputs_.has_rejects) {
-    backlog_.discard(document_.get());
-    block_->clear();
+    const std::unique_ptr<Block> last = std::exchange(block_, parcel.pool.take());
+    block_->add_matched(*last);
+    backlog_.discard(document_.get(), *block_);
     if (reject_document(failure, plan_, prolog_->source, *block_)) return backlog_.add(std::move(block_));
   } else {
     // A bad row before the failure is what the user should hear of, and a limit may be reached before it.

@@ -6,10 +6,17 @@
 
 #include "io/xml/document_reader.hpp"
 #include "mapper/flatten/backlog.hpp"
+#include "mapper/flatten/bookmark.hpp"
 #include "mapper/flatten/finisher.hpp"
 #include "mapper/flatten/parcel.hpp"
 
 namespace xmlmap::flattening {
+
+/// For a document that is read in parts: either how far apart to set bookmarks, or the one part to read.
+struct Parts {
+  std::optional<std::uint64_t> bookmark_every;
+  const Part* only = nullptr;
+};
 
 /// The reading that has the last word. It goes through each large document from its start, so it always knows the true
 /// context. It adopts the segments that were read in that context, and reads whatever lies between them itself, which
@@ -18,7 +25,7 @@ class Spine {
  public:
   /// The arguments must outlive it.
   Spine(const Plan& plan, const Checks& checks, const Outputs& outputs, const FlattenOptions& options,
-        const TableSink& sink);
+        const TableSink& sink, const Parts& parts);
 
   /// Takes in the parcel's input, and fills its `ready`.
   void advance(Parcel& parcel);
@@ -28,6 +35,7 @@ class Spine {
   [[nodiscard]] bool has_ready_blocks() const { return has_ready_blocks_; }
 
   [[nodiscard]] const States& states() const { return automaton_.states(); }
+  [[nodiscard]] const std::vector<std::shared_ptr<Bookmark>>& bookmarks() const { return bookmarks_; }
 
  private:
   void read_piece(Parcel& parcel);
@@ -35,8 +43,14 @@ class Spine {
   [[nodiscard]] bool is_in_context(const Guess& guess);
   void guess_again(std::size_t depth);
   void leave_block();
+  void hand_over_block();
   void end_document();
   void give_up_document(Parcel& parcel, const std::exception_ptr& failure);
+
+  // spine_parts.cpp
+  void set_bookmark_if_due(const Piece& piece);
+  void start_at_bookmark(const Bookmark& bookmark);
+  void end_at_bookmark(const Bookmark& bookmark);
 
   const Plan& plan_;
   const Outputs& outputs_;
@@ -44,6 +58,9 @@ class Spine {
   DocumentReader<Automaton> reader_;
   Backlog backlog_;
   Finisher rehearser_;
+  Parts parts_;
+  std::uint64_t first_row_number_;
+  std::vector<std::shared_ptr<Bookmark>> bookmarks_;
 
   std::shared_ptr<const Prolog> prolog_;  ///< of the last document
   std::shared_ptr<SharedRow> document_;
