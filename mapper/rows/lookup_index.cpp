@@ -1,7 +1,5 @@
 #include "mapper/rows/lookup_index.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
 #include <new>
@@ -46,15 +44,6 @@ bool is_same_key(Cell a, Cell b) {
 
 }  // namespace
 
-LookupIndex::Region::Region(std::size_t size) : bytes(nullptr, {size}) {
-  void* const start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED) throw std::bad_alloc();
-  madvise(start, size, MADV_HUGEPAGE);
-  bytes.reset(static_cast<char*>(start));
-}
-
-void LookupIndex::Region::Unmap::operator()(char* start) const { munmap(start, size); }
-
 void LookupIndex::Block::add(Cell key, std::span<const Cell> cells, std::uint64_t line) {
   const std::size_t key_at = sizeof(Row) + (cells.size() + 1) * sizeof(std::uint32_t);
   std::size_t size = key_at + key.size();
@@ -76,16 +65,12 @@ void LookupIndex::Block::add(Cell key, std::span<const Cell> cells, std::uint64_
 }
 
 void LookupIndex::add(Block& block) {
-  const std::string_view bytes = block.bytes_.view();
-  if (regions_.empty() || regions_.back().used + bytes.size() + padding > regions_.back().bytes.get_deleter().size) {
-    const std::size_t usual = std::size_t{1} << std::min<std::size_t>(20 + 4 * regions_.size(), 26);
-    regions_.emplace_back(std::max(usual, bytes.size() + padding));
-  }
-  Region& region = regions_.back();
-  std::ranges::copy(bytes, region.bytes.get() + region.used);
-  region.used += bytes.size();
+  const std::size_t size = block.bytes_.size();
+  if (size == 0) return;
   rows_ += std::exchange(block.rows_, 0);
-  block.bytes_.clear();
+  std::swap(blocks_.emplace_back(), block.bytes_);
+  // The next rows will take about as much, and so need not be moved as they come.
+  static_cast<void>(block.bytes_.reserve(size + size / 8));
 }
 
 void LookupIndex::insert(Row& row, std::uint64_t hash, Join::Match match) {
@@ -104,15 +89,14 @@ void LookupIndex::insert(Row& row, std::uint64_t hash, Join::Match match) {
 
 [[gnu::flatten]] void LookupIndex::finish(Join::Match match) {
   if (rows_ > INT32_MAX) throw Error(ErrorCode::limit, {}, "a lookup can have 2,147,483,647 rows at most");
-  const std::size_t slot_count = 2 * rows_ + 1;
-  slots_ = {reinterpret_cast<Slot*>(regions_.emplace_back(slot_count * sizeof(Slot)).bytes.get()), slot_count};
+  slots_.resize(2 * rows_ + 1);
   std::array<Row*, probes_at_once> rows;
   std::array<std::uint64_t, probes_at_once> hashes;
-  for (const Region& region : regions_) {
-    for (std::size_t at = 0; at < region.used;) {
+  for (ByteBuffer& block : blocks_) {
+    for (std::size_t at = 0; at < block.size();) {
       std::size_t count = 0;
-      for (; count < rows.size() && at < region.used; at += rows[count++]->size(columns_)) {
-        rows[count] = reinterpret_cast<Row*>(region.bytes.get() + at);
+      for (; count < rows.size() && at < block.size(); at += rows[count++]->size(columns_)) {
+        rows[count] = reinterpret_cast<Row*>(block.data() + at);
         hashes[count] = hash_of(rows[count]->key(columns_));
         __builtin_prefetch(&slots_[home_of(hashes[count])], 1);
       }

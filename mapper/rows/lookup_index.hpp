@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -70,16 +69,6 @@ class LookupIndex {
  private:
   /// A row's address, with some of its key's hash in the top bits, which no address uses. Zero if empty.
   enum class Slot : std::uint64_t {};
-  /// Zeroed memory, in huge pages if it is large: the index is read at random.
-  struct Region {
-    explicit Region(std::size_t size);
-    struct Unmap {
-      std::size_t size;
-      void operator()(char* start) const;
-    };
-    std::unique_ptr<char, Unmap> bytes;
-    std::size_t used = 0;
-  };
 
   void insert(Row& row, std::uint64_t hash, Join::Match match);
   [[nodiscard]] Row* row_at(std::size_t place) const;
@@ -90,8 +79,8 @@ class LookupIndex {
 
   std::size_t columns_;
   std::size_t rows_ = 0;
-  std::vector<Region> regions_;
-  std::span<Slot> slots_;                            ///< in the last region
+  std::vector<ByteBuffer> blocks_;
+  std::vector<Slot> slots_;
   std::vector<std::vector<const Row*>> repeats_{1};  ///< the first is empty
 };
 
