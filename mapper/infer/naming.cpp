@@ -33,6 +33,7 @@ class Namer {
     if (of_ == Of::columns) show_parts();
     while (tell_apart(taken)) {
     }
+    if (of_ == Of::tables) hide_needless_steps(taken);
     for (const Wanted& one : wanted_) {
       const std::string stem = spelt(one);
       std::size_t& number = numbers_.try_emplace(stem, 1).first->second;
@@ -95,6 +96,19 @@ class Namer {
       if ((namesakes.size() > 1 || is_taken) && !show_difference(namesakes, is_taken, shown_before)) qualify(namesakes);
     }
     return known() > before;
+  }
+
+  /// Once an outer step had to be shown, one that was shown before it may no longer be needed.
+  void hide_needless_steps(std::set<std::string> names) {
+    for (const Wanted& one : wanted_) names.insert(spelt(one));
+    for (const Wanted& one : wanted_) {
+      const auto outermost = std::ranges::find_if(one.path, [&](const Branch* step) {
+        return shown_.contains({&one, step});
+      });
+      for (auto step = one.path.end(); outermost != one.path.end() && --step != outermost;) {
+        if (shown_.erase({&one, *step}) != 0 && !names.insert(spelt(one)).second) shown_.insert({&one, *step});
+      }
+    }
   }
 
   using Shown = std::set<std::pair<const Wanted*, const Branch*>>;
