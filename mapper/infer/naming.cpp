@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "mapper/infer/outline.hpp"
@@ -105,7 +106,11 @@ class Namer {
       const auto outermost = std::ranges::find_if(one.path, [&](const Branch* step) {
         return shown_.contains({&one, step});
       });
-      for (auto step = one.path.end(); outermost != one.path.end() && --step != outermost;) {
+      // A name that leaves out a loop between would pass for a table of the outer one.
+      if (one.path.end() - outermost < 2 ||
+          std::any_of(outermost + 1, one.path.end() - 1, std::mem_fn(&Branch::is_loop)))
+        continue;
+      for (auto step = one.path.end(); --step != outermost;) {
         if (shown_.erase({&one, *step}) != 0 && !names.insert(spelt(one)).second) shown_.insert({&one, *step});
       }
     }

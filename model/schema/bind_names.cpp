@@ -40,6 +40,15 @@ std::vector<std::string> namespaces_of(const std::string& local, const std::vect
   return uris;
 }
 
+template <class Value>
+std::vector<ExpandedName> namesakes(const std::string& local, const std::map<ExpandedName, Value>& all) {
+  std::vector<ExpandedName> names;
+  for (auto entry = all.lower_bound({"", local}); entry != all.end() && entry->first.local == local; ++entry) {
+    names.push_back(entry->first);
+  }
+  return names;
+}
+
 std::vector<ExpandedName> element_names(const ContentModel& content) {
   std::vector<ExpandedName> names;
   for (const ContentModel::Leaf& leaf : content.leaves()) {
@@ -149,13 +158,11 @@ class NameBinder {
     const auto is_allowed = [&] { return !content.places_of(schema_name(name, schema_)).empty(); };
     // A plain name means the schema's element of that name, also if that is not in the default namespace.
     if (!name.uri || (name.prefix.empty() && !is_allowed())) {
-      adopt_namespace(name, element_names(content), parent.uri.value_or(""), node);
+      adopt_namespace(name, namesakes(name.local, content.declared()), parent.uri.value_or(""), node);
     }
     if (!name.uri && !schema_.is_dtd()) {
-      std::vector<ExpandedName> globals;
-      for (const auto& [global, element] : schema_.globals) {
-        if (global.local == name.local && !content.places_of(global).empty()) globals.push_back(global);
-      }
+      std::vector<ExpandedName> globals = namesakes(name.local, schema_.globals);
+      std::erase_if(globals, [&](const ExpandedName& global) { return content.places_of(global).empty(); });
       adopt_namespace(name, globals, parent.uri.value_or(""), node);
     }
     if (!is_allowed()) {
@@ -172,7 +179,7 @@ class NameBinder {
     const auto is_allowed = [&] { return content.allows_attribute(schema_name(name, schema_)); };
     if (!name.uri || (name.prefix.empty() && !is_allowed())) adopt_namespace(name, attribute_names(content), "", node);
     if (is_allowed()) return;
-    const bool is_element = !namespaces_of(name.local, element_names(content)).empty();
+    const bool is_element = !namesakes(name.local, content.declared()).empty();
     refuse_name(node.place, fmt::format("the schema has no attribute {} on {}", name.text(), parent.text()), name,
                 attribute_names(content), is_element ? "it is an element: leave out the @" : "");
   }
@@ -186,7 +193,9 @@ class NameBinder {
       const ExpandedName known = schema_name(name, schema_);
       return name.local == "*" ||
              (is_attribute ? content.allows_attribute(known) : !content.places_of(known).empty()) ||
-             !namespaces_of(name.local, is_attribute ? attribute_names(content) : element_names(content)).empty();
+             !namespaces_of(name.local,
+                            is_attribute ? attribute_names(content) : namesakes(name.local, content.declared()))
+                  .empty();
     });
   }
 
@@ -257,8 +266,9 @@ class NameBinder {
         found.push_back(name.local == "*" ? nullptr : bind_element(name, content, parent, child));
       }
       bind_inside(child, found);
-      const ContentModel::Places places = places_of(child, content);
-      if (child.opens_scope && !child.like && child.step.names[0].local != "*" && !content.may_repeat(places)) {
+      // Recursion needs a loop even where each level has one element.
+      const bool repeats = child.opens_scope && !mapping_.scopes[child.scope].enclosing_row;
+      if (repeats && child.step.names[0].local != "*" && !content.may_repeat(places_of(child, content))) {
         mapping_.warnings.push_back(fmt::format("{}: {} repeats here, but the schema allows only one in {}",
                                                 child.place.text(), child.step.text(), parent.text()));
       }

@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "model/value/type.hpp"
@@ -23,7 +24,12 @@ namespace xmlmap {
 struct ExpandedName {
   std::string uri;
   std::string local;
-  friend auto operator<=>(const ExpandedName&, const ExpandedName&) = default;
+
+  friend bool operator==(const ExpandedName&, const ExpandedName&) = default;
+  /// By the local name first, so that namesakes are neighbours in a map.
+  friend std::strong_ordering operator<=>(const ExpandedName& one, const ExpandedName& other) {
+    return std::tie(one.local, one.uri) <=> std::tie(other.local, other.uri);
+  }
 };
 
 /// What a schema says of a text.
