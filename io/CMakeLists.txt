@@ -18,5 +18,14 @@ else()
 endif()
 
 # These are loaded when a run needs them (files/shared_library.hpp), so the build takes only their headers.
-pkg_check_modules(loaded REQUIRED libarchive libisal libmariadb libpq sqlite3 xlsxwriter)
+pkg_check_modules(loaded REQUIRED libarchive libisal libmariadb libpq sqlite3)
 target_include_directories(xmlmap_io SYSTEM PRIVATE ${loaded_INCLUDE_DIRS})
+
+# conda-forge lacks this one. Without it, workbooks are read but not written.
+pkg_check_modules(xlsxwriter xlsxwriter)
+if(xlsxwriter_FOUND)
+  target_compile_definitions(xmlmap_io PRIVATE XMLMAP_WRITES_WORKBOOKS)
+  target_include_directories(xmlmap_io SYSTEM PRIVATE ${xlsxwriter_INCLUDE_DIRS})
+else()
+  set_source_files_properties(workbook/sheet_writer.cpp workbook/sink.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()

@@ -1,4 +1,4 @@
-// Highway is all in its headers but for these two functions. Its 1.0.3 library measures the clock whenever it is
+// Highway is all in its headers but for these functions. Its 1.0.3 library measures the clock whenever it is
 // loaded, for 3 ms, which is longer than a small job takes; so with that version they are defined here, and it is not
 // linked.
 
@@ -7,8 +7,19 @@
 #include <hwy/targets.h>
 
 namespace hwy {
+namespace {
+
+int64_t targets_for_test = 0;
+
+}  // namespace
+
+void SetSupportedTargetsForTest(int64_t targets) {
+  targets_for_test = targets;
+  GetChosenTarget().DeInit();
+}
 
 int64_t SupportedTargets() {
+  if (targets_for_test != 0) return targets_for_test;
   const bool ssse3 = __builtin_cpu_supports("ssse3");
   const bool sse4 =
       ssse3 && __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("pclmul") && __builtin_cpu_supports("aes");

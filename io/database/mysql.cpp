@@ -92,7 +92,7 @@ class MysqlConnection final : public Connection {
       statements.at(count).execute(cells);
       // Even in strict mode, a value that is rounded or cut gives only a note.
       if (library_.mysql_warning_count(session_.get()) > 0) {
-        throw Error(ErrorCode::data, {name()}, fetch("SHOW WARNINGS LIMIT 1").at(0).at(2), "widen the column");
+        throw Error(ErrorCode::data, {name()}, first_warning(), "widen the column");
       }
     };
     while (const TableRows* block = rows()) for_each_run(*block, most_cells, send);
@@ -121,6 +121,14 @@ class MysqlConnection final : public Connection {
 
   bool succeeds(const std::string& statement) {
     return library_.mysql_real_query(session_.get(), statement.data(), statement.size()) == 0;
+  }
+
+  /// MySQL cannot prepare this statement.
+  std::string first_warning() {
+    execute("SHOW WARNINGS");
+    const std::unique_ptr<MYSQL_RES, FreeMysql> result(library_.mysql_store_result(session_.get()));
+    char* const* const row = result ? library_.mysql_fetch_row(result.get()) : nullptr;
+    return row == nullptr ? "a value was changed on its way in" : row[2];
   }
 
   void drop_working_tables() {

@@ -23,6 +23,9 @@ struct Libmariadb : SharedLibrary {
   XMLMAP_IMPORT(mysql_real_query);
   XMLMAP_IMPORT(mysql_affected_rows);
   XMLMAP_IMPORT(mysql_warning_count);
+  XMLMAP_IMPORT(mysql_store_result);
+  XMLMAP_IMPORT(mysql_fetch_row);
+  XMLMAP_IMPORT(mysql_free_result);
   XMLMAP_IMPORT(mysql_errno);
   XMLMAP_IMPORT(mysql_error);
   XMLMAP_IMPORT(mysql_stmt_init);
@@ -43,6 +46,7 @@ struct Libmariadb : SharedLibrary {
 
 struct FreeMysql {
   void operator()(MYSQL* session) const { loaded<Libmariadb>().mysql_close(session); }
+  void operator()(MYSQL_RES* result) const { loaded<Libmariadb>().mysql_free_result(result); }
   void operator()(MYSQL_STMT* statement) const { loaded<Libmariadb>().mysql_stmt_close(statement); }
 };
 using MysqlSession = std::unique_ptr<MYSQL, FreeMysql>;

@@ -24,7 +24,14 @@ std::unique_ptr<TableSink> open_sink(const Destination& destination, Medium medi
     throw Error(ErrorCode::usage, {}, "--format is for a folder or standard output", "leave it out");
   }
   if (kind == LocationKind::database) return database_sink(destination, std::move(layouts));
-  if (kind == LocationKind::workbook) return workbook_sink(destination, std::move(layouts));
+  if (kind == LocationKind::workbook) {
+#ifdef XMLMAP_WRITES_WORKBOOKS
+    return workbook_sink(destination, std::move(layouts));
+#else
+    throw Error(ErrorCode::usage, {destination.location}, "this build cannot write workbooks",
+                "install libxlsxwriter (libxlsxwriter-dev) and build again");
+#endif
+  }
   if (kind == LocationKind::folder) return folder_sink(destination, std::move(layouts));
   return file_sink(destination, medium, std::move(layouts));
 }

@@ -171,7 +171,12 @@ class SheetSource final : public TableSource {
     SheetValue value = value_of(found, reader_.layout().columns[column].type, counts_from_1904_, batch.arena);
     cell = value.cell;
     if (value.misfit) return reader_.flag(batch, row, column, std::move(*value.misfit), found.text);
+    const std::size_t flaws = batch.flaws.size();
     reader_.read(batch, row, column, CellReader::Writer::program);
+    if (batch.flaws.size() > flaws && found.head.kind == SheetCell::Kind::number) {
+      batch.flaws.back().bad.hint =
+          "a cell's format says whether it is a number, a date or a time; check that and the value";
+    }
   }
 
   std::unique_ptr<SheetRows> rows_;

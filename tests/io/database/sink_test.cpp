@@ -174,6 +174,46 @@ BOOST_AUTO_TEST_CASE(mysql_is_not_left_to_round_a_decimal, *needs_server(Product
   refuses_to_round(TestDatabase(Product::mysql));
 }
 
+BOOST_AUTO_TEST_CASE(a_value_that_mysql_would_round_with_a_mere_note_fails_the_load, *needs_server(Product::mysql)) {
+  const TestDatabase db(Product::mysql);
+  db.execute({"CREATE TABLE r (price decimal(10, 2))"});
+  db.write("m.yaml", "tree: {d/r: {$loop: r, $column: price double}}");
+  BOOST_TEST(contains(db.load("<d><r>1.005</r></d>", "--append", 1), "Data truncated for column 'price'"));
+  BOOST_TEST(db.rows("SELECT * FROM r") == "");
+}
+
+BOOST_AUTO_TEST_CASE(a_load_clears_the_working_table_of_one_that_lost_its_connection, *needs_server(Product::mysql)) {
+  const TestDatabase db(Product::mysql);
+  {
+    const std::unique_ptr<Connection> lost = connect(db.location(), {Connection::Access::write});
+    lost->lock(std::vector<std::string>{"o"});
+    lost->execute("CREATE TABLE " + lost->make_way(std::vector<NewTable>{{"o"}}).at(0) + " (a int)");
+    BOOST_CHECK_THROW(lost->execute("KILL CONNECTION_ID()"), Error);
+  }
+  BOOST_TEST(db.tables().starts_with("xmlmap_new_"));
+  db.write("m.yaml", numbered);
+  db.load("<d/>");
+  BOOST_TEST(db.tables() == "l o ");
+}
+
+BOOST_AUTO_TEST_CASE(a_server_that_goes_away_fails_the_load_and_keeps_the_old_rows,
+                     *needs_server(Product::postgresql)) {
+  const TestDatabase db(Product::postgresql);
+  db.execute({"CREATE TABLE r (v text CHECK (CASE v WHEN 'end' THEN pg_terminate_backend(pg_backend_pid()) END))",
+              "INSERT INTO r VALUES ('old')"});
+  db.write("m.yaml", "tree: {d/r: {$loop: r, $column: v}}");
+  BOOST_TEST(contains(db.load("<d><r>new</r><r>end</r></d>", "--append", 1), "terminating connection"));
+  BOOST_TEST(db.rows("SELECT v FROM r") == "old\n");
+}
+
+DATABASE_TEST(a_cancelled_commit_changes_nothing) {
+  const std::atomic<bool> cancel = true;
+  const Destination destination{.location = db.location(), .cancel = &cancel};
+  const Error error = error_of([&] { open_sink(destination, Medium::database, {{"r", {{"a"}}}})->commit(); });
+  BOOST_TEST((error.code() == ErrorCode::cancelled));
+  BOOST_TEST(db.tables() == "");
+}
+
 BOOST_AUTO_TEST_CASE(postgresql_compares_datetimes_as_instants, *needs_server(Product::postgresql)) {
   const TestDatabase db(Product::postgresql);
   db.write("m.yaml", "tree: {d/r: {$loop: r, '@s': s datetime, '@t': t datetime}}");
