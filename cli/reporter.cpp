@@ -31,12 +31,16 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 }
 
 std::string summary_text(const Summary& summary, const RunOptions& options) {
+  constexpr std::ptrdiff_t most_empty_listed = 5;
+  std::vector<Summary::TableCount> tables = summary.tables;
+  const auto is_empty = [](const Summary::TableCount& table) { return table.rows == 0; };
+  const std::size_t folded =
+      std::ranges::count_if(tables, is_empty) > most_empty_listed ? std::erase_if(tables, is_empty) : 0;
   std::size_t width = 0;
-  for (const Summary::TableCount& table : summary.tables) width = std::max(width, table.table.size() + 1);
+  for (const Summary::TableCount& table : tables) width = std::max(width, table.table.size() + 1);
   std::string text;
-  for (const auto& [table, rows] : summary.tables) {
-    text += fmt::format("{:<{}} {}\n", table + ':', width, counted(rows, "row"));
-  }
+  for (const auto& [table, rows] : tables) text += fmt::format("{:<{}} {}\n", table + ':', width, counted(rows, "row"));
+  if (folded > 0) text += counted(folded, "table") + " with no rows\n";
   if (summary.documents > 1) text += counted(summary.documents, "document") + '\n';
   if (summary.rejects > 0) {
     text += counted(summary.rejects, "reject") + (options.rejects == "-" ? "\n" : " in " + *options.rejects + '\n');

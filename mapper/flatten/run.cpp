@@ -146,6 +146,7 @@ class Run {
 
   void add_notes() {
     summary_.notes = feed_.notes();
+    if (outputs_.programs) std::ranges::copy(outputs_.programs->notes(), std::back_inserter(summary_.notes));
     if (taken_with_rejects_ > 0) {
       summary_.notes.push_back(fmt::format("{} more rows went with the rejected ones", taken_with_rejects_));
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/files/names.hpp"
 #include "model/nearest.hpp"
 
 namespace xmlmap::flattening {
@@ -30,13 +31,27 @@ class UnmatchedReport {
     }
   }
 
-  std::vector<std::string> notes;
+  /// Those with no clue to their cause are put in one line if they are many, as with a mapping for a whole standard.
+  [[nodiscard]] std::vector<std::string> notes() const {
+    constexpr std::size_t most_listed = 5;
+    std::vector<std::string> notes = notes_;
+    std::vector<std::string> names;
+    for (const Node* node : without_clue_) {
+      names.push_back(node->step.text());
+      if (without_clue_.size() <= most_listed) notes.push_back(never_matched(*node));
+    }
+    if (names.size() > most_listed) notes.push_back("never matched: " + some_of(names));
+    return notes;
+  }
 
  private:
+  static std::string never_matched(const Node& node) {
+    return fmt::format("{}: {} never matched", node.place.text(), node.step.text());
+  }
+
   void report(const PlanNode& node) {
     const Node& source = *node.source;
     const NameTest& name = source.step.names.front();
-    std::string note = fmt::format("{}: {} never matched", source.place.text(), source.step.text());
     std::vector<std::string> others;
     for (const Stranger& stranger : strangers_) {
       const std::vector<const PlanNode*>& siblings = plan_.nodes()[stranger.parent].children;
@@ -48,15 +63,18 @@ class UnmatchedReport {
                                             stranger.uri.empty() ? "no namespace" : "the namespace " + stranger.uri);
       const std::string cure = namespace_cure(plan_.mapping(), name, stranger.uri);
       if (has_loop(source)) throw Error(ErrorCode::data, source.place, cause, cure);
-      return notes.push_back(fmt::format("{}: {}; {}", source.place.text(), cause, cure));
+      return notes_.push_back(fmt::format("{}: {}; {}", source.place.text(), cause, cure));
     }
     const std::optional<std::string> nearest = nearest_word(name.local, others);
-    notes.push_back(nearest ? fmt::format("{}; the document has {}", note, *nearest) : note);
+    if (!nearest) return without_clue_.push_back(&source);
+    notes_.push_back(fmt::format("{}; the document has {}", never_matched(source), *nearest));
   }
 
   const Plan& plan_;
   const std::vector<std::uint32_t>& matched_;
   const std::set<Stranger>& strangers_;
+  std::vector<std::string> notes_;
+  std::vector<const Node*> without_clue_;
 };
 
 }  // namespace
@@ -78,7 +96,7 @@ std::vector<std::string> report_unmatched(const Plan& plan, const std::vector<st
                                           const std::set<Stranger>& strangers) {
   UnmatchedReport report(plan, matched, strangers);
   report.visit(plan.document());
-  return std::move(report.notes);
+  return report.notes();
 }
 
 }  // namespace xmlmap::flattening
