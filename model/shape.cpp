@@ -15,37 +15,45 @@ bool has_field(const std::vector<FieldId>& fields, FieldId field) {
   return std::ranges::find(fields, field) != fields.end();
 }
 
-bool is_referred_to(const Node& node, FieldId field) {
-  const bool names_field =
-      node.constant && (node.constant->kind == Constant::Kind::field || node.constant->kind == Constant::Kind::sum);
-  return (names_field && node.constant->field == field) ||
-         std::ranges::any_of(node.children, [&](const Node& child) { return is_referred_to(child, field); });
-}
-
-/// Works out one table's shape. Until a direction is chosen, a column is known by its origin: the field that first had
-/// its name, before any `compute` replaced it.
-class Shaper {
- public:
-  Shaper(const Mapping& mapping, TableId table, Direction direction, Medium medium)
-      : mapping_(mapping),
-        table_(mapping.tables[table]),
-        direction_(direction),
-        medium_(medium),
-        flatten_names_(mapping, table, Direction::flatten),
-        build_names_(mapping, table, Direction::build) {
-    shape_ = {table, {.name = table_.name, .text = table_.text, .record = table_.record, .rules = table_.rules}};
-    for (const Table& other : mapping.tables) {
-      for (const RowWork* work : {&other.flatten, &other.build}) {
+/// What the whole mapping does with its fields.
+struct FieldUses {
+  explicit FieldUses(const Mapping& mapping) {
+    add_constants(mapping.tree);
+    for (const Scope& scope : mapping.scopes) needed_by_build.insert(scope.key.begin(), scope.key.end());
+    for (const Table& table : mapping.tables) {
+      needed_by_build.insert(table.build.reads.begin(), table.build.reads.end());
+      for (const RowWork* work : {&table.flatten, &table.build}) {
         for (const Computation& computation : work->compute) {
-          if (computation.replaces) replaced_[computation.field] = *computation.replaces;
+          if (computation.replaces) replaced[computation.field] = *computation.replaces;
         }
       }
     }
   }
 
+  void add_constants(const Node& node) {
+    if (node.constant && (node.constant->kind == Constant::Kind::field || node.constant->kind == Constant::Kind::sum)) {
+      needed_by_build.insert(node.constant->field);
+    }
+    for (const Node& child : node.children) add_constants(child);
+  }
+
+  std::map<FieldId, FieldId> replaced;  ///< by the computed field that took its name
+  std::set<FieldId> needed_by_build;    ///< for a key, a constant or an expression
+};
+
+/// Works out one table's shape. Until a direction is chosen, a column is known by its origin: the field that first had
+/// its name, before any `compute` replaced it.
+class Shaper {
+ public:
+  Shaper(const Mapping& mapping, const FieldUses& uses, TableId table, Direction direction, Medium medium)
+      : mapping_(mapping), uses_(uses), table_(mapping.tables[table]), direction_(direction), medium_(medium) {
+    shape_ = {table, {.name = table_.name, .text = table_.text, .record = table_.record, .rules = table_.rules}};
+    if (!uses.replaced.empty()) flatten_names_.emplace(mapping, table, Direction::flatten);
+  }
+
   TableShape shape() && {
     if (table_.columns) {
-      for (const ListedColumn& column : *table_.columns) add_column(column.layout, origin_of(column));
+      add_listed_columns(*table_.columns);
     } else {
       for (const FieldId field : default_fields()) add_column({mapping_.fields[field].name}, field);
     }
@@ -56,17 +64,19 @@ class Shaper {
 
  private:
   [[nodiscard]] FieldId origin_of(FieldId field) const {
-    const auto earlier = replaced_.find(field);
-    return earlier == replaced_.end() ? field : origin_of(earlier->second);
+    const auto earlier = uses_.replaced.find(field);
+    return earlier == uses_.replaced.end() ? field : origin_of(earlier->second);
   }
 
-  [[nodiscard]] std::optional<FieldId> origin_of(const ListedColumn& column) const {
-    const ColumnNames& names = direction_ == Direction::flatten ? flatten_names_ : build_names_;
-    std::optional<FieldId> field = names.find(column.from, column.place);
-    if (!field) {
-      field = (direction_ == Direction::flatten ? build_names_ : flatten_names_).find(column.from, column.place);
+  void add_listed_columns(const std::vector<ListedColumn>& columns) {
+    const ColumnNames names(mapping_, shape_.table, direction_);
+    const ColumnNames others(mapping_, shape_.table,
+                             direction_ == Direction::flatten ? Direction::build : Direction::flatten);
+    for (const ListedColumn& column : columns) {
+      std::optional<FieldId> field = names.find(column.from, column.place);
+      if (!field) field = others.find(column.from, column.place);
+      add_column(column.layout, field ? std::optional(origin_of(*field)) : std::nullopt);
     }
-    return field ? std::optional(origin_of(*field)) : std::nullopt;
   }
 
   [[nodiscard]] std::vector<FieldId> default_fields() const {
@@ -100,7 +110,7 @@ class Shaper {
     column.optional = true;
     if (origin) {
       const Field& first = mapping_.fields[*origin];
-      const FieldId latest = flatten_names_.latest(*origin);
+      const FieldId latest = flatten_names_ ? flatten_names_->latest(*origin) : *origin;
       const bool is_flatten = direction_ == Direction::flatten;
       if (is_flatten ? first.role != Field::Role::input : is_read_by_build(*origin)) {
         field = is_flatten ? latest : *origin;
@@ -126,9 +136,7 @@ class Shaper {
     if (field.default_value) return true;
     const bool is_only_reported = field.role == Field::Role::file || field.role == Field::Role::line ||
                                   field.role == Field::Role::xpath || field.role == Field::Role::row_number;
-    if (!is_only_reported || is_referred_to(mapping_.tree, id)) return false;
-    return std::ranges::none_of(mapping_.scopes, [&](const Scope& scope) { return has_field(scope.key, id); }) &&
-           std::ranges::none_of(mapping_.tables, [&](const Table& table) { return has_field(table.build.reads, id); });
+    return is_only_reported && !uses_.needed_by_build.contains(id);
   }
 
   void check_headings() const {
@@ -181,12 +189,11 @@ class Shaper {
   }
 
   const Mapping& mapping_;
+  const FieldUses& uses_;
   const Table& table_;
   Direction direction_;
   Medium medium_;
-  ColumnNames flatten_names_;
-  ColumnNames build_names_;
-  std::map<FieldId, FieldId> replaced_;
+  std::optional<ColumnNames> flatten_names_;  ///< only if some name is computed anew
   TableShape shape_;
   std::vector<std::optional<FieldId>> origins_;
 };
@@ -195,15 +202,20 @@ class Shaper {
 
 std::vector<TableShape> table_shapes(const Mapping& mapping, std::span<const TableId> tables, Direction direction,
                                      Medium medium) {
+  const FieldUses uses(mapping);
   std::vector<TableShape> shapes;
-  for (const TableId table : tables) shapes.push_back(Shaper(mapping, table, direction, medium).shape());
+  std::map<ScopeId, std::size_t> own_shapes;
+  for (const TableId table : tables) {
+    const ScopeId loop = mapping.tables[table].loops.front();
+    if (mapping.scopes[loop].table == table) own_shapes.emplace(loop, shapes.size());
+    shapes.push_back(Shaper(mapping, uses, table, direction, medium).shape());
+  }
   for (TableShape& shape : shapes) {
     const std::optional<ScopeId> loop = mapping.enclosing_loop(mapping.tables[shape.table].loops.front());
-    const auto parent = loop ? std::ranges::find(tables, mapping.scopes[*loop].table) : tables.end();
-    if (parent != tables.end()) shape.layout.parent = parent - tables.begin();
-    if (parent != tables.end() && shapes[parent - tables.begin()].layout.primary_key.empty()) {
-      shape.layout.parent_key.clear();
-    }
+    const auto parent = loop ? own_shapes.find(*loop) : own_shapes.end();
+    if (parent == own_shapes.end()) continue;
+    shape.layout.parent = parent->second;
+    if (shapes[parent->second].layout.primary_key.empty()) shape.layout.parent_key.clear();
   }
   return shapes;
 }

@@ -72,14 +72,20 @@ void outline_work(const RowWork& work, const std::string& direction, const Mappi
 }  // namespace
 
 Outline outline_tables(const Mapping& mapping) {
+  std::vector<TableId> written;
+  for (TableId id = 0; id < mapping.tables.size(); ++id) {
+    if (mapping.tables[id].output) written.push_back(id);
+  }
+  const Medium medium = mapping.has_record_codes() ? Medium::records : Medium::files;
+  const std::vector<TableShape> shapes = table_shapes(mapping, written, Direction::flatten, medium);
+  auto next_shape = shapes.begin();
   Outline outline;
   for (TableId id = 0; id < mapping.tables.size(); ++id) {
     const Table& table = mapping.tables[id];
     if (id > 0) outline.emplace_back();
     outline.push_back({table_title(table, mapping)});
     if (table.output) {
-      const Medium medium = mapping.has_record_codes() ? Medium::records : Medium::files;
-      const TableShape shape = table_shapes(mapping, {&id, 1}, Direction::flatten, medium)[0];
+      const TableShape& shape = *next_shape++;
       for (std::size_t i = 0; i < shape.fields.size(); ++i) {
         const ColumnLayout& column = shape.layout.columns[i];
         outline.push_back({"  " + column.name, column.type.name(), column_notes(shape, i, mapping)});

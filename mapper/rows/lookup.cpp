@@ -7,6 +7,7 @@
 
 #include "io/tables.hpp"
 #include "io/text/header.hpp"
+#include "io/text/text.hpp"
 #include "mapper/flatten.hpp"
 #include "mapper/run/pipeline.hpp"
 #include "model/load/load.hpp"
@@ -205,10 +206,6 @@ Cell KeyMaker::encode(std::span<const Cell> cells, Arena& arena, std::optional<s
   return arena.copy(key);
 }
 
-Spelling spelling_in(const TextFormat& text) {
-  return {text.decimal.value_or(text.thousands == "." ? "," : "."), text.thousands, text.date_format, true};
-}
-
 LoadedLookup load_lookup(const Mapping& mapping, const Join& join, const Program::Join& use,
                          const RunOptions& options) {
   const Lookup& lookup = lookup_of(mapping, join);
@@ -219,9 +216,7 @@ LoadedLookup load_lookup(const Mapping& mapping, const Join& join, const Program
   const bool is_file = lookup.database.empty();
   const FoundTable table = is_file ? open_lookup_file(lookup, wanted_columns(join, use), own.input_options())
                                    : open_query(lookup.database, lookup.query);
-  Spelling spelling = spelling_in(lookup.text);
-  spelling.either_decimal_mark = !lookup.text.delimiter && !lookup.text.decimal && lookup.text.thousands.empty() &&
-                                 table.layout.text.delimiter == ";";
+  const Spelling spelling = spelling_in(lookup.text, table.layout.text.delimiter.value_or(""));
   const LookupRows rows(table.layout, is_file ? lookup.file.string() : "the query of " + lookup.name, spelling, join,
                         use);
   LookupIndex index(use.columns.size());

@@ -44,7 +44,4 @@ struct LoadedLookup {
 /// Throws if the lookup's file cannot be read or lacks a column, without reading its rows. A database is not asked.
 void check_lookup(const Mapping& mapping, const Join& join, const Program::Join& use);
 
-/// How a text file of that dialect spells numbers and dates.
-[[nodiscard]] Spelling spelling_in(const TextFormat& text);
-
 }  // namespace xmlmap

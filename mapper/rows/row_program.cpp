@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "io/text/text.hpp"
 #include "mapper/rows/table_program.hpp"
 
 namespace xmlmap {

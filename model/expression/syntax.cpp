@@ -1,258 +1,252 @@
 #include "model/expression/syntax.hpp"
 
 #include <fmt/core.h>
-#include <tao/pegtl.hpp>
 
 #include <algorithm>
-#include <iterator>
+#include <initializer_list>
 #include <utility>
 
-#include "model/nearest.hpp"
+#include "model/expression/tokens.hpp"
 
 namespace xmlmap {
 namespace {
 
 constexpr std::size_t deepest_expression = 200;
 
-/// The finished parts of an expression, and the calls that still gather theirs.
-struct SyntaxStack {
-  struct OpenCall {
-    std::string name;
-    std::size_t offset = 0;
-    std::size_t first = 0;  ///< its first operand among `parts`
-    bool negated = false;
-  };
+/// Recursive descent, with a function for each level of binding, the loosest first.
+class ExpressionParser {
+ public:
+  explicit ExpressionParser(const ExpressionText& source) : source_(source), tokens_(sql_tokens(source)) {}
 
-  void open(std::string name, const char* at, std::size_t operands_before) {
-    if (calls.size() > deepest_expression) fail_too_deep(offset_of(at));
-    calls.push_back({std::move(name), offset_of(at), parts.size() - operands_before});
+  Syntax whole() {
+    Syntax syntax = expression();
+    if (peek().kind != Kind::end) fail_expecting("an operator");
+    return syntax;
   }
 
-  void close() {
-    OpenCall call = std::move(calls.back());
-    calls.pop_back();
-    if (!call.name.empty()) wrap(std::move(call.name), call.offset, call.first);
-    if (call.negated) wrap("not", call.offset, call.first);
+ private:
+  using Kind = SqlToken::Kind;
+  using Words = std::initializer_list<std::string_view>;
+  using Level = Syntax (ExpressionParser::*)();
+
+  [[nodiscard]] const SqlToken& peek(std::size_t ahead = 0) const {
+    return tokens_[std::min(at_ + ahead, tokens_.size() - 1)];
+  }
+  [[nodiscard]] bool is_at(Words words, std::size_t ahead = 0) const {
+    return std::ranges::find(words, peek(ahead).lower) != words.end();
+  }
+  const SqlToken& next() { return tokens_[at_++]; }
+
+  bool take(std::string_view word) {
+    const bool is_there = is_at({word});
+    at_ += is_there ? 1 : 0;
+    return is_there;
+  }
+  void need(std::string_view word, std::string_view expected = {}) {
+    if (!take(word)) fail_expecting(!expected.empty() ? expected : word == ")" ? "a closing parenthesis" : word);
   }
 
-  void wrap(std::string name, std::size_t offset, std::size_t first) {
-    Syntax call{Syntax::Kind::call, std::move(name), offset};
-    std::move(parts.begin() + first, parts.end(), std::back_inserter(call.operands));
-    for (const Syntax& operand : call.operands) call.height = std::max(call.height, operand.height + 1);
-    if (call.height > deepest_expression) fail_too_deep(offset);
-    parts.resize(first);
-    parts.push_back(std::move(call));
+  [[noreturn]] void fail_expecting(std::string_view expected) const {
+    const bool at_end = peek().kind == Kind::end;
+    const char* hint = at_end         ? "inside {…}, put an expression that holds a comma in double quotes"
+                       : is_at({"&"}) ? "write and"
+                       : is_at({","}) ? "a number is written as 1000.50"
+                       : is_at({"="}) ? "equality is a single ="
+                                      : "";
+    fail_in(source_, peek().offset, fmt::format("expected {}{}", expected, at_end ? ", but the expression ends" : ""),
+            hint);
   }
 
-  [[nodiscard]] std::size_t offset_of(const char* at) const { return at - source.text.data(); }
-
-  [[noreturn]] void fail_too_deep(std::size_t offset) const {
-    fail_in(source, offset, fmt::format("the expression is more than {} operations deep", deepest_expression),
+  void check_depth(std::size_t depth, std::size_t offset) const {
+    if (depth <= deepest_expression) return;
+    fail_in(source_, offset, fmt::format("the expression is more than {} operations deep", deepest_expression),
             "compute a part of it under a name of its own");
   }
 
-  [[noreturn]] void fail_expecting(const char* at, std::string_view expected) const {
-    const std::string_view rest = std::string_view(source.text).substr(offset_of(at));
-    const char* hint = rest.empty()             ? "inside {…}, put an expression that holds a comma in double quotes"
-                       : rest.starts_with("&&") ? "write and"
-                       : rest.starts_with(',')  ? "a number is written as 1000.50"
-                       : rest.starts_with('=')  ? "equality is a single ="
-                                                : "";
-    fail_in(source, offset_of(at),
-            fmt::format("expected {}{}", expected, rest.empty() ? ", but the expression ends" : ""), hint);
+  Syntax nested(Level level) {
+    check_depth(++depth_, peek().offset);
+    Syntax syntax = (this->*level)();
+    --depth_;
+    return syntax;
   }
 
-  const ExpressionText& source;
-  std::vector<Syntax> parts;
-  std::vector<OpenCall> calls;
-};
-
-/// The text between a pair of quotes, in which two stand for one.
-std::string unquoted(std::string_view text) {
-  if (!text.starts_with('\'') && !text.starts_with('"')) return std::string(text);
-  std::string inside;
-  for (std::size_t at = 1; at + 1 < text.size(); at += text[at] == text[0] ? 2 : 1) inside += text[at];
-  return inside;
-}
-
-// No rule backtracks over an action: once a form is recognised, its parts are `Needed`.
-namespace grammar {
-
-using namespace tao::pegtl;
-
-template <std::size_t size>
-struct Words {
-  constexpr Words(const char (&words)[size]) { std::copy_n(words, size, text); }
-  char text[size]{};
-};
-
-struct NameCharacter : sor<identifier_other, range<'\x80', '\xFF'>> {};
-struct Blank : star<space> {};
-
-template <Words word, std::size_t... index>
-constexpr auto spelt(std::index_sequence<index...> /*letters*/) -> istring<word.text[index]...>;
-template <Words word>
-struct Letters : decltype(spelt<word>(std::make_index_sequence<sizeof word.text - 1>())) {};
-template <Words word>
-struct Word : seq<Letters<word>, not_at<NameCharacter>, Blank> {};
-template <Words symbol>
-struct Symbol : seq<Letters<symbol>, Blank> {};
-
-template <Words expected>
-struct Refusal : success {};
-template <class Rule, Words expected>
-struct Needed : sor<Rule, Refusal<expected>> {};
-
-/// Starts a call that takes `before` parts that are already there. Without a name, it is what `Rule` matched.
-template <class Rule, std::size_t before, Words name = "">
-struct Open : seq<Rule> {};
-struct Close : success {};
-struct Negate : success {};
-
-struct Expression;
-template <class Rule = Expression>
-struct Operand : Needed<Rule, "a value"> {};
-struct Closing : Needed<Symbol<")">, "a closing parenthesis"> {};
-
-template <char quote>
-struct Quoted : seq<one<quote>, star<sor<two<quote>, not_one<quote>>>, Needed<one<quote>, "a closing quote">> {};
-struct Number : seq<sor<seq<plus<digit>, opt<one<'.'>, star<digit>>>, seq<one<'.'>, plus<digit>>>,
-                    opt<one<'e', 'E'>, opt<one<'+', '-'>>, plus<digit>>, not_at<NameCharacter>> {};
-struct Text : Quoted<'\''> {};
-struct Truth : sor<Word<"true">, Word<"false">> {};
-struct Null : Word<"null"> {};
-struct Reserved : sor<Word<"and">, Word<"or">, Word<"not">, Word<"is">, Word<"in">, Word<"like">, Word<"between">,
-                      Word<"when">, Word<"then">, Word<"else">, Word<"end">> {};
-struct Name : sor<Quoted<'"'>, plus<NameCharacter>> {};
-struct Member : Name {};
-/// A word of SQL's that stands for a text: a type, or a part of a date.
-struct Term : seq<plus<sor<NameCharacter, one<'-'>>>, opt<one<'('>, star<not_one<')'>>, one<')'>>> {};
-struct Unit : plus<alpha> {};
-
-struct List : seq<Operand<>, star<Symbol<",">, Operand<>>, Closing> {};
-struct Branches : seq<plus<Word<"when">, Operand<>, Needed<Word<"then">, "then">, Operand<>>,
-                      opt<Word<"else">, Operand<>>, Needed<Word<"end">, "when, else or end">, Close> {};
-struct Case : sor<seq<Open<seq<Word<"case">, at<Word<"when">>>, 0, "case">, Branches>,
-                  seq<Open<Word<"case">, 0, "case of">, Operand<>, Needed<Branches, "when">>> {};
-struct Cast : seq<Open<seq<Word<"cast">, Symbol<"(">>, 0, "cast">, Operand<>, Needed<Word<"as">, "as">,
-                  Needed<Term, "a type">, Blank, Closing, Close> {};
-struct Extract : seq<Open<seq<Word<"extract">, Symbol<"(">>, 0, "extract">, Needed<Unit, "a part of a date">, Blank,
-                     Needed<Word<"from">, "from">, Operand<>, Closing, Close> {};
-struct Primary;
-struct Interval : seq<Open<seq<Word<"interval">, at<sor<digit, one<'\'', '('>>>>, 0, "interval">, Operand<Primary>,
-                      Needed<Unit, "a unit, such as day">, Close> {};
-struct TypedText : seq<Open<seq<sor<Word<"date">, Word<"time">, Word<"datetime">>, at<one<'\''>>>, 0>, Text, Close> {};
-struct Call : seq<Open<seq<identifier, Blank, at<one<'('>>>, 0>, Symbol<"(">, sor<Symbol<")">, List>, Close> {};
-struct Group : seq<Open<one<'('>, 0>, Blank, Operand<>, Closing, Close> {};
-struct Column : seq<Name, opt<one<'.'>, Needed<Member, "a name">>> {};
-struct Primary : seq<sor<Number, Text, Truth, Null, Group,
-                         seq<not_at<Reserved>, sor<Case, Cast, Extract, Interval, TypedText, Call, Column>>>,
-                     Blank> {};
-
-template <class Operator, class Next>
-struct Infix : seq<Open<Operator, 1>, Blank, Operand<Next>, Close> {};
-template <class Operator, class Next>
-struct Chain : seq<Next, star<Infix<Operator, Next>>> {};
-
-struct Signed : sor<seq<Open<one<'-', '+'>, 0>, Blank, Operand<Signed>, Close>, Primary> {};
-struct Product : Chain<one<'*', '/', '%'>, Signed> {};
-struct Sum : Chain<one<'+', '-'>, Product> {};
-struct Joined : Chain<Letters<"||">, Sum> {};
-
-template <Words word>
-struct Negatable : sor<Open<Word<word>, 1, word>, seq<Open<seq<Word<"not">, Word<word>>, 1, word>, Negate>> {};
-struct Is : seq<Open<seq<Word<"is">, at<opt<Word<"not">>, Word<"null">>>, 1, "is null">, opt<Word<"not">, Negate>,
-                Word<"null">, Close> {};
-struct Distinct : seq<Open<Word<"is">, 1, "is distinct from">, opt<Word<"not">, Negate>,
-                      Needed<seq<Word<"distinct">, Word<"from">>, "null, or distinct from">, Operand<Joined>, Close> {};
-struct In : seq<Negatable<"in">, Needed<Symbol<"(">, "a list in parentheses">, List, Close> {};
-struct Like
-    : seq<sor<Negatable<"like">, Negatable<"ilike">>, Operand<Joined>, opt<Word<"escape">, Operand<Joined>>, Close> {};
-struct Between : seq<Negatable<"between">, Operand<Joined>, Needed<Word<"and">, "and">, Operand<Joined>, Close> {};
-struct Comparator : sor<Letters<"<=">, Letters<">=">, Letters<"<>">, Letters<"!=">, one<'<', '>', '='>> {};
-struct Test : seq<Joined, opt<sor<Infix<Comparator, Joined>, Is, Distinct, In, Like, Between>>> {};
-
-struct Not : sor<seq<Open<Word<"not">, 0>, Operand<Not>, Close>, Test> {};
-struct And : Chain<Word<"and">, Not> {};
-struct Expression : Chain<Word<"or">, And> {};
-struct Whole : seq<Blank, Operand<>, Needed<eof, "an operator">> {};
-
-template <class Rule>
-struct Act : nothing<Rule> {};
-
-template <class Input>
-std::string matched_word(const Input& input) {
-  const std::string_view text = input.string_view();
-  return lower_case(text.substr(0, text.find_first_of(" \t\r\n(")));
-}
-
-template <Syntax::Kind kind>
-struct Push {
-  template <class Input>
-  static void apply(const Input& input, SyntaxStack& stack) {
-    const bool is_word = kind == Syntax::Kind::truth || kind == Syntax::Kind::null;
-    stack.parts.push_back(
-        {kind, is_word ? matched_word(input) : unquoted(input.string_view()), stack.offset_of(input.begin())});
+  void add(Syntax& call, Syntax operand) const {
+    call.height = std::max(call.height, operand.height + 1);
+    check_depth(call.height, call.offset);
+    call.operands.push_back(std::move(operand));
   }
-};
-template <>
-struct Act<Number> : Push<Syntax::Kind::number> {};
-template <>
-struct Act<Text> : Push<Syntax::Kind::text> {};
-template <>
-struct Act<Term> : Push<Syntax::Kind::text> {};
-template <>
-struct Act<Unit> : Push<Syntax::Kind::text> {};
-template <>
-struct Act<Truth> : Push<Syntax::Kind::truth> {};
-template <>
-struct Act<Null> : Push<Syntax::Kind::null> {};
-template <>
-struct Act<Name> : Push<Syntax::Kind::name> {};
 
-template <>
-struct Act<Member> {
-  template <class Input>
-  static void apply(const Input& input, SyntaxStack& stack) {
-    stack.parts.back().qualifier = std::exchange(stack.parts.back().text, unquoted(input.string_view()));
+  /// A call of the next token, with no operands yet.
+  Syntax begin_call() {
+    const SqlToken& token = next();
+    return {Syntax::Kind::call, token.lower, token.offset};
   }
-};
 
-template <class Rule, std::size_t before, Words name>
-struct Act<Open<Rule, before, name>> {
-  template <class Input>
-  static void apply(const Input& input, SyntaxStack& stack) {
-    stack.open(name.text[0] == '\0' ? matched_word(input) : name.text, input.begin(), before);
+  Syntax prefixed(Level operand) {
+    Syntax call = begin_call();
+    add(call, nested(operand));
+    return call;
   }
-};
 
-template <>
-struct Act<Close> {
-  static void apply0(SyntaxStack& stack) { stack.close(); }
-};
-
-template <>
-struct Act<Negate> {
-  static void apply0(SyntaxStack& stack) { stack.calls.back().negated = true; }
-};
-
-template <Words expected>
-struct Act<Refusal<expected>> {
-  template <class Input>
-  static void apply(const Input& input, SyntaxStack& stack) {
-    stack.fail_expecting(input.begin(), expected.text);
+  Syntax infix(Syntax left, Level right) {
+    Syntax call = begin_call();
+    add(call, std::move(left));
+    add(call, (this->*right)());
+    return call;
   }
+
+  Syntax chain(Words operators, Level operand) {
+    Syntax left = (this->*operand)();
+    while (is_at(operators)) left = infix(std::move(left), operand);
+    return left;
+  }
+
+  Syntax expression() { return nested(&ExpressionParser::disjunction); }
+  Syntax disjunction() { return chain({"or"}, &ExpressionParser::conjunction); }
+  Syntax conjunction() { return chain({"and"}, &ExpressionParser::negation); }
+  Syntax negation() { return is_at({"not"}) ? prefixed(&ExpressionParser::negation) : test(); }
+
+  Syntax test() {
+    Syntax left = joined();
+    if (is_at({"=", "<>", "!=", "<", "<=", ">", ">="})) return infix(std::move(left), &ExpressionParser::joined);
+    bool negated = is_at({"in", "like", "ilike", "between"}, 1) && take("not");
+    if (!is_at({"is", "in", "like", "ilike", "between"})) return left;
+    Syntax call = begin_call();
+    add(call, std::move(left));
+    if (call.text == "is") negated = take("not");
+    finish_test(call);
+    if (!negated) return call;
+    Syntax opposite{Syntax::Kind::call, "not", call.offset};
+    add(opposite, std::move(call));
+    return opposite;
+  }
+
+  void finish_test(Syntax& call) {
+    if (call.text == "in") {
+      need("(", "a list in parentheses");
+      add_list(call);
+    } else if (call.text != "is") {
+      add(call, joined());
+      if (call.text == "between") need("and");
+      if (call.text == "between" || take("escape")) add(call, joined());
+    } else if (take("null")) {
+      call.text = "is null";
+    } else {
+      need("distinct", "null, or distinct from");
+      need("from");
+      call.text = "is distinct from";
+      add(call, joined());
+    }
+  }
+
+  void add_list(Syntax& call) {
+    add(call, expression());
+    while (take(",")) add(call, expression());
+    need(")");
+  }
+
+  Syntax joined() { return chain({"||"}, &ExpressionParser::sum); }
+  Syntax sum() { return chain({"+", "-"}, &ExpressionParser::product); }
+  Syntax product() { return chain({"*", "/", "%"}, &ExpressionParser::signed_value); }
+  Syntax signed_value() { return is_at({"+", "-"}) ? prefixed(&ExpressionParser::signed_value) : value(); }
+
+  Syntax leaf(Syntax::Kind kind) {
+    const SqlToken& token = next();
+    return {kind, kind == Syntax::Kind::truth ? token.lower : token.text, token.offset};
+  }
+
+  Syntax value() {
+    if (peek().kind == Kind::number) return leaf(Syntax::Kind::number);
+    if (peek().kind == Kind::text) return leaf(Syntax::Kind::text);
+    if (is_at({"true", "false"})) return leaf(Syntax::Kind::truth);
+    if (is_at({"null"})) return leaf(Syntax::Kind::null);
+    if (take("(")) {
+      Syntax inside = expression();
+      need(")");
+      return inside;
+    }
+    if (is_at({"and", "or", "not", "is", "in", "like", "between", "when", "then", "else", "end"})) {
+      fail_expecting("a value");
+    }
+    if (is_at({"case"})) return branches();
+    const bool text_follows = peek(1).kind == Kind::text;
+    if (is_at({"date", "time", "datetime"}) && text_follows) return prefixed(&ExpressionParser::value);
+    if (is_at({"interval"}) && (text_follows || peek(1).kind == Kind::number || is_at({"("}, 1))) {
+      Syntax call = prefixed(&ExpressionParser::value);
+      add(call, word_as_text("a unit, such as day"));
+      return call;
+    }
+    return peek().kind == Kind::word && is_at({"("}, 1) ? function() : column();
+  }
+
+  Syntax column() {
+    const auto is_at_name = [&] { return peek().kind == Kind::word || peek().kind == Kind::quoted_name; };
+    if (!is_at_name()) fail_expecting("a value");
+    Syntax name = leaf(Syntax::Kind::name);
+    if (!take(".")) return name;
+    if (!is_at_name()) fail_expecting("a name");
+    name.qualifier = std::exchange(name.text, next().text);
+    return name;
+  }
+
+  Syntax word_as_text(std::string_view expected) {
+    if (peek().kind != Kind::word) fail_expecting(expected);
+    return leaf(Syntax::Kind::text);
+  }
+
+  Syntax function() {
+    Syntax call = begin_call();
+    need("(");
+    if (call.text == "cast") {
+      add(call, expression());
+      need("as");
+      add(call, type_name());
+      need(")");
+    } else if (call.text == "extract") {
+      add(call, word_as_text("a part of a date"));
+      need("from");
+      add(call, expression());
+      need(")");
+    } else if (!take(")")) {
+      add_list(call);
+    }
+    return call;
+  }
+
+  Syntax type_name() {
+    Syntax name = word_as_text("a type");
+    if (take("-")) name.text += '-' + word_as_text("a type").text;
+    if (!is_at({"("})) return name;
+    while (peek().kind != Kind::end && !name.text.ends_with(')')) name.text += next().text;
+    return name;
+  }
+
+  Syntax branches() {
+    Syntax call = begin_call();
+    if (!is_at({"when"})) {
+      call.text = "case of";
+      add(call, expression());
+    }
+    need("when");
+    do {
+      add(call, expression());
+      need("then");
+      add(call, expression());
+    } while (take("when"));
+    if (take("else")) add(call, expression());
+    need("end", "when, else or end");
+    return call;
+  }
+
+  const ExpressionText& source_;
+  std::vector<SqlToken> tokens_;
+  std::size_t at_ = 0;
+  std::size_t depth_ = 0;
 };
 
-}  // namespace grammar
 }  // namespace
 
-Syntax parse_expression(const ExpressionText& source) {
-  SyntaxStack stack{source};
-  tao::pegtl::memory_input<tao::pegtl::tracking_mode::lazy> input(source.text, "");
-  tao::pegtl::parse<grammar::Whole, grammar::Act>(input, stack);
-  return std::move(stack.parts.back());
-}
+Syntax parse_expression(const ExpressionText& source) { return ExpressionParser(source).whole(); }
 
 void fail_in(const ExpressionText& source, std::size_t offset, const std::string& cause, std::string hint) {
   const std::string_view text = source.text;

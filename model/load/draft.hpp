@@ -31,6 +31,8 @@ void read_tree(const Draft& document, Mapping& mapping);
 
 /// Checks the name of a table and adds it, with the mapping's text format.
 TableId add_table(Mapping& mapping, Table table);
+/// Throws if two differ only in case.
+void check_table_names(const Mapping& mapping);
 
 /// Resolves `$key`, once the tree is read.
 void link_keys(const Draft& document, Mapping& mapping);

@@ -158,6 +158,7 @@ void read_tables(const Yaml& tables, Mapping& mapping) {
     table.output = keys.flag("output").value_or(true);
     read_table_layout(keys, table);
   }
+  check_table_names(mapping);
   std::map<TableId, std::vector<ColumnEntry>> columns;
   // Outer tables come first, since inner ones see what they compute.
   for (const auto& [id, keys] : entries) {

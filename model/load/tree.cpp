@@ -227,21 +227,27 @@ class TreeReader {
 
 TableId add_table(Mapping& mapping, Table table) {
   check_name(table.name, "table", table.place);
-  const std::string lower = lower_case(table.name);
-  for (const Table& other : mapping.tables) {
-    if (lower_case(other.name) != lower) continue;
-    fail_at(table.place, fmt::format("there is a table {} on line {} already", other.name, other.place.line),
-            "tables need names that differ in more than case; one loop can match several elements as a|b");
-  }
   table.text = mapping.text;
   mapping.tables.push_back(std::move(table));
   return mapping.tables.size() - 1;
+}
+
+void check_table_names(const Mapping& mapping) {
+  std::map<std::string, const Table*> seen;
+  for (const Table& table : mapping.tables) {
+    const auto [first, is_new] = seen.emplace(lower_case(table.name), &table);
+    if (is_new) continue;
+    fail_at(table.place,
+            fmt::format("there is a table {} on line {} already", first->second->name, first->second->place.line),
+            "tables need names that differ in more than case; one loop can match several elements as a|b");
+  }
 }
 
 void read_tree(const Draft& document, Mapping& mapping) {
   TreeReader reader(mapping);
   mapping.tree = reader.read(document, document_scope, false);
   reader.settle_fields(document_scope);
+  check_table_names(mapping);
   if (mapping.tables.empty()) {
     fail_at(document.place, "the tree has no $loop, so there is no table",
             "put $loop: TABLE on the element that repeats, or on the root for a row per document");
