@@ -30,7 +30,7 @@ CompiledSchema::CompiledSchema(std::shared_ptr<const Schema> schema)
   xmlSchemaSetParserStructuredErrors(parser.get(), LocalFiles::on_error, &gate);
   state_->compiled.reset(xmlSchemaParse(parser.get()));
   if (state_->compiled) return;
-  gate.throw_any_error(schema->source);
+  gate.throw_any_error(schema->source, "it cannot validate as it is; build --no-validate still writes in its order");
   throw Error(ErrorCode::mapping, {schema->source}, "the schema cannot be used");
 }
 

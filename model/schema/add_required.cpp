@@ -36,7 +36,7 @@ class RequiredAdder {
     add_attributes(node, missing);
     if (value == nullptr) add_elements(node, missing, 0);
     for (const std::string& name : missing) {
-      mapping_.warnings.push_back(fmt::format("{}: the schema requires {} in {}, but the tree does not have it",
+      mapping_.warnings.push_back(fmt::format("{}: the schema requires {} in {}, so build needs it in the tree",
                                               node.place.text(), name, node.step.text()));
     }
   }

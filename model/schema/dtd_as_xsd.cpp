@@ -43,11 +43,11 @@ void write_attribute(const AttributeDeclaration& attribute, std::string& xsd) {
 std::string dtd_as_xsd(const Schema& schema) {
   std::string xsd = "<x:schema" + attribute_markup("xmlns:x", xsd_namespace) + '>';
   for (const ElementDeclaration* element : schema.roots) {
-    xsd += fmt::format(R"(<x:element name="{}"><x:complexType mixed="{}">)", dtd_name_in_xsd(element->name.local),
-                       element->type->has_text);
+    xsd += fmt::format(R"(<x:element name="{0}" type="{0}"/><x:complexType name="{0}" mixed="{1}">)",
+                       dtd_name_in_xsd(element->name.local), element->type->has_text);
     write_particle(element->type->content, xsd);
     for (const AttributeDeclaration& attribute : element->type->attributes) write_attribute(attribute, xsd);
-    xsd += "</x:complexType></x:element>";
+    xsd += "</x:complexType>";
   }
   return xsd + "</x:schema>";
 }

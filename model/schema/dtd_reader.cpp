@@ -98,12 +98,12 @@ class DtdReader {
 
 void read_dtd(const std::filesystem::path& file, Schema& schema) {
   if (read_schema_file(file).empty()) throw Error(ErrorCode::mapping, {file}, "the schema is empty");
-  const LocalFiles gate;
+  const LocalFiles gate({}, std::filesystem::absolute(file).parent_path());
   schema.parsed_dtd.reset(xmlParseDTD(nullptr, as_xml(url_of(file))), xmlFreeDtd);
   gate.throw_any_error(file);
   if (!schema.parsed_dtd) throw Error(ErrorCode::mapping, {file}, "this is no DTD");
   DtdReader(schema).read(*schema.parsed_dtd);
-  schema.texts = {{"/xmlmap/dtd.xsd", file, dtd_as_xsd(schema)}};
+  schema.texts = {{"/xmlmap/dtd.xsd", file, dtd_as_xsd(schema), false}};
 }
 
 }  // namespace xmlmap

@@ -17,7 +17,8 @@ namespace xmlmap {
 /// Schemas and catalogs may name URLs, and libxml2 has no option that keeps it from fetching those.
 class LocalFiles {
  public:
-  explicit LocalFiles(std::span<const SchemaText> texts = {});
+  /// With a `folder`, a web address is served from the copy that `locate_schema` finds there.
+  explicit LocalFiles(std::span<const SchemaText> texts = {}, std::filesystem::path folder = {});
   ~LocalFiles();
   LocalFiles(const LocalFiles&) = delete;
   LocalFiles& operator=(const LocalFiles&) = delete;
@@ -25,12 +26,13 @@ class LocalFiles {
   /// A structured error callback, whose context is a `LocalFiles`.
   static void on_error(void* context, XmlErrorPointer error) noexcept;
   /// Throws the first error that libxml2 reported, if any; at `file` if libxml2 did not say where.
-  void throw_any_error(const std::string& file) const;
+  void throw_any_error(const std::string& file, const std::string& hint = {}) const;
 
  private:
   static xmlParserInputBuffer* open(const char* url, xmlCharEncoding encoding) noexcept;
 
   std::span<const SchemaText> texts_;
+  std::filesystem::path folder_;
   std::optional<Error> first_error_;
   LocalFiles* outer_;
   xmlParserInputBufferCreateFilenameFunc outer_open_;

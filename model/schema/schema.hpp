@@ -102,6 +102,7 @@ struct SchemaText {
   std::string url;   ///< what the other texts call it
   std::string file;  ///< where it came from
   std::string xsd;
+  bool has_lines = true;  ///< false if it was made from a DTD
 };
 
 /// The content models of some XSDs or of one DTD. Immutable once loaded; threads share it.

@@ -132,6 +132,12 @@ BOOST_AUTO_TEST_CASE(a_dtd_is_checked_for_content_attributes_and_references) {
   BOOST_TEST(faults.last_message == "d/x: the schema expects one of r, m:n here");
 }
 
+BOOST_AUTO_TEST_CASE(an_ambiguous_dtd_is_refused_with_the_elements_name) {
+  const Error error = error_of([&] { compiled(write("s.dtd", "<!ELEMENT a EMPTY> <!ELEMENT odd ((a, odd)?, a)>")); });
+  BOOST_TEST(error.place().line == 0U);
+  BOOST_TEST(contains(error.cause(), "odd"));
+}
+
 BOOST_AUTO_TEST_CASE(threads_share_a_compiled_schema) {
   const CompiledSchema schema = compiled(write("s.xsd", rows));
   std::vector<std::string> results(4);

@@ -153,6 +153,13 @@ BOOST_AUTO_TEST_CASE(a_dtd_gives_the_same_model_with_its_modules) {
   BOOST_TEST(contains(error_of([&] { load({path("s.dtd"), "s.xsd"}); }).cause(), "cannot be combined"));
 }
 
+BOOST_AUTO_TEST_CASE(a_dtd_finds_a_module_from_the_web_beside_it_and_the_first_declaration_counts) {
+  write("a.mod", "<!ELEMENT a EMPTY>");
+  const std::string dtd = R"(<!ELEMENT d (a)> <!ELEMENT d (a, a)>
+    <!ENTITY % module SYSTEM "http://schemas.invalid/v1/a.mod"> %module;)";
+  BOOST_TEST(inside_root({write("s.dtd", dtd)}) == "a");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace xmlmap::test
