@@ -12,14 +12,16 @@ namespace xmlmap::infer {
 namespace {
 
 /// Schemas write "these fields, in any order" as a repeating choice. With more branches than this, the samples decide
-/// which of the simple ones repeat.
+/// whether a simple one repeats, if they have it often enough to tell.
 constexpr std::size_t widest_true_choice = 5;
+constexpr std::uint64_t telling_count = 10;
 
 const ExpandedName xsi_type{std::string(xsi_namespace), "type"};
 
 bool is_loose_field(const Shape& child, const ContentModel& content, const ContentModel::Places& places) {
   const ContentModel::Leaf& leaf = content.leaves()[places.front()];
-  if (places.size() > 1 || leaf.particle->max > 1 || !child.children.empty()) return false;
+  if (places.size() > 1 || leaf.particle->max > 1 || !child.children.empty() || child.count < telling_count)
+    return false;
   return std::ranges::any_of(leaf.path, [](const ContentModel::Leaf::Link& link) {
     return link.group->kind == Particle::Kind::choice && link.group->parts.size() > widest_true_choice;
   });

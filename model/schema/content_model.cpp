@@ -49,7 +49,10 @@ std::vector<const Particle*> required_in(const Particle& particle, const std::se
 
 ContentModel::ContentModel(const Schema& schema, std::vector<const ElementType*> types)
     : schema_(schema), types_(std::move(types)) {
-  for (const ElementType* type : types_) top_.parts.push_back(type->content);
+  const bool all_abstract = std::ranges::all_of(types_, &ElementType::abstract);
+  for (const ElementType* type : types_) {
+    if (!type->abstract || all_abstract) top_.parts.push_back(type->content);
+  }
   list_leaves(top_, {});
   list_attributes();
 }

@@ -99,6 +99,15 @@ BOOST_AUTO_TEST_CASE(with_samples_the_tree_has_what_they_use_and_the_schema_says
              "d{id: id, sum: sum decimal, n: n, t{$loop: t, $column: t}}");
 }
 
+BOOST_AUTO_TEST_CASE(fields_in_any_order_are_columns_if_many_samples_have_each_once) {
+  std::string dtd = "<!ELEMENT d (r*)> <!ELEMENT r (a | b | c | e | f | g)*>";
+  for (const std::string name : {"a", "b", "c", "e", "f", "g"}) dtd += "<!ELEMENT " + name + " (#PCDATA)>";
+  std::string rows;
+  for (int i = 0; i < 9; ++i) rows += "<r><a>x</a></r>";
+  BOOST_TEST(tree(*this, dtd, {"<d>" + rows + "</d>"}) == "d/r{$loop: r, a{$loop: a, $column: a}}");
+  BOOST_TEST(tree(*this, dtd, {"<d>" + rows + "<r><a>x</a></r></d>"}) == "d/r{$loop: r, a: a}");
+}
+
 BOOST_AUTO_TEST_CASE(a_sample_that_the_schema_does_not_allow_is_named) {
   const Error error = error_of([&] { tree(*this, root_with(sequence(a)), {"<d><a/><z/></d>"}); });
   BOOST_TEST(error.cause() == "the samples have d/z, which this schema does not allow");
