@@ -4,7 +4,7 @@
 #
 # Retailers' downloads often lack the header, or have lines cut short or filled up with commas; `@fields` notes such a
 # line so that it comes back as it was. Readings and time stamps stay text, since their spelling varies.
-text: {delimiter: ",", quote: none, newline: "\r\n", ragged: true, date-format: yyyyMMdd}
+text: {delimiter: ",", newline: "\r\n", ragged: true, date-format: yyyyMMdd}
 
 tree:
   MeterData:

@@ -119,6 +119,10 @@ void RowReader::read_repeats(const RecordType& parent, Fields& fields) {
   };
   std::size_t count = 0;
   for (; stated ? count < *stated : has_another(); ++count) read_row(type, fields);
+  if (!rules.repeat->until.empty() && parent.size_after_repeat > 0 && !fields.next_starts_with(rules.repeat->until)) {
+    note({parent.layout.name, "", fmt::format("no field ends the run of {}", type.layout.name),
+          "the field after it must start as the repeat's until says"});
+  }
   if (count < rules.fewest || count > rules.most.value_or(SIZE_MAX)) {
     note({parent.layout.name, "", occurs_message(type.layout, count), "check the line, or change the table's occurs"});
   }

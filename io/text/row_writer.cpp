@@ -165,7 +165,9 @@ inline bool RowWriter::write_delimited(const RecordType& type, std::size_t colum
     if (null_text) out_.append(*null_text);
     return true;
   }
-  const bool reads_as_null = text == null_text || (text.empty() && (dialect.quote || !null_text));
+  // Framed records, which never have quotes, know no difference between null and empty.
+  const bool needs_quotes_if_empty = dialect.quote || (!type.layout.text.quote && !null_text);
+  const bool reads_as_null = text == null_text || (text.empty() && needs_quotes_if_empty);
   if (quotes == Quotes::if_needed && !reads_as_null && !holds_special(text, dialect)) {
     copy_in_strides(text, out_.reserve(text.size()));
     out_.extend(text.size());

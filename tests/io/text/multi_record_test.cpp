@@ -90,6 +90,7 @@ BOOST_AUTO_TEST_CASE(field_counts_bring_ragged_lines_back_and_cost_no_value) {
   const auto layouts =
       orders("{record: O, columns: [a, {name: b, holds: field-counts}]}", "{record: L}", "{ragged: true}");
   check_both_ways(layouts, "O\nO,1,,\nO,2\n", "o ~|1\no 1|4\no 2|~\n");
+  BOOST_TEST(write_text(layouts, {{0, {"", std::nullopt}}}).text == "O,\n");
   BOOST_TEST(write_text(layouts, {{0, {"new", "1"}}}).text == "O,new\n");
   BOOST_TEST(write_text(layouts, {{0, {"new", "many"}}}).bad.at(0).column == "b");
 }
@@ -114,6 +115,7 @@ BOOST_AUTO_TEST_CASE(repeated_fields_end_where_until_says_even_in_ragged_lines) 
   const auto layouts = orders("{record: O}", "{repeat: {after: a, until: Q}}", "{ragged: true}");
   BOOST_TEST(read_text(layouts, "O,1,x,y,Q7,,,\n").shown == "o 1|Q7\nl x\nl y\n");
   check_both_ways(layouts, "O,1,\"Q2\",Q\n", "o 1|Q\nl Q2\n");
+  BOOST_TEST(read_text(layouts, "O,1,x, Q\n").bad.at(0).reason == "no field ends the run of l");
   BOOST_TEST(write_text(layouts, {{0, {"1", "R"}}}).bad.at(0).reason == "\"R\" would read back as more l");
 }
 
