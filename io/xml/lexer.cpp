@@ -98,6 +98,17 @@ void Lexer::read_end_tag(const char* indent, const char*& at) {
   open_->indented_closing.learn({indent, ++at}, bracket - indent);
 }
 
+std::string_view Lexer::plain_cdata_at(const char* at) const {
+  constexpr std::string_view opening = "<![CDATA[";
+  if (std::memcmp(at, opening.data(), opening.size()) != 0) return {};
+  const char* text = at + opening.size();
+  const char* stop = text - 1;
+  do {
+    stop = begin_ + text_stops_.next(stop + 1 - begin_);
+  } while (*stop == '<' || *stop == '&');
+  return *stop == ']' ? std::string_view(text, stop) : std::string_view();
+}
+
 void Lexer::open_section(const char*& at) {
   const auto opens = [&](std::string_view opening, Section section) {
     if (!rest(at).starts_with(opening)) return false;

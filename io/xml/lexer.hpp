@@ -84,6 +84,9 @@ class Lexer : public XmlPosition {
     return text;
   }
 
+  /// The text of the CDATA section at `at`; empty if there is none, or it needs more than a view.
+  [[nodiscard]] std::string_view plain_cdata_at(const char* at) const;
+
   /// Reads attributes up to the `>` or `/>`, into `attributes()`. False if they show that `tag` was a wrong guess.
   bool read_attributes(KnownTag& tag, const char*& at) { return read_attributes(tag, at, false); }
   [[nodiscard]] std::span<const Attribute> attributes() const { return {attributes_.data(), attribute_count_}; }

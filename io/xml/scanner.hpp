@@ -144,10 +144,15 @@ class Scanner final : public Lexer {
     last_child_ = nullptr;
   }
 
-  /// Reads the text, and the end tag if it is next.
+  /// Reads the text, or one CDATA section, and the end tag if it is next.
   [[gnu::always_inline]] bool is_plain_leaf(const KnownTag& tag, std::string_view& text, const char*& at) {
     text = read_text(at);
-    if (!tag.closing.is_at(at)) return false;
+    if (!tag.closing.is_at(at)) [[unlikely]] {
+      const std::string_view cdata = text.empty() ? plain_cdata_at(at) : std::string_view();
+      if (cdata.empty() || !tag.closing.is_at(cdata.end() + 3)) return false;
+      text = cdata;
+      at = cdata.end() + 3;
+    }
     tag_end_ = at += tag.closing.size();
     return true;
   }
