@@ -110,21 +110,4 @@ std::shared_ptr<const Dtd> dtd_from(const xmlDtd& declarations) {
   return dtd;
 }
 
-Error Expansion::error(const Limits& limits, Place place) {
-  return {ErrorCode::limit, std::move(place),
-          fmt::format("entities and defaults grow the document past the limit of {} times", limits.entity_expansion),
-          "raise it with --max-entity-expansion"};
-}
-
-Error too_many_attributes(const Limits& limits, Place place) {
-  return {ErrorCode::limit, std::move(place),
-          fmt::format("an element has more attributes than the limit of {}", limits.attributes),
-          "raise it with --max-attributes"};
-}
-
-Error too_deep(const Limits& limits, Place place) {
-  return {ErrorCode::limit, std::move(place), fmt::format("elements nest deeper than the limit of {}", limits.depth),
-          "raise it with --max-depth"};
-}
-
 }  // namespace xmlmap

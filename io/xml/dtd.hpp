@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "io/xml/events.hpp"
+#include "io/xml/limit_errors.hpp"
 #include "io/xml/options.hpp"
 #include "model/error.hpp"
 
@@ -54,17 +55,13 @@ class Expansion {
   /// False once that is past `Limits::entity_expansion` for a document of which `read` bytes are read.
   [[nodiscard]] bool add(std::size_t bytes, std::uint64_t read, const Limits& limits) {
     constexpr std::uint64_t always_allowed = 10'000'000;
-    // An empty entity costs time too.
-    added_ += bytes + 1;
+    added_ += bytes;
     return added_ <= always_allowed || added_ / (read + 1) < limits.entity_expansion;
   }
-  [[nodiscard]] static Error error(const Limits& limits, Place place);
+  [[nodiscard]] std::uint64_t added() const { return added_; }
 
  private:
   std::uint64_t added_ = 0;
 };
-
-[[nodiscard]] Error too_many_attributes(const Limits& limits, Place place);
-[[nodiscard]] Error too_deep(const Limits& limits, Place place);
 
 }  // namespace xmlmap

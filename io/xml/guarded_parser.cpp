@@ -53,7 +53,8 @@ Place GuardedParser::place() const {
 }
 
 void GuardedParser::charge(std::size_t bytes) {
-  if (!expansion_.add(bytes, fed_, limits_)) throw Expansion::error(limits_, place());
+  // An empty entity costs time too, and nested ones are not paid for by the size of the input.
+  if (!expansion_.add(bytes + 1, fed_, limits_)) throw too_much_expansion(limits_, place());
 }
 
 void GuardedParser::stop(void* context) {

@@ -115,10 +115,7 @@ std::size_t XmlInput::find(std::string_view text, std::size_t from) {
 
 void XmlInput::check_size(std::size_t size) const {
   constexpr std::size_t indexable = std::size_t{3} << 30;
-  const std::size_t limit = std::min(options_.limits.value_bytes, indexable);
-  if (size <= limit) return;
-  throw Error(ErrorCode::limit, {name_, line_},
-              fmt::format("a text or tag is longer than the limit of {} bytes", limit), "raise it with --max-value");
+  if (size > std::min(options_.limits.value_bytes, indexable)) throw too_long(options_.limits, {name_, line_});
 }
 
 void XmlInput::decode_from(const std::string& encoding) {

@@ -47,6 +47,11 @@ class Lexer : public XmlPosition {
   /// The child of `element_in_content()` that ended last, if any.
   [[nodiscard]] const KnownTag* last_child() const { return last_child_; }
 
+  /// What entities and defaults have added since the start.
+  [[nodiscard]] std::uint64_t expansion() const { return expansion_.added(); }
+  /// Counts what they added in a stretch that another scanner read from here on, unless that may pass the limit.
+  [[nodiscard]] bool try_to_count_expansion(std::uint64_t bytes);
+
   /// In the piece: the start of the last tag that was read, or of the scan.
   [[nodiscard]] std::size_t last_tag_offset() const { return tag_begin_ - begin_; }
 

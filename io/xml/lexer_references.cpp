@@ -148,8 +148,15 @@ std::string_view Lexer::read_reference(const char*& at, char (&character)[4]) {
   return {character, static_cast<std::size_t>(size)};
 }
 
+bool Lexer::try_to_count_expansion(std::uint64_t bytes) {
+  Expansion with_more = expansion_;
+  if (bytes > 0 && !with_more.add(bytes, offset_of(end_), limits_)) return false;
+  expansion_ = with_more;
+  return true;
+}
+
 void Lexer::charge(std::size_t bytes, const char* at) {
-  if (!expansion_.add(bytes, offset_of(at), limits_)) throw Expansion::error(limits_, place_of(at));
+  if (!expansion_.add(bytes, offset_of(at), limits_)) throw too_much_expansion(limits_, place_of(at));
 }
 
 }  // namespace xmlmap

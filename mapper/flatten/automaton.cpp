@@ -27,7 +27,7 @@ class Automaton::Replay final : public XmlHandler {
 
 Automaton::Automaton(const Plan& plan, const Checks& checks)
     : plan_(plan),
-      is_strict_(checks.strict),
+      checks_(checks),
       states_(plan, !checks.strict),
       captures_(plan),
       validator_(checks.schema != nullptr ? make_validator(*checks.schema) : nullptr) {}
@@ -83,11 +83,6 @@ void Automaton::start_inside(Block& block, const std::string& source, const Cont
   frames_.push() = {&states_.inside(nodes, &context.root_uri)};
   floor_ = 1;
   last_child_ = {.rows = block.inherited};
-}
-
-void Automaton::suspend(const std::vector<bool>& output_at_start) {
-  own_text();
-  rows_.suspend(output_at_start);
 }
 
 void Automaton::resume(Block& block) {
@@ -187,7 +182,7 @@ void Automaton::start_element(const Tag& tag, std::span<const Attribute> attribu
     }
   }
   if (state.parent_has_any) capture_if_any(first_of_parent, element);
-  if (is_strict_) check_mapped(element);
+  if (checks_.strict) check_mapped(element);
   if (!has_listeners_) [[likely]] {
     return;
   }

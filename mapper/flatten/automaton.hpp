@@ -10,6 +10,7 @@
 #include "mapper/flatten/captures.hpp"
 #include "mapper/flatten/row_builder.hpp"
 #include "mapper/flatten/states.hpp"
+#include "model/limits.hpp"
 
 struct _xmlNode;
 
@@ -26,6 +27,7 @@ class XPath;
 struct Checks {
   bool strict = false;
   const CompiledSchema* schema = nullptr;
+  Limits limits;
 };
 
 /// Matches the events of a document against a plan, and builds rows. Each open element has a frame, with a match for
@@ -63,11 +65,11 @@ class Automaton final : public XmlHandler {
   /// Starts between the children of an element instead. What needs more than `context` throws `NeedsContext`.
   void start_inside(Block& block, const std::string& source, const Context& context);
 
-  /// Leaves one block, before its input goes, and goes on in the next. See `RowBuilder`.
-  void suspend(const std::vector<bool>& output_at_start);
+  /// Leaves one block, and goes on in the next. See `RowBuilder`.
+  void suspend(const std::vector<bool>& output_at_start) { rows_.suspend(output_at_start); }
   void resume(Block& block);
-  /// Copies the text of open elements that still lies in the input.
-  void own_text() { captures_.own_text(); }
+  /// After each piece: copies the text of open elements out of it, and throws if one has grown past the limit.
+  void end_piece();
   /// While suspended: counts in what another automaton has read from here on.
   void adopt(Block& block, std::uint32_t children, std::span<const RelativePosition> positions);
 
@@ -183,7 +185,7 @@ class Automaton final : public XmlHandler {
   std::unique_ptr<Validator> make_validator(const CompiledSchema& schema);
 
   const Plan& plan_;
-  bool is_strict_;
+  Checks checks_;
   States states_;
   RowBuilder rows_;
   Stack<Frame> frames_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/validate/validator.hpp"
+#include "io/xml/limit_errors.hpp"
 #include "mapper/flatten/automaton.hpp"
 #include "mapper/flatten/unmatched.hpp"
 
@@ -23,6 +24,16 @@ void Automaton::refuse_root(const Tag& tag, const XmlPosition& position) const {
               fmt::format("the root element is {}{}, but the tree starts with {}", tag.local,
                           tag.uri.empty() ? "" : " in the namespace " + tag.uri, expected),
               hint);
+}
+
+void Automaton::end_piece() {
+  captures_.own_text();
+  for (std::size_t index = 0; index < captures_.size(); ++index) {
+    const Capture& capture = captures_[index];
+    if (capture.pieces.size() + capture.markup.markup().size() > checks_.limits.value_bytes) {
+      throw too_long(checks_.limits, {source_, capture.line});
+    }
+  }
 }
 
 void Automaton::check_mapped(const Element& element) {

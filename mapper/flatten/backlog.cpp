@@ -1,10 +1,25 @@
 #include "mapper/flatten/backlog.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "mapper/flatten/bookmark.hpp"
 
 namespace xmlmap::flattening {
+namespace {
+
+/// Moves what `Block::pack` leaves out, so that the memory of the rows can stay in use while they are on disk.
+std::unique_ptr<Block> moved_notes(Block& from, std::unique_ptr<Block> to) {
+  to->inherited = from.inherited;
+  to->has_marks = from.has_marks;
+  to->links = std::move(from.links);
+  to->faults = std::move(from.faults);
+  to->matched = std::move(from.matched);
+  to->bookmark = std::move(from.bookmark);
+  return to;
+}
+
+}  // namespace
 
 Backlog::Backlog(const Outputs& outputs, const RunOptions& options, std::vector<std::uint64_t> last_numbers)
     : outputs_(outputs),
@@ -40,20 +55,23 @@ bool Backlog::ends_inside_undivided(const Block& block) const {
   });
 }
 
-std::unique_ptr<Block> Backlog::take_ready() {
+std::unique_ptr<Block> Backlog::take_ready(BlockPool& pool) {
   if (!has_ready()) return nullptr;
-  std::unique_ptr<Block> block = take_first();
-  while (ends_inside_undivided(*block)) block->absorb(*take_first());
+  std::unique_ptr<Block> block = take_first(pool);
+  while (ends_inside_undivided(*block)) block->absorb(*take_first(pool));
   bring_up_to_date(*block, last_numbers_);
   if (block->bookmark) block->bookmark->last_numbers = last_numbers_;
   return block;
 }
 
-std::unique_ptr<Block> Backlog::take_first() {
+std::unique_ptr<Block> Backlog::take_first(BlockPool& pool) {
   Entry entry = std::move(entries_.front());
   entries_.pop_front();
   memory_ -= entry.memory;
-  if (entry.spilled_size > 0) load(entry, *entry.block);
+  if (entry.spilled_size > 0) {
+    entry.block = moved_notes(*entry.block, pool.take());
+    load(entry, *entry.block);
+  }
   if (entries_.empty() && spill_ && spill_->size() > 0) spill_->clear();
   return std::move(entry.block);
 }
@@ -63,7 +81,7 @@ void Backlog::load(const Entry& entry, Block& block) const {
   block.unpack(block.arena.keep(entry.spilled_size).text());
 }
 
-void Backlog::put_away() {
+void Backlog::put_away(BlockPool& pool) {
   auto first = entries_.end();
   while (first != entries_.begin() && !std::prev(first)->is_put_away) --first;
   for (auto entry = first; entry != entries_.end(); ++entry) {
@@ -79,6 +97,7 @@ void Backlog::put_away() {
     block.pack(packed_);
     entry->spilled_at = spill_->append(packed_.view());
     entry->spilled_size = packed_.size();
+    pool.give(std::exchange(entry->block, moved_notes(block, std::make_unique<Block>())));
   }
 }
 

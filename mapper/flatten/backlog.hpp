@@ -21,10 +21,10 @@ class Backlog {
 
   void add(std::unique_ptr<Block> block);
   /// The first block, if it is ready to be finished.
-  [[nodiscard]] std::unique_ptr<Block> take_ready();
+  [[nodiscard]] std::unique_ptr<Block> take_ready(BlockPool& pool);
   [[nodiscard]] bool has_ready() const;
   /// Makes the blocks that stay independent of their input, which is about to go.
-  void put_away();
+  void put_away(BlockPool& pool);
 
   /// Drops the blocks of the last document, whose row is `document`. What they matched counts for `instead`.
   void discard(const SharedRow* document, Block& instead);
@@ -43,7 +43,7 @@ class Backlog {
   [[nodiscard]] bool is_known(const SharedRow& row) const;
   [[nodiscard]] bool ends_inside_undivided(const Block& block) const;
   void load(const Entry& entry, Block& block) const;
-  std::unique_ptr<Block> take_first();
+  std::unique_ptr<Block> take_first(BlockPool& pool);
   void bring_up_to_date(Block& block, std::vector<std::uint64_t>& last_numbers) const;
 
   const Outputs& outputs_;

@@ -74,16 +74,12 @@ void Block::add_matched(const Block& other) {
   for (std::size_t node = 0; node < other.matched.size(); ++node) matched[node] |= other.matched[node];
 }
 
-void Block::pack(ByteBuffer& bytes) {
+void Block::pack(ByteBuffer& bytes) const {
   Packer packer(bytes);
   packer.put(rows.size());
   for (const Row& row : rows) packer.put(row);
   packer.put(cells.size());
   for (const Cell cell : cells) packer.put_cell(cell);
-  rows.release();
-  cells.release();
-  arena = {};
-  batch = {};
 }
 
 void Block::unpack(std::string_view bytes) {

@@ -129,8 +129,8 @@ struct Block {
   void absorb(const Block& next);
   void add_matched(const Block& other);
 
-  /// Moves rows and cells into `bytes`, and frees their memory. The rest stays.
-  void pack(ByteBuffer& bytes);
+  /// Writes the rows and cells.
+  void pack(ByteBuffer& bytes) const;
   /// Restores them from what `pack` wrote, which must lie in `arena`.
   void unpack(std::string_view bytes);
   [[nodiscard]] std::size_t memory() const;

@@ -24,6 +24,7 @@ struct Segment {
   std::size_t begin = 0;
   std::size_t end = 0;
   std::uint32_t children = 0;
+  std::uint64_t expansion = 0;
   std::vector<Automaton::RelativePosition> positions;
   std::unique_ptr<Block> block;
 };

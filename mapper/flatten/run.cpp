@@ -43,7 +43,7 @@ class Run {
         plan_(plan),
         outputs_(plan_, options, target.medium, parts.only != nullptr),
         schema_(schema_to_validate(plan.mapping(), options)),
-        checks_{options.strict, schema_.get()},
+        checks_{options.strict, schema_.get(), options.limits},
         rejects_(options),
         sink_(target.open(outputs_.layouts)),
         spine_(plan_, checks_, outputs_, options, *sink_, parts),

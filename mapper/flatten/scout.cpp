@@ -68,7 +68,8 @@ std::size_t Scout::read_segment(Parcel& parcel, std::size_t begin) {
     block->truncate(progress->rows);
     std::vector<Automaton::RelativePosition> positions = automaton_.relative_positions();
     std::erase_if(positions, [&](const auto& position) { return position.position > progress->children; });
-    parcel.segments.push_back({begin, end, progress->children, std::move(positions), std::move(block)});
+    parcel.segments.push_back(
+        {begin, end, progress->children, scanner_.expansion(), std::move(positions), std::move(block)});
   }
   return std::max(end + 1, scanner_.last_tag_offset());
 }
@@ -127,7 +128,7 @@ void Scout::read_opened(const Prolog& prolog, Block& block, std::span<const Cell
     piece_.prepare();
     reader_.read(piece_);
     if (piece_.is_last) break;
-    automaton_.own_text();
+    automaton_.end_piece();
     block.own_cells(first_cell);
   }
   automaton_.end_document();

@@ -48,12 +48,12 @@ void Spine::advance(Parcel& parcel) {
   constexpr std::size_t enough_rows = 4'000;
   const std::size_t fresh = 2 * parcel.segments.size() + 2;
   for (std::size_t rows = 0; parcel.ready.size() < fresh || rows < enough_rows;) {
-    std::unique_ptr<Block> block = backlog_.take_ready();
+    std::unique_ptr<Block> block = backlog_.take_ready(parcel.pool);
     if (!block) break;
     rows += block->rows.size() + enough_rows / 4;
     parcel.ready.push_back(std::move(block));
   }
-  backlog_.put_away();
+  backlog_.put_away(parcel.pool);
   has_ready_blocks_ = !has_failed_ && backlog_.has_ready();
 }
 
@@ -94,7 +94,7 @@ void Spine::scan_piece(Parcel& parcel) {
   std::size_t adopted = 0;
   for (Segment& segment : parcel.segments) {
     reader_.scanner()->scan(piece, std::exchange(at, segment.begin), segment.begin);
-    if (!is_in_context(*parcel.guess)) continue;
+    if (!is_in_context(*parcel.guess) || !reader_.scanner()->try_to_count_expansion(segment.expansion)) continue;
     leave_block();
     automaton_.adopt(*segment.block, segment.children, segment.positions);
     backlog_.add(std::move(segment.block));
@@ -104,6 +104,7 @@ void Spine::scan_piece(Parcel& parcel) {
     at = segment.end;
   }
   reader_.read(piece, at);
+  automaton_.end_piece();
   const std::size_t lasting = automaton_.count_lasting_elements();
   if (adopted < piece.bytes.size() / 4 * 3) guess_again(std::max<std::size_t>(lasting, 1));
 }

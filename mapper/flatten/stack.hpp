@@ -34,11 +34,6 @@ class Stack {
   void pop() { --size_; }
   void truncate(std::uint32_t size) { size_ = size; }
   void clear() { size_ = 0; }
-  /// Frees the memory too.
-  void release() {
-    values_.reset();
-    size_ = capacity_ = 0;
-  }
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }

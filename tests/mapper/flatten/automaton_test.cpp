@@ -143,4 +143,17 @@ BOOST_AUTO_TEST_CASE(a_text_or_cdata_section_of_20_megabytes_arrives_whole) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(limits_count_across_pieces_and_threads) {
+  FlattenOptions options;
+  options.threads = 2;
+  options.piece_bytes = 400;
+  std::string records;
+  for (int record = 0; record < 1200; ++record) records += "<r>&e;</r>";
+  const std::string document = "<!DOCTYPE d [<!ENTITY e '" + std::string(10'000, 'x') + "'>]><d>" + records + "</d>";
+  BOOST_TEST(
+      contains(failure_of("tree: {d/r: {$loop: r, '@k': k}}", document, options).hint(), "--max-entity-expansion"));
+  options.limits.value_bytes = 50'000;
+  BOOST_TEST(contains(failure_of("tree: {d: {$loop: d, $column: all}}", document, options).hint(), "--max-value"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
