@@ -25,7 +25,7 @@ struct MysqlAddress {
 std::string percent_decoded(std::string_view text) {
   std::string decoded(text);
   xmlURIUnescapeString(std::string(text).c_str(), 0, decoded.data());
-  return decoded.c_str();
+  return decoded.substr(0, decoded.find('\0'));
 }
 
 /// Takes what follows `mark` off the end of `text`.

@@ -266,7 +266,7 @@ class PostgresConnection final : public Connection {
 
   [[noreturn]] void fail(const PGresult* result, std::string hint = {}) const {
     std::string cause;
-    for (const int field : {PG_DIAG_MESSAGE_PRIMARY, PG_DIAG_MESSAGE_DETAIL, PG_DIAG_CONTEXT}) {
+    for (const char field : {PG_DIAG_MESSAGE_PRIMARY, PG_DIAG_MESSAGE_DETAIL, PG_DIAG_CONTEXT}) {
       if (const char* const words = library_.PQresultErrorField(result, field)) {
         cause += (cause.empty() ? "" : "; ") + std::string(words);
       }

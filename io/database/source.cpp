@@ -131,7 +131,7 @@ std::string row_order(const SqlDialect& dialect, const CatalogEntry& table, cons
   if (!names.empty() && !columns.primary_key.empty()) return quoted_names(dialect, names);
   names.insert(names.end(), columns.primary_key.begin(), columns.primary_key.end());
   if (!table.is_table) names.insert(names.end(), selected.begin(), selected.end());
-  const std::string order = quoted_names(dialect, names);
+  std::string order = quoted_names(dialect, names);
   if (!table.is_table || !columns.primary_key.empty() || dialect.storage_order.empty()) return order;
   return fmt::format("{}{}{}", order, order.empty() ? "" : ", ", dialect.storage_order);
 }

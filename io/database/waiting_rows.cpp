@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 #include "io/database/stored_form.hpp"
 #include "model/value/convert.hpp"
@@ -14,7 +14,6 @@ namespace {
 struct KeyHash {
   std::uint64_t hash = 0;
   std::uint64_t row = 0;
-  friend auto operator<=>(const KeyHash&, const KeyHash&) = default;
 };
 constexpr std::size_t key_hash_groups = 256;
 
@@ -83,7 +82,7 @@ void WaitingRows::check_keys() const {
       hashes.resize(hashes.size() + block.size() / sizeof(KeyHash));
       block.copy(reinterpret_cast<char*>(hashes.data() + hashes.size()) - block.size(), block.size());
     }
-    std::ranges::sort(hashes);
+    std::ranges::sort(hashes, {}, [](const KeyHash& entry) { return std::pair(entry.hash, entry.row); });
     for (auto first = hashes.begin(); first != hashes.end(); ++first) {
       for (auto second = first + 1; second != hashes.end() && second->hash == first->hash; ++second) {
         refuse_if_equal(first->row, second->row);

@@ -4,17 +4,16 @@
 #include <charconv>
 #include <utility>
 
+#include "io/text/text.hpp"
+
 namespace xmlmap {
 
 CellReader::CellReader(TableLayout layout) : layout_(std::move(layout)) {
   for (const ColumnLayout& column : layout_.columns) {
-    const TextFormat& text = layout_.text;
-    const bool has_usual_pattern = column.format.empty() && column.type.kind == TypeKind::date;
+    Spelling stated = spelling_in(layout_.text);
+    if (!column.format.empty() || column.type.kind != TypeKind::date) stated.pattern = column.format;
+    stated_.emplace_back(column.type, std::move(stated));
     plain_.emplace_back(column.type, Spelling{.as_typed_by_people = true});
-    stated_.emplace_back(column.type, Spelling{.decimal = text.decimal.value_or(text.thousands == "." ? "," : "."),
-                                               .thousands = text.thousands,
-                                               .pattern = has_usual_pattern ? text.date_format : column.format,
-                                               .as_typed_by_people = true});
   }
 }
 

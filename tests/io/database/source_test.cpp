@@ -68,6 +68,13 @@ DATABASE_TEST(bytes_are_read_as_text_if_they_are_utf8) {
   BOOST_TEST(read.flaws == "2: v: the value is not UTF-8\n");
 }
 
+DATABASE_TEST(documents_in_a_table_can_be_flattened_into_the_same_database) {
+  db.execute({"CREATE TABLE inbox (id int, body text)", "INSERT INTO inbox VALUES (7, '<d><r>a</r></d>'), (8, NULL)"});
+  db.write("m.yaml", "embedded: {column: body, keep: [id]}\ntree: {d/r: {$loop: r, $column: v}}");
+  output_of(db, fmt::format("xmlmap flatten '{0}' --query 'SELECT * FROM inbox' -m m.yaml -o '{0}'", db.location()));
+  BOOST_TEST(db.rows("SELECT id, v FROM r") == "7|a\n");
+}
+
 BOOST_AUTO_TEST_CASE(reading_does_not_create_a_file) {
   const Scratch scratch;
   BOOST_TEST((error_of([&] { return open_query(scratch.path("t.db"), "SELECT 1"); }).code() == ErrorCode::io));
@@ -94,7 +101,7 @@ void hides_passwords(const TestDatabase& db, const char* variable) {
   const std::string flatten = "xmlmap flatten in.xml -m m.yaml -o ";
   for (const std::string wrong : {"hunter2", "hunter2%zz", "hunter2@x", "hunter2/x", "hunter2?x"}) {
     const Scratch::Outcome outcome =
-        db.run(flatten + "'" + address.substr(0, colon + 1) + wrong + address.substr(at) + "'");
+        db.run(fmt::format("{}'{}:{}{}'", flatten, address.substr(0, colon), wrong, address.substr(at)));
     BOOST_TEST(outcome.status != 0);
     BOOST_TEST(!contains(outcome.out + outcome.err, "hunter2"), outcome.err);
   }

@@ -1,6 +1,7 @@
 #include "io/files/input.hpp"
 
 #include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
 
 #include "io/files/gzip.hpp"
 #include "io/files/names.hpp"
@@ -55,7 +56,7 @@ BOOST_FIXTURE_TEST_CASE(a_missing_file_is_an_error_with_the_nearest_name, Inputs
 
 BOOST_FIXTURE_TEST_CASE(compression_is_told_by_content_and_streams_may_follow_each_other, Inputs) {
   for (const std::string tool : {"gzip", "zstd", "bzip2", "xz"}) {
-    output_of(*this, "(" + tool + " < in/a.xml; " + tool + " < in/b.xml) > x.xml; " + tool + " < /dev/null > none");
+    output_of(*this, fmt::format("({0} < in/a.xml; {0} < in/b.xml) > x.xml; {0} < /dev/null > none", tool));
     BOOST_TEST(documents("x.xml") == "x.xml=<a/><b/> ");
     BOOST_TEST(all_of(*open_input(path("x.xml")), 1) == "<a/><b/>");
     BOOST_TEST(read_whole(path("none")) == "");

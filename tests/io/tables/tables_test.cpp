@@ -1,4 +1,5 @@
 #include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
 
 #include "io/tables/cell_reader.hpp"
 #include "io/tables/rules.hpp"
@@ -29,8 +30,8 @@ BOOST_AUTO_TEST_CASE(a_location_decides_the_medium) {
 
 BOOST_FIXTURE_TEST_CASE(a_folder_in_any_format_builds_back, TwoTables) {
   for (const std::string format : {"tsv", "jsonl", "csv.gz"}) {
-    output_of(*this, "xmlmap flatten in.xml -m m.yaml -o out/" + format + "/ --format " + format);
-    BOOST_TEST(has("out/" + format + "/l." + format));
+    output_of(*this, fmt::format("xmlmap flatten in.xml -m m.yaml -o out/{0}/ --format {0}", format));
+    BOOST_TEST(has(fmt::format("out/{0}/l.{0}", format)));
     BOOST_TEST(output_of(*this, "xmlmap build out/" + format + " -m m.yaml") == read("in.xml"));
   }
   BOOST_TEST(read("out/tsv/l.tsv") == "o_row\tv\n1\ta b\n");
