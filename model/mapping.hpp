@@ -43,6 +43,7 @@ struct Lookup {
   std::string table;
   std::string database;
   std::string query;
+  std::vector<std::string> unset_parameters;  ///< those that its file or database names, but that have no value
 };
 
 struct Embedded {

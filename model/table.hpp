@@ -30,6 +30,7 @@ struct Join {
   std::vector<std::pair<std::string, ExpressionText>> by;  ///< the lookup's column, and ours
   Match match = Match::one;
   Missing missing = Missing::keep;
+  bool nulls_match = false;
   Place place;
 };
 

@@ -83,8 +83,8 @@ class LookupRows {
       ours.emplace_back(common, Spelling{.as_typed_by_people = true});
       theirs.emplace_back(common, std::move(spelling));
     }
-    our_keys_ = KeyMaker(std::move(ours));
-    their_keys_ = KeyMaker(std::move(theirs));
+    our_keys_ = KeyMaker(std::move(ours), join.nulls_match);
+    their_keys_ = KeyMaker(std::move(theirs), join.nulls_match);
   }
 
   void take(RowBatch& batch, LookupIndex::Block& block) const {
@@ -200,7 +200,7 @@ Cell KeyMaker::encode(std::span<const Cell> cells, Arena& arena, std::optional<s
   for (std::size_t i = 0; i < cells.size(); ++i) {
     Cell cell = cells[i];
     if (!readers_[i].read(cell, arena)) misfit = i;
-    if (misfit || cell.is_null()) return {};
+    if (misfit || (cell.is_null() && !nulls_match_)) return {};
     append_key(key, readers_[i].type(), cell);
   }
   return arena.copy(key);
@@ -209,6 +209,7 @@ Cell KeyMaker::encode(std::span<const Cell> cells, Arena& arena, std::optional<s
 LoadedLookup load_lookup(const Mapping& mapping, const Join& join, const Program::Join& use,
                          const RunOptions& options) {
   const Lookup& lookup = lookup_of(mapping, join);
+  for (const std::string& name : lookup.unset_parameters) static_cast<void>(mapping.parameter(name));
   // A lookup is read whole, and a bad row in it ends the run.
   const RunOptions own{
       .threads = options.threads, .memory = options.memory, .temp_dir = options.temp_dir, .limits = options.limits};
@@ -226,7 +227,7 @@ LoadedLookup load_lookup(const Mapping& mapping, const Join& join, const Program
 
 void check_lookup(const Mapping& mapping, const Join& join, const Program::Join& use) {
   const Lookup& lookup = lookup_of(mapping, join);
-  if (!lookup.database.empty()) return;
+  if (!lookup.database.empty() || !lookup.unset_parameters.empty()) return;
   const TableLayout layout = lookup.mapping.empty() ? open_lookup_file(lookup, wanted_columns(join, use), {}).layout
                                                     : XmlLookup(lookup).layout;
   static_cast<void>(LookupRows(layout, lookup.mapping.empty() ? lookup.file : lookup.mapping, {}, join, use));

@@ -16,11 +16,13 @@ namespace xmlmap {
 class KeyMaker {
  public:
   /// Each reader gives its column the type that both sides are compared in.
-  explicit KeyMaker(std::vector<ValueReader> readers = {}) : readers_(std::move(readers)) {}
+  explicit KeyMaker(std::vector<ValueReader> readers = {}, bool nulls_match = false)
+      : readers_(std::move(readers)), nulls_match_(nulls_match) {}
 
-  /// Null if a cell is null or does not fit; then `misfit` is its column. It lies in `cells` or `arena`.
+  /// Null if it can match nothing; if a cell does not fit, `misfit` is its column. It lies in `cells` or `arena`.
   [[nodiscard]] Cell make(std::span<const Cell> cells, Arena& arena, std::optional<std::size_t>& misfit) const {
-    return cells.size() == 1 && readers_[0].type().is_verbatim() ? cells[0] : encode(cells, arena, misfit);
+    return cells.size() == 1 && !nulls_match_ && readers_[0].type().is_verbatim() ? cells[0]
+                                                                                  : encode(cells, arena, misfit);
   }
   [[nodiscard]] const ValueReader& reader(std::size_t column) const { return readers_[column]; }
 
@@ -28,6 +30,7 @@ class KeyMaker {
   [[nodiscard]] Cell encode(std::span<const Cell> cells, Arena& arena, std::optional<std::size_t>& misfit) const;
 
   std::vector<ValueReader> readers_;
+  bool nulls_match_;
 };
 
 /// The part of a lookup that one join uses.

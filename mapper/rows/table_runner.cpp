@@ -95,7 +95,7 @@ void TableRunner::join(std::size_t index) {
     for (std::size_t i = 0; i < count; ++i) {
       // A text that is no number equals none of a lookup's numbers.
       std::optional<std::size_t> misfit;
-      keys[i] = lookup.our_keys.make(cells_of(i), *arena_, misfit);
+      keys[i] = is_known ? lookup.our_keys.make(cells_of(i), *arena_, misfit) : Cell();
     }
     lookup.index.find(std::span(keys).first(count), found);
     for (std::size_t i = 0; i < count; ++i) add_matches(index, first + i, found[i], cells_of(i));

@@ -142,6 +142,13 @@ Value format_moment(const Operands& in) {
   return Value(in.prepared<DatePattern>().write(moment_at(in, 0), in.arena()));
 }
 
+Value parse_leniently(const Operands& in) {
+  const std::string_view text = trimmed(in[0].cell).text();
+  if (text.empty()) return {};
+  const std::optional<Moment> moment = in.prepared<DatePattern>().read_leniently(text);
+  return moment ? moment_value(in, *moment) : in.fault("the text does not follow the pattern", in[0].cell);
+}
+
 void read_unit(Operation& operation, std::string_view constant, TypeKind first_kind) {
   static const std::vector<std::string> units = {"year", "quarter", "month", "week", "day", "hour", "minute", "second"};
   std::string word = lower_case(constant);
@@ -205,6 +212,7 @@ std::vector<Function> date_functions() {
       {"from_epoch", "i", 'M', strict<from_epoch>},
       {"format_date", "mk", 't', strict<format_moment>, 0, compile_format},
       {"parse_date", "tk", 'D', read_cells, 0, compile_reader},
+      {"parse_lenient", "tk", 'M', strict<parse_leniently>, 0, compile_format},
       {"parse_time", "tk", 'T', read_cells, 0, compile_reader},
       {"parse_datetime", "tk", 'M', read_cells, 0, compile_reader},
   };

@@ -66,6 +66,7 @@ std::vector<Key> make_key_table() {
       {S::join, "as", K::text, "Another name for the lookup in expressions, so as to join it twice."},
       {S::join, "by", K::map, "Columns of the lookup, each with the expression that it must equal."},
       {S::join, "match", K::word, "Which of several matches to take.", "one first last all"},
+      {S::join, "nulls", K::word, "Whether a null key finds the rows whose key is null.", "miss match"},
       {S::join, "missing", K::word, "What to do with a row that has no match.", "keep drop reject"},
 
       {S::column, "name", K::text, "The heading; `_` is a field to skip."},

@@ -80,7 +80,22 @@ XmlFormat read_xml_format(const Yaml& map) {
   return format;
 }
 
-Lookup read_lookup(const YamlEntry& entry, const std::filesystem::path& folder) {
+/// Puts the parameters' values in place of {NAME}. Other braces stay.
+std::string with_parameters(std::string_view text, const Mapping& mapping, Lookup& lookup) {
+  std::string filled;
+  while (!text.empty()) {
+    const std::size_t end = text.starts_with('{') ? text.find('}') : std::string_view::npos;
+    const auto parameter =
+        end == std::string_view::npos ? mapping.parameters.end() : mapping.parameters.find(text.substr(1, end - 1));
+    const std::string_view taken = text.substr(0, parameter == mapping.parameters.end() ? 1 : end + 1);
+    if (taken.size() > 1 && !parameter->second) lookup.unset_parameters.push_back(parameter->first);
+    filled += taken.size() > 1 ? parameter->second.value_or(std::string(taken)) : taken;
+    text.remove_prefix(taken.size());
+  }
+  return filled;
+}
+
+Lookup read_lookup(const YamlEntry& entry, const std::filesystem::path& folder, const Mapping& mapping) {
   check_name(entry.key, "lookup", entry.place);
   const Keys keys(Section::lookup, entry.value);
   if (keys.text("file").has_value() == keys.text("database").has_value()) {
@@ -100,14 +115,15 @@ Lookup read_lookup(const YamlEntry& entry, const std::filesystem::path& folder) 
                 .place = entry.place,
                 .table = keys.text("table").value_or(""),
                 .query = keys.text("query").value_or("")};
-  if (const auto file = keys.text("file")) lookup.file = folder / *file;
+  if (const auto file = keys.text("file")) lookup.file = folder / with_parameters(*file, mapping, lookup);
   if (lower_case(lookup.file.extension().string()) == ".xml" && !keys.find("mapping")) {
     fail_at(entry.place, "a lookup in an XML file needs a mapping",
             "add mapping: FILE.yaml; xmlmap infer can write one");
   }
   if (const auto file = keys.text("mapping")) lookup.mapping = folder / *file;
   if (const auto database = keys.text("database")) {
-    lookup.database = database->find("://") == std::string::npos ? (folder / *database).string() : *database;
+    const std::string location = with_parameters(*database, mapping, lookup);
+    lookup.database = location.find("://") == std::string::npos ? (folder / location).string() : location;
   }
   if (const Yaml* text = keys.find("text")) lookup.text = read_text_format(*text, {});
   return lookup;
@@ -150,7 +166,7 @@ void read_settings(const Keys& top, const std::filesystem::path& folder, const M
   if (const Yaml* value = top.find("xml")) mapping.xml = read_xml_format(*value);
   if (const Yaml* value = top.find("embedded")) mapping.embedded = read_embedded(*value, mapping);
   if (const Yaml* value = top.find("lookups")) {
-    for (const YamlEntry& entry : value->entries) mapping.lookups.push_back(read_lookup(entry, folder));
+    for (const YamlEntry& entry : value->entries) mapping.lookups.push_back(read_lookup(entry, folder, mapping));
   }
   for (const Yaml& file : top.items("schema")) mapping.schema_files.push_back(folder / file.text);
   if (!overrides.schema_files.empty()) mapping.schema_files = overrides.schema_files;

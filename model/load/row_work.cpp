@@ -30,6 +30,7 @@ Join read_join(const Yaml& map, const Mapping& mapping) {
   if (join.by.empty()) fail_at(keys.place("by"), "by needs a column of the lookup and one of ours", "by: {code: sku}");
   join.match = keys.word<Join::Match>("match").value_or(join.match);
   join.missing = keys.word<Join::Missing>("missing").value_or(join.missing);
+  join.nulls_match = keys.word<bool>("nulls").value_or(false);
   return join;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "model/value/moment_text.hpp"
 
@@ -39,6 +40,10 @@ struct DatePattern::Reading {
   std::optional<int> day_of_year;
 };
 
+bool DatePattern::Part::is_number() const {
+  return std::string_view("ydDHhmsS").find(letter) != std::string_view::npos || (letter == 'M' && width < 3);
+}
+
 DatePattern::DatePattern(std::string_view pattern) {
   for (std::size_t at = 0; at < pattern.size(); ++at) {
     const char c = pattern[at];
@@ -54,12 +59,10 @@ DatePattern::DatePattern(std::string_view pattern) {
       parts_.push_back({.letter = c});
     }
   }
-  const auto is_number = [](const Part& part) {
-    return std::string_view("ydDHhmsS").find(part.letter) != std::string_view::npos ||
-           (part.letter == 'M' && part.width < 3);
-  };
   for (std::size_t i = 1; i < parts_.size(); ++i) {
-    if (is_number(parts_[i - 1]) && is_number(parts_[i])) parts_[i - 1].beside_number = parts_[i].beside_number = true;
+    if (parts_[i - 1].is_number() && parts_[i].is_number()) {
+      parts_[i - 1].beside_number = parts_[i].beside_number = true;
+    }
   }
 }
 
@@ -143,6 +146,39 @@ bool DatePattern::read_part(const Part& part, MomentScanner& scanner, Reading& r
   }
   if (!moment.is_valid() || (reading.weekday != 0 && reading.weekday != moment.weekday())) return std::nullopt;
   return moment;
+}
+
+bool DatePattern::read_loose_part(const Part& part, int most_digits, MomentScanner& scanner, Reading& reading) {
+  if (part.letter == '\0') return scanner.take(part.literal);
+  Moment& moment = reading.moment;
+  const std::size_t which = std::string_view("yMdHhms").find(part.letter);
+  const bool is_short_year =
+      part.letter == 'y' && part.width == 2 && MomentScanner(scanner).digits(most_digits).size() == 2;
+  if (which == std::string_view::npos || !part.is_number() || is_short_year) return read_part(part, scanner, reading);
+  const std::array numbers = {&moment.year, &moment.month,  &moment.day,   &moment.hour,
+                              &moment.hour, &moment.minute, &moment.second};
+  if (!scanner.number(1, most_digits, *numbers[which])) return false;
+  if (part.letter == 'h' && moment.hour == 12) moment.hour = 0;
+  return true;
+}
+
+std::optional<Moment> DatePattern::read_leniently(std::string_view text) const {
+  constexpr int longest_number = 8;
+  MomentScanner scanner(text);
+  Reading reading;
+  for (std::size_t i = 0; i < parts_.size(); ++i) {
+    const bool number_follows = i + 1 < parts_.size() && parts_[i + 1].is_number();
+    if (!read_loose_part(parts_[i], number_follows ? parts_[i].width : longest_number, scanner, reading)) {
+      return std::nullopt;
+    }
+  }
+  Moment& moment = reading.moment;
+  const int months = moment.year * 12 + moment.month - 1;
+  if (months < 12 || months >= 10'000 * 12) return std::nullopt;
+  const int hour = moment.hour + (reading.half_day == 2 && has('h') ? 12 : 0);
+  const std::int64_t days = Moment{months / 12, months % 12 + 1}.days() + reading.day_of_year.value_or(moment.day) - 1;
+  const bool fits = moment.set_seconds(((days * 24 + hour) * 60 + moment.minute) * 60 + moment.second);
+  return fits && moment.is_valid() ? std::optional(moment) : std::nullopt;
 }
 
 char* DatePattern::write_part(const Part& part, const Moment& moment, char* out) {

@@ -26,6 +26,8 @@ class DatePattern {
 
   /// Nothing if the text has another shape, or is no real date or time.
   [[nodiscard]] std::optional<Moment> read(std::string_view text) const;
+  /// Numbers may be short or long, parts past their range roll over, and text after the pattern is passed over.
+  [[nodiscard]] std::optional<Moment> read_leniently(std::string_view text) const;
   [[nodiscard]] Cell write(const Moment& moment, Arena& arena) const;
 
  private:
@@ -34,11 +36,14 @@ class DatePattern {
     char literal = '\0';
     int width = 1;
     bool beside_number = false;  ///< no literal parts it from the next or last one, so it must have its full width
+
+    [[nodiscard]] bool is_number() const;
   };
   struct Reading;
 
   [[nodiscard]] bool has(char letter) const;
   static bool read_part(const Part& part, MomentScanner& scanner, Reading& reading);
+  static bool read_loose_part(const Part& part, int most_digits, MomentScanner& scanner, Reading& reading);
   static char* write_part(const Part& part, const Moment& moment, char* out);
 
   std::vector<Part> parts_;

@@ -105,6 +105,24 @@ BOOST_FIXTURE_TEST_CASE(one_lookup_may_be_joined_twice, Shop) {
               {{{"sku", "b"}, {"qty", "2"}}}) == "0 BoltAdze; ");
 }
 
+BOOST_FIXTURE_TEST_CASE(a_null_key_matches_only_if_the_join_says_so, Shop) {
+  const std::string compute = "}], compute: {t: product.title}";
+  BOOST_TEST(results(mapping("join: [{lookup: product, by: {maker: qty}" + compute), {{}}) == "0 null; ");
+  BOOST_TEST(results(mapping("join: [{lookup: product, by: {maker: qty}, nulls: match" + compute), {{}}) == "0 Bolt; ");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_parameter_may_say_where_a_lookup_is, Shop) {
+  const std::string yaml = R"(
+params: {folder: }
+tree: {d/o: {$loop: o, r: {$loop: r, $column: sku}}}
+lookups: {p: {file: "{folder}/products.csv"}}
+tables: {r: {flatten: {join: {lookup: p, by: {code: sku}}, compute: {t: p.title}}}})";
+  BOOST_TEST(results(parse_mapping(yaml, "elsewhere/m.yaml", {.parameters = {{"folder", path()}}}), {{{"sku", "b"}}}) ==
+             "0 Bolt; ");
+  const Mapping unset = parse_mapping(yaml);
+  BOOST_TEST(test::contains(test::error_of([&] { results(unset, {}); }).what(), "--set folder="));
+}
+
 BOOST_FIXTURE_TEST_CASE(keys_compare_by_value, Shop) {
   write("makers.csv", "id,kind,name\n007,a,Oak\n7.0,b,Elm\n");
   BOOST_TEST(results(mapping("join: [{lookup: maker, by: {id: qty, kind: sku}}], compute: {t: maker.name}"),

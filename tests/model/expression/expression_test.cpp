@@ -255,6 +255,26 @@ BOOST_AUTO_TEST_CASE(dates_follow_the_calendar) {
           {"day + 3000000", "fault: the date falls outside the years 1 to 9999"}});
 }
 
+BOOST_AUTO_TEST_CASE(numbers_are_formatted_by_a_pattern) {
+  expect({{"format_number(-1234567.895, '#,##0.00')", "-1,234,567.90"},
+          {"format_number(qty, '000')", "003"},
+          {"format_number(weight, '0.0#####')", "150.0"},
+          {"format_number(price, '0.0#####')", "4.35"},
+          {"format_number(0.5, '#.00')", ".50"},
+          {"format_number(-0.001, '#.##')", "0"},
+          {"format_number(price, '0 kg')", "4 kg"}});
+  expect_refusals({{"format_number(qty, '0%')", "a pattern such as"}});
+}
+
+BOOST_AUTO_TEST_CASE(lenient_dates_roll_over) {
+  expect({{"parse_lenient('2005-2-30 and more', 'yyyy-MM-dd')", "2005-03-02T00:00:00"},
+          {"parse_lenient('20051301 25:61', 'yyyyMMdd HH:mm')", "2006-01-02T02:01:00"},
+          {"parse_lenient('1/2/1950', 'dd/MM/yy')", "1950-02-01T00:00:00"},
+          {"parse_lenient('1/2/05 12:30', 'dd/MM/yy hh:mm')", "2005-02-01T00:30:00"},
+          {"parse_lenient('', 'yyyy')", "null"},
+          {"parse_lenient(sku, 'yyyy')", "fault: the text does not follow the pattern: \"Größe-7\""}});
+}
+
 BOOST_AUTO_TEST_CASE(a_computed_column_gets_the_type_of_its_expression) {
   for (const auto& [expression, type] : std::map<std::string, std::string>{{"qty + 1", "integer"},
                                                                            {"qty / 1", "decimal"},
