@@ -22,6 +22,7 @@ struct Namespaces {
   };
   bool ignore = false;
   std::vector<Binding> bindings;  ///< as written, without the predefined ones
+  bool by_prefix = false;         ///< with `ignore`: names match as the document spells them, prefix and all
 };
 
 /// `xml:`

@@ -48,8 +48,9 @@ void read_parameters(const Yaml* map, const MappingOverrides& overrides, Mapping
 
 Namespaces read_namespaces(const Yaml& value) {
   if (value.is_scalar() && value.text == "ignore") return {.ignore = true};
+  if (value.is_scalar() && value.text == "as-written") return {.ignore = true, .by_prefix = true};
   if (!value.is_map() && value.kind != Yaml::Kind::nothing) {
-    fail_at(value.place, "namespaces needs a map of prefixes and URIs, or the word ignore",
+    fail_at(value.place, "namespaces needs a map of prefixes and URIs, or ignore or as-written",
             "namespaces: {default: URI, p: URI}");
   }
   Namespaces namespaces;
