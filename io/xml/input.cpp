@@ -180,8 +180,11 @@ XmlPosition::Extent XmlInput::find_doctype(std::size_t from) {
 
 Prolog XmlInput::read_prolog(XmlStorage storage) {
   Prolog prolog{.source = name_, .first_line = line_, .storage = std::move(storage), .dtd = options_.dtd};
-  prolog.declaration_end = read_declaration().size;
-  prolog.doctype = find_doctype(prolog.declaration_end);
+  const bool starts_with_root = has(2) && ahead_.view()[0] == '<' && ahead_.view()[1] != '?' && ahead_.view()[1] != '!';
+  if (!starts_with_root) {
+    prolog.declaration_end = read_declaration().size;
+    prolog.doctype = find_doctype(prolog.declaration_end);
+  }
   if (prolog.doctype.end > 0) prolog.dtd = read_doctype(ahead_.view().substr(0, prolog.doctype.end), prolog, options_);
   prolog.needs_libxml2 = options_.use_libxml2 || (prolog.dtd && prolog.dtd->needs_libxml2);
   return prolog;
@@ -197,9 +200,11 @@ void XmlInput::next(Piece& piece, std::size_t size, std::string_view next_start)
     return source_ || given_ < ahead_.size();
   };
 
+  const bool is_all_ahead = !source_ && given_ == 0 && ahead_.size() <= size;
   bytes.clear();
+  if (is_all_ahead) std::swap(bytes, ahead_);
   std::size_t cut = npos;
-  bool more = take(size);
+  bool more = !is_all_ahead && take(size);
   if (more && !next_start.empty()) cut = find_last_start_tag(bytes.view(), next_start);
   for (std::size_t searched = 1; more && (cut == npos || cut == 0);) {
     if (cut = find_last_markup(bytes.view().substr(searched)); cut != npos) {

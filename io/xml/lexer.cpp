@@ -76,7 +76,8 @@ KnownTag& Lexer::read_start_tag(const char* indent, const char*& at) {
   }
   KnownTag* tag = tags_.child(*open_, name, declarations_);
   if (tag == nullptr) fail_on_name(bracket, name);
-  if (after_declarations != nullptr && open_->depth > 0) {
+  if (after_declarations != nullptr) {
+    if (open_->depth == 0) indent = bracket;
     tag->opening.learn({indent, after_declarations}, bracket - indent);
     (last_child_ != nullptr ? last_child_->next_sibling : open_->first_child).learn(*tag);
   }

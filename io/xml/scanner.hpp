@@ -26,6 +26,8 @@ class Scanner final : public Lexer {
     const char* at = tag_begin_ = begin_ + from;
     if (section_ != Section::none) at = scan_section(at, at);
     do {
+      // A piece may start inside the DOCTYPE, where something may look like the root of the document before.
+      if (open_->depth == 0) skip_outside_root(at);
       at = scan_guessed(at);
     } while (scan_token(at));
     return at - begin_;

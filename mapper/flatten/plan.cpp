@@ -220,7 +220,8 @@ class PlanCompiler {
 
   void add_alias(const Field& field, const XPathNeeds::Streamed& path) {
     const Site anchor = sites_.at(path.anchor);
-    const Slot& source = add_slot(*anchor.level, add_field(field));
+    Slot& source = add_slot(*anchor.level, add_field(field));
+    source.many = path.takes_first ? Field::Many::first : Field::Many::refuse;
     add_path(*anchor.node, path.steps).takes.push_back({Take::What::text, &source});
     Level& owner = *plan_.scope_levels_[field.scope];
     owner.aliases.push_back({slot_for(owner, field).index, {anchor.level, source.index}});

@@ -52,8 +52,8 @@ const State& States::work_out(const XmlName& name, const State& parent, PlanNode
     const auto claims = [&](const Edge& edge) { return edge.from == from && edge.to->kind == PlanNode::Kind::element; };
     return from->any != nullptr && std::ranges::none_of(state.edges, claims);
   });
-  const bool is_root = parent.root_uri == nullptr;
-  if (allow_shortcuts_ && !may_be_any && !is_root && !state.is_held) find_shortcut(state);
+  const bool is_wrong_root = parent.root_uri == nullptr && state.edges.empty();
+  if (allow_shortcuts_ && !may_be_any && !is_wrong_root && !state.is_held) find_shortcut(state);
   State& kept = keep(std::move(state));
   name.memo = &kept;
   return kept;

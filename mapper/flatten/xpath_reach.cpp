@@ -163,7 +163,10 @@ class NeedsFinder {
 
   bool stream(FieldId id) {
     const Field& field = mapping_.fields[id];
-    const auto plain = split_plain_path(field.xpath);
+    std::string_view expression = field.xpath;
+    const bool takes_first = expression.starts_with('(') && expression.ends_with(")[1]");
+    if (takes_first) expression = expression.substr(1, expression.size() - 5);
+    const auto plain = split_plain_path(expression);
     if (!plain || field.type.is_markup()) return false;
     const std::size_t anchor = above(plain->first);
     if (plain->first != Reach::whole_document) {
@@ -176,7 +179,7 @@ class NeedsFinder {
       if (anchor == 0 || is_inside_row || std::any_of(path_.begin() + anchor + 1, path_.end(), is_uncertain))
         return false;
     }
-    needs_.streamed[id] = {path_[anchor], parse_path(plain->second, mapping_, field.place)};
+    needs_.streamed[id] = {path_[anchor], parse_path(plain->second, mapping_, field.place), takes_first};
     needs_.anchors.insert(path_[anchor]);
     return true;
   }

@@ -29,6 +29,7 @@ struct XPathNeeds {
   struct Streamed {
     const Node* anchor = nullptr;  ///< where it turns down
     std::vector<Step> steps;
+    bool takes_first = false;  ///< it is written (PATH)[1]
   };
   std::map<FieldId, Streamed> streamed;
   std::set<const Node*> anchors;

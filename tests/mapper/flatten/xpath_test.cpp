@@ -42,6 +42,7 @@ BOOST_AUTO_TEST_CASE(only_what_an_expression_can_reach_is_held) {
   };
   BOOST_TEST(held_for("../@k") == "nothing");
   BOOST_TEST(held_for("/d/head/site") == "nothing");
+  BOOST_TEST(held_for("(../a/b)[1]") == "nothing");
   BOOST_TEST(held_for("count(a)") == "one r at a time");
   BOOST_TEST(held_for("count(../r)") == "one g at a time");
   BOOST_TEST(held_for("count(//r)") == "the whole document");
@@ -51,8 +52,8 @@ BOOST_AUTO_TEST_CASE(expressions_look_down_up_and_sideways) {
   BOOST_TEST(
       tables_of(
           "params: {least: 1}\ntree:\n  d/g/r[@k > $least]:\n    $loop: r\n    $xpath:\n      sum decimal: sum(t)\n"
-          "      before: preceding-sibling::r[1]/@k\n      up: ../n\n      top: /d/end\n      first xml: t[1]",
-          "<d><g><r k='1'/><r k='2'><t>0.1</t><t>0.2</t></r><n>a</n></g><g><r k='3'/></g><end>z</end></d>") ==
+          "      before: preceding-sibling::r[1]/@k\n      up: (../n)[1]\n      top: /d/end\n      first xml: t[1]",
+          "<d><g><r k='1'/><r k='2'><t>0.1</t><t>0.2</t></r><n>a</n><n>b</n></g><g><r k='3'/></g><end>z</end></d>") ==
       "sum,before,up,top,first\n0.3,1,a,z,<t>0.1</t>\n0,,,z,\n");
 }
 
