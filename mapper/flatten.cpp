@@ -47,10 +47,10 @@ FlattenTarget target_at(Destination destination, const Mapping& mapping, const R
 std::vector<std::string> held_in_memory(const Mapping& mapping) {
   std::vector<std::string> held;
   const flattening::XPathNeeds needs(mapping);
-  for (const auto& [node, expressions] : needs.held) {
+  for (const auto& [node, reason] : needs.held) {
     const std::string what =
         node == &mapping.tree ? "the whole document" : fmt::format("one {} at a time", node->step.text());
-    for (const std::string& expression : expressions) held.push_back(fmt::format("{}, for {}", what, expression));
+    held.push_back(fmt::format("{}, for {}", what, reason));
   }
   std::ranges::sort(held);
   for (const Table& table : mapping.tables) {

@@ -91,6 +91,7 @@ void Automaton::take_from_element(const Take& take, Handle row, const Element& e
 
 /// With the mapping's prefix for its namespace, whatever the document's is.
 std::string Automaton::name_of(const Tag& tag) const {
+  if (plan_.mapping().namespaces.by_prefix) return tag.qualified;
   const std::string* prefix = nullptr;
   for (const Namespaces::Binding& binding : plan_.mapping().namespaces.bindings) {
     if (binding.uri == tag.uri && (prefix == nullptr || binding.prefix.empty())) prefix = &binding.prefix;

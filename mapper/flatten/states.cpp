@@ -15,7 +15,9 @@ void add_with_unnamed(const PlanNode& node, std::vector<const PlanNode*>& nodes)
 
 bool States::matches(const NameTest& test, const XmlName& name, const std::string& root_uri) const {
   if (test.local != "*" && test.local != name.local) return false;
-  if (plan_.mapping().namespaces.ignore) return true;
+  const Namespaces& namespaces = plan_.mapping().namespaces;
+  if (namespaces.by_prefix) return test.prefix == name.prefix() || test.text() == "*";
+  if (namespaces.ignore) return true;
   return test.uri ? *test.uri == name.uri : test.local == "*" || name.uri.empty() || name.uri == root_uri;
 }
 

@@ -58,7 +58,7 @@ class UnmatchedReport {
       if (stranger.is_attribute != (node.kind == PlanNode::Kind::attribute) || std::ranges::count(siblings, &node) == 0)
         continue;
       others.push_back(stranger.local);
-      if (stranger.local != name.local) continue;
+      if (stranger.local != name.local || plan_.mapping().namespaces.by_prefix) continue;
       const std::string cause = fmt::format("{} never matched, but the document has it in {}", source.step.text(),
                                             stranger.uri.empty() ? "no namespace" : "the namespace " + stranger.uri);
       const std::string cure = namespace_cure(plan_.mapping(), name, stranger.uri);

@@ -40,6 +40,8 @@ XPath::XPath(const Plan& plan)
     : mapping_(plan.mapping()),
       default_uri_(plan.default_namespace()),
       tree_([this](const XmlName& name, bool is_attribute) -> std::string_view {
+        // By prefix, each prefix is its own namespace; libxml2 has bound xml for good.
+        if (mapping_.namespaces.by_prefix) return name.prefix() == "xml" ? xml_namespace : name.prefix();
         if (mapping_.namespaces.ignore) return {};
         return name.uri.empty() && !is_attribute && !default_uri_ ? plain_uri_ : name.uri;
       }) {
@@ -80,7 +82,10 @@ std::string XPath::with_names_bound(const std::string& expression) const {
       const std::size_t colon = token.text.find(':');
       bound.append(copied, token.text.data());
       copied = token.text.data();
-      if (mapping_.namespaces.ignore) {
+      if (mapping_.namespaces.by_prefix) {
+        const std::string prefix(token.text.substr(0, colon));
+        if (colon != std::string_view::npos) xmlXPathRegisterNs(context_.get(), as_xml(prefix), as_xml(prefix));
+      } else if (mapping_.namespaces.ignore) {
         copied += colon + 1;
       } else if (colon == std::string_view::npos && token.text != "*" && !is_attribute && !plain_uri_.empty()) {
         bound.append(plain_prefix).append(":");

@@ -158,7 +158,7 @@ class NeedsFinder {
   }
 
   void hold(Reach reach, const std::string& expression, const Place& place) {
-    needs_.held[path_[above(reach.levels_up)]].push_back(fmt::format("{} at {}", expression, place.text()));
+    needs_.held.try_emplace(path_[above(reach.levels_up)], fmt::format("{} at {}", expression, place.text()));
   }
 
   bool stream(FieldId id) {

@@ -34,8 +34,8 @@ struct XPathNeeds {
   std::map<FieldId, Streamed> streamed;
   std::set<const Node*> anchors;
 
-  /// Each element that one of these nodes matches is read into a tree first. With each, why.
-  std::map<const Node*, std::vector<std::string>> held;
+  /// Each element that one of these nodes matches is read into a tree first. With each, the first reason.
+  std::map<const Node*, std::string> held;
 
   explicit XPathNeeds(const Mapping& mapping);
 };

@@ -62,6 +62,9 @@ BOOST_AUTO_TEST_CASE(names_mean_what_they_do_in_the_tree) {
   const std::string tree = "tree:\n  d/r: {$loop: r, $xpath: {plain: count(a) + @k, other: 'count(x:a)'}}";
   BOOST_TEST(tables_of("namespaces: {x: v}\n" + tree, document) == "plain,other\n3,1\n");
   BOOST_TEST(tables_of("namespaces: {default: u, x: u}\n" + tree, document) == "plain,other\n3,2\n");
+  BOOST_TEST(tables_of("namespaces: as-written\ntree:\n  d/r: {$loop: r, 'o:a': {$name: name}, $xpath: {n: 'count(a) * "
+                       "10 + count(o:a)'}}",
+                       document) == "name,n\no:a,21\n");
   BOOST_TEST(tables_of("namespaces: ignore\n" + tree, document) == "plain,other\n4,3\n");
 }
 
