@@ -1,6 +1,7 @@
 #include "io/database/definition.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

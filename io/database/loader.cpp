@@ -1,6 +1,7 @@
 #include "io/database/loader.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "io/database/waiting_rows.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
