@@ -11,7 +11,7 @@ class FlattenCommand final : public Command {
     arguments_.add_inputs(app);
     app.add_option("-o,--output", destination_.location, "DIR/, a file, or a database; default: standard output")
         ->type_name("DEST");
-    app.add_option("--format", destination_.format, "In a folder or on standard output: csv, tsv or jsonl")
+    app.add_option("--format", destination_.format, "In a folder or on standard output: csv, tsv, jsonl or parquet")
         ->type_name("NAME");
     CLI::Option* replace = app.add_flag_callback(
         "--replace", [this] { destination_.existing = Destination::Existing::replace; }, "Replace a database's tables");

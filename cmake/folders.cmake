@@ -1,8 +1,10 @@
 # xmlmap_add_sources(TARGET) adds every .cpp file under the current folder.
 # The files of a folder compile as one unit, which makes a clean build and the linter several times faster.
 # A *_simd.cpp file stays alone, because Highway includes it once for each instruction set.
+# A *_module.cpp file is left out: it is a library of its own.
 function(xmlmap_add_sources target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "_module\\.cpp$")
   foreach(source IN LISTS sources)
     if(NOT source MATCHES "_simd\\.cpp$")
       cmake_path(GET source PARENT_PATH folder)

@@ -24,7 +24,7 @@ struct Destination {
   enum class Existing { refuse, replace, append };
 
   std::string location;                  ///< "" or "-" for standard output, a folder, a file or a database
-  std::string format;                    ///< csv, tsv or jsonl, for a folder or standard output; "" is csv
+  std::string format;                    ///< csv, tsv, jsonl or parquet, for a folder or standard output; "" is csv
   Existing existing = Existing::refuse;  ///< about a database's tables
   OnConflict on_conflict = OnConflict::refuse;
   /// To be kept with the tables where the location has room for it; a different one that is there is an error.

@@ -32,8 +32,12 @@ Document opened_document(std::string name, std::unique_ptr<ByteSource> content) 
 
 class FileDocuments final : public DocumentSource {
  public:
-  FileDocuments(std::span<const std::string> paths, InputOptions options) : options_(std::move(options)) {
-    for (const std::string& path : paths) {
+  FileDocuments(std::span<const DocumentInput> inputs, InputOptions options) : options_(std::move(options)) {
+    for (const auto& [path, stream] : inputs) {
+      if (stream) {
+        waiting_.push_back({path, std::nullopt, stream});
+        continue;
+      }
       struct stat status {};
       if (path != "-" && ::stat(path.c_str(), &status) != 0) throw cannot_open(path);
       S_ISDIR(status.st_mode) ? add_folder(path) : add_file(path, status);
@@ -53,6 +57,7 @@ class FileDocuments final : public DocumentSource {
   struct Entry {
     std::string path;
     std::optional<std::uint64_t> size;
+    std::shared_ptr<ByteSource> stream;
   };
 
   struct OpenArchive {
@@ -101,7 +106,9 @@ class FileDocuments final : public DocumentSource {
                      return unpack(std::make_unique<StoredFile>(path, options.progress), options);
                    }};
     if (entry.size && extension_of(entry.path) == ".xml") return plain;
-    Contents contents = open_contents(std::make_unique<StoredFile>(entry.path, options_.progress), options_);
+    Contents contents = open_contents(entry.stream ? std::make_unique<StoredFile>(entry.stream, name, options_.progress)
+                                                   : std::make_unique<StoredFile>(entry.path, options_.progress),
+                                      options_);
     if (entry.size && contents.is_plain) return plain;
     if (contents.stream) return opened_document(name, std::move(contents.stream));
     archive_ = std::make_unique<OpenArchive>(OpenArchive{name, std::move(contents.archive)});
@@ -138,7 +145,13 @@ class FileDocuments final : public DocumentSource {
 }  // namespace
 
 std::unique_ptr<DocumentSource> open_documents(std::span<const std::string> paths, const InputOptions& options) {
-  return std::make_unique<FileDocuments>(paths, options);
+  std::vector<DocumentInput> inputs;
+  for (const std::string& path : paths) inputs.push_back({path});
+  return open_documents(inputs, options);
+}
+
+std::unique_ptr<DocumentSource> open_documents(std::span<const DocumentInput> inputs, const InputOptions& options) {
+  return std::make_unique<FileDocuments>(inputs, options);
 }
 
 }  // namespace xmlmap

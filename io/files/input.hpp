@@ -59,4 +59,12 @@ class DocumentSource {
 [[nodiscard]] std::unique_ptr<DocumentSource> open_documents(std::span<const std::string> paths,
                                                              const InputOptions& options = {});
 
+/// A path as above, or a stream that may be compressed or an archive too.
+struct DocumentInput {
+  std::string name;
+  std::shared_ptr<ByteSource> stream;  ///< unset: `name` is a path
+};
+[[nodiscard]] std::unique_ptr<DocumentSource> open_documents(std::span<const DocumentInput> inputs,
+                                                             const InputOptions& options = {});
+
 }  // namespace xmlmap

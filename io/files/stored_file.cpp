@@ -37,10 +37,13 @@ StoredFile::StoredFile(const std::string& path, ReadProgress* progress)
   if (S_ISREG(status.st_mode)) size_ = status.st_size - (path == "-" ? ::lseek(file_.get(), 0, SEEK_CUR) : 0);
 }
 
+StoredFile::StoredFile(std::shared_ptr<ByteSource> stream, std::string name, ReadProgress* progress)
+    : is_standard_input_(false), name_(std::move(name)), stream_(std::move(stream)), progress_(progress) {}
+
 std::size_t StoredFile::read(std::span<char> room) {
   if (ended_) return 0;
-  ssize_t got = 0;
-  while ((got = ::read(file_.get(), room.data(), room.size())) < 0) {
+  ssize_t got = stream_ ? static_cast<ssize_t>(stream_->read(room)) : 0;
+  while (!stream_ && (got = ::read(file_.get(), room.data(), room.size())) < 0) {
     if (errno != EINTR && errno != EAGAIN) throw system_error(name_, "cannot read");
     pollfd ready{file_.get(), POLLIN, 0};
     ::poll(&ready, 1, -1);

@@ -15,6 +15,8 @@ class StoredFile final : public ByteSource {
  public:
   /// Counts what it reads in `progress->done`.
   StoredFile(const std::string& path, ReadProgress* progress);
+  /// A stream of the caller's, which counts as a pipe.
+  StoredFile(std::shared_ptr<ByteSource> stream, std::string name, ReadProgress* progress);
 
   /// Throws if a file ends short of the size that it had when it was opened.
   std::size_t read(std::span<char> room) override;
@@ -30,6 +32,7 @@ class StoredFile final : public ByteSource {
   bool is_standard_input_;
   std::string name_;
   Descriptor file_;
+  std::shared_ptr<ByteSource> stream_;
   ReadProgress* progress_;
   std::optional<std::uint64_t> size_;
   std::uint64_t offset_ = 0;

@@ -6,6 +6,7 @@
 #include "io/files/names.hpp"
 #include "io/files/output.hpp"
 #include "io/json/json_lines.hpp"
+#include "io/parquet/parquet.hpp"
 #include "io/tables/location.hpp"
 #include "io/tables/rules.hpp"
 #include "io/tables/table_files.hpp"
@@ -36,13 +37,15 @@ TableFormat stated_format(const Destination& destination) {
   const TableFormat format = format_with_extension(format_extension("." + destination.format));
   if (format == TableFormat::unstated && !destination.format.empty()) {
     throw Error(ErrorCode::usage, {}, fmt::format("unknown format {}", in_quotes(destination.format)),
-                "--format takes csv, tsv or jsonl; for a workbook or database, name the file: -o FILE.xlsx");
+                "--format takes csv, tsv, jsonl or parquet; for a workbook or database, name the file: -o FILE.xlsx");
   }
   return format;
 }
 
-std::unique_ptr<TableSink> streams_sink(TableFormat format, std::vector<TableLayout> layouts,
+std::unique_ptr<TableSink> streams_sink(const Destination& destination, TableFormat format,
+                                        std::vector<TableLayout> layouts,
                                         std::vector<std::unique_ptr<ByteSink>> streams) {
+  if (format == TableFormat::parquet) return parquet_sink(std::move(layouts), std::move(streams), destination);
   if (format == TableFormat::jsonl) return json_lines_sink(layouts, std::move(streams));
   return text_tables_sink(std::move(layouts), std::move(streams), {.usual_delimiter = usual_delimiter(format)});
 }
@@ -72,9 +75,9 @@ std::string mapping_path(const std::string& folder) { return std::filesystem::pa
 std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medium, std::vector<TableLayout> layouts) {
   const bool is_standard = destination.location.empty() || destination.location == "-";
   const TableFormat format = format_of_one_file(destination);
-  if (medium == Medium::records && format == TableFormat::jsonl) {
-    throw Error(ErrorCode::usage, {}, "a multi-record file cannot be JSON Lines",
-                "write a file for each table: -o DIR/ --format jsonl");
+  if (medium == Medium::records && !holds_records(format)) {
+    throw Error(ErrorCode::usage, {}, "a multi-record file cannot be JSON Lines or Parquet",
+                "write a file for each table: -o DIR/ --format " + destination.format);
   }
   if (medium != Medium::records && layouts.size() != 1) {
     throw Error(
@@ -88,7 +91,7 @@ std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medi
   streams.push_back(is_standard ? standard_output() : files->create(destination.location));
   auto tables = medium == Medium::records ? text_records_sink(std::move(layouts), std::move(streams.front()),
                                                               {.usual_delimiter = usual_delimiter(format)})
-                                          : streams_sink(format, std::move(layouts), std::move(streams));
+                                          : streams_sink(destination, format, std::move(layouts), std::move(streams));
   return std::make_unique<PublishingSink>(std::move(files), std::move(tables));
 }
 
@@ -108,7 +111,7 @@ std::unique_ptr<TableSink> folder_sink(const Destination& destination, std::vect
   for (const TableLayout& layout : layouts) {
     streams.push_back(files->create(std::filesystem::path(destination.location) / (layout.name + ending)));
   }
-  auto tables = streams_sink(format, std::move(layouts), std::move(streams));
+  auto tables = streams_sink(destination, format, std::move(layouts), std::move(streams));
   return std::make_unique<PublishingSink>(std::move(files), std::move(tables));
 }
 

@@ -8,6 +8,7 @@
 #include "io/files/names.hpp"
 #include "io/files/unpack.hpp"
 #include "io/json/json_lines.hpp"
+#include "io/parquet/parquet.hpp"
 #include "io/tables/location.hpp"
 #include "io/tables/rules.hpp"
 #include "io/tables/table_files.hpp"
@@ -26,14 +27,18 @@ std::pair<TableFormat, std::unique_ptr<ByteSource>> open_table_stream(const std:
                                                                       const InputOptions& options) {
   TableFormat format = format_of(path);
   std::unique_ptr<ByteSource> stream = open_input(path, options);
-  // A pipe has no name to go by, and flatten may have written JSON Lines into it.
+  // A pipe has no name to go by, and flatten may have written JSON Lines or Parquet into it.
   if (format == TableFormat::unstated && peek(stream, 2) == "{\"") format = TableFormat::jsonl;
+  if (format == TableFormat::unstated && peek(stream, 5) == "PAR1\x15") format = TableFormat::parquet;
   return {format, std::move(stream)};
 }
 
 std::unique_ptr<TableSource> one_table_source(const std::string& path, const TableLayout& layout,
                                               const InputOptions& options) {
   auto [format, stream] = open_table_stream(path, options);
+  if (format == TableFormat::parquet) {
+    return arrow_source(open_parquet(path, std::move(stream), options), input_name(path), layout);
+  }
   if (format == TableFormat::jsonl)
     return json_lines_source(std::move(stream), input_name(path), layout, options.limits);
   return text_table_source(std::move(stream), input_name(path), layout, reading_options(format, options));
@@ -98,6 +103,9 @@ FoundTable open_table_file(const std::string& path, const TextFormat& text, std:
   }
   if (kind_of(path) == LocationKind::workbook) return find_workbook_table(path, wanted, options);
   auto [format, stream] = open_table_stream(path, options);
+  if (format == TableFormat::parquet) {
+    return find_arrow_table(open_parquet(path, std::move(stream), options), input_name(path), wanted);
+  }
   if (format == TableFormat::jsonl) return find_json_table(std::move(stream), input_name(path), wanted, options.limits);
   return find_text_table(std::move(stream), input_name(path), text, wanted, reading_options(format, options));
 }

@@ -30,6 +30,7 @@ TableFormat format_with_extension(std::string_view extension) {
   if (extension == ".csv") return TableFormat::csv;
   if (extension == ".tsv") return TableFormat::tsv;
   if (extension == ".jsonl" || extension == ".ndjson") return TableFormat::jsonl;
+  if (extension == ".parquet") return TableFormat::parquet;
   return TableFormat::unstated;
 }
 
@@ -43,7 +44,7 @@ TableFormat format_of(const std::string& path) {
     refuse(unknown, "use an .xlsx workbook");
   }
   if (extension == ".json") refuse(unknown, "use JSON Lines, an object on each line, in a file named .jsonl");
-  if (extension == ".parquet" || extension == ".duckdb") refuse(unknown, "use .csv, .tsv, .jsonl, .xlsx or .db");
+  if (extension == ".duckdb") refuse(unknown, "use .csv, .tsv, .jsonl, .parquet, .xlsx or .db");
   if (kind_with_extension(extension) != LocationKind::file) {
     refuse("a workbook or database cannot be compressed", "use it unpacked");
   }

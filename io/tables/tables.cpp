@@ -10,7 +10,7 @@ namespace xmlmap {
 Medium medium_of(const std::string& location, bool has_record_codes) {
   const LocationKind kind = kind_of(location);
   if (kind == LocationKind::database) return Medium::database;
-  const bool is_text_file = kind == LocationKind::file && format_of(location) != TableFormat::jsonl;
+  const bool is_text_file = kind == LocationKind::file && holds_records(format_of(location));
   return is_text_file && has_record_codes ? Medium::records : Medium::files;
 }
 

@@ -1,0 +1,13 @@
+# The Parquet module, if Apache Arrow is there. xmlmap_find_module(TARGET) lets a program load it, here and installed.
+if(XMLMAP_PARQUET)
+  find_package(Parquet QUIET CONFIG)
+endif()
+if(Parquet_FOUND)
+  add_library(xmlmap_parquet MODULE "${PROJECT_SOURCE_DIR}/io/parquet/parquet_module.cpp")
+  target_include_directories(xmlmap_parquet PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(xmlmap_parquet PRIVATE Parquet::parquet_shared)
+  add_dependencies(xmlmap_mapper xmlmap_parquet)
+  target_link_options(xmlmap_mapper INTERFACE "$<BUILD_INTERFACE:LINKER:-rpath,${PROJECT_BINARY_DIR}>")
+else()
+  message(STATUS "Building without Parquet, which needs Apache Arrow: see docs/install.md")
+endif()
