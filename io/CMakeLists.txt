@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(hwy REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(simdjson REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
@@ -7,7 +8,7 @@ add_library(xmlmap_io STATIC)
 xmlmap_add_sources(xmlmap_io)
 target_link_libraries(xmlmap_io
   PUBLIC xmlmap_model LibXml2::LibXml2 Threads::Threads
-  PRIVATE simdjson::simdjson PkgConfig::utf8proc ${CMAKE_DL_LIBS})
+  PRIVATE Iconv::Iconv simdjson::simdjson PkgConfig::utf8proc ${CMAKE_DL_LIBS})
 
 if(hwy_VERSION VERSION_EQUAL 1.0.3 AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # See highway_targets.cpp.

@@ -6,8 +6,8 @@ pkg_check_modules(MODEL_TEXT REQUIRED IMPORTED_TARGET re2 libutf8proc)
 
 add_library(xmlmap_model STATIC)
 xmlmap_add_sources(xmlmap_model)
-target_include_directories(xmlmap_model PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(xmlmap_model PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
 target_link_libraries(xmlmap_model
   PUBLIC fmt::fmt
-  PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> FastFloat::fast_float LibXml2::LibXml2
-          Boost::headers PkgConfig::MODEL_TEXT)
+  PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> LibXml2::LibXml2 PkgConfig::MODEL_TEXT
+          $<BUILD_INTERFACE:FastFloat::fast_float> $<BUILD_INTERFACE:Boost::headers>)
