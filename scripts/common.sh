@@ -34,3 +34,24 @@ compile() {
   ninja -C "$root/$folder" -j "$(nproc)" "$@" </dev/null |
     { grep --line-buffered -v -e '^ninja: \(Entering\|no work\)' -e 'Re-checking globbed' || true; } >&2
 }
+
+conda_tool() { command -v micromamba || command -v conda || true; }
+
+# in_conda COMMAND…: runs it in the environment that install_wheel made.
+in_conda() { "$(conda_tool)" run -p "$root/build-conda/env" "$@"; }
+
+# Brings build-conda/env up to date with environment.yml, and installs a wheel of this checkout into it.
+install_wheel() {
+  local folder=$root/build-conda
+  if ! cmp -s "$root/environment.yml" "$folder/environment.yml"; then
+    echo "Creating the conda environment in $folder/env" >&2
+    rm -rf "$folder"
+    "$(conda_tool)" env create -q -y -p "$folder/env" -f "$root/environment.yml" >/dev/null
+    cp "$root/environment.yml" "$folder/"
+  fi
+  echo "Building the wheel" >&2
+  rm -f "$folder"/*.whl
+  in_conda pip wheel -q --no-index --no-deps --no-build-isolation -w "$folder" "$root" \
+    -C build-dir="$folder/cmake" -C build.tool-args="-j$(nproc)" >&2
+  in_conda pip install -q --no-index --no-deps --force-reinstall --root-user-action=ignore "$folder"/*.whl >&2
+}

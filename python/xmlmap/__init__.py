@@ -1,0 +1,29 @@
+"""XML to Arrow tables and back, from one mapping file."""
+
+from xmlmap._inputs import Input, Inputs
+from xmlmap._mapping import Mapping
+from xmlmap._operations import ArrowStream, Tables, build, flatten, infer
+from xmlmap._options import Summary
+from xmlmap._streaming import Batches, iter_batches, open_table, schemas
+from xmlmap.errors import DataError, Error, FileError, MappingError, UsageError
+
+__all__ = [
+    "ArrowStream",
+    "Batches",
+    "DataError",
+    "Error",
+    "FileError",
+    "Input",
+    "Inputs",
+    "Mapping",
+    "MappingError",
+    "Summary",
+    "Tables",
+    "UsageError",
+    "build",
+    "flatten",
+    "infer",
+    "iter_batches",
+    "open_table",
+    "schemas",
+]

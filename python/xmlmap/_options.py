@@ -1,0 +1,93 @@
+"""The keyword options of runs, and their result."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypedDict, TypeVar
+
+from xmlmap import _native
+from xmlmap._mapping import PathLike, paths_in
+
+
+class ResourceOptions(TypedDict, total=False):
+    threads: int
+    memory: int
+    temp_dir: PathLike
+    max_depth: int
+    max_attributes: int
+    max_value: int
+    max_entity_expansion: int
+    max_archive_expansion: int
+
+
+class RowOptions(ResourceOptions, total=False):
+    limit: int | None
+    rejects: PathLike | None
+    max_rejects: int | None
+
+
+class ReadOptions(RowOptions, total=False):
+    strict: bool
+    validate: bool
+    query: str
+
+
+class FlattenOptions(ReadOptions, total=False):
+    only: str | Iterable[str]
+
+
+class BuildOptions(RowOptions, total=False):
+    only: str | Iterable[str]
+    split: int | None
+    validate: bool
+    append: bool
+    on_conflict: Literal["refuse", "keep", "update"]
+
+
+class InferOptions(ResourceOptions, total=False):
+    schema: PathLike | Iterable[PathLike]
+    root: str
+    depth: int | None
+
+
+@dataclass(frozen=True)
+class Summary:
+    rows: dict[str, int]
+    """By table."""
+    documents: int
+    rejects: int
+    notes: list[str]
+    """What was passed over, and what never matched."""
+
+
+def summary_of(summary: _native.Summary) -> Summary:
+    return Summary(summary.rows, summary.documents, summary.rejects, summary.notes)
+
+
+_Native = TypeVar("_Native", bound=_native.RunOptions)
+
+
+def filled(native: _Native, options: Mapping[str, Any]) -> _Native:
+    for name, value in options.items():
+        if value is None:
+            continue
+        try:
+            if name.startswith("max_") and name != "max_rejects":
+                setattr(native.limits, name.removeprefix("max_"), value)
+            else:
+                setattr(native, name, _converted(name, value))
+        except AttributeError:
+            raise TypeError(f"unknown option {name!r}") from None
+        except (TypeError, KeyError):
+            raise TypeError(f"the option {name} cannot be {value!r}") from None
+    return native
+
+
+def _converted(name: str, value: Any) -> object:
+    if name in ("only", "schema"):
+        return paths_in(value)
+    if name == "on_conflict":
+        return _native.OnConflict[value]
+    if name == "split" and value < 1:
+        raise TypeError
+    return os.fspath(value) if name == "rejects" else value
