@@ -13,7 +13,7 @@ namespace {
 
 std::string progress_line(double done_bytes, double total_bytes, double seconds) {
   const double megabytes = done_bytes / 1e6;
-  const std::string figures = fmt::format("{:.0f} MB, {:.0f} MB/s", megabytes, megabytes / seconds);
+  std::string figures = fmt::format("{:.0f} MB, {:.0f} MB/s", megabytes, megabytes / seconds);
   if (total_bytes == 0) return figures;
   constexpr int width = 30;
   const double share = std::min(done_bytes / total_bytes, 1.0);

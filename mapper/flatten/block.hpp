@@ -31,9 +31,9 @@ enum class Fate : std::uint8_t {
 namespace marks {
 inline constexpr char bytes[2 + padding] = {};
 /// Matched, but null.
-inline const Cell null = Cell::padded({bytes, 0});
+inline const Cell null = Cell::padded({bytes, bytes});
 /// Has the value of its `Level::Alias`.
-inline const Cell alias = Cell::padded({bytes + 1, 0});
+inline const Cell alias = Cell::padded({bytes + 1, bytes + 1});
 
 [[nodiscard]] inline bool is_mark(Cell cell) { return cell.data() == bytes || cell.data() == bytes + 1; }
 }  // namespace marks

@@ -83,6 +83,9 @@ class Run {
 
  private:
   struct Worker {
+    explicit Worker(Run& run)
+        : scout(run.plan_, run.checks_, run.xml_, run.outputs_.has_rejects),
+          finisher(run.outputs_, *run.sink_, run.limit_ ? &*run.limit_ : nullptr) {}
     Scout scout;
     Finisher finisher;
   };
@@ -100,10 +103,7 @@ class Run {
   }
 
   Worker& worker(std::size_t thread) {
-    if (!workers_[thread]) {
-      workers_[thread].reset(
-          new Worker{{plan_, checks_, xml_, outputs_.has_rejects}, {outputs_, *sink_, limit_ ? &*limit_ : nullptr}});
-    }
+    if (!workers_[thread]) workers_[thread] = std::make_unique<Worker>(*this);
     return *workers_[thread];
   }
 

@@ -75,7 +75,7 @@ void States::find_shortcut(State& state) {
   state.leaf = state.slot != nullptr && state.edge.to->opens == nullptr ? State::Leaf::only_text : State::Leaf::by_edge;
 }
 
-State& States::keep(State state) {
+State& States::keep(State&& state) {
   auto key = std::tuple(state.edges, state.nodes, state.root_uri, state.is_nil, state.is_held, state.parent_has_any,
                         state.only_leads_on, state.leaf);
   return states_.try_emplace(std::move(key), std::move(state)).first->second;

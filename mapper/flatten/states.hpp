@@ -15,7 +15,7 @@ namespace xmlmap::flattening {
 struct Edge {
   const PlanNode* from = nullptr;
   const PlanNode* to = nullptr;
-  friend auto operator<=>(const Edge&, const Edge&) = default;
+  bool operator<(const Edge& other) const { return std::tie(from, to) < std::tie(other.from, other.to); }
 };
 
 /// All that the path of an element or attribute says about it. Only predicates are left to decide.
@@ -43,7 +43,10 @@ struct Stranger {
   bool is_attribute = false;
   std::string local;
   std::string uri;
-  friend auto operator<=>(const Stranger&, const Stranger&) = default;
+  bool operator<(const Stranger& other) const {
+    return std::tie(parent, is_attribute, local, uri) <
+           std::tie(other.parent, other.is_attribute, other.local, other.uri);
+  }
 };
 
 /// Works out each path's state when it is first seen, and keeps it in the name's memo. One thread at a time.
@@ -72,7 +75,7 @@ class States {
 
  private:
   const State& work_out(const XmlName& name, const State& parent, PlanNode::Kind kind);
-  State& keep(State state);
+  State& keep(State&& state);
   static void find_shortcut(State& state);
 
   const Plan& plan_;

@@ -10,7 +10,7 @@ BOOST_AUTO_TEST_SUITE(flatten_agreement)
 using namespace xmlmap;
 
 // Between them these use every way in which a row can depend on another part of the document.
-const char* const mappings[] = {
+const std::vector<std::string> mappings = {
     "tree: {d/r: {$loop: r, '@k': k, a: {$column: a, $many: last}, b: {$loop: b, $column: v, $position: at}}}",
     "tree: {d: {'@t': t, a: late, r: {$loop: r, $position: at, $column: v}, g: {$loop: g, $position: at}}}",
     "tree: {d/g: {$group: true, a: {$column: a, $many: join}, r: {$loop: r, $keep-parent: true, '@k': k}}}",
@@ -33,7 +33,8 @@ const char* const mappings[] = {
 };
 
 /// Tables and rejects, or the kind of failure.
-std::string outcome_of(const char* mapping, const std::vector<std::string>& documents, const FlattenOptions& options) {
+std::string outcome_of(const std::string& mapping, const std::vector<std::string>& documents,
+                       const FlattenOptions& options) {
   try {
     const test::Flattened result = test::flatten_documents(mapping, documents, options);
     // libxml2 has its own words, and counts a tag's line at its end.
@@ -46,7 +47,7 @@ std::string outcome_of(const char* mapping, const std::vector<std::string>& docu
 
 BOOST_AUTO_TEST_CASE(rows_do_not_depend_on_the_parser_the_pieces_the_threads_or_the_memory) {
   std::mt19937 random(2);
-  for (const char* mapping : mappings) {
+  for (const std::string& mapping : mappings) {
     int finished = 0;
     for (int round = 0; round < 12; ++round) {
       std::vector<std::string> documents{test::random_document(random, 30), test::random_document(random, 2)};
@@ -74,7 +75,7 @@ BOOST_AUTO_TEST_CASE(the_parts_of_a_file_give_the_rows_of_the_whole) {
   std::mt19937 random(3);
   const test::Scratch scratch;
   std::size_t compared_parts = 0;
-  for (const char* yaml : mappings) {
+  for (const std::string& yaml : mappings) {
     const Mapping mapping = parse_mapping(yaml);
     for (int round = 0; round < 6; ++round) {
       const std::string document = (round == 0 ? "\uFEFF" : "") + test::random_document(random, 12);
