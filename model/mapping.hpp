@@ -32,6 +32,7 @@ struct XmlFormat {
   bool declaration = true;
   std::string doctype;
   std::string stylesheet;
+  bool cdata_marks = false;
 };
 
 /// One entry of `lookups`. Files are already resolved against the mapping's folder.

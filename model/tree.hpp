@@ -64,8 +64,9 @@ struct Field {
   std::string separator = "|";
   std::optional<std::string> default_value;  ///< in plain form
   bool required = false;
-  bool trim = false;   ///< inheritance is already applied
-  std::string format;  ///< `$format`
+  bool first_row = false;  ///< of a group or the document: it does not tell one from another
+  bool trim = false;       ///< inheritance is already applied
+  std::string format;      ///< `$format`
   std::string xpath;
   Constant total;  ///< of kind `count` or `sum`, for the role `total`
 

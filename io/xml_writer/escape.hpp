@@ -29,7 +29,7 @@ void append_cdata(ByteBuffer& out, std::string_view text);
 /// True for an element or attribute name without a prefix.
 [[nodiscard]] bool is_local_name(std::string_view name);
 
-/// A cell, and whether it is known to be printable ASCII with nothing to escape.
+/// A cell, and whether it is known to be text that XML can hold as it stands.
 struct ScannedCell {
   Cell cell;
   bool plain = false;

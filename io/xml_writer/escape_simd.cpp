@@ -28,10 +28,29 @@ HWY_INLINE hn::Mask<Bytes> special(hn::Vec<Bytes> bytes) {
   return hn::Or(hn::Or(hn::Or(is('<'), is('>')), hn::Or(is('&'), is('"'))), hn::Lt(bytes, hn::Set(Bytes(), ' ')));
 }
 
+/// The size of the character of two or three bytes that `text` starts with, if XML can hold it for certain; else 0.
+HWY_INLINE std::size_t common_character(const char* text) {
+  const auto byte = [text](int index) { return static_cast<unsigned char>(text[index]); };
+  if ((byte(1) & 0xC0) != 0x80) return 0;
+  if (byte(0) >= 0xC2 && byte(0) <= 0xDF) return 2;
+  return byte(0) >= 0xE1 && byte(0) <= 0xEC && (byte(2) & 0xC0) == 0x80 ? 3 : 0;
+}
+
 HWY_INLINE bool copy_if_plain(Cell cell, char* to) {
-  for (std::size_t at = 0; at < cell.size(); at += hn::Lanes(Bytes())) {
+  for (std::size_t at = 0; at < cell.size();) {
     const std::intptr_t found = hn::FindFirstTrue(Bytes(), special(copy_vector(cell.data() + at, to + at)));
-    if (static_cast<std::size_t>(found) < cell.size() - at) return false;
+    if (static_cast<std::size_t>(found) >= cell.size() - at) {
+      at += hn::Lanes(Bytes());
+      continue;
+    }
+    at += found;
+    const std::size_t size = common_character(cell.data() + at);
+    if (size == 0 || at + size > cell.size()) {
+      std::memcpy(to, cell.data(), cell.size());
+      return false;
+    }
+    std::memcpy(to + at, cell.data() + at, 4);
+    at += size;
   }
   return true;
 }
@@ -51,7 +70,6 @@ bool pack(ByteBuffer& out, const Cell* cells, std::span<const std::size_t> picke
       to += sizeof size;
     }
     const bool plain = copy_if_plain(cell, to);
-    if (!plain) std::memcpy(to, cell.data(), size);
     *lead =
         static_cast<char>(cell.is_null() ? 0 : std::min(size + 1, packed_long_size) | (plain ? packed_plain_bit : 0));
     all_plain &= plain;

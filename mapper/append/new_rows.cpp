@@ -2,7 +2,7 @@
 
 namespace xmlmap::building {
 
-NewRows::NewRows(Job& job) : job_(job), batches_(job.workspace), mentioned_(std::size_t{1} << 23) {
+NewRows::NewRows(Job& job) : job_(job), batches_(job.workspace), mentioned_(std::size_t{1} << 18) {
   std::uint64_t number = 0;
   ByteBuffer key;
   for (std::size_t input = 0; input < job.inputs.size(); ++input) {
@@ -14,10 +14,15 @@ NewRows::NewRows(Job& job) : job_(job), batches_(job.workspace), mentioned_(std:
       return true;
     });
   }
+  // Folded to about 16 bits for each key, it stays in the cache while the document streams by.
+  for (std::size_t half = mentioned_.size() / 2; half > keys_ / 8; half /= 2) {
+    for (std::size_t word = 0; word < half; ++word) mentioned_[word] |= mentioned_[half + word];
+    mentioned_.resize(half);
+  }
 }
 
 std::size_t NewRows::bit_of(const Level& level, std::string_view identity) const {
-  return (KeyIndex::hash(identity) + space_of(level, KeyUse::key)) & (mentioned_.size() - 1);
+  return (KeyIndex::hash(identity) + space_of(level, KeyUse::key)) & (64 * mentioned_.size() - 1);
 }
 
 void NewRows::note_keys(std::string_view packed_rows) {
@@ -28,7 +33,10 @@ void NewRows::note_keys(std::string_view packed_rows) {
     if (head.state == RowState::no_row) continue;
     const Route& route = job_.routes[head.route];
     for (const Hop& hop : std::span(route.hops).subspan(head.has_lead ? 0 : route.lead)) {
-      if (hop.has_values()) mentioned_[bit_of(*hop.level, HopValues::read(reader).key)] = true;
+      if (!hop.has_values()) continue;
+      const std::size_t bit = bit_of(*hop.level, HopValues::read(reader).key);
+      mentioned_[bit / 64] |= std::uint64_t{1} << bit % 64;
+      keys_ += hop.key.empty() ? 0 : 1;
     }
   }
 }

@@ -16,7 +16,8 @@ class NewRows {
 
   /// False if no row has or lies in an occurrence of `level` with these bytes for its `identity_of`.
   [[nodiscard]] bool may_match(const Level& level, std::string_view identity) const {
-    return mentioned_[bit_of(level, identity)];
+    const std::size_t bit = bit_of(level, identity);
+    return (mentioned_[bit / 64] >> bit % 64 & 1) != 0;
   }
   void link(Linker& linker);
 
@@ -26,7 +27,8 @@ class NewRows {
 
   Job& job_;
   RecordStore batches_;
-  std::vector<bool> mentioned_;
+  std::vector<std::uint64_t> mentioned_;  ///< a bit for each hash
+  std::size_t keys_ = 0;
 };
 
 }  // namespace xmlmap::building

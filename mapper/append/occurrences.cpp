@@ -41,14 +41,15 @@ Occurrence& Occurrences::open(const Level& level, Occurrence* parent) {
   unused.pop_back();
   occurrence.parent = parent;
   occurrence.number = linker_.take_ordinal();
-  occurrence.is_noted = occurrence.role->can_be_matched && (parent == nullptr || parent->is_noted);
+  occurrence.is_noted =
+      occurrence.role->can_be_matched && !level.is_recursion() && (parent == nullptr || parent->is_noted);
   occurrence.has_noted_inside = false;
   occurrence.identity_missing = occurrence.role->identity.size();
   occurrence.last_child = nullptr;
   occurrence.totals.assign(plan_.measures.size(), Decimal());
   if (!occurrence.is_noted) return occurrence;
 
-  const bool is_in_loop = parent != nullptr && parent->level->kind == Level::Kind::loop && !level.is_recursion();
+  const bool is_in_loop = parent != nullptr && parent->level->kind == Level::Kind::loop;
   occurrence.key_scope = parent == nullptr ? &top_ : is_in_loop ? &parent->target : parent->key_scope;
   const bool is_in_part = parent != nullptr && level.parent->kind == Level::Kind::part;
   if (is_in_part) part_target(*parent, *level.parent, part_);
@@ -158,15 +159,14 @@ void Occurrences::enrol(Occurrence& occurrence) {
 }
 
 void Occurrences::pass_on_waiting(Occurrence& occurrence) {
-  const bool is_last_stop = occurrence.level->kind == Level::Kind::document ||
-                            (occurrence.level->kind == Level::Kind::loop && occurrence.level->recursion == nullptr &&
-                             undecided == 0 && !occurrence.level->is_recursion() && !occurrence.role->has_carried_key);
+  const Level::Kind kind = occurrence.level->kind;
+  const bool is_last_stop = kind == Level::Kind::document ||
+                            (kind == Level::Kind::loop && undecided == 0 && !occurrence.role->has_carried_key);
   for (Occurrence::WaitingKey& key : occurrence.waiting) {
     arena_.clear();
     const std::vector<FieldId>& identity = outline_[*key.level].identity;
     for (std::size_t i = 0; i < identity.size(); ++i) {
-      const bool is_carried_from_here = occurrence.level->owner != key.level->owner;
-      const Cell carried = is_carried_from_here ? value_of(occurrence, identity[i], true) : Cell();
+      const Cell carried = value_of(occurrence, identity[i], true);
       if (!carried.is_null()) key.values[i] = carried.text();
       values_[identity[i]] = key.values[i] ? arena_.copy(*key.values[i]) : Cell();
     }

@@ -20,6 +20,14 @@ struct Sighting {
   std::size_t matches = 0;           ///< in the current parent, for a numbered step
   std::uint64_t fulfilled = 0;       ///< a bit for each predicate that a descendant has met
   struct Occurrence* row = nullptr;  ///< the open one of a `$sequence` or `$choice`
+
+  void reset(std::uint64_t number) {
+    occurrence = number;
+    spot = {};
+    value.reset();
+    matches = fulfilled = 0;
+    row = nullptr;
+  }
 };
 
 /// The document, or one of its groups or rows, while it is being read.
@@ -51,7 +59,7 @@ struct Occurrence {
   [[nodiscard]] bool is_of_interest() const { return is_noted || role->is_counted || role->is_tested; }
   Sighting& operator[](std::size_t index) {
     Sighting& sighting = sightings[index];
-    if (sighting.occurrence != number) sighting = {.occurrence = number};
+    if (sighting.occurrence != number) sighting.reset(number);
     return sighting;
   }
 };

@@ -43,6 +43,7 @@ void OutlinePlan::describe(const Item& item) {
   const Node& node = *(is_like ? item.level->owner->item : &item)->node;
   ItemRole& role = items_[item.id];
   role.column = field_on(plan_.mapping, node, item.kind == Step::Kind::any ? Field::Role::any : Field::Role::value);
+  role.is_read = role.column && is_needed(*role.column);
   role.name = field_on(plan_.mapping, node, Field::Role::name);
   role.present = field_on(plan_.mapping, node, Field::Role::present);
 
@@ -62,6 +63,16 @@ void OutlinePlan::describe(const Item& item) {
     }
     if (holder != nullptr) items_[holder->id].decides.emplace_back(&item, index);
   }
+}
+
+/// The other columns of a row that is only a parent need not be read.
+bool OutlinePlan::is_needed(FieldId field) const {
+  const Level& level = *plan_.scope_levels[plan_.mapping.fields[field].scope];
+  const auto is_key = [&](const Scope& scope) { return std::ranges::count(scope.key, field) > 0; };
+  const auto refers_to_it = [&](const Item& item) { return item.value == field && &item != plan_.field_items[field]; };
+  return level.kind != Level::Kind::loop || routes_.is_given(level) || plan_.programs ||
+         std::ranges::any_of(plan_.mapping.scopes, is_key) || std::ranges::any_of(plan_.items, refers_to_it) ||
+         std::ranges::count(plan_.measures, field, &Measure::field) > 0;
 }
 
 void OutlinePlan::plan_level(const Level& level) {
@@ -85,8 +96,7 @@ void OutlinePlan::plan_level(const Level& level) {
     return &plan_.mapping.scopes[plan_.mapping.fields[field].scope] != level.scope;
   });
   const bool is_looked_up = !level.rooted && !level.scope->consecutive && !role.has_carried_key;
-  role.needs_own_match =
-      is_looked_up && (level.kind == Level::Kind::loop ? level.recursion == nullptr : !has_keys_inside);
+  role.needs_own_match = is_looked_up && (level.kind == Level::Kind::loop || !has_keys_inside);
 
   role.is_tested = items_[level.item->id].tests_descendants;
   role.items = role.outline = {level.item};

@@ -65,6 +65,7 @@ class OutlinePlan {
     std::size_t index_end = 0;        ///< the items inside it come before this index
     std::optional<std::size_t> spot;  ///< its place in that level's outline, if an edit may need it
     std::optional<FieldId> column;
+    bool is_read = false;  ///< the value of its column is needed
     std::optional<FieldId> name;
     std::optional<FieldId> present;
     std::vector<const Item*> unnamed_children;
@@ -94,6 +95,7 @@ class OutlinePlan {
   void plan_level(const Level& level);
   void add_items(const Item& parent, LevelRole& role, bool may_update);
   void describe(const Item& item);
+  [[nodiscard]] bool is_needed(FieldId field) const;
 
   const Plan& plan_;
   const Routes& routes_;

@@ -25,6 +25,14 @@ std::string_view SourceText::margin_before(std::uint64_t offset) const {
   return at == blanks ? std::string_view() : piece_.substr(at, end - at);
 }
 
+std::uint64_t SourceText::end_of_tag(std::uint64_t begin) const {
+  std::size_t at = begin - offset_;
+  for (; piece_[at] != '>'; ++at) {
+    if (piece_[at] == '"' || piece_[at] == '\'') at = piece_.find(piece_[at], at + 1);
+  }
+  return offset_ + at + 1;
+}
+
 std::optional<SourceText::AttributeExtent> SourceText::find_attribute(XmlPosition::Extent tag,
                                                                       std::string_view name) const {
   constexpr std::string_view space = " \t\r\n";

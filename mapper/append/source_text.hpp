@@ -27,6 +27,7 @@ class SourceText {
   };
   /// Nothing for an attribute that only the DTD supplies.
   [[nodiscard]] std::optional<AttributeExtent> find_attribute(XmlPosition::Extent tag, std::string_view name) const;
+  [[nodiscard]] std::uint64_t end_of_tag(std::uint64_t begin) const;
   [[nodiscard]] bool is_empty_tag(XmlPosition::Extent tag) const { return piece_[tag.end - offset_ - 2] == '/'; }
 
  private:

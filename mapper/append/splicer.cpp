@@ -48,7 +48,6 @@ void Splicer::splice_record(std::string_view unit) {
     }
   }
   writer_.leave(level, outer);
-  if (level.is_recursion()) note_changes(level, outer.owner);
   spots_ = outer_spots;
 }
 

@@ -25,18 +25,23 @@ void Surveyor::start_document(const Tag& root) {
   matches_.push_back({&plan_.items.front(), &document, &document});
 }
 
-void Surveyor::start_element(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) {
+void Surveyor::take_leaf(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
+                         const XmlPosition& position) {
+  const auto [begin, end] = position.extent();
+  const std::uint64_t start_tag_end = source_text.end_of_tag(begin);
+  start_element({tag, attributes, {begin, start_tag_end}}, position);
+  if (!content.empty()) text(content);
+  end_element(tag, {start_tag_end == end ? end : end - tag.qualified.size() - std::string_view("</>").size(), end});
+}
+
+void Surveyor::start_element(const StartTag& start, const XmlPosition& position) {
+  const Tag& tag = start.tag;
   if (open_.empty()) start_document(tag);
   const std::size_t first = open_.back().first_match;
   const std::size_t end = matches_.size();
-  if (captures_.empty() && std::none_of(matches_.begin() + first, matches_.end(), std::mem_fn(&Match::is_followed))) {
-    passed_over_ = 1;
-    return;
-  }
   occurrences_.position = &position;
-  const StartTag start{tag, attributes, position.extent()};
   for (Capture& capture : captures_) {
-    if (capture.kind >= Capture::Kind::inner_markup) digest_start(capture.text, tag, attributes);
+    if (capture.kind >= Capture::Kind::inner_markup) digest_start(capture.text, tag, start.attributes);
   }
   note_start_tag(start);
   for (std::size_t parent = first; parent < end; ++parent) {
@@ -48,6 +53,13 @@ void Surveyor::start_element(const Tag& tag, std::span<const Attribute> attribut
                             tag.uri.empty() ? "" : " in " + tag.uri, plan_.root().node->step.text()),
                 "append to a document of the mapping's kind, or check its `namespaces`");
   }
+  decide_on_content();
+}
+
+void Surveyor::decide_on_content() {
+  const auto own_matches = matches_.begin() + open_.back().first_match;
+  content_is_passed_over_ =
+      captures_.empty() && std::none_of(own_matches, matches_.end(), std::mem_fn(&Match::is_followed));
 }
 
 void Surveyor::note_start_tag(const StartTag& start) {
@@ -172,14 +184,13 @@ void Surveyor::begin_match(const Item& item, Occurrence& outer, const StartTag& 
   take_start_tag(matches_.back(), start);
 }
 
-void Surveyor::end_element(const Tag& tag, const XmlPosition& position) {
-  const XmlPosition::Extent extent = position.extent();
+void Surveyor::end_element(const Tag& tag, XmlPosition::Extent extent) {
   Spot& spot = open_.back().spot;
   spot.end = extent.end;
   spot.content_end = extent.begin == extent.end ? spot.content_begin : extent.begin;
   if (extent.begin == extent.end && matches_.size() > open_.back().first_match)
     spot.name = styles_.text_id(tag.qualified);
-  if (!spot.has_children && spot.content_end > spot.content_begin) {
+  if (!spot.has_children && !content_is_passed_over_ && spot.content_end > spot.content_begin) {
     const std::size_t margin = source_text.margin_before(spot.content_end).size();
     spot.end_has_margin = margin > 0;
     spot.insertion = spot.content_end - margin;
@@ -193,6 +204,7 @@ void Surveyor::end_element(const Tag& tag, const XmlPosition& position) {
   parent.has_children = true;
   open_.pop_back();
   if (open_.size() == 1) occurrences_.close(*matches_.front().inner, true);
+  decide_on_content();
 }
 
 void Surveyor::end_match(const Match& match) {

@@ -18,10 +18,10 @@ class Surveyor final : public XmlHandler {
            std::string document);
 
   void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) override {
-    if (passed_over_ > 0) {
+    if (passed_over_ > 0 || content_is_passed_over_) {
       ++passed_over_;
     } else {
-      start_element(tag, attributes, position);
+      start_element({tag, attributes, position.extent()}, position);
     }
   }
   [[nodiscard]] bool wants_text() const { return !captures_.empty(); }
@@ -32,8 +32,14 @@ class Surveyor final : public XmlHandler {
     if (passed_over_ > 0) {
       --passed_over_;
     } else {
-      end_element(tag, position);
+      end_element(tag, position.extent());
     }
+  }
+
+  /// Most elements are leaves that are passed over, which the scanner takes fastest in one step.
+  void leaf(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
+            const XmlPosition& position) {
+    if (passed_over_ == 0 && !content_is_passed_over_) take_leaf(tag, attributes, content, position);
   }
 
   SourceText source_text;
@@ -73,8 +79,11 @@ class Surveyor final : public XmlHandler {
     XmlPosition::Extent extent;
   };
 
-  void start_element(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position);
+  void take_leaf(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
+                 const XmlPosition& position);
+  void start_element(const StartTag& start, const XmlPosition& position);
   void start_document(const Tag& root);
+  void decide_on_content();
   void note_start_tag(const StartTag& start);
   void offer(std::size_t parent, const StartTag& start);
   void note_sibling(Occurrence& around, const Kinship& kinship);
@@ -83,7 +92,7 @@ class Surveyor final : public XmlHandler {
   [[nodiscard]] bool passes_at_start(const Item& item, Occurrence& outer, const StartTag& start);
   void begin_match(const Item& item, Occurrence& outer, const StartTag& start);
 
-  void end_element(const Tag& tag, const XmlPosition& position);
+  void end_element(const Tag& tag, XmlPosition::Extent extent);
   void end_match(const Match& match);
   [[nodiscard]] bool passes_at_end(const Match& match);
   [[nodiscard]] std::uint32_t margin_before(std::uint64_t offset);
@@ -108,8 +117,9 @@ class Surveyor final : public XmlHandler {
   std::string document_;
   Kinships kinships_;
 
-  std::size_t passed_over_ = 0;  ///< how deep the reader is in an element that is
-  std::vector<Element> open_;    ///< the document, and then its open elements
+  std::size_t passed_over_ = 0;          ///< how deep the reader is in an element that is
+  bool content_is_passed_over_ = false;  ///< that of the innermost open element, from here on
+  std::vector<Element> open_;            ///< the document, and then its open elements
   std::vector<Match> matches_;
   std::vector<Undo> undos_;
   std::vector<Capture> captures_;

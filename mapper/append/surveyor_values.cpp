@@ -11,7 +11,7 @@ void Surveyor::take_start_tag(const Match& match, const StartTag& start) {
   Occurrence& occurrence = *match.inner;
   if (role.name) own_sighting(match).name = name_value(item, start.tag);
   const bool is_nil = take_attributes(match, start);
-  if (!match.is_followed() || is_nil) return;
+  if (!match.is_followed() || is_nil || (!role.is_read && role.decides.empty() && item.text == nullptr)) return;
 
   if (role.column && item.content == Item::Content::whole_markup) {
     capture(item, occurrence, own_index(match), Capture::Kind::whole_markup);
@@ -91,7 +91,7 @@ void Surveyor::take_value(const Item& item, Occurrence& occurrence, std::size_t 
     const bool is_own = opens_scope(*tested);
     occurrence[is_own ? OutlinePlan::own : outline_[*tested].index].fulfilled |= std::uint64_t{1} << predicate % 64;
   }
-  if (!role.column) return;
+  if (!role.is_read) return;
   const Field& field = plan_.mapping.fields[*role.column];
   std::optional<std::string>& value = occurrence[index].value;
   if (field.trim) text = trimmed(Cell::padded(text)).text();

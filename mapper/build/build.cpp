@@ -2,7 +2,9 @@
 
 #include "mapper/append/append.hpp"
 #include "mapper/build/documents.hpp"
+#include "mapper/build/merger.hpp"
 #include "mapper/build/settle.hpp"
+#include "mapper/build/streaming.hpp"
 
 namespace xmlmap::building {
 namespace {
@@ -36,8 +38,18 @@ namespace xmlmap {
 
 Summary build(const Mapping& mapping, std::span<const std::string> inputs, const BuildOutput& output,
               const BuildOptions& options) {
-  const building::Plan plan(mapping, options);
-  return building::run(plan, building::open_inputs(plan, inputs), output);
+  using namespace building;
+  {
+    const Plan plan(mapping, options);
+    std::vector<Input> opened = open_inputs(plan, inputs);
+    if (!Merger::suits(plan, opened) || !can_start_again(plan, inputs, output))
+      return run(plan, std::move(opened), output);
+    Job job(plan, std::move(opened));
+    if (std::optional<Summary> summary = stream_documents(job, output)) return *summary;
+  }
+  if (options.control != nullptr) options.control->progress.done = options.control->progress.total = 0;
+  const Plan plan(mapping, options);
+  return run(plan, open_inputs(plan, inputs), output);
 }
 
 Summary build(const Mapping& mapping, const BuildSource& source, const BuildOutput& output,

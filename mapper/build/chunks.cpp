@@ -1,49 +1,40 @@
 #include "mapper/build/chunks.hpp"
 
+#include <utility>
+
 namespace xmlmap::building {
 
-ChunkCutter::ChunkCutter(const Plan& plan, RecordStore& records)
-    : plan_(plan), cursor_(records), added_(plan.levels.size()) {}
-
-bool ChunkCutter::fill(Chunk& chunk) {
-  chunk.records.clear();
-  chunk.records.append(carried_.view());
-  chunk.first = open_.empty() ? 0 : open_.back();
-  chunk.next.reset();
-  // A chunk is larger than what it repeats, so that a long text around many rows is not written again and again.
-  const std::size_t wanted = chunk.first + std::max(plan_.options.piece_bytes, chunk.first + 1);
-  while (const Record record = cursor_.next()) {
-    const std::size_t offset = chunk.records.size();
-    if (take(record, chunk) && offset >= wanted) {
-      chunk.next = offset;
-      break;
-    }
-  }
-  carried_.clear();
-  if (!chunk.next) open_.clear();
+bool ChunkChain::cut(Chunk& chunk, bool is_last) {
+  if (is_last ? filling_.records.empty() : ready() == 0) return false;
+  std::swap(chunk.records, filling_.records);
+  chunk.first = filling_.first;
+  chunk.next = is_last ? std::nullopt : std::optional(open_.back());
+  if (is_last) open_.clear();
+  filling_.records.clear();
   for (std::size_t& offset : open_) {
-    const Record record(chunk.records.data() + std::exchange(offset, carried_.size()));
-    carried_.append(record.bytes());
+    filling_.first = filling_.records.size();
+    filling_.records.append(Record(chunk.records.data() + std::exchange(offset, filling_.first)).bytes());
   }
-  if (chunk.records.empty()) return false;
   append_raw(chunk.records, Record::Head{.parent_size = Chunk::end_mark});
   return true;
 }
 
-bool ChunkCutter::take(Record record, Chunk& chunk) {
+bool ChunkCutter::fill(Chunk& chunk) {
+  while (const Record record = cursor_.next()) {
+    if (take(record) && chain_.ready() >= plan_.options.piece_bytes && chain_.cut(chunk, false)) return true;
+  }
+  return chain_.cut(chunk, true);
+}
+
+bool ChunkCutter::take(Record record) {
   const Record::Head head = record.head();
-  const auto last_key = [&] {
-    return open_.empty() ? std::string_view() : Record(chunk.records.data() + open_.back()).key();
-  };
-  while (last_key().size() > head.parent_size) open_.pop_back();
-  if ((head.flags & Record::blank) != 0 || last_key() != record.parent_key()) return false;
+  while (chain_.open_path().size() > head.parent_size) chain_.close_all_but(chain_.open_count() - 1);
+  if ((head.flags & Record::blank) != 0 || !same_padded(chain_.open_path(), record.parent_key())) return false;
   if ((head.flags & Record::amends) != 0) {
     if (plan_.levels[head.level].kind == Level::Kind::loop) ++matched_;
     return false;
   }
-  if ((head.flags & Record::existing) == 0) ++added_[head.level];
-  open_.push_back(chunk.records.size());
-  append_padded(chunk.records, record.bytes());
+  chain_.add(head, record.key(), record.payload());
   return true;
 }
 

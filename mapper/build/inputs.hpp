@@ -14,6 +14,12 @@ struct Input {
   Medium medium = Medium::files;
   std::vector<TableShape> shapes;
   std::unique_ptr<TableSource> source;
+
+  /// Gives a new batch the tables that the source fills.
+  void prepare(RowBatch& batch) const {
+    while (batch.tables.size() < shapes.size())
+      batch.tables.push_back({.width = shapes[batch.tables.size()].fields.size()});
+  }
 };
 
 /// The tables that `--table` picks, or all.

@@ -34,9 +34,7 @@ void Job::pack(std::size_t input, const std::function<bool(std::string_view)>& t
   TableSource& source = *inputs[input].source;
   const Origin base = origins.next_base();
   std::vector<Work> slots(pipeline.slots());
-  for (Work& slot : slots) {
-    for (const TableShape& shape : inputs[input].shapes) slot.batch.tables.push_back({.width = shape.fields.size()});
-  }
+  for (Work& slot : slots) inputs[input].prepare(slot.batch);
   std::vector<std::optional<RowPacker>> packers(pipeline.threads());
   std::atomic<bool> is_wanted = true;
 
@@ -92,23 +90,23 @@ void Job::render(const std::function<Renderer()>& make_renderer, const std::func
   pipeline.run([&](std::size_t slot) { return cutter.fill(chunks[slot]); },
                {{Pipeline::Order::any, write},
                 {Pipeline::Order::as_taken, [&](std::size_t slot, std::size_t) { take(passages[slot]); }}});
-  added_ = cutter.added();
-  matched_ = cutter.matched();
+  added = cutter.added();
+  matched = cutter.matched();
 }
 
 Summary Job::summarize() {
   Summary summary{.rejects = bad_rows.publish()};
   for (const TableId table : picked_tables(plan)) {
     const Level& level = plan.level_of(table);
-    const std::uint64_t nested = level.recursion == nullptr ? 0 : added_[level.recursion->id];
-    summary.tables.push_back({level.scope->name, added_[level.id] + nested});
+    const std::uint64_t nested = level.recursion == nullptr ? 0 : added[level.recursion->id];
+    summary.tables.push_back({level.scope->name, added[level.id] + nested});
   }
-  summary.documents = plan.options.append ? 1 : added_[plan.root().level == nullptr ? 0 : 1];
+  summary.documents = plan.options.append ? 1 : added[plan.root().level == nullptr ? 0 : 1];
   for (const Input& input : inputs) {
     for (std::string& note : input.source->notes()) summary.notes.push_back(std::move(note));
   }
   if (plan.programs) std::ranges::move(plan.programs->notes(), std::back_inserter(summary.notes));
-  note_rows(summary, matched_, "matched in the document");
+  note_rows(summary, matched, "matched in the document");
   note_rows(summary, bad_rows.taken_along, "left out along with rejected ones");
   if (!plan.options.limit) note_rows(summary, bad_rows.filtered, "left out by `where` or a join");
   return summary;

@@ -29,7 +29,7 @@ struct Job {
   /// Renders all records on all threads, and hands the passages to `take` in order.
   void render(const std::function<Renderer()>& make_renderer, const std::function<void(const Passage&)>& take);
 
-  /// Publishes the rejects. The counts are those of the last `render`.
+  /// Publishes the rejects.
   [[nodiscard]] Summary summarize();
 
   const Plan& plan;
@@ -40,10 +40,8 @@ struct Job {
   Origins origins;
   BadRows bad_rows;
   std::unique_ptr<RecordStore> records;
-
- private:
-  std::vector<std::uint64_t> added_;
-  std::uint64_t matched_ = 0;
+  std::vector<std::uint64_t> added;  ///< by level, as the last `render` counted
+  std::uint64_t matched = 0;
 };
 
 }  // namespace xmlmap::building

@@ -18,7 +18,7 @@ KeyDirectory::Answer KeyDirectory::look_up(Space space, std::string_view own, st
   append_ordered(key_, space);
   append_padded(key_, own);
   append_padded(key_, scope);
-  hash_ = KeyIndex::hash(key_.view());
+  hash_ = hash(space, own, scope);
   holder_ = &index_;
   const KeyIndex::Entry* entry = index_.find(key_.view(), hash_);
   if (entry == nullptr && index_.is_full()) {
@@ -100,8 +100,7 @@ void KeyDirectory::load(Record entry) {
 }
 
 void KeyDirectory::unload(std::unique_ptr<RecordStore>& store) {
-  std::vector<std::pair<std::uint32_t, const KeyIndex::Entry*>> by_hash;
-  for (const KeyIndex::Entry* entry : loaded_->entries()) by_hash.emplace_back(KeyIndex::hash(entry->key()), entry);
+  std::vector<std::pair<std::uint32_t, const KeyIndex::Entry*>> by_hash = loaded_->entries();
   std::ranges::sort(by_hash);
   for (const auto& [hash, entry] : by_hash) add_entry(store, hash, entry->key(), entry->value(), false);
   loaded_.reset();

@@ -22,6 +22,13 @@ class KeyDirectory {
 
   explicit KeyDirectory(Workspace& workspace) : workspace_(workspace), index_(workspace) {}
 
+  [[nodiscard]] static std::uint32_t hash(Space space, std::string_view own, std::string_view scope) {
+    constexpr std::uint32_t odd = 0x9E3779B1;
+    return KeyIndex::hash(own) + odd * (space + (scope.empty() ? 0 : KeyIndex::hash(scope)));
+  }
+  /// Brings the entries with these hashes into the cache, all at once.
+  void prefetch(std::span<const std::uint32_t> hashes) const { index_.prefetch(hashes); }
+
   /// A key is `own` within `scope`; both are padded, and `own` marks its end. The value lasts until the next `set`.
   [[nodiscard]] Answer look_up(Space space, std::string_view own, std::string_view scope, Intent intent);
   /// Gives the key that was last looked up a value, in place of any that it has.

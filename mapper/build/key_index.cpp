@@ -1,7 +1,6 @@
 #include "mapper/build/key_index.hpp"
 
 #include <algorithm>
-#include <functional>
 
 namespace xmlmap::building {
 namespace {
@@ -18,8 +17,6 @@ std::size_t aligned(std::size_t size) { return (size + entry_alignment - 1) & ~(
 std::size_t room_for(std::size_t value_size) { return std::bit_ceil(std::max<std::size_t>(value_size, 16)); }
 
 }  // namespace
-
-std::uint32_t KeyIndex::hash(std::string_view key) { return std::hash<std::string_view>()(key); }
 
 KeyIndex::Entry* KeyIndex::entry_at(std::uint32_t address) const {
   const std::size_t place = address - 1;
@@ -92,10 +89,20 @@ void KeyIndex::account(std::ptrdiff_t bytes) {
   workspace_.account(bytes);
 }
 
-std::vector<const KeyIndex::Entry*> KeyIndex::entries() const {
-  std::vector<const Entry*> all;
+void KeyIndex::prefetch(std::span<const std::uint32_t> hashes) const {
+  const std::size_t mask = buckets_.size() - 1;
+  for (const std::uint32_t hash : hashes) __builtin_prefetch(&buckets_[hash & mask]);
+  for (const std::uint32_t hash : hashes) {
+    std::size_t at = hash & mask;
+    while (buckets_[at].address != 0 && buckets_[at].hash != hash) at = (at + 1) & mask;
+    if (buckets_[at].address != 0) Record(reinterpret_cast<const char*>(entry_at(buckets_[at].address))).prefetch();
+  }
+}
+
+std::vector<std::pair<std::uint32_t, const KeyIndex::Entry*>> KeyIndex::entries() const {
+  std::vector<std::pair<std::uint32_t, const Entry*>> all;
   for (const Bucket bucket : buckets_) {
-    if (bucket.address != 0) all.push_back(entry_at(bucket.address));
+    if (bucket.address != 0) all.emplace_back(bucket.hash, entry_at(bucket.address));
   }
   return all;
 }

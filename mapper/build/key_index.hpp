@@ -31,7 +31,7 @@ class KeyIndex {
   KeyIndex(const KeyIndex&) = delete;
   KeyIndex& operator=(const KeyIndex&) = delete;
 
-  [[nodiscard]] static std::uint32_t hash(std::string_view key);
+  [[nodiscard]] static std::uint32_t hash(std::string_view key) { return std::hash<std::string_view>()(key); }
 
   [[nodiscard]] const Entry* find(std::string_view key, std::uint32_t hash) const;
   /// Adds the key, or replaces its value.
@@ -39,7 +39,9 @@ class KeyIndex {
   /// True once a new key would take it past its share of the workspace.
   [[nodiscard]] bool is_full() const { return full_; }
 
-  [[nodiscard]] std::vector<const Entry*> entries() const;
+  void prefetch(std::span<const std::uint32_t> hashes) const;
+  /// Each with its hash.
+  [[nodiscard]] std::vector<std::pair<std::uint32_t, const Entry*>> entries() const;
   [[nodiscard]] std::size_t memory() const { return memory_; }
 
  private:

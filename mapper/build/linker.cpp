@@ -50,6 +50,13 @@ void Linker::begin_input(std::span<const Feed> feeds) {
 }
 
 bool Linker::link(std::string_view packed_rows) {
+  hints_.clear();
+  for (std::size_t at = 0; at < packed_rows.size();) {
+    const auto head = RawReader(packed_rows.data() + at).raw<PackedRowHead>();
+    if (head.hint != 0) hints_.push_back(head.hint);
+    at += head.size;
+  }
+  directory_.prefetch(hints_);
   while (!packed_rows.empty() && !input_is_cut_) {
     RawReader reader(packed_rows.data());
     const auto head = reader.raw<PackedRowHead>();

@@ -90,6 +90,7 @@ class Linker {
   std::string_view fault_;
   bool lead_is_taken_ = false;  ///< the targets of the leading hops are records, which the next row may share
   ByteBuffer scratch_;
+  std::vector<std::uint32_t> hints_;
 
   std::vector<Line> lines_;                 ///< by level: the latest in a multi-record file
   std::vector<std::uint64_t> outer_lines_;  ///< by number of loops around: the latest line with fewer

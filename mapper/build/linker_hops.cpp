@@ -127,6 +127,8 @@ void Linker::follow(const Target& parent, const Hop& hop, const HopValues& value
 }
 
 void Linker::lose_parent(const Hop& hop, const HopValues& values) {
+  // A `$keep-parent` row may lie in another one, which has no element either.
+  if (row_.state == RowState::blank) row_.state = RowState::dropped;
   if (is_left_out()) return;
   const Route& route = routes_[row_.route];
   const std::string& parent = hop.level->scope->name;

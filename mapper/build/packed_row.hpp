@@ -21,6 +21,7 @@ enum class RowState : std::uint8_t {
 struct PackedRowHead {
   Origin origin = 0;
   std::uint32_t size = 0;
+  std::uint32_t hint = 0;  ///< the hash of a key that it will look up, or 0
   std::uint16_t route = 0;
   RowState state = RowState::live;
   bool has_lead = true;  ///< false: the values of the leading hops are those of the row before

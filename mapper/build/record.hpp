@@ -55,6 +55,8 @@ class Record {
   void prefetch() const {
     __builtin_prefetch(bytes_);
     __builtin_prefetch(bytes_ + padding - 1);
+    // Without this, GCC takes a function that only prefetches for one that does nothing.
+    asm volatile("");
   }
 
  private:
@@ -62,7 +64,7 @@ class Record {
 };
 
 /// Copies bytes where both sides are padded, without a call for the short runs that most are.
-inline char* copy_padded(char* to, std::string_view from) {
+[[gnu::always_inline]] inline char* copy_padded(char* to, std::string_view from) {
   constexpr std::size_t usual = 32;
   std::memcpy(to, from.data(), usual);
   if (from.size() > usual) {
@@ -72,14 +74,47 @@ inline char* copy_padded(char* to, std::string_view from) {
   return to + from.size();
 }
 
-inline void append_padded(ByteBuffer& out, std::string_view from) {
+[[gnu::always_inline]] inline void append_padded(ByteBuffer& out, std::string_view from) {
   if (from.empty()) return;
   copy_padded(out.reserve(from.size()), from);
   out.extend(from.size());
 }
 
+/// Compares padded bytes, likewise.
+[[gnu::always_inline]] inline bool same_padded(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  for (std::size_t at = 0; at < a.size(); at += sizeof(std::uint64_t)) {
+    std::uint64_t first = 0;
+    std::uint64_t second = 0;
+    std::memcpy(&first, a.data() + at, sizeof first);
+    std::memcpy(&second, b.data() + at, sizeof second);
+    if (first == second) continue;
+    const int same_bits = std::endian::native == std::endian::little ? std::countr_zero(first ^ second)
+                                                                     : std::countl_zero(first ^ second);
+    return at + same_bits / 8 >= a.size();
+  }
+  return true;
+}
+
+/// Sets one member of a struct that lies in bytes. Copying a struct whose members were only just set one by one would
+/// stall the processor.
+template <class Member>
+void write_at(char* start, std::size_t offset, Member value) {
+  std::memcpy(start + offset, &value, sizeof value);
+}
+
+/// Writes a record, with the sizes that its head is to have. `key` is not empty; it and `payload` are padded.
+[[gnu::always_inline]] inline void write_record(char* start, Record::Head head, std::string_view key,
+                                                std::string_view payload) {
+  head.size = sizeof head + key.size() + payload.size();
+  head.key_size = key.size();
+  std::memcpy(start, &head, sizeof head);
+  char* const key_end = copy_padded(start + sizeof head, key);
+  if (!payload.empty()) copy_padded(key_end, payload);
+}
+
 /// Appends bytes that sort as the number does, and mark their own end.
-inline void append_ordered(ByteBuffer& out, std::uint64_t number) {
+[[gnu::always_inline]] inline void append_ordered(ByteBuffer& out, std::uint64_t number) {
   constexpr std::uint64_t one_byte_numbers = 240;
   char* const to = out.reserve(1 + sizeof number);
   if (number < one_byte_numbers) {

@@ -23,7 +23,7 @@ std::uint64_t leading_bytes(std::string_view key) {
   return key.size() >= sizeof bytes ? bytes : bytes & ~(~std::uint64_t{0} >> (8 * key.size()));
 }
 
-bool precedes(std::string_view a, std::string_view b) {
+[[gnu::always_inline]] inline bool precedes(std::string_view a, std::string_view b) {
   for (;; a.remove_prefix(8), b.remove_prefix(8)) {
     const std::uint64_t first = leading_bytes(a);
     const std::uint64_t second = leading_bytes(b);
@@ -108,11 +108,7 @@ void RecordStore::add(std::size_t lane_index, Record::Head head, std::string_vie
 
   Block& block = lane.blocks.back();
   char* const start = block.bytes.get() + block.size;
-  head.size = size;
-  head.key_size = key.size();
-  std::memcpy(start, &head, sizeof head);
-  char* const key_end = key.empty() ? start + sizeof head : copy_padded(start + sizeof head, key);
-  if (!payload.empty()) copy_padded(key_end, payload);
+  write_record(start, head, key, payload);
   block.size += size;
 
   if (!lane.in_order) {
@@ -251,7 +247,7 @@ void RecordCursor::start() {
   for (RecordStore::Reader& reader : readers_) {
     if (reader.next()) heap_.push_back(&reader);
   }
-  std::ranges::sort(heap_, precedes, &RecordStore::Reader::key);
+  std::ranges::sort(heap_, {}, &RecordStore::Reader::key);
 }
 
 Record RecordCursor::next() {

@@ -118,7 +118,8 @@ std::vector<FieldId> identity_of(const Plan& plan, const Level& level) {
   std::erase_if(fields, [&](FieldId field) {
     const Field::Role role = plan.mapping.fields[field].role;
     const bool is_whereabouts = role == Field::Role::file || role == Field::Role::line || role == Field::Role::position;
-    return role == Field::Role::xpath || (is_whereabouts && plan.options.append);
+    return role == Field::Role::xpath || plan.mapping.fields[field].first_row ||
+           (is_whereabouts && plan.options.append);
   });
   return fields;
 }

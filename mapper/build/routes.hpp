@@ -79,6 +79,7 @@ class Routes {
   Routes(const Plan& plan, std::span<const Input> inputs);
 
   [[nodiscard]] const Route& operator[](std::size_t id) const { return *by_id_[id]; }
+  [[nodiscard]] std::size_t size() const { return by_id_.size(); }
   [[nodiscard]] std::span<const Feed> feeds(std::size_t input) const { return feeds_[input]; }
   /// True if rows of this loop are to be written.
   [[nodiscard]] bool is_given(const Level& level) const { return given_[level.id]; }

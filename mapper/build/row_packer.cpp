@@ -23,12 +23,15 @@ void append_identity(std::string& key, const Mapping& mapping, std::span<const F
   for (const FieldId field : fields) append_key(key, mapping.fields[field].type, values[field]);
 }
 
-RowPacker::RowPacker(const Plan& plan, std::span<const Feed> feeds, Origin base) : plan_(plan), base_(base) {
+RowPacker::RowPacker(const Plan& plan, std::span<const Feed> feeds, Origin base)
+    : plan_(plan), base_(base), wants_hints_(base != 0) {
   for (const Feed& feed : feeds) {
     TableWork& table = tables_.emplace_back(TableWork{.feed = &feed});
     table.is_simple = !plan.has_work(feed.table) && feed.route->rules.empty() && feed.nested_route == nullptr &&
                       !feed.route->level->scope->keep_parent;
     table.values.resize(plan.constants.size());
+    table.previous_lead.resize(
+        std::max(feed.route->lead_slots.size(), feed.nested_route ? feed.nested_route->lead_slots.size() : 0));
     for (const Computation& computation : plan.mapping.tables[feed.table].build.compute) {
       table.origins.push_back(plan.origin_of(computation.field));
     }
@@ -161,60 +164,73 @@ void RowPacker::pack_checked(TableWork& table, RowState state) {
 }
 
 bool RowPacker::repeats_lead(TableWork& table, const Route& route) const {
-  const auto value_at = [&](Slot slot) { return table.values[slot]; };
-  if (previous_route_ == &route && std::ranges::equal(route.lead_slots, table.previous_lead, {}, value_at)) return true;
-  table.previous_lead.resize(route.lead_slots.size());
-  std::ranges::transform(route.lead_slots, table.previous_lead.begin(), value_at);
-  return false;
+  bool repeats = previous_route_ == &route;
+  Cell* previous = table.previous_lead.data();
+  for (const Slot slot : route.lead_slots) {
+    const Cell value = table.values[slot];
+    repeats = repeats && value.is_null() == previous->is_null() && same_padded(value.text(), previous->text());
+    *previous++ = value;
+  }
+  return repeats;
 }
 
 void RowPacker::pack_row(TableWork& table, const Route& route, RowState state) {
   const std::size_t start = out_->size();
-  PackedRowHead head{.origin = origin_, .route = route.id, .state = state, .has_lead = !repeats_lead(table, route)};
-  append_raw(*out_, head);
+  const bool has_lead = !repeats_lead(table, route);
+  append_raw(*out_, PackedRowHead());
   const bool was_bad = fault_.has_value();
-  for (std::size_t hop = head.has_lead ? 0 : route.lead; hop < route.hops.size(); ++hop) {
-    if (route.hops[hop].has_values()) pack_hop(route, route.hops[hop], table.values.data());
+  hint_ = 0;
+  for (const Hop& hop : std::span(route.hops).subspan(has_lead ? 0 : route.lead)) {
+    if (hop.has_values()) pack_hop(route, hop, table.values.data());
   }
   if (fault_ && (was_bad || state != RowState::filtered)) {
-    head.state = RowState::bad;
+    state = RowState::bad;
     append_bad_row(*out_, *fault_);
   }
-  previous_route_ = head.state == RowState::live ? &route : nullptr;
+  previous_route_ = state == RowState::live ? &route : nullptr;
   if (out_->size() - start > UINT32_MAX) throw Error(ErrorCode::limit, {batch_->source}, "a row is larger than 4 GB");
-  head.size = out_->size() - start;
-  std::memcpy(out_->data() + start, &head, sizeof head);
+  char* const head = out_->data() + start;
+  write_at(head, offsetof(PackedRowHead, origin), origin_);
+  write_at<std::uint32_t>(head, offsetof(PackedRowHead, size), out_->size() - start);
+  write_at(head, offsetof(PackedRowHead, hint), hint_);
+  write_at(head, offsetof(PackedRowHead, route), route.id);
+  write_at(head, offsetof(PackedRowHead, state), state);
+  write_at(head, offsetof(PackedRowHead, has_lead), has_lead);
 }
 
-void RowPacker::pack_hop(const Route& route, const Hop& hop, const Cell* values) {
+[[gnu::always_inline]] inline void RowPacker::pack_hop(const Route& route, const Hop& hop, const Cell* values) {
+  using Head = HopValues::Head;
   const Level& level = *hop.level;
   const std::size_t start = out_->size();
-  HopValues::Head head;
-  append_raw(*out_, head);
-  if (!hop.key.empty()) {
-    key_.clear();
-    append_identity(key_, plan_.mapping, hop.key, values);
-    out_->append(key_);
-    head.key_size = key_.size();
-  }
+  append_raw(*out_, Head());
+  if (!hop.key.empty()) pack_key(hop, values);
+  const std::size_t position_start = out_->size();
   const bool makes_record =
       hop.kind == Hop::Kind::row || hop.kind == Hop::Kind::group || hop.kind == Hop::Kind::own_part;
   if (makes_record && level.position) {
     const bool is_known = level.kind != Level::Kind::part || hop.kind == Hop::Kind::own_part;
     append_position(*out_, is_known ? values[*level.position] : Cell());
-    head.position_size = out_->size() - start - sizeof head - head.key_size;
   }
   const std::size_t cells_start = out_->size();
   if (hop.kind == Hop::Kind::own_part) {
     const auto cell_at = [&](Slot slot) { return values[slot].is_null() ? plan_.constants[slot].cell : values[slot]; };
-    head.is_void = !level.item->always && !is_cued(*level.item, cell_at);
+    write_at(out_->data() + start, offsetof(Head, is_void), !level.item->always && !is_cued(*level.item, cell_at));
   } else if (!makes_record) {
     pack_cells(*out_, values, hop.key);
-  } else if (!pack_cells(*out_, values, level.stored) && !fault_) {
+  } else if (!level.stored.empty() && !pack_cells(*out_, values, level.stored) && !fault_) {
     fault_ = find_unwritable(plan_, *route.level, level.stored, values);
   }
-  head.cells_size = out_->size() - cells_start;
-  std::memcpy(out_->data() + start, &head, sizeof head);
+  char* const head = out_->data() + start;
+  write_at<std::uint32_t>(head, offsetof(Head, key_size), position_start - start - sizeof(Head));
+  write_at<std::uint32_t>(head, offsetof(Head, cells_size), out_->size() - cells_start);
+  write_at<std::uint16_t>(head, offsetof(Head, position_size), cells_start - position_start);
+}
+
+void RowPacker::pack_key(const Hop& hop, const Cell* values) {
+  key_.clear();
+  append_identity(key_, plan_.mapping, hop.key, values);
+  out_->append(key_);
+  if (hop.scope == 0 && wants_hints_) hint_ = KeyDirectory::hash(space_of(*hop.level, KeyUse::key), key_, "");
 }
 
 }  // namespace xmlmap::building

@@ -14,7 +14,7 @@ namespace xmlmap::building {
 /// One for each thread.
 class RowPacker {
  public:
-  /// The input's lines count from `base`.
+  /// The input's lines count from `base`, which is 0 for rows that no linker will see.
   RowPacker(const Plan& plan, std::span<const Feed> feeds, Origin base);
 
   /// Replaces `out` with the packed rows of `batch`, and returns the highest origin.
@@ -45,9 +45,11 @@ class RowPacker {
   void pack_row(TableWork& table, const Route& route, RowState state);
   [[nodiscard]] bool repeats_lead(TableWork& table, const Route& route) const;
   void pack_hop(const Route& route, const Hop& hop, const Cell* values);
+  void pack_key(const Hop& hop, const Cell* values);
 
   const Plan& plan_;
   Origin base_;
+  bool wants_hints_;
   std::vector<TableWork> tables_;
   std::optional<RowPrograms::Runner> runner_;
 
@@ -58,6 +60,7 @@ class RowPacker {
   std::optional<BadRow> fault_;
   const Route* previous_route_ = nullptr;  ///< null if the row before cannot lend its lead
   std::string key_;
+  std::uint32_t hint_ = 0;
 };
 
 /// Appends the bytes that stand for the values of `fields`, which are in an array by slot.

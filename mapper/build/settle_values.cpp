@@ -161,13 +161,14 @@ bool FrameValues::differs(const Item& item, FieldId id) {
   const Field& field = plan_.mapping.fields[id];
   Cell wanted = values_[id];
   const Cell found = found_[id];
+  if (field.first_row && plan_.mapping.scopes[field.scope].kind != Scope::Kind::loop) return false;
   if (field.role == Field::Role::position || (field.role == Field::Role::name && !item.name)) return false;
   if (field.role == Field::Role::present) return wanted.text() == "true" && found.text() != "true";
   // What a null writes may read back as an empty text.
   const bool is_written_for_null = item.always || item.node->opens_scope || !item.attributes.empty() ||
                                    !item.flags.empty() || item.kind == Step::Kind::text ||
                                    item.kind == Step::Kind::any || item.node->step.position;
-  if (is_written_for_null && wanted.text().empty() && found.text().empty()) return false;
+  if (is_written_for_null && !item.nil && wanted.text().empty() && found.text().empty()) return false;
   if (field.type.is_markup() && item.kind != Step::Kind::attribute && !wanted.is_null()) {
     wanted = arena_.copy(markup_digest(wanted.text(), plan_.root_bindings, plan_.options.limits));
   }

@@ -24,7 +24,8 @@ class Target {
 
   void set(State state) {
     bytes_.clear();
-    append_raw(bytes_, Head{.state = state});
+    append_raw(bytes_, Head());
+    mark(state);
   }
   /// From `bytes()`, which must be padded; what follows them is passed over and returned.
   std::string_view read(std::string_view bytes) {
@@ -43,8 +44,9 @@ class Target {
     append_ordered(bytes_, ordinal);
     if (level.position) append_ordered(bytes_, level.id);
     const std::size_t depth = parent.head().depth + level.depth;
-    const Head own{static_cast<std::uint16_t>(bytes_.size() - sizeof(Head)), static_cast<std::uint16_t>(depth)};
-    std::memcpy(bytes_.data(), &own, sizeof own);
+    write_at<std::uint16_t>(bytes_.data(), offsetof(Head, path_size), bytes_.size() - sizeof(Head));
+    write_at<std::uint16_t>(bytes_.data(), offsetof(Head, depth), depth);
+    mark(State::added);
     return depth <= most_depth && bytes_.size() < longest_path;
   }
   void mark(State state) { bytes_.data()[offsetof(Head, state)] = static_cast<char>(state); }

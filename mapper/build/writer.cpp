@@ -9,6 +9,17 @@
 
 namespace xmlmap::building {
 
+namespace {
+
+std::optional<std::string_view> within_cdata_marks(std::string_view text) {
+  constexpr std::string_view opener = "<![CDATA[";
+  constexpr std::string_view closer = "]]>";
+  if (!text.starts_with(opener) || !text.ends_with(closer)) return std::nullopt;
+  return text.substr(opener.size(), text.size() - opener.size() - closer.size());
+}
+
+}  // namespace
+
 Margin::Margin(const Plan& plan, std::string_view start, std::string_view unit)
     : first_{static_cast<std::uint32_t>(start.size()), static_cast<std::uint32_t>(unit.size())} {
   const bool recurs = std::ranges::any_of(plan.levels, &Level::is_recursion);
@@ -107,7 +118,7 @@ void Writer::leave(const Level& level, const Current& outer) {
   if (level.is_recursion()) unpack(outer.owner);
 }
 
-void Writer::unpack(Record record) {
+[[gnu::always_inline]] inline void Writer::unpack(Record record) {
   const char* at = record.payload().data();
   ScannedCell* const values = values_.data();
   for (const Slot slot : levels_[record.head().level]->stored) values[slot] = unpack_cell(at);
@@ -190,7 +201,7 @@ char* Writer::write_child(char* out, const Item& item, Indent indent) {
 }
 
 /// What `write_element` does, for the most common element.
-inline char* Writer::write_leaf(char* out, const Item& item, Indent indent) {
+[[gnu::always_inline]] inline char* Writer::write_leaf(char* out, const Item& item, Indent indent) {
   const ScannedCell text = values_[*item.value];
   if (!text.plain || wishes_.traces) return write_element(write_margin(out, indent), item, indent);
   const Fragments& fragments = (*tags_)[item.id];
@@ -282,7 +293,12 @@ char* Writer::write_value(char* out, const Item& item, TextPlace place) {
 char* Writer::write_special(char* out, const Item& item, Cell value, TextPlace place) {
   ByteBuffer& storage = passage_->storage;
   storage.truncate(offset_of(out));
-  if (item.content == Item::Content::text || place == TextPlace::attribute) {
+  const std::optional<std::string_view> marked =
+      plan_.mapping.xml.cdata_marks ? within_cdata_marks(value.text()) : std::nullopt;
+  if (marked && place == TextPlace::content &&
+      (item.content == Item::Content::text || item.content == Item::Content::cdata)) {
+    append_cdata(storage, *marked);
+  } else if (item.content == Item::Content::text || place == TextPlace::attribute) {
     append_escaped(storage, value, place);
   } else if (item.content == Item::Content::cdata) {
     append_cdata(storage, value.text());

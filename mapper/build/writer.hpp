@@ -75,7 +75,9 @@ class Writer {
   char* write_child(char* out, const Item& item, Indent indent);
   char* write_attribute(char* out, const Item& item);
   char* write_value(char* out, const Item& item, TextPlace place);
-  char* write_margin(char* out, Indent indent) { return write_padded(out, {margin_, indent.size}); }
+  [[gnu::always_inline]] char* write_margin(char* out, Indent indent) {
+    return write_padded(out, {margin_, indent.size});
+  }
   char* write_text(char* out, std::string_view text);
   void begin_edit(const char* out, std::uint64_t at, std::uint64_t erased);
   [[nodiscard]] bool traces_current() const { return wishes_.traces && current_.owner.head().origin != 0; }
@@ -96,7 +98,9 @@ class Writer {
   [[nodiscard]] Fragments::Name picked_name(const Item& item);
   char* write_special(char* out, const Item& item, Cell value, TextPlace place);
 
-  char* write_padded(char* out, std::string_view text) { return copy_padded(room(out, text.size()), text); }
+  [[gnu::always_inline]] char* write_padded(char* out, std::string_view text) {
+    return copy_padded(room(out, text.size()), text);
+  }
   char* room(char* out, std::size_t size) {
     return size <= static_cast<std::size_t>(limit_ - out) ? out : grow(out, size);
   }

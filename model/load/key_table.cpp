@@ -39,6 +39,7 @@ std::vector<Key> make_key_table() {
       {S::directive, "$trim", K::flag, "Strips outer white space, here and below."},
       {S::directive, "$format", K::text, "The pattern of a date or time in the XML."},
       {S::directive, "$null", K::word, "What build writes for null.", "omit empty nil"},
+      {S::directive, "$first-row", K::flag, "Build takes this column of a group or document from its first row."},
       {S::directive, "$cdata", K::flag, "Build writes the text as CDATA."},
       {S::directive, "$value", K::text, "A constant for build to write."},
       {S::directive, "$ref", K::text, "A parameter, or a column from here or further out, for build to write."},
@@ -86,6 +87,7 @@ std::vector<Key> make_key_table() {
       {S::xml, "declaration", K::flag, "Whether to write the XML declaration."},
       {S::xml, "doctype", K::text, "A document type declaration."},
       {S::xml, "stylesheet", K::text, "The address of a stylesheet to name."},
+      {S::xml, "cdata-marks", K::flag, "A text wrapped in <![CDATA[ and ]]> is written as a CDATA section."},
 
       {S::embedded, "column", K::text, "The column that holds a document."},
       {S::embedded, "keep", K::texts, "Other columns to pass on, as NAME or NAME TYPE."},

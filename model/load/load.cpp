@@ -78,6 +78,7 @@ XmlFormat read_xml_format(const Yaml& map) {
   format.declaration = keys.flag("declaration").value_or(format.declaration);
   format.doctype = keys.text("doctype").value_or("");
   format.stylesheet = keys.text("stylesheet").value_or("");
+  format.cdata_marks = keys.flag("cdata-marks").value_or(false);
   return format;
 }
 

@@ -17,8 +17,9 @@ using Names = std::initializer_list<std::string_view>;
 bool is_among(std::string_view name, Names names) { return std::ranges::find(names, name) != names.end(); }
 
 bool suits(std::string_view directive, const Step& step) {
-  const bool is_about_text = is_among(directive, {"$column", "$many", "$separator", "$default", "$required", "$trim",
-                                                  "$format", "$null", "$value", "$ref", "$count", "$sum"});
+  const bool is_about_text =
+      is_among(directive, {"$column", "$many", "$separator", "$default", "$required", "$first-row", "$trim", "$format",
+                           "$null", "$value", "$ref", "$count", "$sum"});
   switch (step.kind) {
     case Step::Kind::document:
       return directive == "$trim";
@@ -76,7 +77,7 @@ void check_directives(const Draft& draft) {
   allow_one_of(keys, {"$column", "$value", "$ref", "$count", "$sum"});
   require_beside(keys, {"$key", "$keep-parent"}, is_loop, "$loop");
   require_beside(keys, {"$whole"}, is_loop || is_group, "$loop or $group");
-  require_beside(keys, {"$default", "$required", "$format"}, keys.find("$column") != nullptr, "$column");
+  require_beside(keys, {"$default", "$required", "$first-row", "$format"}, keys.find("$column") != nullptr, "$column");
   require_beside(keys, {"$many"}, !draft.fields.empty(), "a column");
   require_beside(keys, {"$separator"}, keys.word<Field::Many>("$many") == Field::Many::join, "$many: join");
   if (keys.word<Node::Null>("$null") == Node::Null::nil && !draft.step.is_element()) {
@@ -106,6 +107,7 @@ void read_value_directives(const Draft& draft, Field& field) {
   }
   field.separator = keys.text("$separator").value_or(field.separator);
   field.required = keys.flag("$required").value_or(false);
+  field.first_row = keys.flag("$first-row").value_or(false);
   if (const auto pattern = keys.text("$format")) {
     if (const auto fault = pattern_fault(*pattern, field.type)) fail_at(keys.place("$format"), "$format: " + *fault);
     field.format = *pattern;

@@ -1,0 +1,54 @@
+#include <boost/test/unit_test.hpp>
+
+#include "tests/support/building.hpp"
+
+using namespace xmlmap;
+using namespace xmlmap::test;
+
+BOOST_AUTO_TEST_SUITE(build_outputs)
+
+const std::string per_id = R"(tree: {d: {"@id": id, r: {$loop: r, $column: v}}})";
+
+BOOST_AUTO_TEST_CASE(a_pattern_gives_a_file_for_each_value_and_no_value_leaves_the_folder) {
+  Building building(per_id);
+  building.run({{"r.csv", "id,v\nA,1\n../up,2\nA,3\n"}}, "out/{id}.xml");
+  BOOST_TEST(building.scratch.read("out/A.xml") == "<d id=\"A\"><r>1</r><r>3</r></d>\n");
+  BOOST_TEST(building.scratch.has("out/%2E.%2Fup.xml"));
+  BOOST_TEST(building.summary.documents == 2);
+}
+
+BOOST_AUTO_TEST_CASE(documents_that_would_share_a_file_are_an_error_and_none_is_written) {
+  Building building(R"(tree: {d: {"@id": id, "@day": day, r: {$loop: r, $column: v}}})");
+  const TableFiles tables = {{"r.csv", "id,day,v\nA,1,1\nA,2,2\n"}};
+  BOOST_TEST(contains(building.error(tables, "out/{id}.xml").what(), "r.csv:3"));
+  BOOST_TEST(contains(building.error(tables, "out/one.xml").what(), "{day}"));
+  BOOST_TEST(!building.scratch.has("out"));
+}
+
+BOOST_AUTO_TEST_CASE(a_folder_takes_the_names_in_the_file_column) {
+  Building building("tree: {d: {$loop: r, $file: file, v: v}}");
+  building.run({{"r.csv", "file,v\nin/a.xml,1\nother/a.xml,2\n"}}, "out/");
+  BOOST_TEST(building.scratch.read("out/a.xml") == "<d><v>1</v></d>\n");
+  BOOST_TEST(building.scratch.read("out/other%2Fa.xml") == "<d><v>2</v></d>\n");
+}
+
+BOOST_AUTO_TEST_CASE(each_part_of_a_split_has_its_own_totals_and_none_is_empty) {
+  Building building(R"(tree: {d: {"@n": {$count: r}, r: {$loop: r, $column: v integer}}})");
+  building.with_rejects().options.split = 2;
+  building.run({{"r.csv", "v\n1\nx\n2\n3\n4\ny\n"}}, "part{n}.xml");
+  BOOST_TEST(building.scratch.run("cat part*.xml").out ==
+             "<d n=\"2\"><r>1</r><r>2</r></d>\n<d n=\"2\"><r>3</r><r>4</r></d>\n");
+}
+
+BOOST_AUTO_TEST_CASE(embedded_documents_go_into_a_column_or_between_separators) {
+  Building in_column("embedded: {column: doc, keep: [id]}\ntree: {c/n: {$loop: r, $column: v}}");
+  in_column.run({{"r.csv", "id,v\n1,a\n2,b\n1,c\n"}}, "out.csv");
+  BOOST_TEST(in_column.scratch.read("out.csv") == "id,doc\n1,<c><n>a</n><n>c</n></c>\n2,<c><n>b</n></c>\n");
+
+  Building separated("embedded: {separator: \"\\n\\n\"}\ntree: {c: {$loop: r, $column: v}}");
+  BOOST_TEST(separated.xml({{"r.csv", "v\na\nb\n"}}) == "<c>a</c>\n\n<c>b</c>");
+  BOOST_TEST(
+      contains(separated.error({{"r.csv", "v\n\"a\n\nb\"\n"}}).what(), "r.csv:2: the document holds the separator"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
