@@ -11,6 +11,10 @@ namespace xmlmap {
 
 /// `text:`. What is optional here is found by the reader, or has a default for the writer, when it is not stated.
 struct TextFormat {
+  enum class Quoting { needed, always, never };
+  /// What a line may have besides ending early.
+  enum class Ragged { no, empty_fields, any_fields };
+
   std::optional<std::string> delimiter;
   std::optional<char> quote = '"';
   std::optional<bool> header;  ///< unstated: a delimited table has one, a fixed-width table has none
@@ -26,11 +30,13 @@ struct TextFormat {
   std::optional<std::size_t> record_length;
 
   bool byte_order_mark = false;  ///< for writing UTF-8
-  bool ragged = false;           ///< a line may end early, or go on with empty fields
-  std::string initiator;         ///< stands before the first field of each line
-  std::string terminator;        ///< stands after the last
-  std::string continuation;      ///< the code of a line that continues the one before it
-  std::string filler;            ///< the character of the lines that fill the last block
+  Quoting quoting = Quoting::needed;
+  bool nulls = true;  ///< false: an empty or missing field is read as the empty string
+  Ragged ragged = Ragged::no;
+  std::string initiator;     ///< stands before the first field of each line
+  std::string terminator;    ///< stands after the last
+  std::string continuation;  ///< the code of a line that continues the one before it
+  std::string filler;        ///< the character of the lines that fill the last block
   std::size_t blocking_factor = 1;
 };
 
@@ -69,6 +75,7 @@ struct FixedWidth {
   std::size_t width = 0;
   Align align = Align::left;
   char pad = ' ';
+  bool strips = true;  ///< false: reading keeps the padding
   int implied_decimals = 0;
 };
 
@@ -94,7 +101,7 @@ struct TableLayout {
   std::string name;
   std::vector<ColumnLayout> columns;
   TextFormat text;
-  std::optional<std::string> record;  ///< its code in a multi-record file
+  std::optional<std::string> record;  ///< its code in a multi-record file; empty for lines that have none
 
   std::optional<std::size_t> parent;         ///< the table of the nearest loop around it, if that is in the same list
   std::vector<std::size_t> primary_key;      ///< columns; empty if there is no key or a part of it is not among them

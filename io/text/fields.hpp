@@ -21,6 +21,7 @@ class DelimitedFields {
 
   /// False if the text is no value of the column.
   [[nodiscard]] bool take(const RecordType& type, const Slot& /*slot*/, Cell& cell) {
+    if (!type.layout.text.nulls && next_text().empty()) cell = Cell::empty();
     if (at_++ >= count_) return true;
     const TextField& field = fields_[at_ - 1];
     const std::optional<std::string>& null_text = type.layout.text.null_text;
@@ -90,9 +91,12 @@ class FixedFields {
     const ColumnLayout& column = type.layout.columns[slot.index];
     const FixedWidth& fixed = *column.fixed;
     const std::string_view field = cut(slot.size);
-    cell = without_padding(field, fixed, column.type, arena_);
+    cell = fixed.strips || field.empty() || !column.type.is_verbatim()
+               ? without_padding(field, fixed, column.type, arena_)
+               : Cell::padded(field);
+    if (cell.is_null() && !type.layout.text.nulls) cell = Cell::empty();
     if (type.layout.text.null_text == cell.text()) cell = {};
-    if (fixed.implied_decimals == 0 || cell.is_null()) return true;
+    if (fixed.implied_decimals == 0 || cell.size() == 0) return true;
     const std::optional<Cell> number = with_decimal_point(cell.text(), fixed.implied_decimals, arena_);
     cell = number.value_or(cell);
     return number.has_value();

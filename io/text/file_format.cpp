@@ -186,7 +186,8 @@ void add_openings(FileFormat& format) {
 RecordType record_type_of(std::size_t table, TableLayout layout, const FoundDialect& found) {
   RecordType type{.table = table, .fixed = is_fixed_width(layout), .dialect = dialect_of(layout, found)};
   type.codes = layout.rules.codes;
-  if (type.codes.empty() && layout.record) type.codes.push_back({layout.text.record_at, *layout.record});
+  if (type.codes.empty() && !layout.record.value_or("").empty())
+    type.codes.push_back({layout.text.record_at, *layout.record});
   type.layout = std::move(layout);
   add_column_slots(type);
   return type;
@@ -214,14 +215,15 @@ std::string RecordType::code_text() const {
 Dialect dialect_of(const TableLayout& layout, const FoundDialect& found) {
   const TextFormat& text = layout.text;
   const bool bare =
-      !text.initiator.empty() || !text.terminator.empty() || !text.continuation.empty() ||
+      text.quoting == TextFormat::Quoting::never || !text.initiator.empty() || !text.terminator.empty() ||
+      !text.continuation.empty() ||
       std::ranges::any_of(layout.columns, [](const auto& column) { return column.holds != Holds::field; });
   return {.delimiter = text.delimiter.value_or(found.delimiter),
           .quote = bare ? std::nullopt : text.quote,
           .initiator = text.initiator,
           .terminator = text.terminator,
           .skips_spaces = found.skips_spaces,
-          .quotes_all = found.quotes_all};
+          .quotes_all = found.quotes_all || (text.quoting == TextFormat::Quoting::always && !text.null_text)};
 }
 
 bool is_fixed_width(const TableLayout& layout) {
@@ -237,7 +239,7 @@ TableLayout in_own_file(TableLayout layout) {
   layout.rules = {};
   TextFormat& text = layout.text;
   text.quote = text.quote.value_or('"');
-  text.ragged = false;
+  text.ragged = TextFormat::Ragged::no;
   text.record_length.reset();
   text.initiator = text.terminator = text.continuation = text.filler = "";
   for (ColumnLayout& column : layout.columns) {

@@ -56,6 +56,7 @@ struct RecordType {
   std::vector<ValueReader> readers;         ///< for each column
   std::vector<ValueWriter> writers;
 
+  [[nodiscard]] bool is_ragged() const { return layout.text.ragged != TextFormat::Ragged::no; }
   /// For messages: "01", or "3 at 8, P at 14".
   [[nodiscard]] std::string code_text() const;
 };

@@ -81,7 +81,7 @@ std::vector<std::string_view> LineFolder::fields() const {
   fields.push_back(std::string_view(record_).substr(start));
 
   const std::size_t wanted = std::reduce(field_counts_.begin(), field_counts_.end());
-  const std::size_t fewest = type_->layout.text.ragged && rest_size_ == 0 && wanted > 0 ? wanted : fields.size();
+  const std::size_t fewest = type_->is_ragged() && rest_size_ == 0 && wanted > 0 ? wanted : fields.size();
   while (fields.size() > fewest && fields.back().empty()) fields.pop_back();
   fields.resize(std::max(fields.size(), fewest));
   return fields;

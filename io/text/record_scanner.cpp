@@ -99,7 +99,7 @@ inline bool RecordScanner::has_codes(const RecordType& type) const {
 inline bool RecordScanner::is_empty() const {
   const std::vector<TextField>& fields = record_.fields;
   if (fields.size() > 1) {
-    return fields[0].is_nothing() && std::ranges::all_of(fields, &TextField::is_nothing) &&
+    return fields[0].is_nothing() && format_.text.nulls && std::ranges::all_of(fields, &TextField::is_nothing) &&
            record_.row.fault == Splitter::Fault::none;
   }
   // Blanks are a value where one field is the whole row. Ctrl-Z ends some files from banks.

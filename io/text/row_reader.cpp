@@ -111,7 +111,7 @@ void RowReader::read_repeats(const RecordType& parent, Fields& fields) {
                    .reason = "expected the number of rows that follow in the line, found " + in_quotes(text)});
     }
   }
-  const bool blanks_may_follow = type.fixed || parent.layout.text.ragged;
+  const bool blanks_may_follow = type.fixed || parent.is_ragged();
   const auto has_another = [&] {
     if (fields.left() == 0 || (blanks_may_follow && fields.is_blank_to_end())) return false;
     const std::vector<std::string>& until = rules.repeat->until;
@@ -139,6 +139,12 @@ void RowReader::add(const RecordType& type, const TextRecord& record, std::optio
   if (fault_) add_flaw(type.table, batch_.tables[type.table].size() - 1);
 }
 
+bool RowReader::passes_over_end(const RecordType& type) {
+  if (type.layout.text.ragged != TextFormat::Ragged::any_fields) return false;
+  ++long_lines_;
+  return true;
+}
+
 // A line of the wrong shape explains its misfits, so that fault replaces theirs.
 
 inline void RowReader::add_delimited(const RecordType& type) {
@@ -147,7 +153,8 @@ inline void RowReader::add_delimited(const RecordType& type) {
   if (type.field_counts) row[*type.field_counts] = field_counts_of(*record_, fields, batch_.arena);
   if (record_->row.fault != Splitter::Fault::none) {
     fault_ = splitting_fault(type, record_->row.fault);
-  } else if (fields.taken() != fields.count() && !(type.layout.text.ragged && fields.is_blank_to_end())) {
+  } else if (fields.taken() != fields.count() &&
+             !(type.is_ragged() && (fields.is_blank_to_end() || passes_over_end(type)))) {
     fault_ = field_count_fault(type, fields.taken(), fields.count());
   }
 }
@@ -160,7 +167,7 @@ inline void RowReader::add_fixed(const RecordType& type) {
   if (fields.split_a_character()) {
     fault_ = {type.layout.name, "", "a field ends in the middle of a character",
               "check the widths, text.width-unit and text.encoding"};
-  } else if (!fields.is_blank_to_end()) {
+  } else if (!fields.is_blank_to_end() && !passes_over_end(type)) {
     fault_ = {type.layout.name, "",
               fmt::format("the line is {} wide, and its columns end at {}", width, fields.taken()),
               "check the widths and text.width-unit; for a file with no line ends, state text.record-length"};

@@ -34,6 +34,13 @@ void append_mark(ByteBuffer& out, std::string_view mark) {
   for (const char byte : mark) out.append(byte);
 }
 
+bool quotes_always(const RecordType& type) {
+  return type.layout.text.quoting == TextFormat::Quoting::always && !type.fixed && type.dialect.quote;
+}
+
+/// The mapping has asked for values as they are, whether or not they read back.
+bool writes_as_is(const RecordType& type) { return type.layout.text.quoting == TextFormat::Quoting::never; }
+
 bool has_line_end(std::string_view text) { return std::ranges::any_of(text, is_line_end); }
 
 bool holds_record_end(std::string_view line, const Dialect& dialect) {
@@ -108,7 +115,8 @@ std::optional<RowText> RowWriter::write(const RecordType& type, const Cell* row)
     fits = write_slots(type, row, Quotes::always, text);
   }
   if (fits && text.repeat_at) fits = check_end_of_repeats(type, out_.view().substr(start + *text.repeat_at));
-  if (fits && check_line(type, row, out_.view().substr(start))) return text;
+  const std::string_view line = out_.view().substr(start);
+  if (fits && (writes_as_is(type) || check_reads_back(type, line)) && check_values(type, row, line)) return text;
   out_.truncate(start);
   return std::nullopt;
 }
@@ -149,6 +157,7 @@ bool RowWriter::write_slots(const RecordType& type, const Cell* row, Quotes firs
 }
 
 void RowWriter::write_constant(const RecordType& type, const Slot& slot) {
+  if (quotes_always(type)) return append_quoted(out_, slot.code, *type.dialect.quote);
   if (slot.kind == Slot::Kind::code) return append_mark(out_, slot.code);
   if (!type.fixed) return;
   const auto& columns = type.layout.columns;
@@ -161,6 +170,7 @@ inline bool RowWriter::write_delimited(const RecordType& type, std::size_t colum
   const Dialect& dialect = type.dialect;
   const std::optional<std::string>& null_text = type.layout.text.null_text;
   const std::string_view text = cell.text();
+  if (quotes_always(type) && !(cell.is_null() && null_text)) quotes = Quotes::always;
   if (cell.is_null() && quotes == Quotes::if_needed) {
     if (null_text) out_.append(*null_text);
     return true;
@@ -168,7 +178,7 @@ inline bool RowWriter::write_delimited(const RecordType& type, std::size_t colum
   // Framed records, which never have quotes, know no difference between null and empty.
   const bool needs_quotes_if_empty = dialect.quote || (!type.layout.text.quote && !null_text);
   const bool reads_as_null = text == null_text || (text.empty() && needs_quotes_if_empty);
-  if (quotes == Quotes::if_needed && !reads_as_null && !holds_special(text, dialect)) {
+  if (writes_as_is(type) || (quotes == Quotes::if_needed && !reads_as_null && !holds_special(text, dialect))) {
     copy_in_strides(text, out_.reserve(text.size()));
     out_.extend(text.size());
   } else if (dialect.quote) {
@@ -253,7 +263,7 @@ bool RowWriter::check_end_of_repeats(const RecordType& type, std::string_view ta
                 "the field after them must start as the repeat's until says");
 }
 
-bool RowWriter::check_line(const RecordType& type, const Cell* row, std::string_view line) {
+bool RowWriter::check_reads_back(const RecordType& type, std::string_view line) {
   if (starts_misleadingly(type, line)) {
     return refuse(type, std::nullopt, in_quotes(line) + " would not read back as a row",
                   "change the first value, or state text.quote or another text.comment");
@@ -264,12 +274,17 @@ bool RowWriter::check_line(const RecordType& type, const Cell* row, std::string_
   }
   if (format_.has_rival_codes && !type.codes.empty()) {
     RecordScanner scanner(format_, line, 1, read_back_, scratch_, arena_);
-    if (scanner.next() && read_back_.type != nullptr && read_back_.type->codes != type.codes) {
+    if (scanner.next() && read_back_.type != nullptr && !read_back_.type->codes.empty() &&
+        read_back_.type->codes != type.codes) {
       return refuse(type, std::nullopt,
                     fmt::format("{} would read back as a row of {}", in_quotes(line), read_back_.type->layout.name),
                     "change the value that spells the code " + read_back_.type->code_text());
     }
   }
+  return true;
+}
+
+bool RowWriter::check_values(const RecordType& type, const Cell* row, std::string_view line) {
   if (type.field_counts && !parse_field_counts(row[*type.field_counts].text())) {
     return refuse(type, type.field_counts,
                   "expected numbers of fields, such as 12 9, found " + in_quotes(row[*type.field_counts].text()),

@@ -44,7 +44,8 @@ class RowWriter {
   void write_constant(const RecordType& type, const Slot& slot);
   [[nodiscard]] bool starts_misleadingly(const RecordType& type, std::string_view line) const;
   bool check_end_of_repeats(const RecordType& type, std::string_view tail);
-  bool check_line(const RecordType& type, const Cell* row, std::string_view line);
+  bool check_reads_back(const RecordType& type, std::string_view line);
+  bool check_values(const RecordType& type, const Cell* row, std::string_view line);
   bool check_encoding(const RecordType& type, const Cell* row);
   bool refuse(const RecordType& type, std::optional<std::size_t> column, std::string reason, std::string hint);
 

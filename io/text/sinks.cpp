@@ -100,7 +100,8 @@ bool is_ordinary_csv(const FileFormat& format) {
   const TextFormat& text = format.text;
   const auto is_column = [](const Slot& slot) { return slot.kind == Slot::Kind::column && !slot.when; };
   return !type.fixed && !type.slots.empty() && type.dialect.quote && type.dialect.delimiter.size() == 1 &&
-         !text.null_text && !text.encoding && text.comments.empty() && std::ranges::all_of(type.slots, is_column);
+         text.quoting == TextFormat::Quoting::needed && !text.null_text && !text.encoding && text.comments.empty() &&
+         std::ranges::all_of(type.slots, is_column);
 }
 
 class TextTablesSink final : public TableSink {

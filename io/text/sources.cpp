@@ -65,6 +65,10 @@ class TextSource final : public TableSource {
     std::vector<std::string> notes = notes_;
     const std::string& name = input_->name();
     if (empty_rows_ > 0) notes.push_back(fmt::format("{}: skipped {}", name, counted(empty_rows_, "empty row")));
+    if (long_lines_ > 0) {
+      notes.push_back(
+          fmt::format("{}: passed over values after the last column in {}", name, counted(long_lines_, "line")));
+    }
     if (lines_after_last_ > 0) {
       notes.push_back(
           fmt::format("{}: passed over {} after the last record", name, counted(lines_after_last_, "line")));
@@ -91,6 +95,7 @@ class TextSource final : public TableSource {
       add(rows, record);
     }
     empty_rows_ += scanner.empty_rows();
+    long_lines_ += rows.long_lines();
   }
 
   void add_in_context(RowReader& rows, const TextRecord& record) {
@@ -117,6 +122,7 @@ class TextSource final : public TableSource {
   const RecordType* last_ = nullptr;
   std::size_t lines_after_last_ = 0;
   mutable std::atomic<std::size_t> empty_rows_ = 0;
+  mutable std::atomic<std::size_t> long_lines_ = 0;
 };
 
 /// Reads the rows under `header`, whose positions are those of the columns of `layout`.
@@ -181,6 +187,11 @@ std::unique_ptr<TableSource> text_table_source(std::unique_ptr<ByteSource> strea
 
 std::unique_ptr<TableSource> text_records_source(std::unique_ptr<ByteSource> stream, std::string name,
                                                  std::vector<TableLayout> layouts, const TextOptions& options) {
+  for (const TableLayout& layout : layouts) {
+    if (layout.record != "") continue;
+    throw Error(ErrorCode::mapping, {name}, fmt::format("the lines of {} have no code to be told by", layout.name),
+                "record: {} is for flatten alone; give the table a code");
+  }
   auto input = std::make_unique<TextInput>(std::move(stream), std::move(name), layouts.at(0).text, options);
   return source_by_position(std::move(input), std::move(layouts), options);
 }

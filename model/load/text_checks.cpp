@@ -36,6 +36,7 @@ void check_marks(const TextFormat& text, const Place& place) {
                          text.null_text->find(delimiter) != std::string::npos)) {
     fail_at(place, "null-text cannot hold the delimiter, the quote or a line break");
   }
+  if (text.quoting == TextFormat::Quoting::always && !text.quote) fail_at(place, "quoting: always needs a quote");
   if (text.thousands == text.decimal.value_or(".")) {
     fail_at(place, "thousands and decimal are the same mark", "set decimal too");
   }
@@ -113,6 +114,7 @@ void check_record_table(const Table& table, const Mapping& mapping) {
     fail_at(table.place, fmt::format("{} changes a setting of the whole multi-record file", table.name),
             "encoding, newline, comment, width-unit, record-length, continuation and filler go in the mapping's text");
   }
+  if (table.record->empty()) return;
   if (table.record == table.text.continuation) fail_at(table.place, table.name + " has the code of a continuation");
   for (const RecordRules::Code& code : codes_of(table)) {
     if (has_widths(table) || code.text.find(table.text.delimiter.value_or(",")) == std::string::npos) continue;

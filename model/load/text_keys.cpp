@@ -84,7 +84,7 @@ void read_record(const Yaml& record, Table& table) {
   }
   std::ranges::sort(codes, {}, &RecordRules::Code::position);
   table.record = codes.empty() ? record.text : codes.front().text;
-  if (table.record->empty()) fail_at(record.place, std::string(wanted));
+  if (table.record->empty() && !record.is_map()) fail_at(record.place, std::string(wanted));
 }
 
 /// `1`, `0..1` or `1..`
@@ -148,7 +148,10 @@ std::span<const Key> text_keys() {
       {S::text, "width-unit", K::word, "What the widths of fields count.", "characters bytes"},
       {S::text, "record-length", K::number, "The length of each record, in a file with no line ends."},
       {S::text, "byte-order-mark", K::flag, "Whether to start a UTF-8 file with one."},
-      {S::text, "ragged", K::flag, "Whether a line may end early, or go on with empty fields."},
+      {S::text, "quoting", K::word, "Which fields get quotes.", "needed always never"},
+      {S::text, "nulls", K::flag, "Whether an empty field is null, and not the empty string."},
+      {S::text, "ragged", K::word, "Whether a line may end early, and go on with empty or any fields.",
+       "false true any"},
       {S::text, "initiator", K::text, "What stands before the first field of each line."},
       {S::text, "terminator", K::text, "What stands after the last field of each line."},
       {S::text, "continuation", K::text, "The code of a line that continues the record before it."},
@@ -170,7 +173,7 @@ std::span<const Key> text_keys() {
       {S::column, "format", K::text, "The pattern of a date or time."},
       {S::column, "width", K::number, "The width of the field in a fixed-width line."},
       {S::column, "align", K::word, "The side of the field that the value keeps to.", "left right"},
-      {S::column, "pad", K::text, "The character that fills the field."},
+      {S::column, "pad", K::text, "The character that fills the field, or `none` to keep blanks on reading."},
       {S::column, "implied-decimals", K::number, "How many of the last digits are decimal places."},
       {S::column, "holds", K::word, "What of the line the column takes.", "field rest field-counts"},
       {S::column, "when", K::map, "The values of an earlier column with which the line has this field."},
@@ -196,7 +199,9 @@ TextFormat read_text_format(const Yaml& map, TextFormat format) {
     format.comments.push_back(prefix.text);
   }
   format.byte_order_mark = keys.flag("byte-order-mark").value_or(format.byte_order_mark);
-  format.ragged = keys.flag("ragged").value_or(format.ragged);
+  format.quoting = keys.word<TextFormat::Quoting>("quoting").value_or(format.quoting);
+  format.nulls = keys.flag("nulls").value_or(format.nulls);
+  format.ragged = keys.word<TextFormat::Ragged>("ragged").value_or(format.ragged);
   read_record_framing(keys, format);
   return format;
 }
@@ -232,7 +237,8 @@ void read_column_layout(const Keys& keys, ColumnLayout& column) {
   fixed.width = positive_number(keys, "width");
   fixed.align = keys.word<FixedWidth::Align>("align").value_or(column.type.is_number() ? FixedWidth::Align::right
                                                                                        : FixedWidth::Align::left);
-  if (keys.find("pad")) fixed.pad = ascii_character(keys, "pad")[0];
+  fixed.strips = keys.text("pad") != "none";
+  if (keys.find("pad") && fixed.strips) fixed.pad = ascii_character(keys, "pad")[0];
   const std::size_t places = keys.number("implied-decimals").value_or(0);
   if (places > fixed.width || (places > 0 && column.type.kind != TypeKind::decimal)) {
     fail_at(keys.place("implied-decimals"), "implied-decimals needs a decimal column that is at least as wide");

@@ -79,6 +79,11 @@ BOOST_AUTO_TEST_CASE(null_text_stands_for_null_and_for_no_value) {
   BOOST_TEST(write_text(layouts, {{0, {"x", "NA"}}}).bad.at(0).column == "b");
 }
 
+BOOST_AUTO_TEST_CASE(pad_none_keeps_the_blanks_that_a_line_has) {
+  const auto layouts = with_widths("a, b", "{name: a, width: 3, pad: none}, {name: b, width: 2}", "{nulls: false}");
+  BOOST_TEST(read_text(layouts, "x  y \nx \n").shown == "x  |y\nx |\n");
+}
+
 BOOST_AUTO_TEST_CASE(a_header_is_there_only_if_stated) {
   const auto layouts = with_widths("amount integer", "{name: amount, width: 4, pad: 0}", "{header: true}");
   BOOST_TEST(rewrite_text(layouts, "AMT\n0012\n") == "amou\n0012\n");

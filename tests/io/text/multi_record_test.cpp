@@ -164,6 +164,12 @@ BOOST_AUTO_TEST_CASE(after_the_last_record_only_what_is_no_record_is_passed_over
   BOOST_TEST(read_text(layouts, "O,1,2\nL,x\nO,3,4\n").bad.at(0).place.line == 3);
 }
 
+BOOST_AUTO_TEST_CASE(lines_with_no_code_are_written_but_not_read) {
+  const auto layouts = orders("{record: {}}", "{record: {}, text: {delimiter: ;, quoting: always}}");
+  BOOST_TEST(write_text(layouts, {{0, {"1", "2"}}, {1, {"x"}}}).text == "1,2\n\"x\"\n");
+  BOOST_TEST((error_of([&] { return read_text(layouts, "1,2\n"); }).code() == ErrorCode::mapping));
+}
+
 BOOST_AUTO_TEST_CASE(a_record_type_with_a_file_to_itself_is_plain_csv) {
   std::string text;
   std::vector<std::unique_ptr<ByteSink>> streams;

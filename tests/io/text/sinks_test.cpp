@@ -52,6 +52,12 @@ BOOST_AUTO_TEST_CASE(without_quotes_a_value_that_needs_them_is_a_bad_row) {
   BOOST_TEST(text_of({"", std::nullopt}, "text: {quote: none, null-text: '\\N'}") == "a,b\n,\\N\n");
 }
 
+BOOST_AUTO_TEST_CASE(quoting_may_be_always_or_never) {
+  BOOST_TEST(text_of({"1", std::nullopt}, "text: {quoting: always}") == "\"a\",\"b\"\n\"1\",\"\"\n");
+  BOOST_TEST(text_of({"x,\"\n", ""}, "text: {quoting: never}") == "a,b\nx,\"\n,\n");
+  BOOST_TEST(write_text(text_table("a", "text: {quoting: never}"), {{0, {std::nullopt}}}).text == "a\n\n");
+}
+
 BOOST_AUTO_TEST_CASE(numbers_and_dates_take_the_stated_spelling) {
   const auto layouts = text_table("n decimal, d date", "text: {decimal: ',', thousands: ., date-format: dd/MM/yyyy}");
   BOOST_TEST(write_text(layouts, {{0, {"1200.50", "2027-01-04"}}}).text == "n,d\n\"1.200,50\",04/01/2027\n");

@@ -114,6 +114,17 @@ BOOST_AUTO_TEST_CASE(ragged_lines_may_end_early_or_go_on_with_empty_fields) {
   BOOST_TEST(rows_of("a,b\n2,3,,4\n", "text: {ragged: true}") == "in.txt:2: expected 2 fields, found 4");
 }
 
+BOOST_AUTO_TEST_CASE(ragged_any_passes_over_further_values_and_counts_their_lines) {
+  const TextRead read = read_text(text_table("a, b", "text: {ragged: any}"), "a,b\n1,2,3\n4,5,\n");
+  BOOST_TEST(read.shown == "1|2\n4|5\n");
+  BOOST_TEST(read.notes.at(0) == "in.txt: passed over values after the last column in 1 line");
+}
+
+BOOST_AUTO_TEST_CASE(without_nulls_an_empty_or_missing_text_is_the_empty_string) {
+  const auto layouts = text_table("a, n integer, b", "text: {nulls: false, ragged: true}");
+  BOOST_TEST(read_text(layouts, "a,n,b\n,,\n\nx\n").shown == "|~|\nx|~|\n");
+}
+
 BOOST_AUTO_TEST_CASE(text_after_a_closing_quote_is_a_bad_row) {
   BOOST_TEST(rows_of("a,b\n\"x\"y,2\n") == "in.txt:2: a field goes on after its closing quote");
   BOOST_TEST(rows_of("a,b\n\"x\" ,2\n") == "x|2\n");
