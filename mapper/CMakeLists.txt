@@ -1,3 +1,7 @@
+find_package(Boost REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+
 add_library(xmlmap_mapper STATIC)
 xmlmap_add_sources(xmlmap_mapper)
-target_link_libraries(xmlmap_mapper PUBLIC xmlmap_io)
+target_link_libraries(xmlmap_mapper PUBLIC xmlmap_io PRIVATE Boost::headers PkgConfig::utf8proc)

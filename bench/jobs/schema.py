@@ -24,7 +24,8 @@ def large_schema(bench: Bench) -> tuple[str, str]:
         return "UBL 2.1", str(UBL)
     note = f"<xs:annotation><xs:documentation>{'What this element is for. ' * 35}</xs:documentation></xs:annotation>"
     parts = "".join(f'<xs:element name="E{i}" type="xs:string" minOccurs="0">{note}</xs:element>\n' for i in range(12))
-    types = "".join(f'<xs:complexType name="T{i}"><xs:sequence>{parts}</xs:sequence></xs:complexType>' for i in range(250))
+    content = f"<xs:sequence>{parts}</xs:sequence>"
+    types = "".join(f'<xs:complexType name="T{i}">{content}</xs:complexType>' for i in range(250))
     bench.shell(f"cp '{EXAMPLE}'/*.xsd .")
     bench.write("large.xsd", (EXAMPLE / "invoice.xsd").read_text().replace("</xs:schema>", f"{types}</xs:schema>"))
     return "a 3 MB schema", "large.xsd"
@@ -49,4 +50,5 @@ def invoices(bench: Bench) -> None:
             Command(f"{build} 'out/{{number}}.xml'"), Command(f"xmllint --noout --schema '{schema}' built_{folder}/*")
         )
         detail = f"{ours * 1000:,.0f} ms; xmllint {theirs * 1000:,.0f} ms"
-        bench.at_most(f"{what} built with {title}, against `xmllint --schema` on the result", ours / theirs, 2, detail=detail)
+        row = f"{what} built with {title}, against `xmllint --schema` on the result"
+        bench.at_most(row, ours / theirs, 2, detail=detail)

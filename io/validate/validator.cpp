@@ -20,7 +20,7 @@ struct CompiledSchema::State {
 };
 
 CompiledSchema::CompiledSchema(std::shared_ptr<const Schema> schema)
-    : state_(std::make_unique<State>(schema, IdChecker(*schema))) {
+    : state_(std::make_unique<State>(State{schema, IdChecker(*schema)})) {
   // libxml2 sets up its built-in types on first use, with no lock.
   static std::mutex one_at_a_time;
   const std::lock_guard lock(one_at_a_time);

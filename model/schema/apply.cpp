@@ -7,15 +7,15 @@
 namespace xmlmap {
 namespace {
 
-bool is_content(const Node& node) {
-  return node.step.kind != Step::Kind::attribute && node.step.kind != Step::Kind::text;
+bool is_written_first(const Node& node) {
+  return node.step.kind == Step::Kind::attribute || node.step.kind == Step::Kind::text;
 }
 
 void order_children(Node& node) {
   for (Node& child : node.children) order_children(child);
   if (!node.content) return;
-  const auto content =
-      std::ranges::stable_partition(node.children, [](const Node& child) { return !is_content(child); });
+  const std::span content(std::stable_partition(node.children.begin(), node.children.end(), is_written_first),
+                          node.children.end());
   std::vector<ContentModel::Places> places;
   for (const Node& child : content) places.push_back(places_of(child, *node.content));
   std::vector<Node> ordered;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -49,7 +50,8 @@ class XsdNode {
   [[nodiscard]] Place place() const;
   [[noreturn]] void fail(std::string cause, std::string hint = {}) const;
 
-  friend auto operator<=>(const XsdNode&, const XsdNode&) = default;
+  friend bool operator==(const XsdNode&, const XsdNode&) = default;
+  friend bool operator<(XsdNode one, XsdNode other) { return std::less<>()(one.node_, other.node_); }
 
  private:
   xmlNode* node_;

@@ -1,4 +1,5 @@
 #include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
 
 #include <cstdlib>
 #include <map>
@@ -29,7 +30,7 @@ class Essence final : public XmlHandler {
     for (const Attribute& attribute : attributes)
       sorted[attribute.name->uri + ' ' + attribute.name->local] = attribute.value;
     Element& element = open_.emplace_back(Element{'<' + tag.uri + ' ' + tag.local});
-    for (const auto& [name, value] : sorted) element.start += " [" + name + '=' + value + ']';
+    for (const auto& [name, value] : sorted) element.start += fmt::format(" [{}={}]", name, value);
   }
 
   void text(std::string_view piece) override {

@@ -1,4 +1,5 @@
 #include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
 
 #include "mapper/infer/shape.hpp"
 #include "mapper/infer/words.hpp"
@@ -16,7 +17,7 @@ std::string tree(const Scratch& scratch, const std::string& document, const Infe
 /// The type of a column that has these values.
 std::string type_of(const Scratch& scratch, const std::vector<std::string>& values, const std::string& name = "v") {
   std::string document = "<d>";
-  for (const std::string& value : values) document += "<r " + name + "='" + value + "'/>";
+  for (const std::string& value : values) document += fmt::format("<r {}='{}'/>", name, value);
   return parse_mapping(inferred(scratch, {document + "</d>"})).fields.front().type.name();
 }
 

@@ -1,6 +1,7 @@
 #include "tests/support/schemas.hpp"
 
 #include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
 
 #include "model/load/load.hpp"
 #include "tests/mapper/infer/infer_support.hpp"
@@ -78,8 +79,7 @@ BOOST_AUTO_TEST_CASE(an_abstract_type_brings_the_children_of_its_derived_types) 
 BOOST_AUTO_TEST_CASE(a_schema_whose_paths_multiply_stops_by_itself_or_at_the_depth) {
   std::string dtd = "<!ELEMENT a40 EMPTY> <!ELEMENT b40 EMPTY>";
   for (int i = 0; i < 40; ++i) {
-    const std::string inside = " (a" + std::to_string(i + 1) + ", b" + std::to_string(i + 1) + ")>";
-    dtd += "<!ELEMENT a" + std::to_string(i) + inside + "<!ELEMENT b" + std::to_string(i) + inside;
+    dtd += fmt::format("<!ELEMENT a{0} (a{1}, b{1})> <!ELEMENT b{0} (a{1}, b{1})>", i, i + 1);
   }
   BOOST_TEST(tree(*this, dtd, {}, {.root = "a0", .depth = 1}) == "a0{$loop: a0, a1: a1 inner-xml, b1: b1 inner-xml}");
   BOOST_TEST(contains(inferred(*this, {}, {.schema_files = {path("s.dtd")}, .root = "a0"}), "# stopped here: --depth"));
