@@ -27,10 +27,11 @@ struct InferOptions : RunOptions {
 struct ExtendedMapping {
   std::string yaml;
   std::size_t new_columns = 0;
-  std::vector<std::string> notes;  ///< what the samples need that would change the lines that are there
+  std::vector<std::string> notes;  ///< on columns that moved, and on what the user must change
 };
 
-/// The text of `mapping` with keys added for whatever it misses in `samples`. All that is there stays.
+/// The text of `mapping` with keys added for whatever it misses in `samples`, and a loop for what repeats
+/// there. All that is there stays.
 [[nodiscard]] ExtendedMapping extend_mapping(const Mapping& mapping, DocumentSource& samples,
                                              const InferOptions& options = {});
 

@@ -1,25 +1,79 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "mapper/infer.hpp"
 #include "mapper/infer/gaps.hpp"
 #include "mapper/infer/outline.hpp"
 #include "mapper/infer/passes.hpp"
+#include "mapper/infer/tree_text.hpp"
 #include "mapper/infer/words.hpp"
-#include "mapper/infer/yaml_editor.hpp"
 #include "model/load/load.hpp"
-#include "model/load/path.hpp"
 #include "model/nearest.hpp"
 
 namespace xmlmap {
 namespace infer {
 namespace {
 
-using NodePath = std::vector<const Node*>;
-
 std::size_t columns_under(const Branch& branch) {
   std::size_t count = branch.columns.size();
   for (const Branch& child : branch.children) count += columns_under(child);
   return count;
+}
+
+TakenNames taken_names(const Mapping& mapping) {
+  TakenNames taken;
+  for (const Table& table : mapping.tables) taken.tables.insert(lower_case(table.name));
+  for (const Scope& scope : mapping.scopes) {
+    for (const FieldId field : scope.kind == Scope::Kind::loop ? scope.key : scope.fields) {
+      taken.columns.insert(lower_case(mapping.fields[field].name));
+    }
+  }
+  return taken;
+}
+
+void find_paths(NodePath& path, const std::set<const Node*>& wanted, std::vector<NodePath>& found) {
+  if (wanted.contains(path.back())) found.push_back(path);
+  for (const Node& child : path.back()->children) {
+    path.push_back(&child);
+    find_paths(path, wanted, found);
+    path.pop_back();
+  }
+}
+
+std::string new_table_name(const NodePath& path, const Mapping& mapping) {
+  Branch top;
+  Branch* branch = &top;
+  for (const Node* node : path) {
+    if (node->step.is_element())
+      branch = &branch->children.emplace_back(Branch{.word = snake_case(node->step.names[0].local)});
+  }
+  branch->is_loop = true;
+  name_branches(top, taken_names(mapping));
+  return branch->table;
+}
+
+/// Gives a loop to each element that is mapped as one but repeats in the samples, unless that would break the mapping.
+Mapping with_new_loops(Mapping mapping, const Shape& top, const MappingOverrides& overrides,
+                       std::vector<std::string>& notes) {
+  for (std::size_t left_alone = 0;;) {
+    std::vector<NodePath> paths;
+    NodePath start{&mapping.tree};
+    find_paths(start, find_gaps(mapping, top).repeating, paths);
+    if (left_alone >= paths.size()) return mapping;
+    const NodePath& path = paths[left_alone];
+    const std::string table = new_table_name(path, mapping);
+    const std::string fact = path.back()->step.text() + " repeats in the samples";
+    try {
+      TreeText text(mapping);
+      if (path.back()->constant || !text.add_loop(path, table)) fail_at({}, "it has no place for one");
+      mapping = parse_mapping(text.editor().text(), mapping.source, overrides);
+      notes.push_back(fmt::format("{}, so its columns have moved to the new table {}", fact, table));
+    } catch (const Error& error) {
+      notes.push_back(fmt::format("{} and needs $loop or $many; with $loop, {}", fact, error.cause()));
+      ++left_alone;
+    }
+  }
 }
 
 class Extender {
@@ -28,30 +82,24 @@ class Extender {
       : mapping_(mapping),
         survey_(survey),
         options_(options),
-        yaml_(parse_yaml(mapping.yaml, mapping.source)),
-        editor_(mapping.yaml),
+        text_(mapping),
         gaps_(find_gaps(mapping, survey.top)),
         prefixes_(mapping.namespaces, survey.top.children.front().name.uri()) {}
 
   ExtendedMapping extend() {
     ExtendedMapping result{.yaml = mapping_.yaml, .notes = gaps_.notes};
-    if (gaps_.by_node.empty()) return result;
-    const YamlEntry& tree = *top_entry("tree");
-    find_blocks(tree, mapping_.tree);
-    if (!blocks_.contains(&mapping_.tree)) refuse_braces(tree);
-
     Branch top;
     NodePath path{&mapping_.tree};
     outline(top, path);
-    name_branches(top, taken_names());
+    name_branches(top, taken_names(mapping_));
     for (Addition& addition : additions_) {
       Branch holder;
       for (Branch* branch : addition.branches) holder.children.push_back(std::move(*branch));
       result.new_columns += columns_under(holder);
       write(holder, addition.path, result.notes);
     }
-    write_namespaces(tree);
-    result.yaml = editor_.text();
+    write_namespaces();
+    result.yaml = text_.editor().text();
     return result;
   }
 
@@ -60,48 +108,6 @@ class Extender {
     NodePath path;  ///< from the top to the element that gets them
     std::vector<Branch*> branches;
   };
-
-  [[noreturn]] static void refuse_braces(const YamlEntry& entry) {
-    fail_at(entry.place, "lines cannot be added to " + entry.key + " as it is written",
-            "write each of its keys on a line of its own, with no braces around them");
-  }
-
-  [[nodiscard]] const YamlEntry* top_entry(std::string_view key) const {
-    const auto found = std::ranges::find(yaml_.entries, key, &YamlEntry::key);
-    return found == yaml_.entries.end() ? nullptr : &*found;
-  }
-
-  /// Finds the last block of lines that describes each node.
-  void find_blocks(const YamlEntry& entry, const Node& node) {
-    const std::optional<YamlEditor::Block> block = editor_.block_of(entry);
-    if (!block) return;
-    blocks_[&node] = *block;
-    for (const YamlEntry& inner : entry.value.entries) {
-      const Node* end = &node;
-      if (inner.key.starts_with('$')) {
-        const auto unnamed = std::ranges::find_if(node.children, [&](const Node& child) {
-          return child.step.is_unnamed() && child.place.line == inner.place.line;
-        });
-        if (unnamed != node.children.end()) find_blocks(inner, *unnamed);
-        continue;
-      }
-      for (const Step& step : parse_path(inner.key, mapping_, inner.place)) {
-        end = &*std::ranges::find(end->children, step, &Node::step);
-      }
-      find_blocks(inner, *end);
-    }
-  }
-
-  [[nodiscard]] TakenNames taken_names() const {
-    TakenNames taken;
-    for (const Table& table : mapping_.tables) taken.tables.insert(lower_case(table.name));
-    for (const Scope& scope : mapping_.scopes) {
-      for (const FieldId field : scope.kind == Scope::Kind::loop ? scope.key : scope.fields) {
-        taken.columns.insert(lower_case(mapping_.fields[field].name));
-      }
-    }
-    return taken;
-  }
 
   /// Makes `branch` the likeness of the last node of `path`, with the new keys in it, so that those get names that fit.
   void outline(Branch& branch, NodePath& path) {
@@ -150,18 +156,12 @@ class Extender {
     std::size_t host = 0;
     const Node& node = *path.back();
     for (std::size_t i = 1; i < path.size(); ++i) {
-      const auto block = blocks_.find(path[i]);
+      const YamlEditor::Block* block = text_.block_of(path[i]);
       const bool is_inside_scope = path[i]->scope == node.scope && !path[i]->opens_scope;
-      if (block == blocks_.end()) continue;
-      if (!is_inside_scope || block->second.last_line == blocks_.at(path[host]).last_line) host = i;
+      if (block && (!is_inside_scope || block->last_line == text_.block_of(path[host])->last_line)) host = i;
     }
-    std::string steps;
-    for (const Node* step : std::span(path).subspan(host + 1)) {
-      if (step->step.is_unnamed()) refuse_braces({step->step.text(), step->place});
-      if (step->step.kind == Step::Kind::descendant && !steps.empty()) steps.pop_back();
-      steps += step->step.text() + '/';
-    }
-    editor_.append(blocks_.at(path[host]), yaml_of_children(holder, blocks_.at(path[host]).indent, steps));
+    const YamlEditor::Block& block = *text_.block_of(path[host]);
+    text_.editor().append(block, yaml_of_children(holder, block.indent, TreeText::steps_of(path, host + 1)));
     if (const auto table = mapping_.scopes[node.scope].table; table && mapping_.tables[*table].columns) {
       const std::string note =
           "the table " + mapping_.tables[*table].name + " lists its columns; add the new ones there";
@@ -169,29 +169,27 @@ class Extender {
     }
   }
 
-  void write_namespaces(const YamlEntry& tree) {
+  void write_namespaces() {
     const std::size_t known = mapping_.namespaces.bindings.size();
     if (prefixes_.yaml(0, known).empty()) return;
-    const YamlEntry* entry = top_entry("namespaces");
+    const YamlEntry* entry = text_.top_entry("namespaces");
     if (entry == nullptr) {
-      const std::size_t indent = tree.place.column - 1;
-      editor_.append({indent, blocks_.at(&mapping_.tree).last_line},
-                     std::string(indent, ' ') + "namespaces:\n" + prefixes_.yaml(indent + 2));
-    } else if (const auto block = editor_.block_of(*entry)) {
-      editor_.append(*block, prefixes_.yaml(block->indent, known));
-    } else if (!editor_.prepend_in_braces(entry->value, prefixes_.yaml(0, known))) {
-      refuse_braces(*entry);
+      const std::size_t indent = text_.top_entry("tree")->place.column - 1;
+      text_.editor().append({indent, text_.block_of(&mapping_.tree)->last_line},
+                            std::string(indent, ' ') + "namespaces:\n" + prefixes_.yaml(indent + 2));
+    } else if (const auto block = text_.editor().block_of(*entry)) {
+      text_.editor().append(*block, prefixes_.yaml(block->indent, known));
+    } else if (!text_.editor().prepend_in_braces(entry->value, prefixes_.yaml(0, known))) {
+      refuse_braces(entry->key, entry->place);
     }
   }
 
   const Mapping& mapping_;
   const Survey& survey_;
   const InferOptions& options_;
-  const Yaml yaml_;
-  YamlEditor editor_;
+  TreeText text_;
   Gaps gaps_;
   Prefixes prefixes_;
-  std::map<const Node*, YamlEditor::Block> blocks_;
   std::vector<Addition> additions_;
 };
 
@@ -202,12 +200,16 @@ ExtendedMapping extend_mapping(const Mapping& mapping, DocumentSource& samples, 
   infer::Survey survey = infer::survey_samples(samples, mapping.schema.get(), options);
   if (survey.top.children.empty())
     throw Error(ErrorCode::usage, {}, "there is no XML sample to extend the mapping with");
+  MappingOverrides overrides{.schema_files = mapping.schema_files, .as_written = true};
+  std::vector<std::string> notes;
+  // Before the schema has its say: that an element may repeat is no reason to change how it is mapped.
+  const Mapping written =
+      infer::with_new_loops(parse_mapping(mapping.yaml, mapping.source, overrides), survey.top, overrides, notes);
+
   const auto models = mapping.schema ? std::make_unique<ContentModels>(*mapping.schema) : nullptr;
   if (models) infer::check_against_schema(survey.top, *models);
-
-  MappingOverrides overrides{.schema_files = mapping.schema_files, .as_written = true};
-  const Mapping written = parse_mapping(mapping.yaml, mapping.source, overrides);
   ExtendedMapping extended = infer::Extender(written, survey, options).extend();
+  extended.notes.insert(extended.notes.begin(), notes.begin(), notes.end());
   // Nobody's mapping is replaced by one that does not load.
   overrides.as_written = false;
   static_cast<void>(parse_mapping(extended.yaml, mapping.source, overrides));

@@ -95,16 +95,20 @@ class GapFinder {
     if (std::ranges::any_of(matching, is_plain)) std::erase_if(matching, std::not_fn(is_plain));
     for (const Node* key : matching) {
       const Field* value = field_of(*key, Field::Role::value);
-      const bool takes_one =
-          !key->opens_scope && is_plain(key) && (value == nullptr || value->many == Field::Many::refuse);
-      if (child.site.repeats && takes_one && !has_key(keys, Step::Kind::sequence) &&
-          !has_key(keys, Step::Kind::choice)) {
-        note(*key, "repeats in the samples; give it $loop, or $many");
-      }
       if (value && !fits(*value, child.values)) note(*key, "has values that may be no " + value->type.name());
       compare(*key, child, at_any_depth);
+      const bool is_in_unnamed_loop = has_key(keys, Step::Kind::sequence) || has_key(keys, Step::Kind::choice);
+      if (child.site.repeats && is_plain(key) && !is_in_unnamed_loop && takes_one(*key)) gaps_.repeating.insert(key);
     }
     return !matching.empty() || compare_descendants(child, at_any_depth);
+  }
+
+  /// True if a column at or under `node`, old or new, would refuse a second occurrence of it.
+  [[nodiscard]] bool takes_one(const Node& node) const {
+    const auto refuses = [&](FieldId id) { return mapping_.fields[id].many == Field::Many::refuse; };
+    return !node.opens_scope &&
+           (gaps_.by_node.contains(&node) || std::ranges::any_of(node.fields, refuses) ||
+            std::ranges::any_of(node.children, [&](const Node& child) { return takes_one(child); }));
   }
 
   /// False only if the samples' first value shows it, since a type reads more spellings than it keeps.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,8 @@ namespace xmlmap::infer {
 struct Gaps {
   /// For each element of the tree, and for its top: the attributes, text and children that no key matches there.
   std::map<const Node*, Shape> by_node;
-  std::vector<std::string> notes;  ///< on what no new key can cure
+  std::set<const Node*> repeating;  ///< keys that take one element, but would get several
+  std::vector<std::string> notes;   ///< on what no new key can cure
 };
 
 /// `mapping` must be as written. If it names a schema, plain names match any namespace.

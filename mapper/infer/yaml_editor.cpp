@@ -31,17 +31,30 @@ std::optional<YamlEditor::Block> YamlEditor::block_of(const YamlEntry& entry) co
 
 void YamlEditor::append(const Block& block, std::string lines) { additions_.emplace_back(block, std::move(lines)); }
 
+bool YamlEditor::starts_with(const Place& place, std::string_view text) const {
+  const std::string& line = lines_[place.line - 1];
+  return place.column <= line.size() && line.compare(place.column - 1, text.size(), text) == 0;
+}
+
 bool YamlEditor::prepend_in_braces(const Yaml& map, std::string_view lines) {
-  std::string& line = lines_[map.place.line - 1];
-  const std::size_t brace = line.find('{');
-  if (!map.is_map() || brace == std::string::npos) return false;
-  std::string keys;
+  if (!map.is_map() || !starts_with(map.place, "{")) return false;
+  std::string& keys = insertions_[{map.place.line - 1, map.place.column}];
   for (const char c : lines) keys += c == '\n' ? ", " : std::string{c};
-  line.insert(brace + 1, keys);
+  return true;
+}
+
+bool YamlEditor::surround(const Yaml& scalar, const std::string& before, const std::string& after) {
+  if (!scalar.is_scalar() || !starts_with(scalar.place, scalar.text)) return false;
+  insertions_[{scalar.place.line - 1, scalar.place.column - 1}] = before;
+  insertions_[{scalar.place.line - 1, scalar.place.column - 1 + scalar.text.size()}] = after;
   return true;
 }
 
 std::string YamlEditor::text() const {
+  std::vector<std::string> lines = lines_;
+  for (auto last = insertions_.rbegin(); last != insertions_.rend(); ++last) {
+    lines[last->first.first].insert(last->first.second, last->second);
+  }
   auto additions = additions_;
   std::ranges::stable_sort(additions, {},
                            [](const auto& one) { return std::pair(one.first.last_line, ~one.first.indent); });
@@ -49,7 +62,7 @@ std::string YamlEditor::text() const {
   std::string text;
   auto next = additions.begin();
   for (std::size_t line = 0; line <= lines_.size(); ++line) {
-    if (line > 0) text += lines_[line - 1];
+    if (line > 0) text += lines[line - 1];
     for (; next != additions.end() && next->first.last_line == line; ++next) {
       if (!text.empty() && !text.ends_with('\n')) text += line_end;
       for (const char& c : next->second) text += c == '\n' ? line_end : std::string_view(&c, 1);

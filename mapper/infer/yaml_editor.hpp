@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,11 +26,16 @@ class YamlEditor {
   void append(const Block& block, std::string lines);
   /// Puts `lines`, a key each, at the start of a map in braces. False if it is no such map.
   [[nodiscard]] bool prepend_in_braces(const Yaml& map, std::string_view lines);
+  /// Puts texts around a scalar. False if it is quoted, or not all on its line.
+  [[nodiscard]] bool surround(const Yaml& scalar, const std::string& before, const std::string& after);
   [[nodiscard]] std::string text() const;
 
  private:
+  [[nodiscard]] bool starts_with(const Place& place, std::string_view text) const;
+
   std::vector<std::string> lines_;  ///< with their ends
   std::vector<std::pair<Block, std::string>> additions_;
+  std::map<std::pair<std::size_t, std::size_t>, std::string> insertions_;  ///< by line and byte, from 0
 };
 
 }  // namespace xmlmap::infer

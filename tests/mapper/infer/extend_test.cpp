@@ -82,12 +82,35 @@ BOOST_AUTO_TEST_CASE(with_a_schema_its_prefixes_stay_out_of_the_text) {
              yaml + "  d/b:\n    $loop: b\n    $column: b\n");
 }
 
-BOOST_AUTO_TEST_CASE(what_would_change_existing_keys_is_left_and_noted) {
-  const std::string yaml = "tree:\n  d:\n    $loop: d\n    a: a\n    n: n integer\n";
+BOOST_AUTO_TEST_CASE(an_element_that_now_repeats_gets_a_loop_however_it_is_written) {
+  const std::string yaml =
+      "tree:\n  d:\n    $loop: d\n    a: a integer  # ours\n    b: {x: x, y: y}\n    c:\n      z: z\n    e/f: f\n";
+  const ExtendedMapping result = extended(*this, yaml, "<d><a>1</a><a>2</a><b><y/><y/></b><b/><c/><c/><e/><e/></d>");
+  BOOST_TEST(result.yaml == R"(tree:
+  d:
+    $loop: d
+    a: {$loop: a, $column: a integer}  # ours
+    b: {$loop: b, x: x, y: {$loop: y, $column: y}}
+    c:
+      $loop: c
+      z: z
+    e/f: f
+    e: {$loop: e}
+)");
+  BOOST_TEST(result.notes.at(0) == "a repeats in the samples, so its columns have moved to the new table a");
+}
+
+BOOST_AUTO_TEST_CASE(a_repeating_element_that_only_leads_to_rows_or_joined_values_needs_no_loop) {
+  const std::string yaml = "tree:\n  d/o/r:\n    $loop: r\n    t/v: {$column: v, $many: join}\n";
+  BOOST_TEST(extended(*this, yaml, "<d><o><r><t><v/></t><t><v/></t></r></o><o/></d>").yaml == yaml);
+}
+
+BOOST_AUTO_TEST_CASE(what_would_break_the_mapping_is_left_and_noted) {
+  const std::string yaml = "tree:\n  d:\n    $loop: d\n    $key: a\n    a: a\n    n: n integer\n";
   const ExtendedMapping result = extended(*this, yaml, "<d><a/><a/><n>many</n></d>");
   BOOST_TEST(result.yaml == yaml);
   BOOST_TEST_REQUIRE(result.notes.size() == 2U);
-  BOOST_TEST(contains(result.notes[0], "a repeats"));
+  BOOST_TEST(contains(result.notes[0], "a repeats in the samples and needs $loop or $many"));
   BOOST_TEST(contains(result.notes[1], "no integer"));
 }
 
