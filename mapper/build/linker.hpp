@@ -63,7 +63,7 @@ class Linker {
 
   void follow(const Target& parent, const Hop& hop, const HopValues& values);
   void lose_parent(const Hop& hop, const HopValues& values);
-  void reject(BadRow row);
+  void reject(const BadRow& row);
   void reject_own(const Hop& hop, const HopValues& values, std::string reason, std::string hint);
   void add_record(const Hop& hop, const HopValues& values, Target& target, unsigned flags);
   void add_amendment(const Hop& hop, const HopValues& values, const Target& target, unsigned flags);

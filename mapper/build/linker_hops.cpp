@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "mapper/build/linker.hpp"
 
 namespace xmlmap::building {
@@ -152,7 +155,7 @@ void Linker::lose_parent(const Hop& hop, const HopValues& values) {
     row.reason = fmt::format("the document lacks the {} that it belongs to", parent);
     row.hint = "add --table " + parent;
   }
-  reject(std::move(row));
+  reject(row);
 }
 
 Linker::Flow Linker::take_group(const Hop& hop, const HopValues& values, Target& target) {
@@ -240,7 +243,7 @@ Target::State Linker::left_out_state() const {
   return row_.state == RowState::filtered ? Target::State::filtered : Target::State::dropped;
 }
 
-void Linker::reject(BadRow row) { bad_rows_.add(row_.origin, row); }
+void Linker::reject(const BadRow& row) { bad_rows_.add(row_.origin, row); }
 
 void Linker::reject_own(const Hop& hop, const HopValues& values, std::string reason, std::string hint) {
   if (std::exchange(row_.state, RowState::bad) == RowState::bad) return;
