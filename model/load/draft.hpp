@@ -11,6 +11,9 @@
 
 namespace xmlmap {
 
+/// Only a finished mapping must have loops.
+enum class Stage { unfinished, finished };
+
 /// A node of the tree as written, with the paths that share steps joined. The YAML must outlive it.
 struct Draft {
   Step step;
@@ -27,7 +30,7 @@ struct Draft {
 [[nodiscard]] std::unique_ptr<Draft> draft_tree(const Yaml& tree, Mapping& mapping);
 
 /// Makes the mapping's tree, its scopes and the loops' own tables, and checks the directives.
-void read_tree(const Draft& document, Mapping& mapping);
+void read_tree(const Draft& document, Mapping& mapping, Stage stage);
 
 /// Checks the name of a table and adds it, with the mapping's text format.
 TableId add_table(Mapping& mapping, Table table);

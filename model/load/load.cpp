@@ -11,6 +11,7 @@
 #include "model/load/draft.hpp"
 #include "model/load/tables.hpp"
 #include "model/load/text_keys.hpp"
+#include "model/load/unfinished.hpp"
 #include "model/nearest.hpp"
 #include "model/schema/apply.hpp"
 #include "model/value/moment.hpp"
@@ -174,7 +175,8 @@ void read_settings(const Keys& top, const std::filesystem::path& folder, const M
   if (!overrides.schema_files.empty()) mapping.schema_files = overrides.schema_files;
 }
 
-void read_mapping(const std::filesystem::path& folder, const MappingOverrides& overrides, Mapping& mapping) {
+void read_mapping(const std::filesystem::path& folder, const MappingOverrides& overrides, Stage stage,
+                  Mapping& mapping) {
   if (mapping.yaml.starts_with('<')) {
     fail_at({mapping.source, 1}, "this is XML, but a mapping is YAML",
             "xmlmap infer makes a mapping from a sample or a schema");
@@ -184,8 +186,9 @@ void read_mapping(const std::filesystem::path& folder, const MappingOverrides& o
   mapping.scopes.push_back({.place = top.place("tree")});
   read_settings(top, folder, overrides, mapping);
 
+  if (stage == Stage::unfinished && !top.find("tree")) return;
   const std::unique_ptr<Draft> draft = draft_tree(top.required("tree"), mapping);
-  read_tree(*draft, mapping);
+  read_tree(*draft, mapping, stage);
   link_keys(*draft, mapping);
   if (const Yaml* tables = top.find("tables")) read_tables(*tables, mapping);
   link_constants(*draft, mapping);
@@ -199,19 +202,29 @@ bool has_no_break_space(std::string_view text, std::uint64_t line) {
   return text.substr(0, text.find('\n')).find("\u00A0") != std::string_view::npos;
 }
 
-}  // namespace
-
-Mapping parse_mapping(std::string yaml, const std::filesystem::path& file, const MappingOverrides& overrides) {
+Mapping parse_text(std::string yaml, const std::filesystem::path& file, const MappingOverrides& overrides,
+                   Stage stage) {
   Mapping mapping{.source = file.string(), .yaml = std::move(yaml)};
   try {
-    read_mapping(file.parent_path(), overrides, mapping);
+    read_mapping(file.parent_path(), overrides, stage, mapping);
   } catch (const Error& error) {
     const Place& place = error.place();
     if (place.source != mapping.source || place.line == 0 || !has_no_break_space(mapping.yaml, place.line)) throw;
     fail_at(place, error.cause(), "this line has a no-break space (U+00A0); type a plain space instead");
   }
+  return mapping;
+}
+
+}  // namespace
+
+Mapping parse_mapping(std::string yaml, const std::filesystem::path& file, const MappingOverrides& overrides) {
+  Mapping mapping = parse_text(std::move(yaml), file, overrides, Stage::finished);
   if (!overrides.as_written) apply_schema(mapping);
   return mapping;
+}
+
+Mapping parse_unfinished_mapping(std::string yaml, const std::filesystem::path& file) {
+  return parse_text(std::move(yaml), file, {}, Stage::unfinished);
 }
 
 Mapping load_mapping(const std::filesystem::path& file, const MappingOverrides& overrides) {

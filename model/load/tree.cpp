@@ -117,7 +117,7 @@ void read_value_directives(const Draft& draft, Field& field) {
 
 class TreeReader {
  public:
-  explicit TreeReader(Mapping& mapping) : mapping_(mapping) {}
+  TreeReader(Mapping& mapping, Stage stage) : mapping_(mapping), stage_(stage) {}
 
   Node read(const Draft& draft, ScopeId outer, bool outer_trim) {
     check_directives(draft);
@@ -195,7 +195,7 @@ class TreeReader {
   void close_scope(ScopeId id, bool has_loops) {
     settle_fields(id);
     Scope& scope = mapping_.scopes[id];
-    if (scope.kind == Scope::Kind::group && !has_loops) {
+    if (scope.kind == Scope::Kind::group && !has_loops && stage_ == Stage::finished) {
       fail_at(scope.place, "a group needs a loop under it, whose rows carry its columns", "use $loop: TABLE instead");
     }
     if (scope.row_number && has_loops) scope.key = {*scope.row_number};
@@ -222,6 +222,7 @@ class TreeReader {
   }
 
   Mapping& mapping_;
+  Stage stage_;
   std::size_t recursions_ = 0;
 };
 
@@ -245,12 +246,12 @@ void check_table_names(const Mapping& mapping) {
   }
 }
 
-void read_tree(const Draft& document, Mapping& mapping) {
-  TreeReader reader(mapping);
+void read_tree(const Draft& document, Mapping& mapping, Stage stage) {
+  TreeReader reader(mapping, stage);
   mapping.tree = reader.read(document, document_scope, false);
   reader.settle_fields(document_scope);
   check_table_names(mapping);
-  if (mapping.tables.empty()) {
+  if (mapping.tables.empty() && stage == Stage::finished) {
     fail_at(document.place, "the tree has no $loop, so there is no table",
             "put $loop: TABLE on the element that repeats, or on the root for a row per document");
   }
