@@ -4,6 +4,7 @@ project(xmlmap VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "XML to tables and back, 
 option(XMLMAP_TESTS "Build the unit tests" OFF)
 option(XMLMAP_PARQUET "Build the Parquet module, if Apache Arrow is found" ON)
 option(XMLMAP_PROGRAM "Build the xmlmap program" ${PROJECT_IS_TOP_LEVEL})
+option(XMLMAP_STUDIO "Build xmlmap studio into the program, which takes Node.js" ON)
 option(XMLMAP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -61,6 +62,9 @@ include(cmake/parquet.cmake)
 
 if(XMLMAP_PROGRAM)
   add_subdirectory(cli)
+  if(XMLMAP_STUDIO)
+    add_subdirectory(studio)
+  endif()
 endif()
 if(SKBUILD)
   add_subdirectory(python)

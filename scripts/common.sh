@@ -24,6 +24,8 @@ install_packages() {
 configure() {
   local folder=$1
   shift
+  # Debian's npm conflicts with a Node.js from elsewhere, which brings its own.
+  command -v npm >/dev/null || install_packages node
   cmake -S "$root" -B "$root/$folder" -G Ninja --log-level=WARNING "$@" >/dev/null </dev/null
 }
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+// Files that the build puts into the program.
+
+namespace xmlmap::studio::embedded {
+
+[[nodiscard]] std::string_view page();
+[[nodiscard]] std::string_view script();
+[[nodiscard]] std::string_view styles();
+[[nodiscard]] std::string_view listener_library();
+
+}  // namespace xmlmap::studio::embedded

@@ -1,0 +1,166 @@
+import { isMap, YAMLMap } from "yaml";
+
+import type { Column, Table } from "../api";
+import { columnWishes, loopAround, takeName, type Item } from "../items";
+import { direction, itemAt, itemsById, outline } from "../state";
+import { drop, listOf, pairOf, put, retext, textOf, textsOf, type Draft } from "./draft";
+import { addToList, listColumns, listedColumns, removeFromList, setInEntry, sourceOf, tablesUnder } from "./lists";
+
+export interface ColumnForm {
+  name: string;
+  type: string;
+  format?: string;
+  many?: string;
+  expression?: string;
+  xpath?: string;
+}
+
+export const typedName = (name: string, type = "text"): string => (type === "text" || !type ? name : `${name} ${type}`);
+
+export function takenColumnNames(): Set<string> {
+  const names = outline.value.tables.flatMap((table) => table.columns.map((column) => column.name));
+  for (const item of itemsById.value.values()) names.push(item.column ?? "");
+  return new Set(names.map((name) => name.toLowerCase()));
+}
+
+/** The item's column, which is made if it has none. */
+export function columnFor(draft: Draft, item: Item, taken: Set<string>): string {
+  if (item.column) return item.column;
+  const name = takeName(taken, columnWishes(item));
+  draft.use(item);
+  draft.set(item.path, "$column", typedName(name, item.type));
+  const own = outline.value.tables.find((table) => table.name === loopAround(item)?.loop);
+  if (own && direction.value === "flatten") addToList(listedColumns(draft, own), name);
+  return name;
+}
+
+export function editKey(draft: Draft, loop: Item, edit: (names: string[]) => string[]): void {
+  const before = textsOf(draft.directive(loop.path, "$key"));
+  const names = edit(before);
+  if (names.join() === before.join()) return;
+  if (names[0] === undefined) draft.unset(loop.path, "$key");
+  else draft.set(loop.path, "$key", names.length === 1 ? names[0] : listOf(names));
+}
+
+/** The pair of a map such as `compute`, whose keys are "NAME TYPE". */
+const pairNamed = (map: unknown, name: string) =>
+  isMap(map) ? map.items.find((pair) => textOf(pair.key).split(" ")[0] === name) : undefined;
+
+/** Gives `old` a new name wherever the tables under `loop` use it. */
+export function renameUses(draft: Draft, loop: string | undefined, old: string, name: string): void {
+  const names = new Map([
+    [old, name],
+    [`${loop}.${old}`, `${loop}.${name}`],
+  ]);
+  const renameIn = (node: unknown, words: RegExp) => {
+    const text = textOf(node).replace(words, (word) => names.get(word) ?? word);
+    if (text !== textOf(node)) retext(node, text);
+  };
+  // Texts, functions and the types of casts stay.
+  const rename = (node: unknown) => renameIn(node, /'[^']*'|\bas\s+\w+|[\p{L}\d_.]+(?:\s*\()?/giu);
+  for (const table of tablesUnder(loop)) {
+    const shadows =
+      table.name !== loop && table.columns.some((column) => column.name === old && column.owner === table.name);
+    if (shadows && table.own) continue;
+    for (const entry of listedColumns(draft, table)?.items ?? []) rename(sourceOf(entry));
+    for (const work of ["flatten", "build"]) {
+      rename(draft.find("tables", table.name, work, "where"));
+      const compute = draft.find("tables", table.name, work, "compute");
+      for (const pair of isMap(compute) ? compute.items : []) {
+        renameIn(pair.key, /^\S+/);
+        rename(pair.value);
+      }
+    }
+    const item = itemAt(table.path);
+    if (item) editKey(draft, item, (keys) => keys.map((key) => (key === old ? name : key)));
+  }
+  for (const use of [...draft.directives("$ref"), ...draft.directives("$sum")]) rename(use);
+}
+
+export function setComputed(draft: Draft, table: Table, old: string, form: ColumnForm): void {
+  const keys = ["tables", table.name, direction.value, "compute"];
+  const pair = pairNamed(draft.find(...keys), old);
+  if (!form.expression) {
+    if (pair) draft.remove(...keys, textOf(pair.key));
+    return;
+  }
+  if (pair) retext(pair.key, typedName(form.name, form.type));
+  put(draft.section(...keys), typedName(form.name, form.type), form.expression);
+}
+
+export function setXPath(draft: Draft, path: string[], old: string, form: ColumnForm): void {
+  const existing = draft.directive(path, "$xpath");
+  const map = isMap(existing) ? existing : new YAMLMap();
+  const pair = pairNamed(map, old);
+  if (pair) retext(pair.key, typedName(form.name, form.type));
+  put(map, typedName(form.name, form.type), form.xpath ?? "");
+  draft.set(path, "$xpath", map);
+}
+
+function setOrUnset(draft: Draft, path: string[], directive: string, value: string | undefined): void {
+  if (value) draft.set(path, directive, value);
+  else if (value !== undefined) draft.unset(path, directive);
+}
+
+export function updateColumn(draft: Draft, table: Table, column: Column, form: ColumnForm): void {
+  const { path, maker } = column;
+  const isBuild = direction.value === "build";
+  if (isBuild && form.format !== undefined && (form.format !== column.format || form.name !== column.name)) {
+    // The file stays as it is, so its heading must.
+    const list = listColumns(draft, table);
+    const index = list.items.findIndex((entry) => textOf(sourceOf(entry)) === column.name);
+    setInEntry(list, index, "format", form.format);
+    if (table.record === undefined && form.name !== column.name) setInEntry(list, index, "from", column.name);
+  }
+  if (form.name !== column.name)
+    renameUses(draft, maker === "compute" ? table.name : column.owner, column.name, form.name);
+  if (form.expression !== undefined) setComputed(draft, table, form.name, form);
+  if (!path) return;
+  if (maker === "$xpath") return setXPath(draft, path, column.name, form);
+  // What is shown may be the type of an expression that replaces the value.
+  const type = form.type === column.type ? textOf(draft.directive(path, maker)).replace(/^\S+\s*/, "") : form.type;
+  draft.set(path, maker, typedName(form.name, type));
+  if (!isBuild) setOrUnset(draft, path, "$format", form.format);
+  setOrUnset(draft, path, "$many", form.many);
+}
+
+/** Takes a column that no longer exists out of keys and lists. */
+export function forgetColumn(draft: Draft, column: Column): void {
+  for (const table of tablesUnder(column.owner)) {
+    if (!table.columns.some((other) => other.name === column.name && other.owner === column.owner)) continue;
+    const list = listedColumns(draft, table);
+    if (list) removeFromList(list, table, column.name);
+    if (list?.items.length === 0) draft.remove("tables", table.name, "columns");
+    const loop = itemAt(table.path);
+    if (loop) editKey(draft, loop, (names) => names.filter((name) => name !== column.name));
+  }
+}
+
+export function unsetColumn(draft: Draft, { path, maker, name }: Column): void {
+  if (!path) return;
+  const xpaths = draft.directive(path, "$xpath");
+  if (maker === "$xpath") drop(xpaths, textOf(pairNamed(xpaths, name)?.key));
+  if (maker === "$xpath" && isMap(xpaths) && xpaths.items.length > 0) return;
+  const details = maker === "$column" ? ["$many", "$separator", "$default", "$required", "$format"] : [];
+  draft.unset(path, maker, ...details);
+}
+
+/** A column that the table only carries is left out of this table alone. */
+export function removeColumn(draft: Draft, table: Table, column: Column): void {
+  const isCarried = !column.maker || (column.maker !== "compute" && (column.owner ?? table.name) !== table.name);
+  if (isCarried) return removeFromList(listColumns(draft, table), table, column.name);
+  forgetColumn(draft, column);
+  setComputed(draft, table, column.name, { name: column.name, type: "" });
+  unsetColumn(draft, column);
+}
+
+export function moveColumn(draft: Draft, table: Table, from: number, to: number): void {
+  const { items } = listColumns(draft, table);
+  items.splice(to, 0, ...items.splice(from, 1));
+}
+
+export function setFilter(draft: Draft, table: Table, filter: string): void {
+  if (filter) put(draft.section("tables", table.name, direction.value), "where", filter);
+  else if (pairOf(draft.find("tables", table.name, direction.value), "where"))
+    draft.remove("tables", table.name, direction.value, "where");
+}

@@ -1,0 +1,240 @@
+import { isMap, isScalar, isSeq, Pair, parseDocument, Scalar, YAMLMap, YAMLSeq, type Document } from "yaml";
+
+import type { Path } from "../api";
+import { isWithin, lineage, type Item } from "../items";
+import { restoreSpacing } from "./spacing";
+
+/** A key of the tree. Several may lead to one node, and one may hold several steps. */
+interface Entry {
+  map: YAMLMap;
+  pair: Pair;
+  /** The steps above the key. */
+  depth: number;
+  path: Path;
+}
+
+/** A scalar is the text as written, but a key with no value must stay so. */
+const parse = (text: string): Document => parseDocument(text, { schema: "failsafe", customTags: ["null"] });
+
+export const textOf = (node: unknown): string =>
+  !isScalar(node) ? "" : typeof node.value === "string" ? node.value : (node.source ?? "");
+export const pairOf = (map: unknown, key: string): Pair | undefined =>
+  isMap(map) ? map.items.find((pair) => textOf(pair.key) === key) : undefined;
+
+/** Gives a key, value or item a new text, and keeps its comments. */
+export function retext(node: unknown, text: string): Scalar {
+  if (!isScalar(node)) return new Scalar(text);
+  node.value = text;
+  return node;
+}
+
+export function put(map: YAMLMap, key: string, value: unknown): void {
+  const pair = pairOf(map, key);
+  const node = typeof value === "string" ? retext(pair?.value, value) : value;
+  if (pair) pair.value = node;
+  else map.items.push(new Pair(new Scalar(key), node));
+}
+
+export function drop(map: unknown, key: string): void {
+  if (isMap(map)) map.items = map.items.filter((pair) => textOf(pair.key) !== key);
+}
+
+export function listOf(texts: string[]): YAMLSeq {
+  return Object.assign(new YAMLSeq(), { flow: true, items: texts.map((text) => new Scalar(text)) });
+}
+
+export const textsOf = (node: unknown): string[] => (isSeq(node) ? node.items : [node]).map(textOf).filter(Boolean);
+
+const keyOf = (steps: Path): string => steps.reduce((key, step) => key + (step.startsWith("//") ? "" : "/") + step);
+
+/** A mapping's YAML while it is changed. Whatever is not changed keeps its comments, order and spelling. */
+export class Draft {
+  private readonly document: Document;
+  private readonly steps: Map<string, Path>;
+
+  /** `isAdded` tells the nodes that only the mapping has, which stay even when nothing is left on them. */
+  constructor(
+    private readonly original: string,
+    steps: Record<string, Path>,
+    private readonly isAdded: (path: Path) => boolean,
+  ) {
+    this.document = parse(original);
+    this.steps = new Map(Object.entries(steps));
+    if (this.document.errors[0]) throw this.document.errors[0];
+  }
+
+  text(): string {
+    const indent = /^tree:.*\n(?:\s*#.*\n)*( +)/m.exec(this.original)?.[1]?.length ?? 2;
+    if (isMap(this.document.contents) && this.document.contents.items.length === 0) this.document.contents = null;
+    const text = this.document.toString({ indent, lineWidth: 0, flowCollectionPadding: false, nullStr: "" });
+    return text.trim() === "" ? "" : restoreSpacing(this.original, text, (yaml) => parse(yaml).toJS() as unknown);
+  }
+
+  /** The value under these keys, from the top. */
+  find(...keys: string[]): unknown {
+    return keys.reduce<unknown>((map, key) => pairOf(map, key)?.value, this.document.contents);
+  }
+
+  /** The map under these keys, which is made if need be. */
+  section(...keys: string[]): YAMLMap {
+    if (!isMap(this.document.contents)) this.document.contents = new YAMLMap();
+    return keys.reduce((map, key) => {
+      if (!isMap(pairOf(map, key)?.value)) put(map, key, new YAMLMap());
+      return pairOf(map, key)?.value as YAMLMap;
+    }, this.document.contents as YAMLMap);
+  }
+
+  /** Removes the last key, and the maps that this leaves empty. */
+  remove(...keys: string[]): void {
+    const outer = keys.slice(0, -1);
+    const map = this.find(...outer);
+    drop(map, keys.at(-1) ?? "");
+    if (outer.length > 0 && isMap(map) && map.items.length === 0) this.remove(...outer);
+  }
+
+  nameSchemas(files: string[]): void {
+    if (files.length === 0 || this.find("schema") || !this.find("tree")) return;
+    this.insertSetting("schema", files.length === 1 ? new Scalar(files[0]) : listOf(files));
+  }
+
+  /** Puts the item into the tree, with the namespaces that its path needs. */
+  use(item: Item): void {
+    for (const { binding } of lineage(item).reverse()) {
+      if (!binding) continue;
+      if (!this.find("namespaces")) this.insertSetting("namespaces", new YAMLMap());
+      const bound = textOf(this.find("namespaces", binding.prefix));
+      if (bound && bound !== binding.uri)
+        throw new Error(`Two namespaces have the prefix ${binding.prefix}. Map one at a time.`);
+      put(this.section("namespaces"), binding.prefix, binding.uri);
+    }
+    this.entryAt(item.path);
+  }
+
+  addNode(path: Path): void {
+    this.entryAt(path);
+  }
+
+  directive(path: Path, name: string): unknown {
+    for (const { pair } of this.entriesAt(path)) {
+      const value = name === "$column" && isScalar(pair.value) ? pair.value : pairOf(pair.value, name)?.value;
+      if (value) return value;
+    }
+    return undefined;
+  }
+
+  /** The values of a directive anywhere in the tree. */
+  directives(name: string): unknown[] {
+    return this.entries().flatMap(({ pair }) => pairOf(pair.value, name)?.value ?? []);
+  }
+
+  set(path: Path, name: string, value: string | YAMLSeq | YAMLMap): void {
+    const holder = this.entriesAt(path).find(
+      ({ pair }) => (name === "$column" && isScalar(pair.value)) || pairOf(pair.value, name),
+    );
+    const entry = holder ?? this.entryAt(path);
+    const map = this.open(entry);
+    // Directives lead, but a new XPath column is the table's last.
+    if (!pairOf(map, name) && name !== "$xpath") {
+      const firstPath = map.items.findIndex((pair) => !textOf(pair.key).startsWith("$"));
+      map.items.splice(firstPath < 0 ? map.items.length : firstPath, 0, new Pair(new Scalar(name)));
+    }
+    put(map, name, value);
+    this.shorten(entry);
+  }
+
+  unset(path: Path, ...names: string[]): void {
+    for (const entry of this.entriesAt(path)) {
+      if (!names.some((name) => this.directive(path, name))) break;
+      for (const name of names) drop(this.open(entry), name);
+      this.shorten(entry);
+      this.prune(path);
+    }
+  }
+
+  removeNode(path: Path): void {
+    for (const entry of this.entriesThrough(path)) drop(entry.map, textOf(entry.pair.key));
+    this.prune(path.slice(0, -1));
+  }
+
+  renameNode(path: Path, step: string): void {
+    for (const entry of this.entriesThrough(path)) {
+      entry.path[path.length - 1] = step;
+      entry.pair.key = retext(entry.pair.key, keyOf(entry.path.slice(entry.depth)));
+    }
+  }
+
+  private insertSetting(key: string, value: unknown): void {
+    const { items } = this.section();
+    const place = Math.max(
+      0,
+      items.findIndex((pair) => textOf(pair.key) === "tree"),
+    );
+    const setting = new Scalar(key);
+    const first = items[0]?.key;
+    // The file's opening comment stays on top.
+    if (place === 0 && isScalar(first)) [setting.commentBefore, first.commentBefore] = [first.commentBefore, undefined];
+    items.splice(place, 0, new Pair(setting, value));
+  }
+
+  private entries(map: unknown = this.find("tree"), above: Path = []): Entry[] {
+    if (!isMap(map)) return [];
+    return map.items.flatMap((pair) => {
+      const key = textOf(pair.key);
+      if (/^\$[\w-]+$/.test(key)) return [];
+      const path = [...above, ...(this.steps.get(key) ?? [key])];
+      return [{ map, pair, depth: above.length, path }, ...this.entries(pair.value ?? null, path)];
+    });
+  }
+
+  private entriesAt(path: Path): Entry[] {
+    return this.entries().filter((entry) => entry.path.length === path.length && isWithin(entry.path, path));
+  }
+
+  /** Those whose key holds the path's last step. */
+  private entriesThrough(path: Path): Entry[] {
+    return this.entries().filter((entry) => entry.depth < path.length && isWithin(entry.path, path));
+  }
+
+  private entryAt(path: Path): Entry {
+    const around = this.entries().filter((entry) => isWithin(path, entry.path));
+    const nearest = around.sort((one, other) => other.path.length - one.path.length)[0];
+    const depth = nearest?.path.length ?? 0;
+    if (nearest && depth === path.length) return nearest;
+    const map = nearest ? this.open(nearest) : this.section("tree");
+    // Beside keys such as Line/@ID, a new one is written the same way.
+    const hasLongKeys = this.entriesThrough(path.slice(0, depth + 1)).length > 0;
+    const steps = path.slice(depth, hasLongKeys ? undefined : depth + 1);
+    if (steps.length > 1) this.steps.set(keyOf(steps), steps);
+    put(map, keyOf(steps), new YAMLMap());
+    return this.entryAt(path);
+  }
+
+  /** The entry's value as a map, with a lone column spelt out. */
+  private open({ pair }: Entry): YAMLMap {
+    if (isScalar(pair.value)) {
+      const map = new YAMLMap();
+      put(map, "$column", pair.value);
+      pair.value = map;
+    }
+    if (!isMap(pair.value)) throw new Error(`${textOf(pair.key)} is a YAML alias, so change it in the text.`);
+    if (pair.value.items.length === 0) pair.value.flow = false;
+    return pair.value;
+  }
+
+  private shorten({ pair }: Entry): void {
+    const map = pair.value;
+    const column = pairOf(map, "$column");
+    if (!column || !isMap(map) || map.items.length > 1 || map.comment || map.commentBefore || map.anchor) return;
+    if (isScalar(column.key) && !column.key.commentBefore) pair.value = column.value;
+  }
+
+  /** Removes the empty keys on the way to `path`, from the inside out. */
+  private prune(path: Path): void {
+    for (const entry of this.entries().reverse()) {
+      const { map, pair } = entry;
+      const isEmpty = isMap(pair.value) && pair.value.items.length === 0;
+      if (isEmpty && isWithin(path, entry.path) && !this.isAdded(entry.path)) drop(map, textOf(pair.key));
+    }
+    if (this.entries().length === 0) this.remove("tree");
+  }
+}

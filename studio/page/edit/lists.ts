@@ -1,0 +1,78 @@
+// A table's `columns`, which is written out only once its usual columns no longer do.
+
+import { isMap, isSeq, Scalar, YAMLMap, type YAMLSeq } from "yaml";
+
+import type { Table } from "../api";
+import { direction, outline } from "../state";
+import { drop, listOf, pairOf, put, retext, textOf, type Draft } from "./draft";
+
+export const skipped = "_";
+
+export function tableNamed(name: string | undefined): Table | undefined {
+  return outline.value.tables.find((table) => table.name === name);
+}
+
+/** The loop's tables and those of the loops inside it; all, for the document's own columns. */
+export function tablesUnder(loop: string | undefined): Table[] {
+  const outer = tableNamed(loop)?.path ?? [];
+  return outline.value.tables.filter((table) => outer.every((step, index) => table.path[index] === step));
+}
+
+export function listedColumns(draft: Draft, table: Table): YAMLSeq | undefined {
+  const list = draft.find("tables", table.name, "columns");
+  return isSeq(list) ? list : undefined;
+}
+
+export function listColumns(draft: Draft, table: Table): YAMLSeq {
+  // A file that is being mapped has no generated keys.
+  const usual = table.columns.filter((column) => column.maker || direction.value === "flatten");
+  const list = listedColumns(draft, table) ?? listOf(usual.map((column) => column.name));
+  put(draft.section("tables", table.name), "columns", list);
+  return list;
+}
+
+export function listEntry(heading: string, name: string): Scalar | YAMLMap {
+  if (heading === name) return new Scalar(name);
+  const entry = Object.assign(new YAMLMap(), { flow: true });
+  put(entry, "name", heading);
+  put(entry, "from", name);
+  return entry;
+}
+
+/** The scalar of an entry that names its column. */
+export const sourceOf = (entry: unknown): unknown =>
+  isMap(entry) ? (pairOf(entry, "from") ?? pairOf(entry, "name"))?.value : entry;
+
+export const isEntryFor = (entry: unknown, name: string): boolean =>
+  textOf(sourceOf(entry)).replace(/^.*\./, "") === name;
+
+/** Sets or removes a key of the nth entry. */
+export function setInEntry(list: YAMLSeq, index: number, key: string, value: string): void {
+  let entry = list.items[index];
+  if (!isMap(entry) && value) {
+    const name = entry;
+    list.items[index] = entry = Object.assign(new YAMLMap(), { flow: true });
+    put(entry as YAMLMap, "name", name);
+  }
+  if (value) put(entry as YAMLMap, key, value);
+  else drop(entry, key);
+}
+
+export function addToList(list: YAMLSeq | undefined, name: string): void {
+  if (list && !list.items.some((entry) => isEntryFor(entry, name))) list.items.push(new Scalar(name));
+}
+
+/** In a record that is being read, the fields after it keep their places. */
+export function removeFromList(list: YAMLSeq, table: Table, name: string): void {
+  const index = list.items.findIndex((entry) => isEntryFor(entry, name));
+  const entry = list.items[index];
+  if (index < 0) return;
+  if (table.record === undefined || direction.value === "flatten") {
+    list.items.splice(index, 1);
+  } else if (isMap(entry) && pairOf(entry, "width")) {
+    put(entry, "name", skipped);
+    for (const key of ["from", "type", "format"]) drop(entry, key);
+  } else {
+    list.items[index] = retext(entry, skipped);
+  }
+}

@@ -1,0 +1,159 @@
+import { isMap, isSeq } from "yaml";
+
+import type { Table } from "../api";
+import { isElement, isWithin, lineage, loopAround, nameFrom, takeName, type Item } from "../items";
+import { notice, outline, shownTab } from "../state";
+import { columnFor, editKey, forgetColumn, renameUses, takenColumnNames, unsetColumn } from "./columns";
+import { pairOf, retext, textOf, type Draft } from "./draft";
+import { addToList, listColumns, listedColumns, tablesUnder } from "./lists";
+
+export const takenTableNames = (): Set<string> =>
+  new Set(outline.value.tables.map((table) => table.name.toLowerCase()));
+
+export function makeLoop(draft: Draft, item: Item, name: string): void {
+  draft.use(item);
+  draft.set(item.path, "$loop", name);
+  draft.unset(item.path, "$group");
+  shownTab.value = `table ${name}`;
+}
+
+function endLoop(draft: Draft, item: Item): void {
+  draft.unset(item.path, "$loop", "$key", "$whole", "$keep-parent");
+  if (item.loop) draft.remove("tables", item.loop);
+}
+
+/** Marks all the items, or unmarks them if all are marked; so do the next two. */
+export function toggleLoops(draft: Draft, items: Item[]): void {
+  const taken = takenTableNames();
+  if (items.every((item) => item.loop)) return items.forEach((item) => endLoop(draft, item));
+  for (const item of items) if (!item.loop) makeLoop(draft, item, takeName(taken, [nameFrom(item.step)]));
+}
+
+export function toggleGroups(draft: Draft, items: Item[]): void {
+  if (items.every((item) => item.group)) return items.forEach((item) => draft.unset(item.path, "$group", "$whole"));
+  for (const item of items.filter(({ group }) => !group)) {
+    draft.use(item);
+    draft.set(item.path, "$group", "true");
+    endLoop(draft, item);
+  }
+}
+
+export function addKey(draft: Draft, loop: Item, name: string): void {
+  editKey(draft, loop, (names) => (names.includes(name) ? names : [...names, name]));
+  for (const table of tablesUnder(loop.loop)) {
+    const input = outline.value.inputs.find((one) => one.table === table.name);
+    const canHoldIt = !input || input.fields.some((field) => field.heading === name);
+    if (table.record === undefined && canHoldIt) addToList(listedColumns(draft, table), name);
+  }
+}
+
+export function toggleKeys(draft: Draft, items: Item[]): void {
+  const taken = takenColumnNames();
+  const removes = items.every((item) => item.key);
+  for (const item of items) {
+    const loop = loopAround(item);
+    if (!loop) throw new Error(`${item.step} is in no loop. Mark the element that repeats first.`);
+    if (removes) editKey(draft, loop, (names) => names.filter((name) => name !== item.column));
+    else addKey(draft, loop, columnFor(draft, item, taken));
+  }
+}
+
+/** The item itself, or for one with no text of its own, the values that occur once inside it. */
+function valuesOf(item: Item): Item[] {
+  const inside = (outer: Item): Item[] =>
+    outer.items
+      .filter((inner) => !inner.repeats && !inner.loop && !inner.like)
+      .flatMap((inner) => [...(inner.holdsText ? [inner] : []), ...inside(inner)]);
+  return item.holdsText ? [item] : inside(item);
+}
+
+/** Makes columns, each in the table of the nearest element that repeats, which becomes a loop if it is none. */
+export function addColumns(draft: Draft, items: Item[]): void {
+  const [taken, tables, made] = [takenColumnNames(), takenTableNames(), new Set<Item>()];
+  const values = new Set(items.flatMap(valuesOf));
+  for (const item of new Set([...items, ...values])) {
+    const around = lineage(item);
+    const repeating = around.find((outer) => outer.loop ?? (outer.repeats && !outer.group));
+    const loop = repeating ?? (tables.size === 0 ? around.at(-1) : undefined);
+    if (loop && !loop.loop && !made.has(loop)) {
+      makeLoop(draft, loop, takeName(tables, [nameFrom(loop.step)]));
+      made.add(loop);
+    }
+    if (values.has(item)) columnFor(draft, item, taken);
+  }
+}
+
+/** Makes columns for `table`. A value from a loop around it is repeated in each row. */
+export function addColumnsTo(draft: Draft, items: Item[], table: Table): void {
+  const taken = takenColumnNames();
+  const values = new Set(items.flatMap(valuesOf));
+  if (values.size === 0)
+    throw new Error("Nothing in there occurs just once. Open it, and drag the values that you want.");
+  shownTab.value = `table ${table.name}`;
+  for (const item of values) {
+    const loop = loopAround(item);
+    const name = columnFor(draft, item, taken);
+    const isUsual = loop ? loop.path.length === table.path.length : table.parent === undefined;
+    if (loop && !isWithin(table.path, loop.path)) {
+      notice.value = { text: `${item.step} repeats with ${loop.step}, so it is a column of ${loop.loop}.` };
+    } else {
+      addToList(isUsual ? listedColumns(draft, table) : listColumns(draft, table), name);
+    }
+  }
+}
+
+export function addNodes(draft: Draft, parent: Item | undefined, steps: string[]): void {
+  if (parent) draft.use(parent);
+  for (const step of steps) draft.addNode([...(parent?.path ?? []), step]);
+}
+
+export function removeNodes(draft: Draft, items: Item[]): void {
+  const goes = (path: string[] | undefined) => path && items.some((item) => isWithin(path, item.path));
+  const { tables } = outline.value;
+  for (const column of tables.flatMap((table) => table.columns)) if (goes(column.path)) forgetColumn(draft, column);
+  for (const table of tables) if (goes(table.path)) draft.remove("tables", table.name);
+  for (const item of items) draft.removeNode(item.path);
+}
+
+export function removeTable(draft: Draft, table: Table, loop: Item | undefined): void {
+  if (!table.own || !loop) return draft.remove("tables", table.name);
+  for (const column of table.columns.filter(({ owner }) => owner === table.name)) {
+    forgetColumn(draft, column);
+    unsetColumn(draft, column);
+  }
+  endLoop(draft, loop);
+}
+
+export function renameTable(draft: Draft, table: Table, name: string): void {
+  renameUses(draft, table.name, `${table.name}_row`, `${name}_row`);
+  const settings = draft.find("tables");
+  const outputs = isMap(settings) ? settings.items.map((pair) => pairOf(pair.value, "loop")?.value) : [];
+  const uses = ["$loop", "$like", "$count", "$sum"].flatMap((directive) => draft.directives(directive));
+  for (const use of [
+    ...uses,
+    ...outputs.flatMap((loop) => (isSeq(loop) ? loop.items : [loop])),
+    pairOf(settings, table.name)?.key,
+  ]) {
+    const [loop, ...rest] = textOf(use).split(".");
+    if (loop === table.name) retext(use, [name, ...rest].join("."));
+  }
+  const unnamed = /^\$\w+ /.exec(table.path.at(-1) ?? "");
+  if (unnamed && table.own) draft.renameNode(table.path, unnamed[0] + name);
+  shownTab.value = `table ${name}`;
+}
+
+export function setConstant(draft: Draft, item: Item, text: string): void {
+  if (!text) return draft.unset(item.path, "$value");
+  draft.use(item);
+  draft.set(item.path, "$value", text);
+}
+
+/** The paths to all known nodes, for an XPath whose context is `loop`. */
+export function pathsFrom(loop: Item): string[] {
+  const below = (item: Item, start: string): string[] =>
+    item.items.flatMap((inner) => [
+      start + inner.step,
+      ...(isElement(inner) ? below(inner, `${start}${inner.step}/`) : []),
+    ]);
+  return lineage(loop).flatMap((outer, up) => below(outer, "../".repeat(up)));
+}

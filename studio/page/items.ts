@@ -1,0 +1,68 @@
+import type { Path, TreeNode } from "./api";
+
+/** A node of the tree that knows its place. */
+export interface Item extends TreeNode {
+  id: string;
+  path: Path;
+  parent?: Item;
+  items: Item[];
+}
+
+export const idOf = (path: Path): string => path.join("\n");
+export const isAttribute = (item: Item): boolean => item.step.startsWith("@");
+export const isElement = (item: Item): boolean => !isAttribute(item) && item.step !== "text()";
+export const isWithin = (path: Path, outer: Path): boolean => outer.every((step, index) => path[index] === step);
+
+export function itemsOf(nodes: TreeNode[], parent?: Item): Item[] {
+  return nodes.map((node) => {
+    const path = [...(parent?.path ?? []), node.step];
+    const item: Item = { ...node, id: idOf(path), path, parent, items: [] };
+    item.items = itemsOf(node.children ?? [], item);
+    return item;
+  });
+}
+
+/** The items, each followed by those inside it, as far as `enters` allows. */
+export function walk(items: Item[], enters: (item: Item) => boolean = () => true): Item[] {
+  return items.flatMap((item) => [item, ...(enters(item) ? walk(item.items, enters) : [])]);
+}
+
+/** The item and those around it, from the inside out. */
+export function lineage(item: Item | undefined): Item[] {
+  return item ? [item, ...lineage(item.parent)] : [];
+}
+
+export const loopAround = (item: Item | undefined): Item | undefined => lineage(item).find((outer) => outer.loop);
+
+/** A name for a table or column: "cbc:IssueDate" gives "issue_date". */
+export function nameFrom(text: string): string {
+  const name = text
+    .replace(/\[.*/s, "")
+    .replace(/^.*:/, "")
+    .replace(/(\p{Ll}|\d)(\p{Lu})/gu, "$1_$2")
+    .replace(/[^\p{L}\d]+/gu, "_")
+    .replace(/^_|_$/g, "")
+    .toLowerCase();
+  return /^\p{L}/u.test(name) ? name : `value${name && "_"}${name}`;
+}
+
+/** Adds to `taken` the first of `wishes` that is free, or else the first with a number, and returns it. */
+export function takeName(taken: Set<string>, wishes: string[]): string {
+  let name = wishes.find((wish) => !taken.has(wish));
+  for (let number = 2; name === undefined || taken.has(name); ++number) name = `${wishes[0]}_${number}`;
+  taken.add(name);
+  return name;
+}
+
+/** Names for the item's column, with ever more of the elements around it. */
+export function columnWishes(item: Item): string[] {
+  const words = lineage(item).flatMap((outer) => (outer.step === "text()" ? [] : [nameFrom(outer.step)]));
+  const wishes = words.map((_, index) =>
+    words
+      .slice(0, index + 1)
+      .reverse()
+      .join("_"),
+  );
+  const saysTooLittle = isAttribute(item) && !item.parent?.loop && !item.parent?.repeats;
+  return wishes.slice(saysTooLittle ? 1 : 0, 3);
+}

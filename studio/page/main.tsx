@@ -1,0 +1,32 @@
+import "./styles/theme.css";
+import "./styles/layout.css";
+import "./styles/board.css";
+import "./styles/results.css";
+
+import { redo, undo } from "@codemirror/commands";
+import { render } from "preact";
+
+import { followFile, save } from "./saving";
+import { attempt, dragged, editor, isUnsaved, start } from "./state";
+import { App } from "./view/app";
+import { pickFile } from "./view/picker";
+
+function onShortcut(event: KeyboardEvent): void {
+  if (!(event.ctrlKey || event.metaKey) || event.defaultPrevented || document.querySelector("dialog")) return;
+  const key = event.key.toLowerCase();
+  const hasOwnUndo = event.target instanceof HTMLInputElement;
+  if (key === "s") attempt(save());
+  else if (key === "o") pickFile();
+  else if (key === "z" && !hasOwnUndo) (event.shiftKey ? redo : undo)(editor);
+  else if (key === "y" && !hasOwnUndo) redo(editor);
+  else return;
+  event.preventDefault();
+}
+
+addEventListener("keydown", onShortcut);
+addEventListener("dragend", () => (dragged.value = undefined));
+addEventListener("focus", () => attempt(followFile()));
+addEventListener("beforeunload", (event) => {
+  if (isUnsaved.value) event.preventDefault();
+});
+attempt(start().finally(() => render(<App />, document.body)));

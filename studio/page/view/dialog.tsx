@@ -1,0 +1,126 @@
+import { signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+import { problemOf, type Problem } from "../api";
+import { expressionEditor } from "../editors";
+import { ProblemText } from "./parts";
+
+export interface FormField {
+  key: string;
+  label: string;
+  value?: string;
+  help?: string;
+  /** Values with their labels, for a choice. */
+  options?: readonly (readonly [string, string])[];
+  /** What to complete, for an expression. */
+  words?: string[];
+}
+
+interface Form {
+  title: string;
+  message?: string;
+  fields: FormField[];
+  action?: string;
+  other?: { label: string; run: () => void };
+  /** If it fails, the dialog stays open and shows why. */
+  submit: (values: Record<string, string>) => Promise<void>;
+}
+
+export const openDialog = signal<ComponentChildren>(null);
+export const closeDialog = (): void => document.querySelector("dialog")?.close();
+
+export function ask(form: Form): void {
+  openDialog.value = <FormDialog key={form} form={form} />;
+}
+
+export function Dialog({ title, children }: { title: string; children: ComponentChildren }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    dialog.current?.showModal();
+    dialog.current?.querySelector("input")?.select();
+  }, []);
+  return (
+    <dialog
+      ref={dialog}
+      aria-label={title}
+      onClose={(event) => event.currentTarget.isConnected && (openDialog.value = null)}
+    >
+      <h2>{title}</h2>
+      {children}
+    </dialog>
+  );
+}
+
+type Readers = Map<string, () => string>;
+
+function Expression({ field, readers }: { field: FormField; readers: Readers }) {
+  const holder = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (!holder.current) return;
+    const view = expressionEditor(holder.current, field.value ?? "", field.label, field.words ?? []);
+    readers.set(field.key, () => view.state.doc.toString());
+    return () => view.destroy();
+  }, [field, readers]);
+  return <div class="expression" ref={holder} />;
+}
+
+function Control({ field, readers }: { field: FormField; readers: Readers }) {
+  if (field.words) return <Expression field={field} readers={readers} />;
+  const common = {
+    "aria-label": field.label,
+    ref: (control: HTMLInputElement | HTMLSelectElement | null) => {
+      if (!control || readers.has(field.key)) return;
+      if (field.value !== undefined) control.value = field.value;
+      readers.set(field.key, () => control.value);
+    },
+  };
+  if (!field.options) return <input {...common} spellcheck={false} autocomplete="off" />;
+  return (
+    <select {...common}>
+      {field.options.map(([value, label]) => (
+        <option value={value}>{label}</option>
+      ))}
+    </select>
+  );
+}
+
+function FormDialog({ form }: { form: Form }) {
+  const [readers] = useState<Readers>(() => new Map());
+  const [problem, setProblem] = useState<Problem>();
+  const onSubmit = (event: Event) => {
+    event.preventDefault();
+    const values = Object.fromEntries([...readers].map(([key, read]) => [key, read().trim()]));
+    form.submit(values).then(closeDialog, (error: unknown) => setProblem(problemOf(error)));
+  };
+  const onOther = () => {
+    form.other?.run();
+    closeDialog();
+  };
+  return (
+    <Dialog title={form.title}>
+      <form onSubmit={onSubmit}>
+        {form.message && <p>{form.message}</p>}
+        {form.fields.map((field) => (
+          <label>
+            <span>{field.label}</span>
+            <Control field={field} readers={readers} />
+            {field.help && <small>{field.help}</small>}
+          </label>
+        ))}
+        {problem && <ProblemText problem={problem} hidesPlace />}
+        <footer>
+          <button type="button" onClick={closeDialog}>
+            Cancel
+          </button>
+          {form.other && (
+            <button type="button" onClick={onOther}>
+              {form.other.label}
+            </button>
+          )}
+          <button class="primary">{form.action ?? "Apply"}</button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}

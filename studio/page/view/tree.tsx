@@ -1,0 +1,185 @@
+import { useEffect } from "preact/hooks";
+
+import { askNewNodes } from "../forms";
+import { isAttribute, type Item } from "../items";
+import { direction, outline, refreshOutline, search, selectedIds, selection, session } from "../state";
+import { classes, dragSource, dropTarget, Empty, Icon, IconButton, ProblemText } from "./parts";
+import { pickFile } from "./picker";
+import {
+  cursor,
+  fold,
+  isMatch,
+  isOpen,
+  nodeCommands,
+  onTreeKey,
+  receiver,
+  rows,
+  select,
+  selectedInOrder,
+} from "./tree_state";
+
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
+
+function Marks({ item }: { item: Item }) {
+  const hasSource = session.value.files.some((file) => file.kind !== "table");
+  return (
+    <>
+      {item.required && (
+        <span class="required" title="The schema requires it">
+          *
+        </span>
+      )}
+      {item.loop && (
+        <span class="mark loop" title={`Each is a row of ${item.loop}`}>
+          loop
+        </span>
+      )}
+      {item.like && <span class="mark loop">like {item.like}</span>}
+      {item.group && <span class="mark group">group</span>}
+      {item.key && <span class="mark key">key</span>}
+      {item.repeats && !item.loop && !item.group && !item.like && <span class="mark">repeats</span>}
+      {item.unknown && hasSource && (
+        <span class="mark" title="No sample or schema has it">
+          added
+        </span>
+      )}
+    </>
+  );
+}
+
+function Row({ item }: { item: Item }) {
+  const isSelected = selectedIds.value.includes(item.id);
+  const canOpen = item.unloaded ?? item.items.length > 0;
+  const drag = dragSource(() => {
+    if (!isSelected) select(item);
+    return { kind: "nodes", items: selectedInOrder() };
+  });
+  const onFold = (event: Event) => {
+    event.stopPropagation();
+    if (canOpen) fold(item, !isOpen(item));
+  };
+  return (
+    <div
+      role="treeitem"
+      id={`node-${encodeURIComponent(item.id)}`}
+      aria-label={item.path.join("/")}
+      aria-level={item.path.length}
+      aria-selected={isSelected}
+      aria-expanded={canOpen ? isOpen(item) : undefined}
+      data-node={item.id}
+      class={classes({
+        node: true,
+        cursor: item === cursor.value,
+        mapped: item.column ?? item.constant,
+        match: isMatch(item),
+      })}
+      style={{ "--level": item.path.length - 1 }}
+      onClick={(event) => select(item, event.shiftKey ? "range" : event.ctrlKey || event.metaKey ? "toggle" : "alone")}
+      onDblClick={(event) => (item.holdsText ? nodeCommands.value[0]?.run?.() : onFold(event))}
+      {...(direction.value === "flatten" ? drag : dropTarget((what) => receiver(item, what)))}
+    >
+      <span class="twisty" onClick={canOpen ? onFold : undefined} onDblClick={(event) => event.stopPropagation()}>
+        {canOpen && <Icon name="chevron" />}
+      </span>
+      <span class={isAttribute(item) ? "step attribute" : "step"}>{item.step}</span>
+      <Marks item={item} />
+      <span class="example" title={item.example}>
+        {item.constant !== undefined ? `= ${item.constant}` : (item.example ?? item.type)}
+      </span>
+      {item.count > 0 && (
+        <span class="count" title={`Occurs ${item.count.toLocaleString("en")} times`}>
+          {compact.format(item.count)}×
+        </span>
+      )}
+    </div>
+  );
+}
+
+function Toolbar() {
+  return (
+    <div class="toolbar" role="toolbar" aria-label="Selected nodes">
+      {nodeCommands.value.map(({ label, key, help, run, isOn }) => {
+        const common = {
+          title: `${help} (${key.length === 1 ? key.toUpperCase() : key})`,
+          disabled: !run,
+          onClick: run,
+        };
+        if (label === "Rename" || label === "Delete")
+          return <IconButton icon={label === "Rename" ? "edit" : "trash"} label={label} {...common} />;
+        return (
+          <button class="plain" aria-pressed={isOn} {...common}>
+            {label}
+          </button>
+        );
+      })}
+    </div>
+  );
+}
+
+function NoTree() {
+  if (search.value)
+    return <Empty title="Nothing found">No element or attribute has “{search.value}” in its name.</Empty>;
+  if (!outline.value.scan.done) return <Empty title="Reading the sample…">{null}</Empty>;
+  return (
+    <Empty title="No tree yet">
+      <span>It comes from an XML sample, an XSD or a DTD.</span>
+      <span class="choices">
+        <button class="primary" onClick={pickFile}>
+          Open a file…
+        </button>
+        <button onClick={() => askNewNodes(undefined, "element")}>Start from a root element</button>
+      </span>
+    </Empty>
+  );
+}
+
+export function Tree() {
+  const { scan } = outline.value;
+  const activeId = cursor.value && `node-${encodeURIComponent(cursor.value.id)}`;
+  const lastSelected = selectedIds.value.length === 1 ? selectedIds.value[0] : cursor.value?.id;
+  useEffect(() => {
+    document.getElementById(`node-${encodeURIComponent(lastSelected ?? "")}`)?.scrollIntoView({ block: "nearest" });
+  }, [lastSelected]);
+  const onSearch = (text: string) => {
+    search.value = text;
+    void refreshOutline();
+  };
+  const onFocus = (event: { currentTarget: Element }) => {
+    if (cursor.value && selection.value.length === 0 && event.currentTarget.matches(":focus-visible"))
+      select(cursor.value);
+  };
+  return (
+    <section class="pane tree-pane">
+      <header>
+        <h2>{direction.value === "flatten" ? "Source XML" : "Target XML"}</h2>
+        {!scan.done && <small role="status">reading, {Math.floor(scan.progress * 100)}%</small>}
+        <input
+          type="search"
+          placeholder="Search"
+          aria-label="Search the tree"
+          onInput={(event) => onSearch(event.currentTarget.value)}
+        />
+      </header>
+      <Toolbar />
+      {scan.problem && <ProblemText problem={scan.problem} />}
+      {rows.value.length === 0 ? (
+        <NoTree />
+      ) : (
+        <div
+          class="tree"
+          role="tree"
+          tabIndex={0}
+          aria-label="XML tree"
+          aria-multiselectable
+          aria-activedescendant={activeId}
+          onKeyDown={onTreeKey}
+          onFocus={onFocus}
+        >
+          {rows.value.map((item) => (
+            <Row key={item.id} item={item} />
+          ))}
+        </div>
+      )}
+    </section>
+  );
+}

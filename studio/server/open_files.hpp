@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "studio/server/json.hpp"
+
+namespace xmlmap::studio {
+
+enum class FileKind { sample, schema, table };
+
+/// The files that the studio may read: those that it was given, and those that the user picks. Picking reaches the
+/// working folder and the folders of the given files, with all below them that is not hidden.
+class OpenFiles {
+ public:
+  OpenFiles();
+
+  /// From the command line. A folder of tables stands for its files.
+  void add_given(const std::string& path);
+  void allow_picking_beside(const std::filesystem::path& file);
+
+  /// What can be picked in `folder`; "" is the working folder.
+  [[nodiscard]] Json browse(const std::string& folder) const;
+  void pick(const std::string& path);
+  void close(const std::string& path);
+
+  [[nodiscard]] std::vector<std::string> of_kind(FileKind kind) const;
+  /// The first lines of a file that is open, as UTF-8.
+  [[nodiscard]] Json first_lines(const std::string& path) const;
+  /// A mapping in `mapping_folder` names each by its "fromMapping".
+  [[nodiscard]] Json list(const std::filesystem::path& mapping_folder) const;
+
+ private:
+  struct File {
+    std::string path;
+    FileKind kind;
+  };
+  void add(const std::string& path);
+  [[nodiscard]] bool can_pick(const std::filesystem::path& path) const;
+  void require_pickable(const std::filesystem::path& path) const;
+
+  std::vector<File> files_;
+  std::vector<std::filesystem::path> roots_;
+};
+
+/// Changes when the list or one of its files does.
+[[nodiscard]] std::string stamp_of(const std::vector<std::string>& paths);
+
+}  // namespace xmlmap::studio

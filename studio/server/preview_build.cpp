@@ -1,0 +1,161 @@
+#include <algorithm>
+#include <optional>
+
+#include "io/files/names.hpp"
+#include "io/validate/validator.hpp"
+#include "io/xml/reader.hpp"
+#include "mapper/build.hpp"
+#include "studio/server/preview.hpp"
+
+namespace xmlmap::studio {
+namespace {
+
+/// Ends a source after its first batches, so that a preview takes no longer for a huge table.
+class FirstBatches final : public TableSource {
+ public:
+  FirstBatches(std::unique_ptr<TableSource> source, std::atomic<bool>& is_partial)
+      : source_(std::move(source)), is_partial_(is_partial) {}
+
+  bool read(RowBatch& batch) override {
+    constexpr int most_batches = 16;
+    if (!source_->read(batch)) return false;
+    if (++batches_ <= most_batches) return true;
+    is_partial_ = true;
+    batch.clear();
+    return false;
+  }
+  void decode(RowBatch& batch) const override { source_->decode(batch); }
+  [[nodiscard]] bool has_column(std::size_t table, std::size_t column) const override {
+    return source_->has_column(table, column);
+  }
+  [[nodiscard]] std::vector<std::string> notes() const override { return source_->notes(); }
+
+ private:
+  std::unique_ptr<TableSource> source_;
+  std::atomic<bool>& is_partial_;
+  int batches_ = 0;
+};
+
+/// A file for build to read, and its table unless it holds several.
+struct Location {
+  std::string file;
+  std::optional<std::string> table;
+};
+
+std::vector<Location> locations_of(const std::vector<TableInput>& inputs, const std::vector<TableShape>& shapes) {
+  std::vector<Location> locations;
+  for (const TableInput& input : inputs) {
+    if (std::ranges::count(locations, input.file, &Location::file) > 0) continue;
+    if (input.holds_several) locations.push_back({input.file});
+    if (!input.holds_several && input.shape) locations.push_back({input.file, shapes[*input.shape].layout.name});
+  }
+  return locations;
+}
+
+std::vector<OpenTables> open_locations(const std::vector<Location>& locations, Medium medium,
+                                       std::span<const TableLayout> layouts) {
+  std::vector<OpenTables> all;
+  for (const auto& [file, table] : locations) {
+    if (!table) {
+      std::ranges::move(open_sources(file, medium, layouts, {}), std::back_inserter(all));
+      continue;
+    }
+    const auto found = std::ranges::find(layouts, *table, &TableLayout::name);
+    if (found == layouts.end()) continue;
+    TableLayout alone = *found;
+    alone.parent.reset();
+    all.push_back({{static_cast<std::size_t>(found - layouts.begin())},
+                   std::move(open_sources(file, medium, std::span(&alone, 1), {}).front().source)});
+  }
+  return all;
+}
+
+/// Gathers the text of the built documents, one after the other, and the schema's faults at their lines in it.
+class Inspector final : public XmlHandler {
+ public:
+  explicit Inspector(const Mapping& mapping) {
+    if (!mapping.schema) return;
+    validator_.emplace(schema_.emplace(mapping.schema), [this](const SchemaFault& fault) {
+      constexpr std::size_t most_faults = 200;
+      if (faults.size() < most_faults) faults.push_back({{"line", line_}, {"message", fault.message}});
+    });
+  }
+
+  void inspect(const std::string& file) {
+    lines_before_ = std::ranges::count(xml, '\n');
+    read_xml(open_input(file), "the result", *this);
+  }
+
+  void source(std::string_view piece) override { xml += piece; }
+  void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) override {
+    line_ = lines_before_ + position.line();
+    if (validator_) validator_->start(tag, attributes, position);
+  }
+  void text(std::string_view piece) override {
+    if (validator_) validator_->text(piece);
+  }
+  void end(const Tag& tag, const XmlPosition& position) override {
+    line_ = lines_before_ + position.line();
+    if (validator_) validator_->end(tag, position);
+  }
+
+  std::string xml;
+  Json faults = Json::array();
+
+ private:
+  std::optional<CompiledSchema> schema_;
+  std::optional<Validator> validator_;
+  std::uint64_t lines_before_ = 0;
+  std::uint64_t line_ = 0;
+};
+
+std::string build_command(const Mapping& mapping, const std::vector<Location>& locations, std::uint64_t documents) {
+  std::vector<std::string> words = {"xmlmap", "build"};
+  for (const auto& [file, table] : locations) words.push_back(table ? *table + '=' + file : file);
+  const char* output = mapping.embedded ? "out.csv" : documents > 1 ? "out/{n}.xml" : "out.xml";
+  words.insert(words.end(), {"-m", mapping.source, "-o", output});
+  return command_line(words);
+}
+
+}  // namespace
+
+Json preview_build(const Mapping& mapping, const std::vector<TableInput>& inputs, const std::vector<TableShape>& shapes,
+                   const PreviewOptions& options) {
+  const std::vector<Location> locations = locations_of(inputs, shapes);
+  const Medium medium = medium_of(inputs.front().file, mapping.has_record_codes());
+  std::atomic<bool> is_partial = false;
+  const auto open = [&](std::span<const TableLayout> layouts) {
+    std::vector<OpenTables> all = open_locations(locations, medium, layouts);
+    for (OpenTables& opened : all) {
+      if (!options.reads_all) opened.source = std::make_unique<FirstBatches>(std::move(opened.source), is_partial);
+    }
+    return all;
+  };
+  const PreviewFolder folder;
+  BuildOptions run{folder.run_options(options)};
+  // Build would leave out the rows that the schema refuses, and while a mapping is half drawn that is all of them.
+  run.validate = false;
+  const std::filesystem::path output = folder.path() / "documents";
+  const Summary summary = build(mapping, {medium, open}, {output / (mapping.embedded ? "out.csv" : "{n}.xml")}, run);
+
+  Inspector inspector(mapping);
+  std::vector<std::string> files = std::filesystem::exists(output) ? list_folder(output) : std::vector<std::string>();
+  std::ranges::stable_sort(files, {}, &std::string::size);
+  for (const std::string& file : files) {
+    if (mapping.embedded) {
+      inspector.source(read_whole(output / file));
+    } else {
+      inspector.inspect(output / file);
+    }
+  }
+  return {{"xml", inspector.xml},
+          {"faults", inspector.faults},
+          {"validated", mapping.schema && !mapping.embedded && !files.empty()},
+          {"rejects", folder.rejects(options.rows)},
+          {"rejectCount", summary.rejects},
+          {"notes", summary.notes},
+          {"partial", is_partial.load()},
+          {"command", build_command(mapping, locations, summary.documents)}};
+}
+
+}  // namespace xmlmap::studio

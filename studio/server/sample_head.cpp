@@ -1,0 +1,92 @@
+#include "studio/server/sample_head.hpp"
+
+#include <algorithm>
+
+#include "io/xml/reader.hpp"
+#include "model/error.hpp"
+
+namespace xmlmap::studio {
+namespace {
+
+/// Finds the last of the least deep end tags in the second half of what it reads.
+class Cutter final : public XmlHandler {
+ public:
+  void source(std::string_view piece) override { text_ += piece; }
+  void start(const Tag& /*tag*/, std::span<const Attribute> /*attributes*/, const XmlPosition& /*at*/) override {
+    ++depth_;
+  }
+  void text(std::string_view /*piece*/) override {}
+
+  void end(const Tag& tag, const XmlPosition& position) override {
+    --depth_;
+    const std::uint64_t end = position.extent().end;
+    if (depth_ > cut_depth_ && cut_ > SampleHead::most_bytes / 2) return;
+    cut_ = end;
+    cut_depth_ = depth_;
+    open_.clear();
+    for (const Tag* open = tag.parent; open != nullptr; open = open->parent) open_ += "</" + open->qualified + '>';
+  }
+
+  [[nodiscard]] bool has_cut() const { return cut_ > 0; }
+
+  [[nodiscard]] std::string closed_document() const {
+    std::string document = text_.substr(0, cut_) + open_;
+    // It is UTF-8 now, whatever it declares. Lines keep their numbers.
+    const auto declaration = std::span(document).first(document.starts_with("<?xml ") ? document.find("?>") + 2 : 0);
+    std::ranges::replace_if(
+        declaration, [](char byte) { return byte != '\n'; }, ' ');
+    return document;
+  }
+
+ private:
+  std::string text_;
+  std::size_t depth_ = 0;
+  std::uint64_t cut_ = 0;
+  std::size_t cut_depth_ = 0;
+  std::string open_;
+};
+
+std::string closed_early(std::string_view bytes, const std::string& name, const XmlOptions& options) {
+  Cutter cutter;
+  try {
+    read_xml(std::make_unique<MemorySource>(bytes), name, cutter, options);
+  } catch (const Error&) {
+    // The bytes end in mid-document. If the sample has a fault of its own, the scan reports it.
+  }
+  return cutter.has_cut() ? cutter.closed_document() : std::string(bytes);
+}
+
+}  // namespace
+
+class SampleHead::Source final : public DocumentSource {
+ public:
+  explicit Source(std::span<const Kept> kept) : left_(kept) {}
+
+  std::optional<Document> next() override {
+    if (left_.empty()) return std::nullopt;
+    const Kept& kept = left_.front();
+    left_ = left_.subspan(1);
+    return Document{kept.name, kept.bytes.size(), [&kept] { return std::make_unique<MemorySource>(kept.bytes); }};
+  }
+
+ private:
+  std::span<const Kept> left_;
+};
+
+SampleHead::SampleHead(const std::vector<std::string>& samples, const XmlOptions& options) {
+  const auto documents = open_documents(samples);
+  std::size_t total = 0;
+  while (const std::optional<Document> document = documents->next()) {
+    ByteBuffer bytes;
+    is_partial_ = total >= most_bytes;
+    if (is_partial_) return;
+    is_partial_ = document->open()->read_more(bytes, most_bytes);
+    total += bytes.size();
+    kept_.push_back({document->name,
+                     is_partial_ ? closed_early(bytes.view(), document->name, options) : std::string(bytes.view())});
+  }
+}
+
+std::unique_ptr<DocumentSource> SampleHead::documents() const { return std::make_unique<Source>(kept_); }
+
+}  // namespace xmlmap::studio

@@ -1,0 +1,78 @@
+#include "studio/server/sample_scan.hpp"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <chrono>
+
+#include "io/xml/document_reader.hpp"
+#include "mapper/infer/surveyor.hpp"
+
+namespace xmlmap::studio {
+
+SampleScan::SampleScan(std::vector<std::string> samples, std::shared_ptr<const Schema> schema)
+    : samples_(std::move(samples)), schema_(std::move(schema)), thread_([this](const std::stop_token& stop) {
+        try {
+          run(stop);
+        } catch (const Error& error) {
+          note(error);
+        } catch (const std::exception& error) {
+          note(Error(ErrorCode::io, {}, error.what()));
+        }
+        const std::scoped_lock lock(mutex_);
+        state_.is_done = true;
+      }) {}
+
+void SampleScan::run(const std::stop_token& stop) {
+  using Clock = std::chrono::steady_clock;
+  // Previews come first.
+  setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + 5);
+  XmlOptions options;
+  if (schema_ && schema_->is_dtd()) options.dtd = dtd_from(*schema_->parsed_dtd);
+  infer::Survey survey;
+  infer::Surveyor surveyor(survey);
+  DocumentReader<infer::Surveyor> reader(surveyor, options.limits);
+  XmlInput input(options);
+  Piece piece;
+  Clock::time_point due = Clock::now();
+
+  const auto documents = open_documents(samples_, {.progress = &progress_});
+  for (std::optional<Document> document; !stop.stop_requested() && (document = documents->next());) {
+    try {
+      const Prolog prolog = input.open(document->open(), document->name);
+      surveyor.start_document(prolog.source);
+      reader.start(prolog);
+      do {
+        input.next(piece, options.piece_bytes);
+        piece.prepare();
+        reader.read(piece);
+        if (Clock::now() < due) continue;
+        publish(survey.top);
+        due = Clock::now() + std::chrono::milliseconds(200);
+      } while (!piece.is_last && !stop.stop_requested());
+    } catch (const Error& error) {
+      note(error);
+    }
+  }
+  publish(survey.top);
+}
+
+void SampleScan::publish(const infer::Shape& top) {
+  auto copy = std::make_shared<const infer::Shape>(top);
+  const std::scoped_lock lock(mutex_);
+  state_.top = std::move(copy);
+}
+
+void SampleScan::note(const Error& error) {
+  const std::scoped_lock lock(mutex_);
+  if (!state_.problem) state_.problem = error;
+}
+
+SampleScan::State SampleScan::state() const {
+  const std::scoped_lock lock(mutex_);
+  State state = state_;
+  if (progress_.total > 0) state.progress = static_cast<double>(progress_.done) / static_cast<double>(progress_.total);
+  return state;
+}
+
+}  // namespace xmlmap::studio

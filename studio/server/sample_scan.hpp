@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "io/files/input.hpp"
+#include "mapper/infer/shape.hpp"
+#include "model/error.hpp"
+#include "model/schema/schema.hpp"
+
+namespace xmlmap::studio {
+
+/// Surveys the samples on a thread of its own, and shows what it has found while it goes on.
+class SampleScan {
+ public:
+  /// `schema` may be null; a DTD supplies entities.
+  SampleScan(std::vector<std::string> samples, std::shared_ptr<const Schema> schema);
+
+  struct State {
+    std::shared_ptr<const infer::Shape> top = std::make_shared<infer::Shape>();
+    double progress = 0;
+    bool is_done = false;
+    std::optional<Error> problem;  ///< the first one
+  };
+  [[nodiscard]] State state() const;
+
+ private:
+  void run(const std::stop_token& stop);
+  void publish(const infer::Shape& top);
+  void note(const Error& error);
+
+  const std::vector<std::string> samples_;
+  const std::shared_ptr<const Schema> schema_;
+  ReadProgress progress_;
+  mutable std::mutex mutex_;
+  State state_;
+  std::jthread thread_;
+};
+
+}  // namespace xmlmap::studio
