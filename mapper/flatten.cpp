@@ -7,11 +7,13 @@
 #include "mapper/flatten/embedded_feed.hpp"
 #include "mapper/flatten/run.hpp"
 #include "mapper/flatten/xpath_reach.hpp"
+#include "mapper/overwrites.hpp"
 
 namespace xmlmap {
 
 Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, const Destination& destination,
                 const FlattenOptions& options) {
+  refuse_overwrites(mapping, inputs, files_replaced_at(destination, mapping), options);
   return flatten(mapping, inputs, target_at(destination, mapping, options), options);
 }
 
