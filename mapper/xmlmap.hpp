@@ -11,6 +11,7 @@
 #include "mapper/infer.hpp"
 #include "mapper/infer_and_flatten.hpp"
 #include "mapper/language.hpp"
+#include "mapper/overwrites.hpp"
 #include "mapper/split.hpp"
 #include "model/load/load.hpp"
 #include "model/schema/schema.hpp"

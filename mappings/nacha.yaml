@@ -3,7 +3,7 @@
 #   xmlmap flatten out/payroll.xml -m mappings/nacha.yaml -o out/payroll.ach
 #
 # Identifiers stay text, with their zeros, and so does the effective date, which may be blank or all zeros. Counts and
-# totals are carried as they stand. The wider amounts of ADV files, which only ACH operators make, are not covered.
+# totals are carried as they stand. ADV batches, which only ACH operators make, have wider amounts and are refused.
 text: {filler: "9", blocking-factor: 10}
 
 tree:
@@ -197,6 +197,8 @@ tables:
       {name: reference_code, width: 8}]
   batch:
     record: "5"
+    build:
+      where: case when entry_class = 'ADV' then error('ADV batches have another layout') else true end
     columns: [
       {name: service_class, width: 3}, {name: company_name, width: 16}, {name: company_discretionary_data, width: 20},
       {name: company_id, width: 10}, {name: entry_class, width: 3}, {name: entry_description, width: 10},

@@ -5,6 +5,7 @@
 #include "mapper/build/merger.hpp"
 #include "mapper/build/settle.hpp"
 #include "mapper/build/streaming.hpp"
+#include "mapper/overwrites.hpp"
 
 namespace xmlmap::building {
 namespace {
@@ -39,6 +40,9 @@ namespace xmlmap {
 Summary build(const Mapping& mapping, std::span<const std::string> inputs, const BuildOutput& output,
               const BuildOptions& options) {
   using namespace building;
+  // Documents may go into a new table of the database that the rows come from.
+  const bool replaces_file = medium_of(output.location, false) != Medium::database;
+  refuse_overwrites(mapping, inputs, {replaces_file ? output.location : ""}, options);
   {
     const Plan plan(mapping, options);
     std::vector<Input> opened = open_inputs(plan, inputs);
