@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
+#include <sstream>
 #include <vector>
 
 #include "model/load/keys.hpp"
@@ -44,7 +44,8 @@ std::string json_text(std::string_view text) {
 
 std::vector<std::string> words_of(const Key& key) {
   std::vector<std::string> words;
-  for (const auto word : std::views::split(key.words, ' ')) words.emplace_back(word.begin(), word.end());
+  std::istringstream list{std::string(key.words)};
+  for (std::string word; list >> word;) words.push_back(word);
   return words;
 }
 
