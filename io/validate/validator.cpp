@@ -19,7 +19,7 @@ struct CompiledSchema::State {
   std::unique_ptr<xmlSchema, FreeWith<xmlSchemaFree>> compiled;
 };
 
-CompiledSchema::CompiledSchema(std::shared_ptr<const Schema> schema)
+CompiledSchema::CompiledSchema(const std::shared_ptr<const Schema>& schema)
     : state_(std::make_unique<State>(State{schema, IdChecker(*schema)})) {
   // libxml2 sets up its built-in types on first use, with no lock.
   static std::mutex one_at_a_time;

@@ -29,7 +29,7 @@ struct SchemaFault {
 class CompiledSchema {
  public:
   /// Throws a `mapping` error at the schema's file and line if it is not a correct schema.
-  explicit CompiledSchema(std::shared_ptr<const Schema> schema);
+  explicit CompiledSchema(const std::shared_ptr<const Schema>& schema);
   ~CompiledSchema();
 
  private:
