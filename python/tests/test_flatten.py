@@ -28,6 +28,7 @@ class EndlessOrders(io.RawIOBase):
         if size == 0:
             return b""
         self.reads += 1
+        assert self.reads < 2_000, "nothing ended the run"
         self._on_read(self.reads)
         return b'<orders shop="x">' if self.reads == 1 else (b'<order id="1"/>' * (size // 15) or b" ")
 
@@ -122,6 +123,8 @@ def test_what_a_file_object_raises_comes_through() -> None:
 
 
 def test_ctrl_c_ends_the_run() -> None:
+    # A process that a script starts in the background has the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     endless: Any = EndlessOrders(lambda reads: os.kill(os.getpid(), signal.SIGINT) if reads == 20 else None)
     with pytest.raises(KeyboardInterrupt):
         xmlmap.flatten(endless, ORDERS)
