@@ -3,11 +3,13 @@
 // The library's public interface, which is all that the command line and Python use. See docs/library.md.
 
 #include "io/arrow/arrow.hpp"
+#include "io/files/input.hpp"
 #include "io/files/output.hpp"
 #include "io/preview.hpp"
 #include "mapper/build.hpp"
 #include "mapper/check.hpp"
 #include "mapper/flatten.hpp"
+#include "mapper/import.hpp"
 #include "mapper/infer.hpp"
 #include "mapper/infer_and_flatten.hpp"
 #include "mapper/language.hpp"
