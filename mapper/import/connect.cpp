@@ -92,6 +92,7 @@ class ExtractTranslator {
   void open_loop(const std::string& name, Composite& composite) {
     const std::string loop = table_.rows.names.fresh_table(name + "_records");
     parents_.emplace_back(loop, composite.loop);
+    table_.rows.all_loops.push_back(loop);
     if (composite.is_unnamed()) {
       composite.node =
           &(*composite.node)[(composite.group->kind == Particle::Kind::choice ? "$choice " : "$sequence ") + loop];
@@ -116,7 +117,6 @@ class ExtractTranslator {
     if (around.size() > 1) throw Untranslatable("NORMALIZE stands in separate branches at different depths");
     if (table_.rows.loops.size() > 1)
       script_.note("Fields with NORMALIZE that stand side by side give every combination.");
-    table_.rows.has_other_loops = parents_.size() > 1;
   }
 
   void add_column(const std::string& wish, Draft& node, const Composite& composite) {

@@ -37,6 +37,7 @@ class RecordFile {
     added.path.push_back(added.loop);
     Draft& node = rows_.mapping["tree"].at(added.path);
     node["$loop"] = added.loop;
+    rows_.all_loops.push_back(added.loop);
     node["$position"] = rows_.names.fresh(added.loop + "_place");
     return types_.emplace_back(std::move(added));
   }
@@ -69,7 +70,7 @@ class RecordFile {
     maker.output = rows_.source->file = ShellWord::temporary(translation_.script.fresh_file(component.name, "xml"));
     rows_.source->maker = std::move(maker);
     rows_.goes_on = !component.is_on("DIE_ON_ERROR");
-    rows_.has_other_loops = types_.size() > 1;
+
     for (const Connection* output : translation_.outputs()) {
       const auto found = std::ranges::find(types_, component.schema(output->schema), &Type::schema);
       if (found == types_.end()) continue;

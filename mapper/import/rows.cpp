@@ -64,14 +64,16 @@ void add_flatten(Script& script, Run run, std::vector<OutputTable> tables) {
   run.mapping = first.mapping;
   run.inputs = {first.source->file};
   run.goes_on = first.goes_on;
+  for (const std::string& loop : tables.size() > 1 ? first.all_loops : std::vector<std::string>())
+    run.mapping["tables"][loop]["record"] = Draft();
   for (std::size_t i = 0; i < tables.size(); ++i) {
     Rows& rows = tables[i].rows;
     // A name that a table computes must not hide one that the tables inside it use.
     if (i > 0 && rows.computed.empty()) rows.names = tables[i - 1].rows.names;
     const std::string name = rows.loops.size() == 1 ? rows.loops[0] : rows.names.fresh_table("combinations");
-    if (tables.size() > 1) run.mapping["tables"][name]["record"] = Draft();
+
     describe_table(tables[i], run.mapping["tables"][name]);
-    if (rows.has_other_loops || rows.loops.size() > 1) {
+    if (rows.all_loops.size() > 1 || rows.loops.size() > 1) {
       run.options.insert(run.options.end(), {ShellWord::literal("--table"), ShellWord::literal(name)});
     }
   }

@@ -46,9 +46,9 @@ struct Rows {
   std::shared_ptr<RowSource> source = std::make_shared<RowSource>();
   Draft mapping;  ///< without `tables`
   Names names;
-  std::vector<std::string> loops;  ///< several are combined
-  bool has_other_loops = false;
-  bool goes_on = false;  ///< past bad rows
+  std::vector<std::string> loops;      ///< several are combined
+  std::vector<std::string> all_loops;  ///< of the tree, if it may have others
+  bool goes_on = false;                ///< past bad rows
 
   Draft joins;
   std::vector<NamedValue> computed;

@@ -51,7 +51,7 @@ bool interleave(const DelimitedFile& first, const DelimitedFile& other) {
     return each.component->is_on("APPEND") && !each.component->is_on("INCLUDEHEADER") && each.table.rows.joins.empty();
   };
   return is_plain(first) && is_plain(other) && first.table.rows.source == other.table.rows.source &&
-         first.table.rows.has_other_loops;
+         first.table.rows.all_loops.size() > 1;
 }
 
 /// One flow of a tFileOutputMSDelimited.
@@ -81,6 +81,7 @@ class RecordNester {
 
     Draft& node = all_.mapping["tree"].at(stored.path);
     node["$loop"] = loop;
+    all_.all_loops.push_back(loop);
     OutputTable table{.text = dialect_for_writing(component)};
     if (component.is_on("USEMULTISEPARATOR")) table.text["delimiter"] = entry.text("FIELD_SEPARATOR", ";");
     table.rows.loops = {loop};

@@ -191,6 +191,7 @@ Rows schema_of_multi_xml(const Component& component, const Options& entry, const
   Reading reading(component);
   reading.trims = component.is_on("TRIMALL", true);
   reading.only_text = true;
+  all.all_loops.push_back(loop.table);
   Rows rows{.loops = {loop.table}};
   std::vector<std::string> texts;
   for (const Column& column : schema.columns) {
@@ -265,7 +266,7 @@ void read_multi_xml(const Translation& translation) {
     const FlowSchema* schema = component.schema(entry.raw("SCHEMA"));
     if (schema != nullptr) parts.emplace(schema, schema_of_multi_xml(component, entry, *schema, all));
   }
-  all.has_other_loops = parts.size() > 1;
+
   for (const Connection* output : translation.outputs()) {
     const auto part = parts.find(component.schema(output->schema));
     if (part == parts.end()) continue;

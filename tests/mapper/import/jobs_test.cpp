@@ -90,11 +90,12 @@ BOOST_AUTO_TEST_CASE(documents_written_to_a_field_can_be_extracted_again) {
 }
 
 BOOST_AUTO_TEST_CASE(records_get_their_parents_number_and_keep_their_order_in_a_shared_file) {
-  write("in.txt", "H;north\nL;x\nL;y\nH;south\nL;z\n");
-  std::string parts =
-      component("tFileInputMSDelimited_1", {{"FILENAME", R"("in.txt")"}},
-                schema({"type", "name"}, "heads") + schema({"type", "sku", "head:Integer"}, "lines") +
-                    table("SCHEMAS", "SCHEMA|RECORD|PARENT_RECORD", {R"(heads|"H"|"")", R"(lines|"L"|"H")"}));
+  write("in.txt", "H;north\nL;x\nL;y\nH;south\nL;z\nE;unused\n");
+  std::string parts = component(
+      "tFileInputMSDelimited_1", {{"FILENAME", R"("in.txt")"}},
+      schema({"type", "name"}, "heads") + schema({"type", "sku", "head:Integer"}, "lines") +
+          schema({"type", "note"}, "end") +
+          table("SCHEMAS", "SCHEMA|RECORD|PARENT_RECORD", {R"(heads|"H"|"")", R"(lines|"L"|"H")", R"(end|"E"|"")"}));
   for (const std::string label : {"heads", "lines"}) {
     parts += component("tFileOutputDelimited_" + label, {{"FILENAME", R"("all.csv")"}, {"APPEND", "true"}});
     parts += flow(label, "tFileInputMSDelimited_1", "tFileOutputDelimited_" + label);
