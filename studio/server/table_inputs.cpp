@@ -89,6 +89,20 @@ bool has_plain_records(const std::vector<TableShape>& shapes) {
   });
 }
 
+/// No column is known yet by which to find the header, so lines with one cell above a wider one count as comments.
+TextFormat without_titles(const TextInput& input, const TextFormat& text, char delimiter) {
+  constexpr int most_titles = 10;
+  const auto is_filled = [](const std::string& cell) { return cell.find_first_not_of(' ') != std::string::npos; };
+  TableLayout layout{.text = text};
+  for (int titles = 0; titles <= most_titles; ++titles) {
+    const FoundHeader first = find_header(input, layout, delimiter);
+    if (std::ranges::count_if(first.match.headings, is_filled) > 1) return layout.text;
+    if (input.head().find_first_not_of("\r\n\t,;|", first.end) == std::string_view::npos) break;
+    layout.text.comments.emplace_back(input.head().substr(first.start, first.end - first.start));
+  }
+  return text;
+}
+
 TableInput table_under_header(TableInput input, const TextFormat& text) {
   const FoundTable found = open_table_file(input.file, text, {}, {});
   for (const ColumnLayout& column : found.layout.columns) input.headings.push_back(column.name);
@@ -111,15 +125,17 @@ std::vector<TableInput> tables_in(const std::string& file, const Mapping& mappin
     return {{.file = file, .holds_several = has_codes}};
   }
   const TableFormat format = format_of(file);
-  if (format == TableFormat::unstated || format == TableFormat::csv || format == TableFormat::tsv) {
-    const TextInput text(open_input(file), file, mapping.text, {});
-    const std::string delimiter = find_header(text, {.text = mapping.text}, usual_delimiter(format)).dialect.delimiter;
-    const std::vector<Line> lines = split_head(text, mapping.text, delimiter);
-    if (has_codes || (shapes.empty() && as_records.value_or(look_like_records(lines)))) {
-      return record_types({.file = file, .delimiter = delimiter}, lines);
-    }
+  if (format != TableFormat::unstated && format != TableFormat::csv && format != TableFormat::tsv) {
+    return {table_under_header({file}, mapping.text)};
   }
-  return {table_under_header({file}, mapping.text)};
+  const TextInput input(open_input(file), file, mapping.text, {});
+  const TextFormat text = has_codes ? mapping.text : without_titles(input, mapping.text, usual_delimiter(format));
+  const std::string delimiter = find_header(input, {.text = text}, usual_delimiter(format)).dialect.delimiter;
+  const std::vector<Line> lines = split_head(input, text, delimiter);
+  if (has_codes || (shapes.empty() && as_records.value_or(look_like_records(lines)))) {
+    return record_types({.file = file, .delimiter = delimiter}, lines);
+  }
+  return {table_under_header({file}, text)};
 }
 
 void bind(TableInput& input, std::size_t shape, const TableLayout& layout) {

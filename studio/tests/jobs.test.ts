@@ -80,7 +80,7 @@ test("a file of three record types becomes a document that its XSD accepts", () 
   }));
 
 const orderFiles = {
-  "order list.csv": "No.;Customer\n7;Mill\n8;Forge\n",
+  "order list.csv": "Orders of today;\n\nNo.;Customer\n7;Mill\n8;Forge\n",
   "lines.csv": "order,sku\n8,nail\n7,sack\n8,bolt\n",
   "orders.dtd":
     "<!ELEMENT orders (order*)> <!ELEMENT order (who, line*)> <!ATTLIST order id CDATA #REQUIRED> <!ELEMENT who (#PCDATA)> <!ELEMENT line (#PCDATA)>",
