@@ -131,7 +131,7 @@ class Scanner final : public Lexer {
   const char* empty_element(KnownTag& tag, std::span<const Attribute> found, const char* after) {
     tag_end_ = after;
     if constexpr (takes_leaves) {
-      handler_.leaf(tag, found, {after, after}, *this);
+      handler_.leaf(tag, found, Cell::empty().text(), *this);
       last_child_ = &tag;
     } else {
       enter(tag, found);
