@@ -14,7 +14,7 @@ namespace xmlmap {
 
 /// True if the padded `text` is ASCII with no byte up to CR, so that its size is its width and it ends no line.
 [[nodiscard]] inline bool is_plain_ascii(std::string_view text) {
-  return !words::any(text, [](std::uint64_t word) { return word | (word - words::each_byte * ('\r' + 1)); });
+  return !words::any(text, [](std::uint64_t word) { return word | (word - words::repeated('\r' + 1)); });
 }
 
 /// Measures UTF-8 in characters, or in the bytes of the file's encoding. Immutable.
