@@ -176,7 +176,7 @@ void Judge::run_program(Block& block, const TablePlan& table, Selection& selecti
   }
   selection.computed.swap(result_.computed);
   selection.computed_width = table.table->flatten.compute.size();
-  if (table.is_own) record_own_results(block, table, selection);
+  if (table.has_dependants) record_own_results(block, table, selection);
 }
 
 /// Marks the rows that the program left out, and puts the computed cells of the others where inner rows find them.

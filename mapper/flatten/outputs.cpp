@@ -130,6 +130,14 @@ Outputs::Outputs(const Plan& plan, const FlattenOptions& options, Medium medium,
   std::ranges::stable_sort(tables, {}, [](const TablePlan& table) {
     return std::tuple(table.loops.size() > 1, table.loops[0]->index, table.table->otherwise);
   });
+  for (TablePlan& table : tables) {
+    const auto depends = [&](const TablePlan& other) {
+      return &other != &table &&
+             std::ranges::any_of(other.loops, [&](const Level* loop) { return loop->is_inside(*table.loops[0]); });
+    };
+    table.has_dependants = table.is_own && (options.limit || has_rejects || table.loops[0]->may_nest ||
+                                            std::ranges::any_of(tables, depends));
+  }
   planner.settle_levels(options, is_part);
   if (std::ranges::any_of(tables, [](const TablePlan& table) { return !table.table->flatten.empty(); })) {
     programs = std::make_unique<RowPrograms>(mapping, Direction::flatten, options);

@@ -26,7 +26,10 @@ struct TablePlan {
   const Table* table = nullptr;
   std::vector<const Level*> loops;
   const Level* common_parent = nullptr;  ///< of a combination
-  bool is_own = false;                   ///< its verdicts and computed fields reach the loops inside
+  bool is_own = false;                   ///< its loop's own table
+
+  bool has_dependants =
+      false;  ///< other rows, the limit or the count of rejects need its program's verdicts and computed cells
 
   Columns inputs;  ///< of its program
   std::vector<std::uint32_t> computed_slots;
