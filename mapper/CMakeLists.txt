@@ -4,4 +4,4 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 add_library(xmlmap_mapper STATIC)
 xmlmap_add_sources(xmlmap_mapper)
-target_link_libraries(xmlmap_mapper PUBLIC xmlmap_io PRIVATE Boost::headers PkgConfig::utf8proc)
+target_link_libraries(xmlmap_mapper PUBLIC xmlmap_io PRIVATE $<BUILD_INTERFACE:Boost::headers> PkgConfig::utf8proc)
