@@ -49,6 +49,9 @@ class Validator::Run {
     xmlSchemaSetValidStructuredErrors(context_.get(), on_error, this);
   }
 
+  /// After a document that was cut short, libxml2 frees its identity matchers only when it is unplugged a second time.
+  ~Run() { plug_again(); }
+
   void start(const Tag& tag, std::span<const Attribute> attributes) {
     if (tag.parent == nullptr) start_document();
     if (!text_.empty()) pass_text(*tag.parent);
@@ -87,12 +90,16 @@ class Validator::Run {
     if (!is_known) run.faults_.push_back(std::move(fault));
   }
 
-  void start_document() {
+  void plug_again() noexcept {
     current_ = nullptr;
     plug_.reset();
     sax_ = nullptr;
     sax_context_ = nullptr;
     plug_.reset(xmlSchemaSAXPlug(context_.get(), &sax_, &sax_context_));
+  }
+
+  void start_document() {
+    plug_again();
     if (!plug_) throw std::bad_alloc();
     text_.clear();
     ids_.clear();

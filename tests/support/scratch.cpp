@@ -33,7 +33,7 @@ Scratch::~Scratch() {
 std::string Scratch::write(std::string_view name, std::string_view content) const {
   const std::filesystem::path file = path(name);
   std::filesystem::create_directories(file.parent_path());
-  std::ofstream(file, std::ios::binary) << content;
+  if (!(std::ofstream(file, std::ios::binary) << content << std::flush)) throw system_error(file, "cannot write");
   return file;
 }
 
@@ -43,7 +43,7 @@ Scratch::Outcome Scratch::run(const std::string& command) const {
                                        path(), binary_folder().string(), streams.write("command", command),
                                        streams.path("out"), streams.path("err"));
   const int status = std::system(line.c_str());
-  return {WEXITSTATUS(status), streams.read("out"), streams.read("err")};
+  return {WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status), streams.read("out"), streams.read("err")};
 }
 
 }  // namespace xmlmap::test
