@@ -79,8 +79,9 @@ class RecordStore::Reader {
   ByteBuffer buffer_;
 };
 
+// A sixteenth is left for the batches under way, which nobody counts.
 Workspace::Workspace(const RunOptions& options)
-    : limit_(std::max<std::size_t>(options.memory, 64 << 10)), temp_dir_(options.temp_dir) {}
+    : limit_(std::max<std::size_t>(options.memory / 16 * 15, 64 << 10)), temp_dir_(options.temp_dir) {}
 
 void Workspace::relieve() {
   if (used_ <= limit_) return;
@@ -127,12 +128,15 @@ void RecordStore::add_block(Lane& lane, std::size_t size) {
   const std::size_t largest = std::min(huge_page, std::bit_floor(workspace_.limit_ / 32));
   const std::size_t usual = std::min(largest, lane.blocks.empty() ? 4096 : 4 * lane.blocks.back().capacity);
   const std::size_t capacity = std::max(usual, size + padding);
-  void* const bytes = capacity == huge_page ? std::aligned_alloc(huge_page, huge_page) : std::malloc(capacity);
-  if (bytes == nullptr) throw std::bad_alloc();
+  // Not malloc, which keeps what a spill frees for the thread that took it, while the next thread takes as much again.
+  void* const bytes = ::mmap(nullptr, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (bytes == MAP_FAILED) throw std::bad_alloc();
   if (capacity == huge_page) ::madvise(bytes, capacity, MADV_HUGEPAGE);
-  lane.blocks.push_back({{static_cast<char*>(bytes), &std::free}, capacity});
+  lane.blocks.push_back({{static_cast<char*>(bytes), Unmap{capacity}}, capacity});
   account(capacity);
 }
+
+void RecordStore::Unmap::operator()(char* bytes) const { ::munmap(bytes, capacity); }
 
 void RecordStore::account(std::ptrdiff_t bytes) {
   memory_ += bytes;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -52,8 +51,12 @@ class RecordStore {
   friend class Workspace;
   friend class RecordCursor;
 
+  struct Unmap {
+    std::size_t capacity;
+    void operator()(char* bytes) const;
+  };
   struct Block {
-    std::unique_ptr<char, decltype(&std::free)> bytes;
+    std::unique_ptr<char, Unmap> bytes;
     std::size_t capacity = 0;
     std::size_t size = 0;
   };
