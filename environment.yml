@@ -6,9 +6,11 @@ dependencies:
   - gxx_linux-64=14
   - cmake
   - ninja
+  - nodejs
   - pkg-config
   # Libraries
   - cli11
+  - cpp-httplib
   - fast_float
   - fmt
   - howardhinnant_date

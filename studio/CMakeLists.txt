@@ -1,6 +1,5 @@
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 find_program(XMLMAP_NPM npm)
 if(NOT XMLMAP_NPM)
   message(FATAL_ERROR "xmlmap studio is built with Node.js and npm: install them, or set -DXMLMAP_STUDIO=OFF")
@@ -28,7 +27,11 @@ add_custom_command(
 # See http/listener.hpp.
 add_library(xmlmap_listener MODULE http/listener.cpp)
 target_include_directories(xmlmap_listener PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(xmlmap_listener PRIVATE PkgConfig::httplib)
+# Debian has cpp-httplib as a library, and conda-forge as one header.
+find_path(XMLMAP_HTTPLIB httplib.h REQUIRED)
+pkg_check_modules(httplib QUIET IMPORTED_TARGET cpp-httplib)
+target_include_directories(xmlmap_listener SYSTEM PRIVATE "${XMLMAP_HTTPLIB}")
+target_link_libraries(xmlmap_listener PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:PkgConfig::httplib>)
 set_target_properties(xmlmap_listener PROPERTIES PREFIX "" OUTPUT_NAME listener LIBRARY_OUTPUT_DIRECTORY "${here}")
 
 add_library(xmlmap_studio_files OBJECT embedded.cpp)

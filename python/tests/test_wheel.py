@@ -2,7 +2,9 @@
 
 import json
 import re
+import subprocess
 import sys
+import urllib.request
 from pathlib import Path
 
 import jsonschema
@@ -52,6 +54,17 @@ def test_each_example_fits_the_json_schema_and_gives_its_files(
 )
 def test_the_json_schema_refuses_wrong_keys_and_values(mapping: str, schema: jsonschema.Draft7Validator) -> None:
     assert not schema.is_valid(as_json(mapping))
+
+
+def test_the_studio_serves_its_page() -> None:
+    with subprocess.Popen(["xmlmap", "studio", "--no-open"], stdout=subprocess.PIPE, text=True) as studio:
+        try:
+            assert studio.stdout
+            address = studio.stdout.readline().strip()
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address + "main.js") as script:
+                assert b"No tree yet" in script.read()
+        finally:
+            studio.terminate()
 
 
 def test_the_python_page_runs() -> None:
