@@ -10,7 +10,10 @@ namespace xmlmap {
 [[nodiscard]] constexpr bool is_xml_space(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
 
 [[nodiscard]] constexpr bool is_blank(std::string_view text) {
-  return text.find_first_not_of(" \n\t\r") == std::string_view::npos;
+  for (const char c : text) {
+    if (!is_xml_space(c)) return false;
+  }
+  return true;
 }
 
 [[nodiscard]] constexpr bool is_xml_character(char32_t c) {

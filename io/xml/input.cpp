@@ -57,12 +57,15 @@ std::size_t find_last_markup(std::string_view text) {
 std::size_t find_start_tag(std::string_view text, std::string_view start, std::size_t from) {
   std::size_t at = text.find(start, from);
   while (at != npos && !is_start_tag(text.substr(at), start)) at = text.find(start, at + 1);
-  return at;
+  return at == npos ? npos : at + start.find('<');
 }
 
 std::size_t find_last_start_tag(std::string_view text, std::string_view start) {
+  const std::size_t indent = start.find('<');
   std::size_t at = find_last_markup(text);
-  while (at != npos && !is_start_tag(text.substr(at), start)) at = find_last_markup(text.substr(0, at));
+  while (at != npos && (at < indent || !is_start_tag(text.substr(at - indent), start))) {
+    at = find_last_markup(text.substr(0, at));
+  }
   return at;
 }
 

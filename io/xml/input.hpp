@@ -63,6 +63,7 @@ class XmlInput {
 };
 
 /// The offset of the first or last start tag that begins with `start`, judging by its look alone; else npos.
+/// `start` may have indentation before its `<`.
 [[nodiscard]] std::size_t find_start_tag(std::string_view text, std::string_view start, std::size_t from);
 [[nodiscard]] std::size_t find_last_start_tag(std::string_view text, std::string_view start);
 

@@ -70,17 +70,25 @@ KnownTag& Lexer::read_start_tag(const char* indent, const char*& at) {
   if (open_->depth >= limits_.depth) throw too_deep(limits_, place_of(at));
   at += name.size();
 
-  const char* after_declarations = read_declarations(at);
+  const std::string_view opening(open_->depth == 0 ? bracket : indent, at);
+  KnownTag* tag = tags_.recall(*open_, name);
+  if (tag == nullptr || !read_attributes(*tag, at)) tag = &read_unguessed(name, at);
+  if (tag->opening.size() != opening.size() || !tag->opening.is_at(opening.data())) {
+    tag->opening.learn(opening, bracket - opening.data());
+  }
+  (last_child_ != nullptr ? last_child_->next_sibling : open_->first_child).learn(*tag);
+  return *tag;
+}
+
+/// Finds the tag by its declarations, and then reads its attributes.
+KnownTag& Lexer::read_unguessed(std::string_view name, const char*& at) {
+  read_declarations(at);
   if (const AttributeRules* rules = prolog_->dtd ? prolog_->dtd->rules_of(name) : nullptr) {
     rules->add_default_declarations(declarations_);
   }
   KnownTag* tag = tags_.child(*open_, name, declarations_);
-  if (tag == nullptr) fail_on_name(bracket, name);
-  if (after_declarations != nullptr) {
-    if (open_->depth == 0) indent = bracket;
-    tag->opening.learn({indent, after_declarations}, bracket - indent);
-    (last_child_ != nullptr ? last_child_->next_sibling : open_->first_child).learn(*tag);
-  }
+  if (tag == nullptr) fail_on_name(name.data() - 1, name);
+  tag->written_declarations.reset();
   read_attributes(*tag, at, true);
   return *tag;
 }

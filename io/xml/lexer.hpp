@@ -23,6 +23,8 @@ class Lexer : public XmlPosition {
   struct Context {
     std::size_t depth = 0;
     std::vector<NamespaceDeclaration> bindings;
+
+    [[nodiscard]] static Context inside(const KnownTag& element) { return {element.depth, bindings_in(element)}; }
     friend bool operator==(const Context&, const Context&) = default;
   };
 
@@ -49,8 +51,12 @@ class Lexer : public XmlPosition {
 
   /// What entities and defaults have added since the start.
   [[nodiscard]] std::uint64_t expansion() const { return expansion_.added(); }
-  /// Counts what they added in a stretch that another scanner read from here on, unless that may pass the limit.
-  [[nodiscard]] bool try_to_count_expansion(std::uint64_t bytes);
+  /// For what they added in a stretch that another scanner read from here on: whether it is surely within the limit,
+  /// and counting it if so.
+  [[nodiscard]] bool can_expand_by(std::uint64_t bytes) const;
+  void count_expansion(std::uint64_t bytes) {
+    if (bytes > 0) charge(bytes, end_);
+  }
 
   /// In the piece: the start of the last tag that was read, or of the scan.
   [[nodiscard]] std::size_t last_tag_offset() const { return tag_begin_ - begin_; }
@@ -115,11 +121,12 @@ class Lexer : public XmlPosition {
   TagTree tags_;
 
  private:
+  KnownTag& read_unguessed(std::string_view name, const char*& at);
   bool read_attributes(KnownTag& tag, const char*& at, bool is_certain);
-  KnownAttribute* learn_attribute(KnownTag& tag, const char*& at, bool is_certain);
+  KnownAttribute* learn_attribute(KnownTag& tag, const char*& at, std::uint32_t declared, bool is_certain);
   void apply_rules(KnownTag& tag);
   void make_room_for_attribute(const char* at);
-  const char* read_declarations(const char* at);
+  void read_declarations(const char* at);
   std::string_view read_attribute_opening(const char*& at) const;
   void declare(std::string_view prefix, std::string_view uri, const char* at);
 

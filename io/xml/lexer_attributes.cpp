@@ -25,22 +25,28 @@ bool ends_start_tag(const char* at) { return at[0] == '>' || (at[0] == '/' && at
 bool Lexer::read_attributes(KnownTag& tag, const char*& position, bool is_certain) {
   const std::uint64_t element = ++elements_with_attributes_;
   const char* at = position;
+  std::uint32_t declared = 0;
+  const auto is_next = [&](const KnownAttribute& guess) {
+    return guess.opening.is_at(at) && (guess.declaration == 0 || guess.declaration == declared + 1);
+  };
   attribute_count_ = 0;
   for (Guesses<KnownAttribute>* guesses = &tag.first_attribute;;) {
     KnownAttribute* attribute = guesses->first;
-    if (attribute->opening.is_at(at) || (*at != '>' && (attribute = guesses->second)->opening.is_at(at))) {
+    if (is_next(*attribute) || (*at != '>' && is_next(*(attribute = guesses->second)))) {
       at += attribute->opening.size();
     } else if (const char* end = after_xml_space(at); ends_start_tag(end)) {
-      position = end;
+      at = end;
       break;
-    } else if (const char* value = at; (attribute = learn_attribute(tag, value, is_certain)) != nullptr) {
+    } else if (const char* value = at; (attribute = learn_attribute(tag, value, declared, is_certain)) != nullptr) {
       guesses->learn(*attribute);
       at = value;
-    } else if (is_certain) {
-      at = value;
-      continue;
     } else {
       return false;
+    }
+    guesses = &attribute->next;
+    if (attribute->declaration != 0) [[unlikely]] {
+      ++declared;
+      continue;
     }
 
     if (std::exchange(attribute->namesake->last_element, element) == element) [[unlikely]] {
@@ -56,20 +62,28 @@ bool Lexer::read_attributes(KnownTag& tag, const char*& position, bool is_certai
     if (attribute_count_ == attributes_.size()) make_room_for_attribute(at);
     attributes_[attribute_count_++] = {attribute, value};
     at = stop + 1;
-    guesses = &attribute->next;
   }
+  if (is_certain) tag.written_declarations = declared;
+  if (declared != tag.written_declarations) return false;
+  position = at;
   if (tag.rules != nullptr) apply_rules(tag);
   return true;
 }
 
-/// Reads up to the value. Null for a declaration, which is passed over whole, and for what shows a guess to be wrong.
-KnownAttribute* Lexer::learn_attribute(KnownTag& tag, const char*& at, bool is_certain) {
+/// Reads up to the value, or all of a declaration. Null for what shows a guess to be wrong.
+KnownAttribute* Lexer::learn_attribute(KnownTag& tag, const char*& at, std::uint32_t declared, bool is_certain) {
   if (!is_certain && !is_xml_space(*at)) return nullptr;
   const char* from = at;
   const std::string_view name = read_attribute_opening(at);
   if (is_declaration(name)) {
+    if (!is_certain) return nullptr;
     at += rest(at).find(at[-1]) + 1;
-    return nullptr;
+    const std::string_view written(from, at);
+    KnownAttribute& declaration = tags_.declaration(tag, declared + 1);
+    declaration.opening = {};
+    // An entity may stand for another namespace in the next document.
+    if (written.find('&') == std::string_view::npos) declaration.opening.learn(written);
+    return &declaration;
   }
   KnownAttribute* attribute = tags_.attribute(tag, name);
   if (attribute == nullptr && is_certain) fail_on_name(name.data(), name);
@@ -95,14 +109,12 @@ void Lexer::make_room_for_attribute(const char* at) {
   attributes_.emplace_back();
 }
 
-/// Fills `declarations_`. Returns where they end if they all come first, so that they can be guessed; else null.
-const char* Lexer::read_declarations(const char* at) {
+/// Fills `declarations_`.
+void Lexer::read_declarations(const char* at) {
   declarations_.clear();
-  const char* end = at;
   std::unordered_set<std::string_view> names;
   for (std::size_t count = 0; !ends_start_tag(after_xml_space(at)); ++count) {
     if (count == limits_.attributes) throw too_many_attributes(limits_, place_of(at));
-    const char* from = at;
     const std::string_view name = read_attribute_opening(at);
     if (const std::size_t close = rest(at).find(at[-1]); close != std::string_view::npos && !is_declaration(name)) {
       if (rest(at).substr(0, close).find('<') != std::string_view::npos) decode_attribute(at);
@@ -114,9 +126,7 @@ const char* Lexer::read_declarations(const char* at) {
     if (name != "xmlns" && (leading_name(name.substr(6)).empty() || name.rfind(':') != 5)) fail_on_name(at, name);
     declare(name.substr(std::min<std::size_t>(name.size(), 6)), uri, at);
     at = decoded_end_ + 1;
-    end = from == end ? at : nullptr;
   }
-  return end;
 }
 
 void Lexer::declare(std::string_view prefix, std::string_view uri, const char* at) {

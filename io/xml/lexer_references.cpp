@@ -148,11 +148,8 @@ std::string_view Lexer::read_reference(const char*& at, char (&character)[4]) {
   return {character, static_cast<std::size_t>(size)};
 }
 
-bool Lexer::try_to_count_expansion(std::uint64_t bytes) {
-  Expansion with_more = expansion_;
-  if (bytes > 0 && !with_more.add(bytes, offset_of(end_), limits_)) return false;
-  expansion_ = with_more;
-  return true;
+bool Lexer::can_expand_by(std::uint64_t bytes) const {
+  return bytes == 0 || Expansion(expansion_).add(bytes, offset_of(end_), limits_);
 }
 
 void Lexer::charge(std::size_t bytes, const char* at) {

@@ -34,6 +34,9 @@ class Literal {
     return size_ <= head_size || std::strncmp(at + head_size, rest_.data(), rest_.size()) == 0;
   }
 
+  [[nodiscard]] std::string text() const {
+    return std::string(reinterpret_cast<const char*>(expected_), size_ - rest_.size()) + rest_;
+  }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t indent() const { return indent_; }
 

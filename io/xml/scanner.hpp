@@ -51,7 +51,7 @@ class Scanner final : public Lexer {
       }
       const char* rest = at + tag->opening.size();
       std::span<const Attribute> found;
-      if (*rest != '>' || tag->rules != nullptr) {
+      if (*rest != '>' || !tag->may_be_bare) {
         const char* after = rest;
         if (!read_attributes(*tag, after)) return at;
         rest = after;

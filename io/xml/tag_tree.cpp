@@ -1,5 +1,6 @@
 #include "io/xml/tag_tree.hpp"
 
+#include <algorithm>
 #include <map>
 #include <unordered_set>
 
@@ -60,6 +61,7 @@ void TagTree::reset(std::shared_ptr<const Dtd> dtd, std::size_t depth, std::vect
   tags_.clear();
   attributes_.clear();
   namesakes_.clear();
+  std::ranges::fill(recent_, nullptr);
   *top_ = {};
   top_->depth = depth;
   top_->declarations = std::move(bindings);
@@ -78,7 +80,8 @@ void TagTree::start_key(const KnownTag& owner, std::string_view name) {
 KnownTag* TagTree::child(KnownTag& parent, std::string_view name, std::span<const NamespaceDeclaration> declared) {
   start_key(parent, name);
   for (const auto& [prefix, uri] : declared) key_.append(1, '\0').append(prefix).append(1, '\0').append(uri);
-  if (const auto known = tags_.find(key_); known != tags_.end()) return known->second.get();
+  KnownTag*& recent = recent_[place_of(parent, name)];
+  if (const auto known = tags_.find(key_); known != tags_.end()) return recent = known->second.get();
 
   auto tag = std::make_unique<KnownTag>();
   tag->outer = &parent;
@@ -88,7 +91,8 @@ KnownTag* TagTree::child(KnownTag& parent, std::string_view name, std::span<cons
   if (!resolve_name(*tag, name, *tag, true)) return nullptr;
   tag->closing.learn("</" + tag->qualified + '>');
   tag->rules = dtd_ != nullptr ? dtd_->rules_of(name) : nullptr;
-  return tags_.emplace(key_, std::move(tag)).first->second.get();
+  tag->may_be_bare = tag->rules == nullptr && declared.empty();
+  return recent = tags_.emplace(key_, std::move(tag)).first->second.get();
 }
 
 KnownAttribute* TagTree::attribute(KnownTag& tag, std::string_view name) {
@@ -103,6 +107,15 @@ KnownAttribute* TagTree::attribute(KnownTag& tag, std::string_view name) {
     attribute->namesake = namesakes_.emplace(key_, attribute).first->second;
   }
   return attribute;
+}
+
+KnownAttribute& TagTree::declaration(KnownTag& tag, std::uint32_t number) {
+  // No attribute has a number for its name.
+  start_key(tag, std::to_string(number));
+  std::unique_ptr<KnownAttribute>& known = attributes_[key_];
+  if (!known) known = std::make_unique<KnownAttribute>();
+  known->declaration = number;
+  return *known;
 }
 
 std::size_t TagTree::apply_rules(KnownTag& tag, std::vector<Attribute>& attributes, Arena& arena,
@@ -138,6 +151,7 @@ void TagTree::trim(KnownTag& open) {
   std::erase_if(tags_, [&](const auto& entry) { return !kept.contains(entry.second.get()); });
   attributes_.clear();
   namesakes_.clear();
+  std::ranges::fill(recent_, nullptr);
 }
 
 }  // namespace xmlmap

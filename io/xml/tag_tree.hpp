@@ -33,9 +33,10 @@ struct Guesses {
 template <class Known>
 Known Guesses<Known>::nothing;
 
-/// An attribute name, and how it was last written on its tag.
+/// An attribute name or a namespace declaration, and how it was last written on its tag.
 struct KnownAttribute : XmlName {
-  Literal opening;  ///< ` name="`
+  Literal opening;                ///< ` name="`, or all of a declaration
+  std::uint32_t declaration = 0;  ///< which of its tag's it is, counting from 1
   Guesses<KnownAttribute> next;
   /// The first attribute of the tag with this local name and namespace, which is what may stand there only once.
   KnownAttribute* namesake = this;
@@ -44,14 +45,16 @@ struct KnownAttribute : XmlName {
 
 /// A tag, and how it was last written.
 struct KnownTag : Tag {
-  Literal opening;  ///< indentation and `<name`, with any declarations that follow at once
+  Literal opening;  ///< indentation and `<name`
   Literal closing;  ///< `</name>`
   Literal indented_closing;
   Guesses<KnownTag> first_child;
   Guesses<KnownTag> next_sibling;
   Guesses<KnownAttribute> first_attribute;
   bool was_leaf = false;
-  const AttributeRules* rules = nullptr;  ///< from the DTD
+  bool may_be_bare = true;                            ///< `<name>` says all: it has neither declarations nor `rules`
+  std::optional<std::uint32_t> written_declarations;  ///< unset until a start tag has been read to its end
+  const AttributeRules* rules = nullptr;              ///< from the DTD
 
   KnownTag* outer = nullptr;  ///< `parent`, or the document for the root
   std::size_t depth = 0;
@@ -69,7 +72,13 @@ class TagTree {
   /// Null if the name is no qualified name or its prefix is not declared.
   [[nodiscard]] KnownTag* child(KnownTag& parent, std::string_view name,
                                 std::span<const NamespaceDeclaration> declared);
+  /// What `child` last returned for this parent and name, whatever its declarations; null if that is forgotten.
+  [[nodiscard]] KnownTag* recall(const KnownTag& parent, std::string_view name) {
+    KnownTag* const tag = recent_[place_of(parent, name)];
+    return tag != nullptr && tag->outer == &parent && tag->qualified == name ? tag : nullptr;
+  }
   [[nodiscard]] KnownAttribute* attribute(KnownTag& tag, std::string_view name);
+  [[nodiscard]] KnownAttribute& declaration(KnownTag& tag, std::uint32_t number);
 
   /// Does to `attributes` what the tag's `rules` say, and returns how many bytes that added. `fail` must throw; it is
   /// given a default's name whose prefix is not declared.
@@ -80,6 +89,13 @@ class TagTree {
   void trim(KnownTag& open);
 
  private:
+  static constexpr int recent_bits = 12;
+
+  [[nodiscard]] static std::size_t place_of(const KnownTag& parent, std::string_view name) {
+    auto hash = static_cast<std::uint64_t>(reinterpret_cast<std::uintptr_t>(&parent));
+    for (const char c : name) hash = hash * 33 + c;
+    return hash * 0x9E37'79B9'7F4A'7C15 >> (64 - recent_bits);
+  }
   void start_key(const KnownTag& owner, std::string_view name);
 
   std::shared_ptr<const Dtd> dtd_;
@@ -87,6 +103,7 @@ class TagTree {
   std::unordered_map<std::string, std::unique_ptr<KnownTag>> tags_;
   std::unordered_map<std::string, std::unique_ptr<KnownAttribute>> attributes_;
   std::unordered_map<std::string, KnownAttribute*> namesakes_;
+  std::vector<KnownTag*> recent_ = std::vector<KnownTag*>(1 << recent_bits);
   std::string key_;
 };
 

@@ -18,8 +18,6 @@ std::vector<std::uint64_t> last_numbers_in(const TableSink& sink, const Outputs&
   return numbers;
 }
 
-Lexer::Context context_inside(const KnownTag& element) { return {element.depth, bindings_in(element)}; }
-
 }  // namespace
 
 Spine::Spine(const Plan& plan, const Checks& checks, const Outputs& outputs, const FlattenOptions& options,
@@ -94,7 +92,8 @@ void Spine::scan_piece(Parcel& parcel) {
   std::size_t adopted = 0;
   for (Segment& segment : parcel.segments) {
     reader_.scanner()->scan(piece, std::exchange(at, segment.begin), segment.begin);
-    if (!is_in_context(*parcel.guess) || !reader_.scanner()->try_to_count_expansion(segment.expansion)) continue;
+    if (!is_in_context(*parcel.guess) || !reader_.scanner()->can_expand_by(segment.expansion)) continue;
+    reader_.scanner()->count_expansion(segment.expansion);
     leave_block();
     automaton_.adopt(*segment.block, segment.children, segment.positions);
     backlog_.add(std::move(segment.block));
@@ -111,7 +110,7 @@ void Spine::scan_piece(Parcel& parcel) {
 
 bool Spine::is_in_context(const Guess& guess) {
   const KnownTag* element = reader_.scanner()->element_in_content();
-  return element != nullptr && !automaton_.keeps_tags() && context_inside(*element) == guess.lexer &&
+  return element != nullptr && !automaton_.keeps_tags() && Lexer::Context::inside(*element) == guess.lexer &&
          automaton_.context_at(automaton_.depth()) == guess.automaton;
 }
 
@@ -123,7 +122,7 @@ void Spine::guess_again(std::size_t depth) {
        child = std::exchange(parent, parent->outer)) {
     if (child == nullptr || parent->depth > std::min(depth, automaton_.depth())) continue;
     if (std::optional<Automaton::Context> context = automaton_.context_at(parent->depth)) {
-      Guess guess{'<' + child->qualified, context_inside(*parent), std::move(*context)};
+      Guess guess{'<' + child->qualified, Lexer::Context::inside(*parent), std::move(*context)};
       const std::lock_guard lock(guess_mutex_);
       if (!guess_ || *guess_ != guess) guess_ = std::make_shared<Guess>(std::move(guess));
       return;

@@ -44,6 +44,7 @@ class DocumentMaker {
     }
     if (is_odd())
       text.insert(random_() % 2 * text.size(), one_of(random_, {" xmlns:p='urn:q'", " xmlns='urn:p'", " xmlns=''"}));
+    if (is_odd()) text.insert(random_() % 2 * text.size(), one_of(random_, {" xmlns:q='urn:q'", " xmlns:q='urn:p'"}));
     return text;
   }
 

@@ -61,6 +61,14 @@ BOOST_AUTO_TEST_CASE(a_prefix_means_what_its_nearest_declaration_says) {
              "(d{u}|(a{v} k{v}=1 k=2|)(a{w} k{w}=1|)(a|))");
 }
 
+BOOST_AUTO_TEST_CASE(a_tag_is_not_taken_for_the_one_before_if_it_lacks_a_declaration) {
+  const std::string both = "<a k='1' xmlns='u' xmlns:p='v'><p:b/></a>";
+  BOOST_TEST(
+      events_of("<d xmlns:p='w'>" + both + both + "<a k='1' xmlns='u'><p:b/></a>" + both + "<a k='1'/><a/></d>") ==
+      "(d|" + repeated("(a{u} k=1|(b{v}|))", 2) + "(a{u} k=1|(b{w}|))(a{u} k=1|(b{v}|))(a k=1|)(a|))");
+  BOOST_TEST(events_or_verdict("<d>" + both + both + "<a k='1' xmlns='u' xmlns='u'/></d>", {}) == "malformed");
+}
+
 BOOST_AUTO_TEST_CASE(the_internal_subset_gives_entities_and_defaults) {
   BOOST_TEST(events_of("<!DOCTYPE d [<!ENTITY e 'a longer text'><!ATTLIST d t NMTOKENS #IMPLIED u CDATA 'm'>]><d t=' x "
                        " y '>&e;&e;</d>") == "(d t=x y u=m|a longer texta longer text)");
