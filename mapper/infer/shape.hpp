@@ -52,6 +52,10 @@ struct Shape {
     std::vector<bool> follows;      ///< by that index: the siblings that have stood just before it
     std::uint64_t last_parent = 0;  ///< the parent's `count` when it last occurred
     bool positioned = false;
+
+    [[nodiscard]] bool comes_after(const Site& sibling) const {
+      return sibling.index < follows.size() && follows[sibling.index];
+    }
   } site;
 
   Kind kind = Kind::element;

@@ -1,16 +1,17 @@
 #include <algorithm>
+#include <mutex>
 #include <set>
 
 #include "io/xml/document_reader.hpp"
 #include "mapper/infer/passes.hpp"
-#include "mapper/infer/surveyor.hpp"
+#include "mapper/infer/survey_scout.hpp"
 #include "mapper/run/pipeline.hpp"
 #include "model/nearest.hpp"
 
 namespace xmlmap::infer {
 namespace {
 
-/// Reads and indexes pieces on all threads, and scans them in order.
+/// Scans pieces in order, but for the records that scouts have read ahead on the other threads.
 class SampleReader {
  public:
   SampleReader(DocumentSource& samples, const XmlOptions& xml, const InferOptions& options, Survey& survey)
@@ -26,7 +27,7 @@ class SampleReader {
 
   void run() {
     pipeline_.run([&](std::size_t slot) { return take(items_[slot]); },
-                  {{Pipeline::Order::any, [&](std::size_t slot, std::size_t) { items_[slot].piece.prepare(); }},
+                  {{Pipeline::Order::any, [&](std::size_t slot, std::size_t) { read_ahead(items_[slot]); }},
                    {Pipeline::Order::as_taken, [&](std::size_t slot, std::size_t) { scan(items_[slot]); }}});
     // A malformed sample may have had a root that no other has.
     if (!sound_roots_.empty()) {
@@ -38,6 +39,8 @@ class SampleReader {
   struct Item {
     Piece piece;
     std::shared_ptr<const Prolog> prolog;
+    std::shared_ptr<const RecordGuess> guess;
+    std::optional<SurveyScout> scout;  ///< it lasts for as long as its guess does, and all that it reads is adopted
   };
 
   /// False if `work` found its document malformed, and that is no reason to stop.
@@ -58,12 +61,23 @@ class SampleReader {
       if (!taking_ && !(document = samples_.next())) return false;
       const bool has_piece = attempt([&] {
         if (document) taking_ = std::make_shared<const Prolog>(input_.open(document->open(), document->name));
-        input_.next(item.piece, xml_.piece_bytes);
+        item.guess = document ? nullptr : guess();
+        input_.next(item.piece, xml_.piece_bytes, item.guess ? item.guess->start : std::string_view());
       });
       item.prolog = taking_;
       if (!has_piece || item.piece.is_last) taking_.reset();
       if (has_piece) return true;
     }
+  }
+
+  void read_ahead(Item& item) const {
+    item.piece.prepare();
+    if (item.prolog->needs_libxml2) item.guess.reset();
+    if (!item.guess) return;
+    if (!item.scout || item.scout->guess() != item.guess) item.scout.emplace(item.guess, xml_.limits);
+    if (item.scout->read(item.piece, *item.prolog)) return;
+    item.guess.reset();
+    item.scout.reset();
   }
 
   void scan(Item& item) {
@@ -73,8 +87,35 @@ class SampleReader {
       surveyor_.start_document(scanning_->source);
       reader_.start(*scanning_);
     }
-    is_sound_ = is_sound_ && attempt([&] { reader_.read(item.piece); });
+    is_sound_ = is_sound_ && attempt([&] { read(item); });
+    if (!is_sound_) item.scout.reset();
     if (is_sound_ && item.piece.is_last) sound_roots_.insert(surveyor_.root());
+  }
+
+  void read(Item& item) {
+    std::size_t from = 0;
+    std::size_t adopted = 0;
+    if (item.guess) {
+      from = item.scout->begin();
+      reader_.scanner()->scan(item.piece, 0, from);
+      if (item.scout->report_to(*reader_.scanner(), surveyor_)) {
+        adopted = item.scout->end() - from;
+        from += adopted;
+      } else {
+        item.scout.reset();
+      }
+    }
+    reader_.read(item.piece, from);
+    const std::size_t lasting = surveyor_.count_lasting_elements();
+    if (adopted >= item.piece.bytes.size() / 2 || pipeline_.threads() == 1 || reader_.scanner() == nullptr) return;
+    std::optional<RecordGuess> next = guess_records(*reader_.scanner(), surveyor_, std::max<std::size_t>(lasting, 1));
+    const std::lock_guard lock(guess_mutex_);
+    if (next && (!guess_ || *guess_ != *next)) guess_ = std::make_shared<RecordGuess>(std::move(*next));
+  }
+
+  [[nodiscard]] std::shared_ptr<const RecordGuess> guess() {
+    const std::lock_guard lock(guess_mutex_);
+    return guess_;
   }
 
   DocumentSource& samples_;
@@ -92,6 +133,8 @@ class SampleReader {
   std::shared_ptr<const Prolog> scanning_;
   bool is_sound_ = true;
   std::set<const Shape*> sound_roots_;
+  std::mutex guess_mutex_;
+  std::shared_ptr<const RecordGuess> guess_;
 };
 
 /// Where names were too many to keep apart, the first ones join the rest.
@@ -115,7 +158,7 @@ void settle(Shape& shape) {
 }  // namespace
 
 Survey survey_samples(DocumentSource& samples, const Schema* schema, const InferOptions& options) {
-  XmlOptions xml{.limits = options.limits};
+  XmlOptions xml{.limits = options.limits, .piece_bytes = options.piece_bytes};
   if (schema && schema->is_dtd()) xml.dtd = dtd_from(*schema->parsed_dtd);
   Survey survey;
   SampleReader(samples, xml, options, survey).run();

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "model/error.hpp"
 #include "model/step.hpp"
 
@@ -23,6 +25,20 @@ void Surveyor::start_document(const std::string& name) {
   ++survey_.top.count;
   open_ = frames_.data();
   *open_ = {.shape = &survey_.top};
+  new_neighbours_.clear();
+}
+
+std::size_t Surveyor::count_lasting_elements() {
+  std::size_t count = 0;
+  for (Frame& frame : std::span(frames_.data() + 1, open_ + 1)) count += std::exchange(frame.has_lasted, true);
+  return count;
+}
+
+void Surveyor::learn_order(const Shape& previous, Shape& shape) {
+  std::vector<bool>& follows = shape.site.follows;
+  if (previous.site.index >= follows.size()) follows.resize(previous.site.index + 1);
+  follows[previous.site.index] = true;
+  if (role_ == Role::scout) new_neighbours_.emplace_back(&previous, &shape);
 }
 
 void Surveyor::grow() {

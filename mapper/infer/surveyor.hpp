@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <map>
+#include <unordered_map>
 #include <vector>
 
 #include "io/xml/characters.hpp"
@@ -15,11 +16,23 @@ namespace xmlmap::infer {
 /// Counts what it is given into a `Survey`. A tag's memo is its shape, so a known path costs no look-up. One thread.
 class Surveyor final : public XmlHandler {
  public:
-  explicit Surveyor(Survey& survey) : survey_(survey) {}
+  enum class Role { reader, scout };
+  explicit Surveyor(Survey& survey, Role role = Role::reader) : survey_(survey), role_(role) {}
 
   void start_document(const std::string& name);
   /// That of the latest document.
   [[nodiscard]] const Shape* root() const { return frames_.front().last_child; }
+
+  /// That of the open element at `depth`, where the root's is 1.
+  [[nodiscard]] const Shape* shape_at(std::size_t depth) const { return frames_[depth].shape; }
+  /// Returns how many of the open elements were open at the last call too.
+  std::size_t count_lasting_elements();
+
+  /// Counts in what `scout` has read since its `start_document`, as the next children of the open element; `first` is
+  /// the first of them. All that the scout read before must have been adopted, for children of the same path.
+  /// False, with nothing changed, if it met a path, a declaration or markup that is new here: those are learnt only
+  /// by reading, so that the survey does not depend on who read what.
+  [[nodiscard]] bool adopt(Surveyor& scout, const Shape& first);
 
   void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& /*position*/) override {
     Shape& shape = enter(tag, attributes);
@@ -60,6 +73,14 @@ class Surveyor final : public XmlHandler {
     bool has_words = false;
     bool has_attributes = false;
     Nil nil = Nil::no;
+    bool has_lasted = false;
+  };
+  /// For a shape or attribute of a scout: the adopter's, and how much that has been told of.
+  template <class Own>
+  struct Twin {
+    Own* own = nullptr;
+    std::uint64_t count = 0;
+    std::uint64_t nils = 0;
   };
 
   Shape& enter(const Tag& tag, std::span<const Attribute> attributes) {
@@ -67,8 +88,7 @@ class Surveyor final : public XmlHandler {
     ++shape.count;
     Shape::Site& site = shape.site;
     if (const Shape* previous = open_->last_child) {
-      if (previous->site.index >= site.follows.size()) site.follows.resize(previous->site.index + 1);
-      site.follows[previous->site.index] = true;
+      if (!site.comes_after(previous->site)) learn_order(*previous, shape);
       site.repeats |= site.last_parent == open_->shape->count;
     }
     site.last_parent = open_->shape->count;
@@ -99,13 +119,19 @@ class Surveyor final : public XmlHandler {
 
   Shape& learn(const Tag& tag);
   AttributeShape& learn(Shape& owner, const XmlName& name);
+  void learn_order(const Shape& previous, Shape& shape);
   Shape& child_named(Shape& parent, const Tag& tag);
   [[nodiscard]] bool is_in_markup() const;
   [[nodiscard]] bool recurs_irregularly() const;
   void count_path();
   void grow();
 
+  // surveyor_adoption.cpp
+  [[nodiscard]] bool find_twins(Surveyor& scout, const Shape& theirs, Shape& own);
+  static void add_children(Surveyor& scout, const Shape& theirs);
+
   Survey& survey_;
+  Role role_;
   std::string document_;
   std::vector<Frame> frames_ = std::vector<Frame>(64);
   Frame* open_ = frames_.data();
@@ -120,6 +146,11 @@ class Surveyor final : public XmlHandler {
   // These take whatever lies inside markup.
   Shape ignored_;
   AttributeShape ignored_attribute_;
+
+  // As a scout: who knows what, and the pairs of neighbours that it has not told of.
+  std::unordered_map<const Shape*, Twin<Shape>> twins_;
+  std::unordered_map<const AttributeShape*, Twin<AttributeShape>> attribute_twins_;
+  std::vector<std::pair<const Shape*, const Shape*>> new_neighbours_;
 };
 
 }  // namespace xmlmap::infer
