@@ -72,11 +72,30 @@ class Shaper {
     const ColumnNames names(mapping_, shape_.table, direction_);
     const ColumnNames others(mapping_, shape_.table,
                              direction_ == Direction::flatten ? Direction::build : Direction::flatten);
+    std::vector<std::optional<FieldId>> listed;
     for (const ListedColumn& column : columns) {
       std::optional<FieldId> field = names.find(column.from, column.place);
       if (!field) field = others.find(column.from, column.place);
-      add_column(column.layout, field ? std::optional(origin_of(*field)) : std::nullopt);
+      listed.push_back(field ? std::optional(origin_of(*field)) : std::nullopt);
     }
+    for (const FieldId field : fields_for_line_order()) {
+      if (std::ranges::count(listed, field) == 0) add_column({mapping_.fields[field].name}, field);
+    }
+    for (std::size_t i = 0; i < columns.size(); ++i) add_column(columns[i].layout, listed[i]);
+  }
+
+  /// The keys and positions that a record type needs outside its multi-record file, where no order of lines says where
+  /// a row belongs.
+  [[nodiscard]] std::vector<FieldId> fields_for_line_order() const {
+    if (medium_ == Medium::records || !(table_.record || table_.rules.repeat)) return {};
+    const std::vector<FieldId> key = mapping_.full_key(table_.loops.front());
+    std::vector<FieldId> fields = default_fields();
+    std::erase_if(fields, [&](FieldId field) {
+      const Field::Role role = mapping_.fields[field].role;
+      return !has_field(key, field) && role != Field::Role::row_number && role != Field::Role::enclosing_row &&
+             role != Field::Role::position;
+    });
+    return fields;
   }
 
   [[nodiscard]] std::vector<FieldId> default_fields() const {
@@ -153,7 +172,9 @@ class Shaper {
   }
 
   [[nodiscard]] const Place& place_of(std::size_t column) const {
-    return table_.columns ? (*table_.columns)[column].place : mapping_.fields[origins_[column].value_or(0)].place;
+    const std::size_t unlisted = origins_.size() - (table_.columns ? table_.columns->size() : 0);
+    return table_.columns && column >= unlisted ? (*table_.columns)[column - unlisted].place
+                                                : mapping_.fields[origins_[column].value_or(0)].place;
   }
 
   [[nodiscard]] std::optional<std::size_t> column_of(std::optional<FieldId> origin) const {

@@ -85,4 +85,13 @@ tables: {r: {columns: [name, {name: Outer, from: o.name}, _, price], build: {com
   BOOST_TEST(shapes_of(yaml) == "o: o_row* name; r: name Outer _?- price(decimal)-");
 }
 
+BOOST_AUTO_TEST_CASE(a_record_type_gains_its_keys_outside_the_multi_record_file) {
+  const std::string yaml = R"(
+tree: {d/o: {$loop: o, name: name, r: {$loop: r, $position: place, v: v}}}
+tables: {o: {record: O, columns: [name]}, r: {record: R, columns: [v]}})";
+  BOOST_TEST(shapes_of(yaml, Direction::flatten, Medium::records) == "o: name; r: v");
+  BOOST_TEST(shapes_of(yaml) == "o: o_row* name; r: o_row^ place v");
+  BOOST_TEST(shapes_of(yaml, Direction::flatten, Medium::database) == "o: o_row* name; r: o_row^ r_row place v");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
