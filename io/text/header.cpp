@@ -67,6 +67,29 @@ void settle_shared_headings(HeaderMatch& match, std::span<const ColumnLayout> co
   }
 }
 
+/// True if one letter is added, left out or changed, or two change places. A digit makes another name, as in phone2.
+bool is_typo_of(std::string_view name, std::string_view heading) {
+  const std::size_t same_start = std::ranges::mismatch(name, heading).in1 - name.begin();
+  name.remove_prefix(same_start);
+  heading.remove_prefix(same_start);
+  for (; !name.empty() && heading.ends_with(name.back()); name.remove_suffix(1)) heading.remove_suffix(1);
+  const auto has_digit = [](std::string_view text) { return text.find_first_of("0123456789") != std::string::npos; };
+  const bool is_swap = name.size() == 2 && std::ranges::is_permutation(name, heading);
+  return (is_swap || (name.size() <= 1 && heading.size() <= 1)) && !has_digit(name) && !has_digit(heading);
+}
+
+/// A column that may be absent is missing all the same if its heading is only misspelt, or its values would be lost.
+void find_misspelt_columns(HeaderMatch& match, std::span<const ColumnLayout> columns) {
+  constexpr std::size_t shortest_name = 5;
+  std::vector<std::string> unused = unused_headings(match);
+  std::ranges::transform(unused, unused.begin(), heading_key);
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    const std::string& name = columns[column].name;
+    if (match.positions[column] || columns[column].generated || name.size() < shortest_name) continue;
+    if (std::ranges::any_of(unused, std::bind_front(is_typo_of, heading_key(name)))) match.missing.push_back(name);
+  }
+}
+
 std::string missing_column_hint(const HeaderMatch& match) {
   const std::vector<std::string> unused = unused_headings(match);
   for (const std::string& name : match.missing) {
@@ -102,6 +125,7 @@ HeaderMatch match_header(std::span<const ColumnLayout> columns, std::vector<std:
     ++match.found;
   }
   settle_shared_headings(match, columns);
+  if (match.is_header()) find_misspelt_columns(match, columns);
   return match;
 }
 

@@ -22,12 +22,14 @@ std::string counted(std::size_t count, std::string_view noun) {
 /// before it, `read` decodes too.
 class TextSource final : public TableSource {
  public:
-  TextSource(std::unique_ptr<TextInput> input, FileFormat format, std::vector<std::string> notes)
+  TextSource(std::unique_ptr<TextInput> input, FileFormat format, std::vector<std::string> notes,
+             std::vector<std::string> headings = {})
       : input_(std::move(input)),
         format_(std::move(format)),
         nesting_(format_, Nesting::Repeats::left_out),
         ordinary_(nesting_.is_needed() ? std::nullopt : OrdinaryRows::of(format_)),
-        notes_(std::move(notes)) {}
+        notes_(std::move(notes)),
+        headings_(std::move(headings)) {}
 
   bool read(RowBatch& batch) override {
     batch.clear();
@@ -52,6 +54,7 @@ class TextSource final : public TableSource {
       if (record.type == nullptr) return rows.add_unknown(record);
       rows.add(*record.type, record);
     });
+    if (!headings_.empty()) flag_repeated_headers(batch);
   }
 
   [[nodiscard]] bool has_column(std::size_t table, std::size_t column) const override {
@@ -98,6 +101,26 @@ class TextSource final : public TableSource {
     long_lines_ += rows.long_lines();
   }
 
+  /// Files that were joined end to end have their headers among the rows, where columns of text would take them.
+  void flag_repeated_headers(RowBatch& batch) const {
+    const TableRows& rows = batch.tables.front();
+    const auto is_heading = [](Cell cell, const std::string& heading) {
+      const std::string_view text = cell.text();
+      return text.substr(text.starts_with(utf8_byte_order_mark) ? utf8_byte_order_mark.size() : 0) == heading;
+    };
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      if (!std::ranges::equal(rows.row(row), headings_, is_heading)) continue;
+      const auto later = std::ranges::lower_bound(batch.flaws, row, {}, &RowBatch::Flaw::row);
+      if (later != batch.flaws.end() && later->row == row) continue;
+      batch.flaws.insert(later, {0,
+                                 row,
+                                 {.place = {batch.source, rows.lines[row]},
+                                  .table = format_.types.front().layout.name,
+                                  .reason = "this line is the header again",
+                                  .hint = "if files were joined, name each of them instead"}});
+    }
+  }
+
   void add_in_context(RowReader& rows, const TextRecord& record) {
     if (record.type == nullptr) {
       if (last_ == nullptr) return rows.add_unknown(record);
@@ -119,6 +142,7 @@ class TextSource final : public TableSource {
   Nesting nesting_;
   std::optional<OrdinaryRows> ordinary_;
   std::vector<std::string> notes_;
+  std::vector<std::string> headings_;  ///< for each column, as the file spells it; none unless it has several
   const RecordType* last_ = nullptr;
   std::size_t lines_after_last_ = 0;
   mutable std::atomic<std::size_t> empty_rows_ = 0;
@@ -151,8 +175,12 @@ std::unique_ptr<TableSource> source_under_header(std::unique_ptr<TextInput> inpu
     notes.push_back(input->name() +
                     R"(: read "" as null, since every field is quoted; text.null-text: "" keeps it empty)");
   }
+  std::vector<std::string> headings;
+  for (const auto position : header.match.positions)
+    headings.push_back(position ? header.match.headings[*position] : "");
+  if (header.match.found < 2) headings.clear();
   input->start(header.end);
-  return std::make_unique<TextSource>(std::move(input), std::move(format), std::move(notes));
+  return std::make_unique<TextSource>(std::move(input), std::move(format), std::move(notes), std::move(headings));
 }
 
 std::unique_ptr<TableSource> source_by_position(std::unique_ptr<TextInput> input, std::vector<TableLayout> layouts,

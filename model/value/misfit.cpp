@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "model/error.hpp"
+#include "model/nearest.hpp"
 #include "model/value/convert.hpp"
 #include "model/value/date_pattern.hpp"
 
@@ -101,6 +103,11 @@ void explain_moment(std::string_view text, const Type& type, const Spelling& spe
   }
 }
 
+bool stands_for_null(std::string_view text) {
+  constexpr auto usual = std::to_array<std::string_view>({"null", "none", "na", "n/a", "\\n", "-"});
+  return std::ranges::count(usual, lower_case(text)) > 0;
+}
+
 }  // namespace
 
 Misfit ValueReader::misfit(std::string_view text) const {
@@ -109,6 +116,9 @@ Misfit ValueReader::misfit(std::string_view text) const {
   const std::string_view value = trimmed(arena.copy(text)).text();
   if (type_.is_number()) explain_number(value, type_, spelling_, misfit);
   if (type_.is_temporal()) explain_moment(value, type_, spelling_, misfit);
+  if (spelling_.as_typed_by_people && stands_for_null(value)) {
+    misfit.hint = fmt::format("if that stands for null, state text.null-text: '{}'", value);
+  }
   return misfit;
 }
 

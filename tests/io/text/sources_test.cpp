@@ -213,6 +213,27 @@ BOOST_AUTO_TEST_CASE(a_table_of_unknown_columns_has_those_of_its_header) {
   BOOST_TEST(batch.tables[0].row(0)[1].text() == "7");
 }
 
+BOOST_AUTO_TEST_CASE(the_header_of_a_file_that_was_joined_on_is_a_bad_row) {
+  BOOST_TEST(rows_of("b,A\n1,2\nb,A\n3,4\n") == "in.txt:3: this line is the header again");
+  BOOST_TEST(rows_of("a,b\n1,2\n\uFEFFa,b\n") == "in.txt:3: this line is the header again");
+  BOOST_TEST(rows_of("a,b\na,2\n") == "a|2\n");
+  BOOST_TEST(read_text(text_table("a"), "a\na\n").bad.empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_misspelt_heading_does_not_give_way_to_the_default) {
+  std::vector<TableLayout> layouts = text_table("id, unit_price");
+  layouts[0].columns[1].optional = true;
+  for (const std::string heading : {"UnitPrice", "unit prise", "unit_pirce", "Unit Prices"}) {
+    const Error error = error_of([&] { return read_text(layouts, "id," + heading + "\n1,2\n"); });
+    BOOST_TEST(contains(error.hint(), heading + "\" is meant"));
+  }
+  BOOST_TEST(read_text(layouts, "id,unit_price2,unit_size\n1,2,3\n").shown == "1|~\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_word_for_null_in_a_typed_column_names_its_setting) {
+  BOOST_TEST(contains(read_text(text_table("a integer"), "a\nNULL\n").bad.at(0).hint, "text.null-text: 'NULL'"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace xmlmap::test
