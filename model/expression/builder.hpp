@@ -16,8 +16,9 @@ namespace xmlmap {
 struct Term {
   OperationId id = 0;
   Type type;
-  std::size_t offset = 0;  ///< in the source
-  bool untyped = false;    ///< `null` or `error(…)`, which stand in for any type
+  std::size_t offset = 0;       ///< in the source
+  bool untyped = false;         ///< `null` or `error(…)`, which stand in for any type
+  bool is_stated_text = false;  ///< a text literal or a cast to text, as opposed to a value that was given no type
 };
 
 /// Adds operations to a program. It works out at once what is constant, and does not repeat a conversion.

@@ -1,6 +1,7 @@
 #include "model/expression/compiler.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "model/expression/logic.hpp"
 #include "model/nearest.hpp"
@@ -18,7 +19,7 @@ class ExpressionCompiler {
       case Syntax::Kind::number:
         return number(syntax);
       case Syntax::Kind::text:
-        return builder_.text(syntax.text, syntax.offset);
+        return cast(builder_.text(syntax.text, syntax.offset), {});
       case Syntax::Kind::truth:
         return builder_.constant(Value(syntax.text == "true"), {TypeKind::boolean}, syntax.offset);
       case Syntax::Kind::null:
@@ -32,7 +33,20 @@ class ExpressionCompiler {
 
  private:
   Term call(const std::string& name, std::vector<Term> operands, const Syntax& syntax) {
+    static const std::set<std::string_view> ordering = {"<", "<=", ">", ">=", "greatest", "least"};
+    const auto may_be_number = [](const Term& term) {
+      return term.type.is_verbatim() && !term.is_stated_text && !term.untyped;
+    };
+    if (ordering.contains(name) && operands.size() > 1 && std::ranges::all_of(operands, may_be_number)) {
+      operands[0] = call_function(builder_, "in one order", operands, syntax.offset);
+    }
     return call_function(builder_, name, std::move(operands), syntax.offset);
+  }
+
+  Term cast(const Term& term, const Type& type) {
+    Term result = builder_.convert(term, type);
+    result.is_stated_text = type.is_verbatim();
+    return result;
   }
 
   Term number(const Syntax& syntax) {
@@ -49,7 +63,7 @@ class ExpressionCompiler {
     const std::string& name = syntax.text;
     const std::vector<Syntax>& parts = syntax.operands;
     if (name == "count" || name == "sum") return names_.total_of(syntax);
-    if (name == "cast") return builder_.convert(compile(parts[0]), type_named(parts[1]));
+    if (name == "cast") return cast(compile(parts[0]), type_named(parts[1]));
     if (name == "extract") return call(lower_case(parts[0].text), {compile(parts[1])}, parts[0]);
     if (name == "interval") builder_.fail(syntax.offset, "an interval must follow a date or time and a + or -");
     if ((name == "+" || name == "-") && parts.size() == 2 && parts[1].kind == Syntax::Kind::call &&
@@ -70,7 +84,7 @@ class ExpressionCompiler {
       return call("like", std::move(operands), syntax);
     }
     if (const auto type = Type::from_name(name); type && operands.size() == 1) {
-      return builder_.convert(operands[0], *type);
+      return cast(operands[0], *type);
     }
     return call(name, std::move(operands), syntax);
   }

@@ -1,5 +1,7 @@
 #include "model/expression/logic.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
 #include <compare>
 
@@ -86,6 +88,29 @@ Value extreme(const Operands& in) {
   return best;
 }
 
+std::optional<Decimal> number_in_text(const Value& text, Arena& arena) {
+  static const ValueReader reader({TypeKind::decimal}, {.as_typed_by_people = true, .either_decimal_mark = true});
+  static const ValueReader plain({TypeKind::decimal});
+  Cell cell = text.is_set() ? text.cell : Cell();
+  const bool is_number = plain.read(cell, arena) || reader.read(cell, arena);
+  return is_number && !cell.is_null() ? Decimal::parse(cell) : std::nullopt;
+}
+
+/// The first of some texts, or a fault if two of them are numbers whose order as texts is another, as with 10 and 9.
+Value first_if_in_one_order(const Operands& in) {
+  for (std::size_t a = 0; a + 1 < in.size(); ++a) {
+    const std::optional<Decimal> first = number_in_text(in[a], in.arena());
+    for (std::size_t b = a + 1; first && b < in.size(); ++b) {
+      const std::optional<Decimal> second = number_in_text(in[b], in.arena());
+      if (!second || first->order(*second) == order_of(in[a], in[b], TypeKind::text)) continue;
+      return in.fault(
+          "put decimal(…) or text(…) around one value, since they compare otherwise as numbers than as texts",
+          in.arena().copy(fmt::format("{} and {}", in.text(a), in.text(b))));
+    }
+  }
+  return in[0];
+}
+
 Value null_for_fault(const Operands& in) { return in[0].is_fault() ? Value() : in[0]; }
 
 Value fail_row(const Operands& in) {
@@ -126,6 +151,7 @@ std::vector<Function> logic_functions() {
       {"nullif", "xx", 'x', lenient<null_if_equal>},
       {"greatest", "x*", 'x', lenient<extreme>, when_greater},
       {"least", "x*", 'x', lenient<extreme>, when_less},
+      {"in one order", "t*", 't', lenient<first_if_in_one_order>},
       {"try", "x", 'x', lenient<null_for_fault>},
       {"error", "t", 'x', lenient<fail_row>},
   };

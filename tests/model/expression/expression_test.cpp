@@ -324,4 +324,17 @@ BOOST_AUTO_TEST_CASE(an_error_points_into_the_expression) {
   BOOST_TEST(error.cause() == "unknown name \"bb\"\n    a = 'é' or bb = 1\n               ^");
 }
 
+BOOST_AUTO_TEST_CASE(numbers_that_were_given_no_type_are_not_ordered_as_texts_unseen) {
+  for (const char* expression :
+       {"digits > minimum", "greatest(minimum, digits)", "minimum between digits and digits"}) {
+    BOOST_TEST(test::contains(value_of(expression), "fault: put decimal(…) or text(…) around one value"));
+  }
+  expect({{"decimal(digits) > minimum", "true"},
+          {"text(digits) > minimum", "false"},
+          {"digits > '5'", "false"},
+          {"sku > minimum", "true"},
+          {"none > minimum", "null"},
+          {"minimum >= minimum", "true"}});
+}
+
 BOOST_AUTO_TEST_SUITE_END()
