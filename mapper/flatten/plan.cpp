@@ -73,7 +73,7 @@ class PlanCompiler {
       slot.many = Field::Many::join;
       slot.separator = {};
     }
-    slot.is_verbatim = field.type.is_verbatim() && !field.trim;
+    slot.is_verbatim = field.type.is_verbatim() && !field.trim && field.many != Field::Many::join;
     plan_.slots_[{&level, &field}] = &slot;
     return slot;
   }

@@ -5,6 +5,15 @@
 #include <algorithm>
 
 namespace xmlmap::flattening {
+namespace {
+
+/// True if a joined value would pass for two. A separator with white space makes running text, and no list.
+bool would_split(std::string_view value, std::string_view separator) {
+  return !separator.empty() && value.find(separator) != std::string_view::npos &&
+         separator.find_first_of(" \t\r\n") == std::string_view::npos;
+}
+
+}  // namespace
 
 void RowBuilder::start(Block& block) {
   block_ = &block;
@@ -113,6 +122,12 @@ void RowBuilder::convert(Handle handle, const Slot& slot, Cell text, const XmlPo
     misfit.hint = misfit.hint.empty() ? "change the type at " + slot.field->place.text()
                                       : fmt::format("{} at {}", misfit.hint, slot.field->place.text());
     fault(handle, slot.field->name, std::move(misfit), position.line());
+  }
+  if (slot.many == Field::Many::join && would_split(value.text(), slot.separator)) [[unlikely]] {
+    fault(handle, slot.field->name,
+          {fmt::format("{} holds the separator {}", in_quotes(value.text()), in_quotes(slot.separator)),
+           "state another $separator at " + slot.field->place.text()},
+          position.line());
   }
   if (cell.is_null() && !value.is_null()) [[likely]] {
     cell = value;

@@ -53,10 +53,14 @@ class UnmatchedReport {
     const Node& source = *node.source;
     const NameTest& name = source.step.names.front();
     std::vector<std::string> others;
+    std::optional<std::string> nearest;
     for (const Stranger& stranger : strangers_) {
       const std::vector<const PlanNode*>& siblings = plan_.nodes()[stranger.parent].children;
-      if (stranger.is_attribute != (node.kind == PlanNode::Kind::attribute) || std::ranges::count(siblings, &node) == 0)
+      if (std::ranges::count(siblings, &node) == 0) continue;
+      if (stranger.is_attribute != (node.kind == PlanNode::Kind::attribute)) {
+        if (stranger.local == name.local) nearest = (stranger.is_attribute ? "@" : "the element ") + name.local;
         continue;
+      }
       others.push_back(stranger.local);
       if (stranger.local != name.local || plan_.mapping().namespaces.by_prefix) continue;
       const std::string cause = fmt::format("{} never matched, but the document has it in {}", source.step.text(),
@@ -65,7 +69,7 @@ class UnmatchedReport {
       if (has_loop(source)) throw Error(ErrorCode::data, source.place, cause, cure);
       return notes_.push_back(fmt::format("{}: {}; {}", source.place.text(), cause, cure));
     }
-    const std::optional<std::string> nearest = nearest_word(name.local, others);
+    if (!nearest) nearest = nearest_word(name.local, others);
     if (!nearest) return without_clue_.push_back(&source);
     notes_.push_back(fmt::format("{}; the document has {}", never_matched(source), *nearest));
   }

@@ -156,4 +156,19 @@ BOOST_AUTO_TEST_CASE(limits_count_across_pieces_and_threads) {
   BOOST_TEST(contains(failure_of("tree: {d: {$loop: d, $column: all}}", document, options).hint(), "--max-value"));
 }
 
+BOOST_AUTO_TEST_CASE(a_joined_value_that_holds_the_separator_is_a_bad_row) {
+  const std::string document = "<d><r><t>a|b, c</t></r></d>";
+  const auto mapping = [](const std::string& more) {
+    return "tree: {d/r: {$loop: r, t: {$column: t, $many: join" + more + "}}}";
+  };
+  BOOST_TEST(
+      contains(test::flatten_documents(mapping(""), {document}, test::with_rejects()).rejects, "holds the separator"));
+  BOOST_TEST(tables_of(mapping(", $separator: ', '"), document) == "t\n\"a|b, c\"\n");
+}
+
+BOOST_AUTO_TEST_CASE(an_attribute_that_is_mapped_as_an_element_is_pointed_out) {
+  const Summary summary = test::flatten_documents("tree: {d/r: {$loop: r, id: id}}", {"<d><r id='1'/></d>"}).summary;
+  BOOST_TEST(summary.notes.at(0) == "mapping.yaml:1:24: id never matched; the document has @id");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
