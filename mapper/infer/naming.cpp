@@ -32,6 +32,7 @@ class Namer {
 
   void name(std::set<std::string> taken) {
     if (of_ == Of::columns) show_parts();
+    if (of_ == Of::tables) set_root_apart();
     while (tell_apart(taken)) {
     }
     if (of_ == Of::tables) hide_needless_steps(taken);
@@ -62,6 +63,18 @@ class Namer {
                                        : one.if_reserved + '_' + name;
     }
     return abbreviated(name, of_ == Of::tables ? longest_table : longest_column);
+  }
+
+  /// In <orders><order/>… and <badges><row/>…, the plain name is for the rows, and not for the root's own table.
+  void set_root_apart() {
+    for (Wanted& root : wanted_) {
+      if (root.path.size() > 1 || root.name != &root.path.front()->table) continue;
+      const auto wants_its_name = [&](const Wanted& one) {
+        const bool is_namesake = one.path.size() > 1 && one.path.back()->word == root.path.front()->word;
+        return &one != &root && one.path.front() == root.path.front() && !is_namesake && spelt(one) == spelt(root);
+      };
+      if (std::ranges::any_of(wanted_, wants_its_name)) root.ending = "document";
+    }
   }
 
   /// The columns of a part of a table, such as an address, all start with its name. An element that holds most of the

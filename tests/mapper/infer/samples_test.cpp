@@ -203,6 +203,16 @@ BOOST_AUTO_TEST_CASE(the_command_never_overwrites_another_mapping) {
   BOOST_TEST(contains(read("m.yaml"), "# mine"));
 }
 
+BOOST_AUTO_TEST_CASE(a_root_leaves_the_plain_name_to_its_rows) {
+  const auto tables = [&](const std::string& document) {
+    const Mapping mapping = parse_mapping(inferred(*this, {document, document}));
+    return mapping.tables.at(0).name + ' ' + mapping.tables.at(1).name;
+  };
+  BOOST_TEST(tables("<orders><order/><order/></orders>") == "orders_document orders");
+  BOOST_TEST(tables("<badges><row/><row/></badges>") == "badges_document badges");
+  BOOST_TEST(tables("<shops><shop/><shop/></shops>") == "shops shop");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace xmlmap::test
