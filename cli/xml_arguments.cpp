@@ -20,6 +20,10 @@ void XmlArguments::add_other_options(CLI::App& app) {
 }
 
 Summary XmlArguments::flatten_to(const std::function<FlattenTarget(const Mapping&)>& target_for) const {
+  for (const std::string& input : inputs) {
+    if (!input.ends_with(".yaml") && !input.ends_with(".yml")) continue;
+    throw Error(ErrorCode::usage, {input}, "a mapping is no input", "write -m before it");
+  }
   if (mapping_file.empty()) return infer_and_flatten(inputs, inference, overrides, target_for, options);
   const Mapping mapping = load_mapping(mapping_file, overrides);
   return flatten(mapping, inputs, target_for(mapping), options);

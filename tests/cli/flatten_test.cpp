@@ -88,4 +88,20 @@ BOOST_FIXTURE_TEST_CASE(each_command_has_help_with_an_example, Orders) {
   }
 }
 
+BOOST_FIXTURE_TEST_CASE(a_mapping_among_the_inputs_is_pointed_out, Orders) {
+  BOOST_TEST(run("xmlmap flatten in.xml m.yaml").err == "m.yaml: a mapping is no input\n  hint: write -m before it\n");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_multi_record_file_comes_back_from_a_folder_and_a_database, test::Scratch) {
+  write("m.yaml", R"(
+tree: {d/o: {$loop: o, name: name, r: {$loop: r, $column: v}}}
+tables: {o: {record: O, columns: [name]}, r: {record: R, columns: [v]}})");
+  write("in.txt", "O,x\nR,1\nO,x\nR,2\nR,3\n");
+  for (const std::string tables : {"out/", "out.db"}) {
+    const Outcome outcome = run("xmlmap build in.txt -m m.yaml | xmlmap flatten - -m m.yaml -o " + tables +
+                                " && xmlmap build -m m.yaml " + tables + " | xmlmap flatten - -m m.yaml");
+    BOOST_TEST(outcome.out == read("in.txt"));
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
