@@ -1,5 +1,6 @@
 """Inputs that several tests share, and the command line to compare with."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -48,3 +49,8 @@ def run(line: str) -> str:
     done = shell(line)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def examples(page: str, language: str) -> list[str]:
+    """The fenced blocks of a page of the manual."""
+    return re.findall(f"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S)

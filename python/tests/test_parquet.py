@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from samples import ORDERS, orders_xml, run, shell
+from samples import ORDERS, examples, orders_xml, run, shell
 
 import xmlmap
 
@@ -48,3 +48,10 @@ def test_arrow_is_loaded_only_for_parquet() -> None:
     flatten = "LD_DEBUG=files xmlmap flatten orders.xml -m orders.yaml -o out/"
     assert "libarrow" not in shell(flatten).stderr
     assert "libarrow" in shell(flatten + " --format parquet").stderr
+
+
+def test_the_manuals_commands_run() -> None:
+    (commands,) = examples("formats.md", "sh")
+    run("set -e\n" + commands)
+    assert pq.read_table("lines.parquet") == pq.read_table("tables/lines.parquet")
+    assert Path("again.xml").read_bytes() == orders_xml(3)

@@ -9,7 +9,7 @@ import pyspark
 import pytest
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
-from samples import ORDERS, orders_xml, run, values_mapping, values_xml
+from samples import ORDERS, examples, orders_xml, run, values_mapping, values_xml
 
 import xmlmap
 from xmlmap.spark import XmlmapDataSource
@@ -90,3 +90,14 @@ def test_a_bad_row_fails_the_job_with_its_place(spark: SparkSession) -> None:
     Path("in.xml").write_bytes(values_xml("1", "x"))
     with pytest.raises(Exception, match="in.xml:1: t.x: expected an integer"):
         load(spark, "in.xml", "t", values_mapping("integer")).collect()
+
+
+def test_the_manuals_examples_run(spark: SparkSession) -> None:
+    Path("inbox").mkdir()
+    Path("orders.xml").rename("inbox/orders.xml")
+    code = "\n".join(block for block in examples("python.md", "python") if "spark" in block)
+    # This Spark started in another folder than the test.
+    for path in ("orders.yaml", "inbox/", "out/"):
+        code = code.replace(f'"{path}"', repr(os.path.abspath(path)))
+    exec(code, {"spark": spark})
+    assert xmlmap.flatten("out", ORDERS)["lines"].num_rows == 3

@@ -10,7 +10,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 import yaml
-from samples import ROOT, run, shell
+from samples import ROOT, examples, run, shell
 
 SHARE = Path(sys.prefix) / "share" / "xmlmap"
 EXAMPLES = sorted((ROOT / "mappings").glob("*.yaml"))
@@ -69,6 +69,6 @@ def test_the_studio_serves_its_page() -> None:
 
 def test_the_python_page_runs() -> None:
     Path("mappings").symlink_to(SHARE / "mappings")
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.S)
+    blocks = [block for block in examples("python.md", "python") if "spark" not in block]
     assert blocks
     exec("\n".join(blocks), {})

@@ -1,7 +1,11 @@
 #include <boost/test/unit_test.hpp>
+#include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <sstream>
+#include <tuple>
 
+#include "model/load/load.hpp"
 #include "tests/support/locations.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -47,45 +51,104 @@ BOOST_AUTO_TEST_CASE(each_example_gives_its_expected_files) {
     }
 }
 
-struct ShownCommand {
-  std::string command;
-  std::string output;
+/// A fenced block of a page, such as one that opens with ```yaml file=orders.yaml.
+struct Block {
+  std::string language;
+  std::string file;
+  std::vector<std::string> lines;
+
+  [[nodiscard]] std::string text() const { return fmt::format("{}\n", fmt::join(lines, "\n")); }
 };
 
-std::vector<ShownCommand> console_commands_of(const fs::path& page) {
-  std::vector<ShownCommand> commands;
-  std::istringstream lines(test::read_file(page));
-  bool in_console = false;
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("```")) {
-      in_console = line == "```console";
-    } else if (in_console && line.starts_with("$ ")) {
-      commands.push_back({line.substr(2)});
-    } else if (in_console && commands.back().command.ends_with('\\')) {
-      commands.back().command += '\n' + line;
-    } else if (in_console) {
-      commands.back().output += line + '\n';
+struct Page {
+  fs::path path;
+  std::vector<Block> blocks;
+  std::string prose;
+
+  explicit Page(fs::path file) : path(std::move(file)) {
+    std::istringstream lines(test::read_file(path));
+    bool is_in_block = false;
+    for (std::string line; std::getline(lines, line);) {
+      if (Block block; RE2::FullMatch(line, R"(```(\w*)(?: file=(.+))?)", &block.language, &block.file)) {
+        is_in_block = !is_in_block;
+        if (is_in_block) blocks.push_back(block);
+      } else if (is_in_block) {
+        blocks.back().lines.push_back(line);
+      } else {
+        prose += line + '\n';
+      }
     }
   }
-  return commands;
+};
+
+std::vector<Page> all_pages() {
+  std::vector<Page> pages = {Page(test::project_folder() / "README.md")};
+  for (const fs::path& file : files_in("docs", ".md")) pages.emplace_back(file);
+  return pages;
+}
+
+void check_console(const Block& block, const Root& root) {
+  for (auto line = block.lines.begin(); line != block.lines.end();) {
+    const std::string command = line++->substr(2);
+    std::string shown;
+    for (; line != block.lines.end() && !line->starts_with("$ "); ++line) shown += *line + '\n';
+    // A page shows either just the data or, as a terminal would, the messages too.
+    const auto outcome = root.run(command);
+    const bool is_as_shown = (succeeds(outcome) && outcome.out == shown) || outcome.out + outcome.err == shown;
+    BOOST_TEST(is_as_shown, command << '\n' << outcome.out << outcome.err);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(each_console_command_prints_what_the_page_shows) {
-  std::vector<fs::path> pages = files_in("docs", ".md");
-  pages.push_back(test::project_folder() / "README.md");
   std::size_t count = 0;
-  for (const fs::path& page : pages) {
-    const Root root;
-    for (const auto& [command, output] : console_commands_of(page))
-      BOOST_TEST_CONTEXT(page.filename() << ": " << command) {
-        // A page shows either just the data or, as a terminal would, the messages too.
-        const auto outcome = root.run(command);
-        const bool is_as_shown = (succeeds(outcome) && outcome.out == output) || outcome.out + outcome.err == output;
-        BOOST_TEST(is_as_shown, outcome.out << outcome.err);
+  for (const Page& page : all_pages()) BOOST_TEST_CONTEXT(page.path.filename()) {
+      const Root root;
+      for (const Block& block : page.blocks) {
+        if (!block.file.empty()) root.write(block.file, block.text());
+        if (block.language != "console") continue;
+        check_console(block, root);
         ++count;
       }
+    }
+  BOOST_TEST(count > 20);
+}
+
+BOOST_AUTO_TEST_CASE(each_yaml_block_loads_with_its_own_tree_or_the_one_before_it) {
+  for (const Page& page : all_pages()) {
+    const Root root;
+    std::string tree = "tree: {d/r: {$loop: r, a: a}}\n";
+    for (const Block& block : page.blocks) BOOST_TEST_CONTEXT(page.path.filename() << '\n' << block.text()) {
+        if (!block.file.empty()) root.write(block.file, block.text());
+        if (block.language != "yaml") continue;
+        const bool has_tree = RE2::PartialMatch(block.text(), "(?m)^(tree:\n(?: .*\n)+)", &tree);
+        BOOST_CHECK_NO_THROW(std::ignore = parse_mapping(block.text() + (has_tree ? "" : tree), root.path("m.yaml")));
+      }
   }
-  BOOST_TEST(count > 10);
+}
+
+BOOST_AUTO_TEST_CASE(each_line_of_cpp_and_cmake_is_from_the_example_project) {
+  const fs::path example = test::project_folder() / "examples/library";
+  const std::string sources = test::read_file(example / "round_trip.cpp") + test::read_file(example / "CMakeLists.txt");
+  for (const Page& page : all_pages()) {
+    for (const Block& block : page.blocks) {
+      if (block.language != "cpp" && block.language != "cmake") continue;
+      for (const std::string& line : block.lines) BOOST_TEST(test::contains(sources, line), line);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(each_link_leads_to_a_file_and_a_heading) {
+  const RE2 link(R"(\]\(([^):#]*)#?([^):]*)\))");
+  for (const Page& page : all_pages()) {
+    re2::StringPiece rest(page.prose);
+    for (std::string file, anchor; RE2::FindAndConsume(&rest, link, &file, &anchor);) {
+      const fs::path target = file.empty() ? page.path : page.path.parent_path() / file;
+      RE2::GlobalReplace(&anchor, "-", R"(\\W+)");
+      const bool is_there =
+          fs::exists(target) && (anchor.empty() || RE2::PartialMatch(Page(target).prose, "(?im)^#+ " + anchor + "$"));
+      BOOST_TEST(is_there, page.path.filename() << " links to " << file << ' ' << anchor);
+    }
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

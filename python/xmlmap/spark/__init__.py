@@ -1,4 +1,4 @@
-"""The format "xmlmap" for Spark 4: `spark.dataSource.register(XmlmapDataSource)`. See docs/spark.md."""
+"""The format "xmlmap" for Spark 4: `spark.dataSource.register(XmlmapDataSource)`. See docs/python.md."""
 
 from pyspark.sql.datasource import DataSource
 from pyspark.sql.pandas.types import from_arrow_schema
