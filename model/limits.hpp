@@ -12,6 +12,12 @@ struct Limits {
   /// Entities and attribute defaults may add 10 MB to a document, or this many times its size so far.
   std::size_t entity_expansion = 10;
   std::size_t archive_expansion = 2'000;  ///< likewise for what is unpacked from a compressed input
+  /// Distinct names, where all must be remembered. Inference counts a name once for each path that leads to it.
+  std::size_t names = 200'000;
+  std::size_t tables = 5'000;       ///< in an inferred mapping
+  std::size_t columns = 100'000;    ///< in all the tables of an inferred mapping
+  std::size_t aliases = 100'000;    ///< values that the anchors and aliases of a mapping stand for
+  std::size_t mapping_depth = 400;  ///< nested YAML, and steps in the tree
 };
 
 }  // namespace xmlmap

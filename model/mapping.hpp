@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "model/limits.hpp"
 #include "model/table.hpp"
 #include "model/tree.hpp"
 
@@ -58,6 +59,7 @@ struct Embedded {
 struct Mapping {
   std::string source;  ///< its name in messages
   std::string yaml;    ///< as written
+  Limits limits;       ///< that it was loaded under
 
   Node tree;                  ///< of kind `document`
   std::vector<Scope> scopes;  ///< the document first, and each before those inside it

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "io/xml/events.hpp"
-#include "io/xml/limit_errors.hpp"
 #include "io/xml/options.hpp"
 #include "model/error.hpp"
+#include "model/limit_errors.hpp"
 
 namespace xmlmap {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "io/validate/validator.hpp"
-#include "io/xml/limit_errors.hpp"
 #include "mapper/flatten/automaton.hpp"
 #include "mapper/flatten/unmatched.hpp"
+#include "model/limit_errors.hpp"
 
 namespace xmlmap::flattening {
 

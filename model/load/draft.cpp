@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <array>
 
+#include "model/limit_errors.hpp"
 #include "model/load/path.hpp"
 
 namespace xmlmap {
 namespace {
-
-constexpr std::size_t deepest_tree = 500;
 
 struct ColumnDirective {
   std::string_view name;
@@ -71,9 +70,7 @@ class Drafter {
     }
     Draft* draft = &parent;
     for (const Step& step : parse_path(entry.key, mapping_, entry.place)) {
-      if (++depth > deepest_tree) {
-        fail_at(entry.place, fmt::format("the tree is more than {} steps deep", deepest_tree));
-      }
+      if (++depth > mapping_.limits.mapping_depth) throw mapping_too_deep(mapping_.limits, entry.place);
       draft = &child_of(*draft, step, step.text(), entry.place);
     }
     if (entry.value.is_map()) return read_map(entry.value, *draft, depth);

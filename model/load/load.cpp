@@ -181,7 +181,7 @@ void read_mapping(const std::filesystem::path& folder, const MappingOverrides& o
     fail_at({mapping.source, 1}, "this is XML, but a mapping is YAML",
             "xmlmap infer makes a mapping from a sample or a schema");
   }
-  const Yaml root = parse_yaml(mapping.yaml, mapping.source);
+  const Yaml root = parse_yaml(mapping.yaml, mapping.source, mapping.limits);
   const Keys top(Section::top, root);
   mapping.scopes.push_back({.place = top.place("tree")});
   read_settings(top, folder, overrides, mapping);
@@ -204,11 +204,12 @@ bool has_no_break_space(std::string_view text, std::uint64_t line) {
 
 Mapping parse_text(std::string yaml, const std::filesystem::path& file, const MappingOverrides& overrides,
                    Stage stage) {
-  Mapping mapping{.source = file.string(), .yaml = std::move(yaml)};
+  Mapping mapping{.source = file.string(), .yaml = std::move(yaml), .limits = overrides.limits};
   try {
     read_mapping(file.parent_path(), overrides, stage, mapping);
   } catch (const Error& error) {
     const Place& place = error.place();
+    if (error.code() == ErrorCode::limit) throw;
     if (place.source != mapping.source || place.line == 0 || !has_no_break_space(mapping.yaml, place.line)) throw;
     fail_at(place, error.cause(), "this line has a no-break space (U+00A0); type a plain space instead");
   }

@@ -15,10 +15,10 @@
 #include <unordered_map>
 #include <utility>
 
+#include "model/limit_errors.hpp"
+
 namespace xmlmap {
 namespace {
-
-constexpr std::size_t most_aliased_values = 100'000;
 
 void require_utf8(std::string_view text, const std::string& source) {
   std::uint64_t line = 1;
@@ -32,17 +32,28 @@ void require_utf8(std::string_view text, const std::string& source) {
   }
 }
 
+/// A long text or key counts as several values, since each alias makes a copy of it.
 std::size_t count_values(const Yaml& value) {
-  std::size_t count = 1;
+  constexpr std::size_t bytes_in_a_value = 1000;
+  std::size_t count = 1 + value.text.size() / bytes_in_a_value;
   for (const Yaml& item : value.items) count += count_values(item);
-  for (const YamlEntry& entry : value.entries) count += count_values(entry.value);
+  for (const YamlEntry& entry : value.entries) count += entry.key.size() / bytes_in_a_value + count_values(entry.value);
   return count;
+}
+
+std::size_t depth_of(const Yaml& value) {
+  if (value.kind != Yaml::Kind::list && !value.is_map()) return 0;
+  std::size_t inner = 0;
+  for (const Yaml& item : value.items) inner = std::max(inner, depth_of(item));
+  for (const YamlEntry& entry : value.entries) inner = std::max(inner, depth_of(entry.value));
+  return 1 + inner;
 }
 
 /// Builds the tree from the parser's events, which alone show repeated keys, aliases and the spelling of nulls.
 class YamlBuilder final : public YAML::EventHandler {
  public:
-  YamlBuilder(std::string_view text, const std::string& source) : text_(text), source_(source) {}
+  YamlBuilder(std::string_view text, const std::string& source, const Limits& limits)
+      : text_(text), source_(source), limits_(limits) {}
 
   Yaml take() { return root_ ? std::move(*root_) : Yaml{.place = {source_, 1}}; }
 
@@ -74,6 +85,7 @@ class YamlBuilder final : public YAML::EventHandler {
       fail_at(place_of(mark), "this alias stands inside what it names", "for recursion, use $like");
     }
     count_aliased(found->second);
+    if (open_.size() + depth_of(found->second) > limits_.mapping_depth) throw mapping_too_deep(limits_, place_of(mark));
     add(found->second, YAML::NullAnchor);
   }
 
@@ -92,11 +104,11 @@ class YamlBuilder final : public YAML::EventHandler {
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    open_.push_back({{Yaml::Kind::list, place_of(mark)}, anchor});
+    open({Yaml::Kind::list, place_of(mark)}, anchor);
   }
   void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    open_.push_back({{Yaml::Kind::map, place_of(mark)}, anchor});
+    open({Yaml::Kind::map, place_of(mark)}, anchor);
   }
   void OnSequenceEnd() override { close(); }
   void OnMapEnd() override { close(); }
@@ -124,9 +136,12 @@ class YamlBuilder final : public YAML::EventHandler {
 
   void count_aliased(const Yaml& value) {
     aliased_values_ += count_values(value);
-    if (aliased_values_ > most_aliased_values) {
-      fail_at(value.place, fmt::format("anchors and aliases stand for more than {} values", most_aliased_values));
-    }
+    if (aliased_values_ > limits_.aliases) throw too_many_aliases(limits_, value.place);
+  }
+
+  void open(Yaml value, YAML::anchor_t anchor) {
+    if (open_.size() >= limits_.mapping_depth) throw mapping_too_deep(limits_, value.place);
+    open_.push_back({std::move(value), anchor});
   }
 
   void close() {
@@ -174,6 +189,7 @@ class YamlBuilder final : public YAML::EventHandler {
 
   std::string_view text_;
   const std::string& source_;
+  const Limits& limits_;
   std::vector<Open> open_;
   std::optional<Yaml> root_;
   std::map<YAML::anchor_t, Yaml> anchors_;
@@ -206,21 +222,22 @@ void fail_at(const Place& place, std::string cause, std::string hint) {
   throw Error(ErrorCode::mapping, place, std::move(cause), std::move(hint));
 }
 
-Yaml parse_yaml(std::string_view written, const std::string& source) {
+Yaml parse_yaml(std::string_view written, const std::string& source, const Limits& limits) {
   std::string text(written.substr(written.starts_with("\xEF\xBB\xBF") ? 3 : 0));
   // YAML takes a lone carriage return for a line end, but yaml-cpp does not.
   for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
     if (text[at + 1] != '\n') text[at] = '\n';
   }
   require_utf8(text, source);
-  YamlBuilder builder(text, source);
+  YamlBuilder builder(text, source, limits);
   try {
     std::istringstream stream(text);
     YAML::Parser parser(stream);
     // A stray comma makes the parser report empty documents for ever.
     for (int documents = 0; documents < 3 && parser.HandleNextDocument(builder);) ++documents;
   } catch (const YAML::DeepRecursion& fault) {
-    fail_at(builder.place_of(fault.mark), "the mapping is nested too deeply");
+    throw Error(ErrorCode::limit, builder.place_of(fault.mark), "the mapping nests deeper than yaml-cpp can read",
+                "write several steps as one path: a/b/c");
   } catch (const YAML::Exception& fault) {
     fail_at(builder.place_of(fault.mark), "this is not valid YAML: " + fault.msg, syntax_hint(text, fault));
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/error.hpp"
+#include "model/limits.hpp"
 
 namespace xmlmap {
 
@@ -31,8 +32,8 @@ struct YamlEntry {
   Yaml value;
 };
 
-/// Reads one YAML document in UTF-8, with its aliases written out. Throws a mapping error at `source`.
-[[nodiscard]] Yaml parse_yaml(std::string_view written, const std::string& source);
+/// Reads one YAML document in UTF-8, with its aliases written out. Throws a mapping or limit error at `source`.
+[[nodiscard]] Yaml parse_yaml(std::string_view written, const std::string& source, const Limits& limits = {});
 
 /// Throws a mapping error.
 [[noreturn]] void fail_at(const Place& place, std::string cause, std::string hint = {});

@@ -61,7 +61,7 @@ const Field* find_field(const Mapping& mapping, const Node& node, Field::Role ro
 
 void apply_schema(Mapping& mapping) {
   if (mapping.schema_files.empty()) return;
-  mapping.schema = Schema::load(mapping.schema_files);
+  if (!mapping.schema) mapping.schema = Schema::load(mapping.schema_files, mapping.limits);
   ContentModels models(*mapping.schema);
   bind_names(mapping, models);
   add_required(mapping, models);

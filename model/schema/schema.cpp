@@ -15,9 +15,10 @@ bool is_dtd_file(const std::filesystem::path& file) { return lower_case(file.ext
 
 bool Wildcard::allows(const std::string& uri) const { return (std::ranges::count(namespaces, uri) != 0) != all_but; }
 
-std::shared_ptr<const Schema> Schema::load(std::span<const std::filesystem::path> files) {
+std::shared_ptr<const Schema> Schema::load(std::span<const std::filesystem::path> files, const Limits& limits) {
   auto schema = std::make_shared<Schema>();
   schema->source = files.front();
+  schema->limits = limits;
   if (std::ranges::none_of(files, is_dtd_file)) {
     read_xsds(files, *schema);
   } else if (files.size() == 1) {

@@ -14,6 +14,7 @@
 #include <tuple>
 #include <vector>
 
+#include "model/limits.hpp"
 #include "model/value/type.hpp"
 
 struct _xmlDtd;
@@ -108,14 +109,16 @@ struct SchemaText {
 /// The content models of some XSDs or of one DTD. Immutable once loaded; threads share it.
 class Schema {
  public:
-  /// Reads local files only. Throws a `mapping` error with the file and line of the first fault.
-  [[nodiscard]] static std::shared_ptr<const Schema> load(std::span<const std::filesystem::path> files);
+  /// Reads local files only. Throws a `mapping` or `limit` error with the file and line of the first fault.
+  [[nodiscard]] static std::shared_ptr<const Schema> load(std::span<const std::filesystem::path> files,
+                                                          const Limits& limits = {});
 
   Schema() = default;
   Schema(const Schema&) = delete;
   Schema& operator=(const Schema&) = delete;
 
   std::string source;                           ///< the first file, for messages
+  Limits limits;                                ///< that it was loaded under
   std::shared_ptr<const _xmlDtd> parsed_dtd;    ///< set if it is a DTD
   std::map<std::string, std::string> prefixes;  ///< by namespace, as the schema's own files spell them
   std::vector<SchemaText> texts;                ///< the first takes in all the others

@@ -99,10 +99,6 @@ BOOST_AUTO_TEST_CASE(files_are_relative_to_the_mapping_and_the_caller_overrides)
 }
 
 BOOST_AUTO_TEST_CASE(yaml_traps_are_named) {
-  std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x]\n";
-  for (int i = 1; i < 9; ++i) {
-    bomb += fmt::format("a{0}: &a{0} [*a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}]\n", i, i - 1);
-  }
   expect_mistakes({{in_loop("a: a\na: b"), 5, "on line 4 already"},
                    {in_loop("@id: id"), 4, "starts with @ in quotes"},
                    {in_loop("*/b: b"), 4, "starts with * in quotes"},
@@ -114,8 +110,6 @@ BOOST_AUTO_TEST_CASE(yaml_traps_are_named) {
                    {in_loop("a: a") + "---\ntree: {}\n", 6, "second YAML document"},
                    {in_loop("a: M\xFCller"), 4, "save it as UTF-8"},
                    {"tree:\n\td: d\n", 2, "not tabs"},
-                   {"tree: " + std::string(3000, '['), 1, "nested too deeply"},
-                   {bomb, 5, "more than 100000 values"},
                    {in_loop("a: a\u00A0integer"), 4, "no-break space"},
                    {"tree:\r  d/r:\r    $lop: r\r", 3, "did you mean $loop?"},
                    {"<d/>", 1, "a mapping is YAML"},
