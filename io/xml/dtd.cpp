@@ -15,7 +15,7 @@ void add_entity(Dtd& dtd, const xmlEntity& entity) {
   if (entity.etype == XML_INTERNAL_GENERAL_ENTITY && xmlGetPredefinedEntity(entity.name) == nullptr) {
     const std::string_view text = as_view(entity.content);
     dtd.entities.emplace(name, text);
-    dtd.needs_libxml2 |= text.find_first_of("<&\r") != text.npos || text.find("]]>") != text.npos;
+    dtd.needs_libxml2 |= text.find_first_of("<\r") != text.npos || text.find("]]>") != text.npos;
   } else if (entity.etype == XML_EXTERNAL_GENERAL_PARSED_ENTITY) {
     dtd.entities.emplace(name, std::nullopt);
   }

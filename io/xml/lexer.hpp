@@ -134,7 +134,10 @@ class Lexer : public XmlPosition {
   /// `from` follows the opening quote. `decoded_end_` is then at the closing one.
   std::string_view decode_attribute(const char* from);
   std::string_view decode(const char* from, const char* to, ByteMarks stops, bool is_attribute);
-  std::string_view read_reference(const char*& at, char (&character)[4]);
+  /// Appends to `expanded_` what the reference at the start of `text` stands for, and returns its size.
+  /// `origin` is the reference in the document that it is, or is `depth` entities inside of.
+  std::size_t expand(std::string_view text, bool is_attribute, const char* origin, int depth);
+  std::size_t expand_character(std::string_view text, const char* origin);
   void charge(std::size_t bytes, const char* at);
 
   [[nodiscard]] std::string_view rest(const char* at) const { return {at, end_}; }
@@ -150,6 +153,7 @@ class Lexer : public XmlPosition {
   ByteMarks text_stops_;
   ByteMarks value_stops_;
   const char* decoded_end_ = nullptr;
+  std::string expanded_;
 
   std::vector<Attribute> attributes_;
   std::size_t attribute_count_ = 0;

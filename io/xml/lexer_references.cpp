@@ -100,16 +100,14 @@ std::string_view Lexer::decode(const char* from, const char* to, ByteMarks stops
       continue;
     }
     if (*stop == '&') {
-      char character[4];
-      const char* after = stop;
-      const std::string_view text = read_reference(after, character);
-      if (const std::size_t needed = (out - value) + text.size() + (to - after); needed > room) {
+      expanded_.clear();
+      const char* const after = stop + expand(rest(stop), is_attribute, stop, 0);
+      if (const std::size_t needed = (out - value) + expanded_.size() + (to - after); needed > room) {
         const std::string_view so_far = piece_->decoded.keep(out - value).text();
         value = piece_->decoded.reserve(room = 2 * needed);
         out = std::ranges::copy(so_far, value).out;
       }
-      const bool is_entity = text.data() != character;
-      for (const char c : text) *out++ = is_attribute && is_entity && is_xml_space(c) ? ' ' : c;
+      out = std::ranges::copy(expanded_, out).out;
       at = after;
     } else if (*stop == '<') {
       expected(stop, "the value's closing quote", "in a value, write < as &lt;");
@@ -123,29 +121,44 @@ std::string_view Lexer::decode(const char* from, const char* to, ByteMarks stops
   }
 }
 
-/// Returns the text that the reference stands for, which for a number is in `character`.
-std::string_view Lexer::read_reference(const char*& at, char (&character)[4]) {
-  const char* ampersand = at;
-  if (at[1] != '#') {
-    const std::string_view name = leading_name(rest(++at));
-    at += name.size();
-    if (name.empty() || *at++ != ';') fail(ampersand, "& does not start a reference", "write it as &amp;");
-    const std::string* text = find_entity(prolog_->dtd.get(), name);
-    if (text == nullptr) throw entity_error(prolog_->dtd.get(), name, place_of(ampersand));
-    charge(text->size(), ampersand);
-    return *text;
+std::size_t Lexer::expand(std::string_view text, bool is_attribute, const char* origin, int depth) {
+  constexpr int deepest = 40;
+  char head[sizeof(std::uint64_t)] = {};
+  text.copy(head, sizeof head);
+  if (const CommonReferences::Entry* common = common_references.find(head)) {
+    expanded_ += common->character;
+    return common->size;
   }
-  const bool is_hex = at[2] == 'x';
+  if (text.starts_with("&#")) return expand_character(text, origin);
+
+  const std::string_view name = leading_name(text.substr(1));
+  if (name.empty() || !text.substr(1 + name.size()).starts_with(';')) {
+    fail(origin, "& does not start a reference", "write it as &amp;");
+  }
+  const std::string* entity = find_entity(prolog_->dtd.get(), name);
+  if (entity == nullptr) throw entity_error(prolog_->dtd.get(), name, place_of(origin));
+  if (depth == deepest)
+    fail(origin, fmt::format("the entity {} holds itself, or lies inside {} others", name, deepest));
+  charge(entity->size(), origin);
+  for (std::string_view left = *entity; !left.empty();) {
+    if (left[0] != '&') expanded_ += is_attribute && is_xml_space(left[0]) ? ' ' : left[0];
+    left.remove_prefix(left[0] == '&' ? expand(left, is_attribute, origin, depth + 1) : 1);
+  }
+  return name.size() + 2;
+}
+
+std::size_t Lexer::expand_character(std::string_view text, const char* origin) {
+  const bool is_hex = text.starts_with("&#x");
   std::uint32_t code = 0;
-  const auto [digits_end, problem] = std::from_chars(at + (is_hex ? 3 : 2), end_, code, is_hex ? 16 : 10);
-  if (*digits_end != ';') expected(digits_end, "digits and ; after &#");
-  at = digits_end + 1;
+  const auto [end, problem] = std::from_chars(text.begin() + (is_hex ? 3 : 2), text.end(), code, is_hex ? 16 : 10);
+  if (end == text.end() || *end != ';') expected(text.data() == origin ? end : origin, "digits and ; after &#");
+  const std::string_view reference(text.begin(), end + 1);
   if (problem != std::errc() || !is_xml_character(code)) {
-    fail(ampersand, fmt::format("XML does not allow the character {}", std::string_view(ampersand, at)),
-         "remove it from the document");
+    fail(origin, fmt::format("XML does not allow the character {}", reference), "remove it from the document");
   }
-  const int size = xmlCopyCharMultiByte(reinterpret_cast<xmlChar*>(character), static_cast<int>(code));
-  return {character, static_cast<std::size_t>(size)};
+  char character[4];
+  expanded_.append(character, xmlCopyCharMultiByte(reinterpret_cast<xmlChar*>(character), static_cast<int>(code)));
+  return reference.size();
 }
 
 bool Lexer::can_expand_by(std::uint64_t bytes) const {
