@@ -36,6 +36,11 @@ std::string Step::text() const {
       break;
   }
   for (const NameTest& name : names) spelt += (&name == names.data() ? "" : "|") + name.text();
+  return spelt + predicates();
+}
+
+std::string Step::predicates() const {
+  std::string spelt;
   for (const ValuePredicate& predicate : values) spelt += predicate_text(predicate);
   if (position) spelt += '[' + std::to_string(*position) + ']';
   return spelt + xpath;

@@ -56,6 +56,8 @@ struct Step {
   [[nodiscard]] bool is_unnamed() const { return kind == Kind::sequence || kind == Kind::choice; }
   /// As a mapping spells it.
   [[nodiscard]] std::string text() const;
+  /// All of them as XPath, brackets included.
+  [[nodiscard]] std::string predicates() const;
   friend bool operator==(const Step&, const Step&) = default;
 };
 

@@ -12,7 +12,11 @@ void Automaton::follow(const Edge& edge, std::uint32_t from, const Element& elem
   const PlanNode& node = *edge.to;
   Handle row = matches_[from].row;
   if (!node.is_simple || node.step.kind == Step::Kind::descendant || edge.from->any != nullptr) [[unlikely]] {
-    if (is_duplicate(node, row) || !passes_predicates(node, from, element)) return;
+    if (is_duplicate(node, row)) return;
+    if (!passes_predicates(node, from, element)) {
+      matched_[node.index] |= Block::only_named;
+      return;
+    }
     if (edge.from->kind == PlanNode::Kind::unnamed) row = row_in_unnamed(from, node, element);
     if (node.guarded == nullptr && node.kind != PlanNode::Kind::carrier) claim(from, element.place);
   }
@@ -27,14 +31,16 @@ bool Automaton::is_duplicate(const PlanNode& node, Handle row) const {
 }
 
 bool Automaton::passes_predicates(const PlanNode& node, std::uint32_t from, const Element& element) {
-  for (const ValuePredicate* test : node.attribute_tests) {
-    const auto fits = [&](const Attribute& attribute) {
-      return attribute.value == test->value &&
-             states_.matches(*test->attribute, *attribute.name, *element.state.root_uri);
-    };
-    if (std::ranges::none_of(element.attributes, fits)) return false;
+  const auto passes = [&](const NodeTest& test) {
+    return std::ranges::any_of(element.attributes, [&](const Attribute& attribute) {
+      return states_.matches(test.path[0].names[0], *attribute.name, *element.state.root_uri) &&
+             test.passes(attribute.value);
+    });
+  };
+  for (const Clause* clause : node.attribute_clauses) {
+    if (std::ranges::any_of(clause->tests, passes) == clause->is_negated) return false;
   }
-  if (!node.step.xpath.empty()) return xpath_->selects(node, node_of(element));
+  if (node.asks_xpath) return xpath_->selects(node, node_of(element));
   return node.guarded != nullptr || is_at_position(node, from);
 }
 

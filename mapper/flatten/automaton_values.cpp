@@ -50,8 +50,8 @@ bool Automaton::take_attributes(const PlanNode& node, Handle row, std::span<cons
 }
 
 void Automaton::take_value(const Take& take, Handle row, Cell text, const XmlPosition& position) {
-  if (take.equals != nullptr) {
-    if (text.text() == *take.equals) rows_.store(row, *take.slot, Cell::empty(), 0);
+  if (take.test != nullptr) {
+    if (take.test->passes(text.text())) rows_.store(row, *take.slot, Cell::empty(), 0);
   } else if (text.is_null()) {
     rows_.store(row, *take.slot, marks::null, position.line());
   } else {

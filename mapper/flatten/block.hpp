@@ -98,7 +98,9 @@ struct Block {
   };
   std::vector<Fault> faults;
 
-  std::vector<std::uint32_t> matched;  ///< by plan node, 1 if it matched; may be empty
+  /// By plan node: 1 if it matched, and `only_named` if its predicates refused an element. May be empty.
+  std::vector<std::uint32_t> matched;
+  static constexpr std::uint32_t only_named = 2;
   Arena arena;
   std::shared_ptr<Bookmark> bookmark;  ///< at its end
 

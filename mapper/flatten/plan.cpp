@@ -137,23 +137,30 @@ class PlanCompiler {
     return steps.empty() ? from : add_path(add_child(from, steps.front()), steps.subspan(1));
   }
 
-  void add_test(PlanNode& node, Level& condition, const ValuePredicate& predicate) {
-    std::vector<Step> steps;
-    for (const NameTest& name : predicate.elements) steps.push_back({Step::Kind::child, {name}});
-    if (predicate.attribute) steps.push_back({Step::Kind::attribute, {*predicate.attribute}});
-    condition.tests.push_back(&add_slot(condition, add_flag()));
-    add_path(node, steps).takes.push_back({Take::What::text, condition.tests.back(), &predicate.value});
+  void add_requirement(PlanNode& node, Level& condition, const Clause& clause) {
+    const Slot& flag = add_slot(condition, add_flag());
+    condition.requirements.push_back({&flag, !clause.is_negated});
+    for (const NodeTest& test : clause.tests) {
+      const Take::What what = test.kind == NodeTest::Kind::exists ? Take::What::present : Take::What::text;
+      add_path(node, test.path).takes.push_back({what, &flag, &test});
+    }
   }
 
   /// Adds the element's node, behind a condition if its predicates need its content or XPath keeps values at it.
   Site add_element(const Node& source, PlanNode& parent, Level& outer) {
-    PlanNode& node = add_child(parent, source.step);
+    const auto streamed = needs_.filters.find(&source);
+    const bool asks_xpath = streamed == needs_.filters.end();
+    const Filter& filter = plan_.filters_.emplace_back(asks_xpath ? Filter() : streamed->second);
+    Step step = source.step;
+    step.position = filter.position;
+    PlanNode& node = add_child(parent, step);
     node.source = &source;
+    node.asks_xpath = asks_xpath;
     node.is_held = needs_.held.contains(&source);
     node.repeats = source.opens_scope;
-    std::vector<const ValuePredicate*> late;
-    for (const ValuePredicate& predicate : source.step.values) {
-      (predicate.elements.empty() && predicate.attribute ? node.attribute_tests : late).push_back(&predicate);
+    std::vector<const Clause*> late;
+    for (const Clause& clause : filter.clauses) {
+      (clause.is_decided_by_start_tag() ? node.attribute_clauses : late).push_back(&clause);
     }
     const bool is_root = &parent == &plan_.document() && source.step.kind == Step::Kind::child;
     if (late.empty() && (!needs_.anchors.contains(&source) || source.opens_scope || is_root)) return {&node, &outer};
@@ -161,7 +168,7 @@ class PlanCompiler {
     Level& condition = add_level(&outer, std::nullopt);
     node.opens = &condition;
     condition.is_in_doubt = !late.empty();
-    for (const ValuePredicate* predicate : late) add_test(node, condition, *predicate);
+    for (const Clause* clause : late) add_requirement(node, condition, *clause);
     PlanNode& guarded = add_node(PlanNode::Kind::element, source.step);
     node.guarded = &guarded;
     return {&guarded, &condition};
@@ -250,7 +257,7 @@ class PlanCompiler {
 
   static bool is_simple(const PlanNode& node, const PlanNode& parent) {
     const bool has_predicate = !node.step.values.empty() || node.step.position || !node.step.xpath.empty();
-    const bool takes_text = node.takes.size() == 1 && node.takes[0].what == Take::What::text && !node.takes[0].equals;
+    const bool takes_text = node.takes.size() == 1 && node.takes[0].what == Take::What::text && !node.takes[0].test;
     return !has_predicate && (node.takes.empty() || takes_text) && node.shape == &node && node.guarded == nullptr &&
            node.parent_flag == nullptr && node.any == nullptr && node.counters == 0 && node.unnamed.empty() &&
            parent.kind != PlanNode::Kind::unnamed && !node.is_held;

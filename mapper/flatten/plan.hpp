@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "mapper/flatten/filter.hpp"
 #include "model/mapping.hpp"
 #include "model/value/convert.hpp"
 
@@ -45,7 +46,11 @@ struct Level {
   std::deque<Slot> slots;
   std::uint32_t width = 0;
 
-  std::vector<const Slot*> tests;  ///< a condition holds if all of these are set
+  struct Requirement {
+    const Slot* flag = nullptr;
+    bool is_set = true;
+  };
+  std::vector<Requirement> requirements;  ///< a condition holds if all of them do
   struct Kept {
     const Level* loop = nullptr;
     const Slot* flag = nullptr;
@@ -74,7 +79,7 @@ struct Take {
   enum class What { text, own_text, xml, inner_xml, name, position, present, file, line, xpath, alias };
   What what = What::text;
   const Slot* slot = nullptr;
-  const std::string* equals = nullptr;  ///< a condition's test: the slot is set if the text is this
+  const NodeTest* test = nullptr;  ///< of a condition: the slot is set if the text passes
 };
 
 /// A node of the tree, ready for matching.
@@ -100,10 +105,11 @@ struct PlanNode {
   std::vector<Take> takes;
   const PlanNode* any = nullptr;  ///< `$any`: takes the markup of the elements that no child matches
 
-  std::vector<const ValuePredicate*> attribute_tests;
-  std::optional<std::uint32_t> counter;  ///< of `[2]`, among its parent's
-  std::uint32_t counters = 0;            ///< that its children need
-  std::uint16_t order = 0;               ///< among its parent's children
+  std::vector<const Clause*> attribute_clauses;  ///< those that the start tag decides
+  bool asks_xpath = false;                       ///< about its step's predicates
+  std::optional<std::uint32_t> counter;          ///< of `[2]`, among its parent's
+  std::uint32_t counters = 0;                    ///< that its children need
+  std::uint16_t order = 0;                       ///< among its parent's children
   bool repeats = false;
   bool is_held = false;  ///< read into a tree first, for XPath
 
@@ -141,6 +147,7 @@ class Plan {
   std::vector<Level*> scope_levels_;
   std::map<std::pair<const Level*, const Field*>, Slot*> slots_;
   std::deque<Field> added_fields_;
+  std::deque<Filter> filters_;
   Arena constants_;
 };
 

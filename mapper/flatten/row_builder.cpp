@@ -169,8 +169,9 @@ void RowBuilder::fault(Handle handle, std::string column, Misfit misfit, std::ui
 }
 
 bool RowBuilder::passes_tests(Handle condition) const {
-  const auto is_set = [&](const Slot* test) { return !block_->cells[index_of(condition, *test)].is_null(); };
-  return std::ranges::all_of(open_[condition].level->tests, is_set);
+  return std::ranges::all_of(open_[condition].level->requirements, [&](const Level::Requirement& requirement) {
+    return block_->cells[index_of(condition, *requirement.flag)].is_null() != requirement.is_set;
+  });
 }
 
 void RowBuilder::close_with_care(Handle handle, bool holds) {

@@ -139,7 +139,7 @@ void Spine::hand_over_block() {
   document_ = block_->links.front().shared;
   const auto goes_on = [](const Block::Link& link) { return link.goes_on; };
   const bool is_idle = block_->rows.size() == block_->inherited && std::ranges::all_of(block_->links, goes_on) &&
-                       std::ranges::count(block_->matched, 1) == 0;
+                       std::ranges::none_of(block_->matched, std::identity());
   if (!is_idle || block_->bookmark) backlog_.add(std::move(block_));
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/files/names.hpp"
+#include "mapper/flatten/block.hpp"
 #include "model/nearest.hpp"
 
 namespace xmlmap::flattening {
@@ -26,8 +27,11 @@ class UnmatchedReport {
     for (const PlanNode* unnamed : node.unnamed) visit(*unnamed);
     for (const PlanNode* child : node.children) {
       if (child->source == nullptr || !gives_data(*child->source)) continue;
-      const bool has_matched = matched_[child->index] != 0;
-      has_matched ? visit(*child) : report(*child);
+      if (matched_[child->index] == Block::only_named) {
+        without_clue_.push_back(child->source);
+      } else {
+        matched_[child->index] != 0 ? visit(*child) : report(*child);
+      }
     }
   }
 

@@ -113,10 +113,11 @@ XPath::Result XPath::evaluate(const std::string& expression, xmlNode& context, c
 bool XPath::selects(const PlanNode& node, xmlNode& element) {
   Predicates& predicates = predicates_[&node];
   if (predicates.expression.empty()) {
-    predicates.counts_siblings = reach_of_predicates(node.step.xpath).counts_siblings;
+    predicates.counts_siblings = reach_of_predicates(node.source->step.predicates()).counts_siblings;
     std::string names;
     for (const NameTest& name : node.step.names) names += (names.empty() ? "" : "|") + name.text();
-    predicates.expression = (predicates.counts_siblings ? '(' + names + ')' : "self::*") + node.step.xpath;
+    predicates.expression =
+        (predicates.counts_siblings ? '(' + names + ')' : "self::*") + node.source->step.predicates();
   }
   if (!predicates.counts_siblings) {
     const Result itself = evaluate(predicates.expression, element, node.source->place);

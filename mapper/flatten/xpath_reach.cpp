@@ -137,7 +137,7 @@ class NeedsFinder {
 
   void visit(const Node& node) {
     path_.push_back(&node);
-    if (!node.step.xpath.empty()) hold(reach_of_predicates(node.step.xpath), node.step.xpath, node.place);
+    decide_predicates(node);
     for (const FieldId id : node.fields) {
       const Field& field = mapping_.fields[id];
       if (field.role != Field::Role::xpath || stream(id)) continue;
@@ -155,6 +155,18 @@ class NeedsFinder {
       levels -= path_[index--]->step.is_unnamed() ? 0 : 1;
     }
     return index;
+  }
+
+  void decide_predicates(const Node& node) {
+    std::optional<Filter> filter = filter_of(node, mapping_);
+    // Where a row of a sequence or choice starts must be known at the element's start.
+    const bool comes_too_late = filter && !std::ranges::all_of(filter->clauses, &Clause::is_decided_by_start_tag) &&
+                                path_.end()[-2]->step.is_unnamed();
+    if (filter && !comes_too_late) {
+      needs_.filters[&node] = std::move(*filter);
+    } else {
+      hold(reach_of_predicates(node.step.predicates()), node.step.predicates(), node.place);
+    }
   }
 
   void hold(Reach reach, const std::string& expression, const Place& place) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "mapper/flatten/filter.hpp"
 #include "model/mapping.hpp"
 
 namespace xmlmap::flattening {
@@ -33,6 +34,8 @@ struct XPathNeeds {
   };
   std::map<FieldId, Streamed> streamed;
   std::set<const Node*> anchors;
+  /// For each node whose predicates, if any, are decided as the document streams by.
+  std::map<const Node*, Filter> filters;
 
   /// Each element that one of these nodes matches is read into a tree first. With each, the first reason.
   std::map<const Node*, std::string> held;

@@ -78,6 +78,21 @@ BOOST_AUTO_TEST_CASE(a_sequence_starts_a_row_when_its_order_starts_again) {
              "s_row,a,b\n1,1,\n2,,4\n3,,5\n\ns_row,x,y\n1,,2\n1,3,\n3,6,\n");
 }
 
+BOOST_AUTO_TEST_CASE(an_element_that_its_predicate_refuses_starts_no_row_of_a_sequence) {
+  BOOST_TEST(tables_of(R"(tree: {d: {$sequence s: {"a[b='1']/@k": k}}})",
+                       "<d><a k='x'><b>1</b></a><a k='y'><b>2</b></a><a k='z'><b>1</b></a></d>") == "k\nx\nz\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_predicate_that_refuses_all_is_no_mistake_about_namespaces) {
+  BOOST_TEST(tables_of(R"(tree: {"d/r[@k='9']": {$loop: r, '@k': k}})", "<d><r k='1'/><r xmlns='u'/></d>") == "k\n");
+}
+
+BOOST_AUTO_TEST_CASE(an_entity_may_hold_references_and_other_entities) {
+  const std::string doctype = "<!DOCTYPE d [<!ENTITY a 'x &amp;\ty&#38;#9;'><!ENTITY b '&a;&#38;#60;'>]>";
+  BOOST_TEST(tables_of("tree: {d: {$loop: d, '@k': k, $column: v}}", doctype + "<d k='&b;'>&b;</d>") ==
+             "k,v\nx & y\t<,x &\ty\t<\n");
+}
+
 BOOST_AUTO_TEST_CASE(keep_parent_keeps_childless_groups_and_parents_without_groups) {
   BOOST_TEST(
       tables_of("tree: {d/o: {$loop: o, g: {$group: true, '@k': k, r: {$loop: r, $keep-parent: true, $column: v}}}}",

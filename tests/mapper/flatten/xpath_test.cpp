@@ -1,8 +1,10 @@
 #include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
 
 #include "mapper/flatten/xpath_reach.hpp"
 #include "model/load/load.hpp"
 #include "tests/support/flattened.hpp"
+#include "tests/support/random_xml.hpp"
 #include "tests/support/scratch.hpp"
 
 BOOST_AUTO_TEST_SUITE(flatten_xpath)
@@ -46,6 +48,35 @@ BOOST_AUTO_TEST_CASE(only_what_an_expression_can_reach_is_held) {
   BOOST_TEST(held_for("count(a)") == "one r at a time");
   BOOST_TEST(held_for("count(../r)") == "one g at a time");
   BOOST_TEST(held_for("count(//r)") == "the whole document");
+}
+
+BOOST_AUTO_TEST_CASE(simple_predicates_hold_nothing_and_select_what_xpath_does) {
+  const auto mapping_with = [](const std::string& predicate) {
+    return fmt::format(R"(params: {{two: 2}}
+namespaces: {{p: 'urn:p'}}
+tree:
+  "d//r[{0}]": {{$loop: r, $line: line, '@k': k, b: {{$loop: b, $column: v}}}}
+  d/g: {{$loop: g, "r[{0}][2]/@t": second}})",
+                       predicate);
+  };
+  std::mt19937 random(4);
+  for (const char* predicate : {"a", "@p:k", "not(b/@t)", "@k > 1", "a <= $two", "a != 'x'", "b != 2", "b = 1",
+                                "@k >= '2' and not(a or @t = 'x')", "a < -1 or @k = 'x' or p:a > 2", "(a or b) and @t",
+                                ". = 'x'", "contains(b, 'x')", "starts-with(@t, '1')"}) {
+    const std::string streamed = mapping_with(predicate);
+    BOOST_TEST(held_in_memory(parse_mapping(streamed)).empty(), predicate);
+    for (int round = 0; round < 6; ++round) {
+      const std::vector<std::string> documents = {test::random_document(random, 20)};
+      BOOST_TEST_INFO_SCOPE(predicate << '\n' << documents[0]);
+      const auto tables_by = [&](const std::string& mapping) {
+        return test::flatten_documents(mapping, documents, test::with_rejects()).tables;
+      };
+      BOOST_REQUIRE_EQUAL(tables_by(streamed), tables_by(mapping_with(fmt::format("boolean({})", predicate))));
+    }
+  }
+  for (const char* predicate : {"a or b and @k", "not(a) = b", "a > b", "a * 2 > 1", "contains(a/b, 'x')", "1 < a"}) {
+    BOOST_TEST(!held_in_memory(parse_mapping(mapping_with(predicate))).empty(), predicate);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(expressions_look_down_up_and_sideways) {
