@@ -7,15 +7,6 @@
 namespace xmlmap {
 namespace {
 
-std::vector<std::string> delimiters_to_try(const TextFormat& text, char usual) {
-  if (text.delimiter) return {*text.delimiter};
-  std::vector<std::string> delimiters = {{usual}};
-  for (const char other : {',', ';', '\t', '|'}) {
-    if (other != usual) delimiters.push_back({other});
-  }
-  return delimiters;
-}
-
 /// True for a header typed as `id, name, price`, whose rows will be typed like that too.
 bool has_space_after_each_delimiter(const std::vector<TextField>& fields) {
   const auto is_spaced = [](const TextField& field) { return !field.quoted && field.text.starts_with(' '); };
@@ -131,6 +122,15 @@ bool lacks_line_ends(const FileFormat& format, std::string_view head) {
 }
 
 }  // namespace
+
+std::vector<std::string> delimiters_to_try(const TextFormat& text, char usual) {
+  if (text.delimiter) return {*text.delimiter};
+  std::vector<std::string> delimiters = {{usual}};
+  for (const char other : {',', ';', '\t', '|'}) {
+    if (other != usual) delimiters.push_back({other});
+  }
+  return delimiters;
+}
 
 FoundHeader find_header(const TextInput& input, const TableLayout& layout, char usual_delimiter) {
   FoundHeader found = HeaderSearch(input.head(), layout, usual_delimiter).run();

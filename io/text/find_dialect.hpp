@@ -23,6 +23,9 @@ struct FoundHeader {
   std::size_t lines_above = 0;  ///< other than comments
 };
 
+/// The stated delimiter alone, or else the usual one and then the other common ones.
+[[nodiscard]] std::vector<std::string> delimiters_to_try(const TextFormat& text, char usual);
+
 /// The first line that holds the table's columns; with no columns, the first line that is not blank.
 /// Throws if there is none.
 [[nodiscard]] FoundHeader find_header(const TextInput& input, const TableLayout& layout, char usual_delimiter);

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "mapper/infer.hpp"
 #include "mapper/infer/shape.hpp"
@@ -18,6 +19,8 @@ void keep_root(Shape& top, const std::string& name);
 
 /// Adds what the schema says of the shapes under `top`. Throws if it does not allow one of them.
 void check_against_schema(Shape& top, ContentModels& models);
+/// Those of its roots that no other element holds, or else all.
+[[nodiscard]] std::vector<const ElementDeclaration*> likely_roots(const Schema& schema);
 /// All that the schema allows in the root element, which `root` names unless the schema has only one.
 [[nodiscard]] Survey survey_schema(ContentModels& models, const std::string& root, std::optional<std::size_t> depth);
 

@@ -76,12 +76,7 @@ const ElementDeclaration& choose_root(const Schema& schema, const std::string& w
       if (root->name.local == wanted || root->name.local == wanted.substr(wanted.find(':') + 1)) return *root;
     }
   }
-  std::set<const ElementDeclaration*> used;
-  for (const ElementType& type : schema.types) list_used(type.content, used);
-  roots = schema.roots;
-  if (std::ranges::any_of(roots, [&](const ElementDeclaration* root) { return !used.contains(root); })) {
-    std::erase_if(roots, [&](const ElementDeclaration* root) { return used.contains(root); });
-  }
+  roots = likely_roots(schema);
   if (wanted.empty() && roots.size() == 1) return *roots.front();
 
   std::vector<std::string> names;
@@ -236,6 +231,14 @@ void check_against_schema(Shape& top, ContentModels& models) {
     }
     check_element(root, *global->second, root.name.qualified(), models);
   }
+}
+
+std::vector<const ElementDeclaration*> likely_roots(const Schema& schema) {
+  std::set<const ElementDeclaration*> used;
+  for (const ElementType& type : schema.types) list_used(type.content, used);
+  std::vector<const ElementDeclaration*> roots = schema.roots;
+  std::erase_if(roots, [&](const ElementDeclaration* root) { return used.contains(root); });
+  return roots.empty() ? schema.roots : roots;
 }
 
 Survey survey_schema(ContentModels& models, const std::string& root, std::optional<std::size_t> depth) {
