@@ -25,6 +25,7 @@ export interface MappingFile {
 export interface OpenFile {
   path: string;
   kind: "sample" | "schema" | "table";
+  isText: boolean;
   fromMapping: string;
 }
 
@@ -32,6 +33,8 @@ export interface Session {
   mapping: MappingFile;
   files: OpenFile[];
   types: string[];
+  /** The saved mapping flattens documents that a table holds. */
+  readsEmbedded: boolean;
 }
 
 export interface TreeNode {
@@ -57,6 +60,7 @@ export interface TreeNode {
   group?: true;
   column?: string;
   key?: boolean;
+  /** What build writes there instead of a column, in words. */
   constant?: string;
 }
 
@@ -64,6 +68,7 @@ export interface Column {
   heading: string;
   name: string;
   type: string;
+  number: boolean;
   format: string;
   /** The directive that makes it, "compute", or "" for a generated key or a field that is passed over. */
   maker: string;
@@ -87,23 +92,39 @@ export interface Table {
   /** What its expressions can name. */
   names: string[];
   parent?: string;
-  record?: string;
+  /** Its file has no header, so each field keeps its place. */
+  byPosition: boolean;
   filter?: string;
 }
 
 export interface Field {
   heading: string;
-  example: string;
+  examples: string[];
+  /** In fixed width. */
+  width?: number;
   /** An index into the columns of the table that reads it. */
   column?: number;
 }
 
-/** A table, or one record type, in an open file. */
+export interface Layout {
+  /** "plain" is delimited with no header, and "records" with a code first. */
+  kind: "header" | "plain" | "records" | "fixed";
+  /** An index into the file's first lines. */
+  header: number;
+  /** Of the record code in fixed width; 0 if there is none. */
+  codeWidth: number;
+}
+
+/** A table, a sheet or one record type, in an open file. */
 export interface Input {
-  file: string;
-  /** The name by which a table reads this file. */
+  /** The file, and the sheet. */
+  source: string;
+  /** The name by which a table reads it. */
   stem: string;
-  record?: { code: string; delimiter: string };
+  code?: string;
+  byPosition: boolean;
+  /** With the first lines. A sheet has no delimiter, and some formats leave no choice at all. */
+  layout?: Layout & { top: string[]; delimiter?: string };
   fields: Field[];
   table?: string;
   problem?: Problem;
@@ -111,6 +132,7 @@ export interface Input {
 
 export interface Outline {
   roots: TreeNode[];
+  hasSampleAndSchema: boolean;
   tables: Table[];
   inputs: Input[];
   /** For each key in the mapping's tree. */
@@ -147,6 +169,13 @@ export interface Preview {
   command: string;
 }
 
+/** A lookup's query, which no preview makes until its key is among those that the user has allowed. */
+export interface Query {
+  key: string;
+  database: string;
+  query: string;
+}
+
 export interface Folder {
   folder: string;
   entries: { name: string; path: string; folder: boolean; size: number }[];
@@ -155,7 +184,8 @@ export interface Folder {
 interface Drawing {
   yaml: string;
   direction: Direction;
-  asRecords?: boolean;
+  /** By source. */
+  layouts: Record<string, Layout>;
 }
 
 interface Calls {
@@ -164,8 +194,9 @@ interface Calls {
   close: [{ path: string }, Session];
   browse: [{ folder: string }, Folder];
   lines: [{ path: string }, { text: string; partial: boolean }];
-  outline: [Drawing & { wanted: Path[]; search: string }, Outline];
-  preview: [Drawing & { rows: number; readsAll: boolean }, Preview | null];
+  outline: [Drawing & { wanted: Path[]; search: string; wholeSchema: boolean }, Outline];
+  preview: [Drawing & { rows: number; readsAll: boolean; queries: string[] }, Preview | { waiting: Query[] } | null];
+  infer: [object, { yaml: string }];
   save: [{ yaml: string; revision: string; name?: string }, { saved: boolean; mapping: MappingFile }];
 }
 

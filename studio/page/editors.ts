@@ -4,7 +4,7 @@ import { xml } from "@codemirror/lang-xml";
 import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
@@ -19,12 +19,8 @@ const colours = syntaxHighlighting(
 
 const labelled = (label: string): Extension => EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" });
 
-export function mappingState(text: string, onChange: (isTyped: boolean) => void): EditorState {
-  const listener = EditorView.updateListener.of((update) => {
-    if (update.docChanged)
-      onChange(update.transactions.some((one) => one.isUserEvent("input") || one.isUserEvent("delete")));
-  });
-  const editing = [history(), keymap.of([...defaultKeymap, ...historyKeymap]), listener];
+export function mappingState(text: string, extensions: Extension): EditorState {
+  const editing = [history(), keymap.of([...defaultKeymap, ...historyKeymap]), extensions];
   const looks = [yaml(), colours, lineNumbers(), lintGutter(), highlightActiveLine(), labelled("Mapping")];
   return EditorState.create({
     doc: text,
@@ -57,7 +53,11 @@ export function expressionEditor(parent: Element, text: string, label: string, w
 }
 
 /** Changes only the part that differs, as one step of undo, and shows it. */
-export function replaceText(view: EditorView, wanted: string, { staysPut = false } = {}): void {
+export function replaceText(
+  view: EditorView,
+  wanted: string,
+  { staysPut, effects }: { staysPut?: boolean; effects?: StateEffect<unknown> } = {},
+): void {
   const [old, text] = [view.state.doc.toString(), wanted.replace(/\r\n?/g, "\n")];
   const shorter = Math.min(old.length, text.length);
   let from = 0;
@@ -66,8 +66,9 @@ export function replaceText(view: EditorView, wanted: string, { staysPut = false
   while (tail < shorter - from && old.at(-1 - tail) === text.at(-1 - tail)) ++tail;
   view.dispatch({
     changes: { from, to: old.length - tail, insert: text.slice(from, text.length - tail) },
+    effects,
     annotations: isolateHistory.of("full"),
-    ...(!staysPut && { selection: { anchor: text.length - tail }, scrollIntoView: true }),
+    ...(!staysPut && old !== text && { selection: { anchor: text.length - tail }, scrollIntoView: true }),
   });
 }
 

@@ -13,11 +13,13 @@ export const isAttribute = (item: Item): boolean => item.step.startsWith("@");
 export const isElement = (item: Item): boolean => !isAttribute(item) && item.step !== "text()";
 export const isWithin = (path: Path, outer: Path): boolean => outer.every((step, index) => path[index] === step);
 
-export function itemsOf(nodes: TreeNode[], parent?: Item): Item[] {
-  return nodes.map((node) => {
+/** Without the `deleted` ones, unless the mapping names them. */
+export function itemsOf(nodes: TreeNode[], deleted: Set<string>, parent?: Item): Item[] {
+  return nodes.flatMap((node) => {
     const path = [...(parent?.path ?? []), node.step];
     const item: Item = { ...node, id: idOf(path), path, parent, items: [] };
-    item.items = itemsOf(node.children ?? [], item);
+    if (deleted.has(item.id) && !item.line) return [];
+    item.items = itemsOf(node.children ?? [], deleted, item);
     return item;
   });
 }
@@ -39,7 +41,7 @@ export function nameFrom(text: string): string {
   const name = text
     .replace(/\[.*/s, "")
     .replace(/^.*:/, "")
-    .replace(/(\p{Ll}|\d)(\p{Lu})/gu, "$1_$2")
+    .replace(/(?<=\p{Ll}|\d)(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})/gu, "_")
     .replace(/[^\p{L}\d]+/gu, "_")
     .replace(/^_|_$/g, "")
     .toLowerCase();
@@ -63,6 +65,8 @@ export function columnWishes(item: Item): string[] {
       .reverse()
       .join("_"),
   );
-  const saysTooLittle = isAttribute(item) && !item.parent?.loop && !item.parent?.repeats;
+  // Such as Nm, Code or Year.
+  const isShort = (wishes[0] ?? "").length <= 4 && !item.loop && !item.repeats;
+  const saysTooLittle = (isAttribute(item) || isShort) && item.parent && !item.parent.loop && !item.parent.repeats;
   return wishes.slice(saysTooLittle ? 1 : 0, 3);
 }

@@ -6,8 +6,9 @@ import "./styles/results.css";
 import { redo, undo } from "@codemirror/commands";
 import { render } from "preact";
 
+import { start } from "./refresh";
 import { followFile, save } from "./saving";
-import { attempt, dragged, editor, isUnsaved, start } from "./state";
+import { attempt, dragged, editor, isUnsaved } from "./state";
 import { App } from "./view/app";
 import { pickFile } from "./view/picker";
 

@@ -1,6 +1,8 @@
 import { call, type MappingFile } from "./api";
+import { changesMade } from "./change";
 import { replaceText } from "./editors";
-import { changesMade, editor, isUnsaved, notice, plainText, refreshPreview, session, yaml } from "./state";
+import { refresh, refreshPreview } from "./refresh";
+import { allowedQueries, editor, isUnsaved, notice, plainText, session, yaml } from "./state";
 import { ask } from "./view/dialog";
 
 export const fileName = (path: string): string => path.replace(/^.*\/(?=.)/, "");
@@ -24,7 +26,7 @@ async function write(name?: string): Promise<void> {
   if (!saved) return askAboutConflict(mapping);
   session.value = { ...session.value, mapping };
   notice.value = { text: `Saved ${mapping.path}` };
-  if (name) await refreshPreview();
+  if (name) refreshPreview();
 }
 
 function askAboutConflict(onDisk: MappingFile): void {
@@ -58,4 +60,6 @@ export async function followFile(): Promise<void> {
   const { mapping } = await call("state", {});
   const isChanged = mapping.revision !== "" && mapping.revision !== known.revision;
   if (isChanged && !isUnsaved.value && session.value.mapping === known) load(mapping);
+  // The samples, tables or schema may have been edited too. A database is asked only when the user does something.
+  else if (allowedQueries.value.length === 0) refresh();
 }

@@ -4,9 +4,44 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
+#include <set>
+
+#include "mapper/infer/passes.hpp"
 
 namespace xmlmap::studio {
+namespace {
+
+void add_values(Branch& branch, const infer::Values& values) {
+  if (!branch.values) branch.values.emplace();
+  branch.values->merge(values);
+}
+
+void add_shapes(Branch& branch, const std::vector<const infer::Shape*>& shapes) {
+  for (const infer::Shape* shape : shapes) {
+    branch.shapes.push_back(shape);
+    branch.count += shape->count;
+    branch.repeats |= shape->site.repeats;
+    if (shape->has_text || shape->markup == infer::Markup::mixed) add_values(branch, shape->values);
+  }
+}
+
+bool names_one_child(const Step& step) {
+  return step.kind != Step::Kind::descendant && step.names.size() == 1 && step.names.front().local != "*";
+}
+
+/// True if the element may have one of the types that are derived from its own.
+bool picks_its_type(const Branch& element) {
+  const auto in_sample = [](const infer::Shape* shape) {
+    return std::ranges::any_of(shape->attributes, [](const infer::AttributeShape& attribute) {
+      return attribute.name.expanded == ExpandedName{std::string(xsi_namespace), "type"};
+    });
+  };
+  const auto in_mapping = [](const Node& child) { return child.step.text() == "@xsi:type"; };
+  return element.type->abstract || std::ranges::any_of(element.shapes, in_sample) ||
+         (element.node && std::ranges::any_of(element.node->children, in_mapping));
+}
+
+}  // namespace
 
 /// The children of one element, each once.
 class Branches::Level {
@@ -28,8 +63,8 @@ class Branches::Level {
   std::map<std::pair<bool, ExpandedName>, std::size_t> places_;
 };
 
-Branches::Branches(const infer::Shape& samples, const Schema* schema, const Mapping& mapping)
-    : samples_(samples), schema_(schema), mapping_(mapping) {
+Branches::Branches(const infer::Shape& samples, const Schema* schema, const Mapping& mapping, Extent extent)
+    : samples_(samples), schema_(schema), mapping_(mapping), extent_(extent) {
   if (schema) models_.emplace(*schema);
 }
 
@@ -37,18 +72,22 @@ std::vector<Branch> Branches::children(const Branch& parent) {
   const bool is_top = parent.node == &mapping_.tree;
   Level level(schema_);
   if (schema_) add_declared(parent, level);
-  if (parent.shape) add_sampled(*parent.shape, level);
+  for (const infer::Shape* shape : parent.shapes) add_sampled(*shape, level);
   std::vector<Branch> children = std::move(level.branches);
   for (Branch& child : children) {
     child.root_uri = is_top ? child.name.uri() : parent.root_uri;
+    child.repeats &= !is_top;
     spell(child);
   }
   if (parent.node && !parent.node->like) add_mapped(parent, children);
 
   // A schema offers every global element as a root, and a sequence holds only what the mapping puts in it.
-  const auto is_unused = [&](const Branch& child) { return !child.node && !(is_top && child.shape); };
+  const auto is_unused = [&](const Branch& child) { return !child.node && !(is_top && child.count > 0); };
   const bool has_root = is_top && !std::ranges::all_of(children, is_unused);
   if (has_root || (parent.node && parent.node->step.is_unnamed())) std::erase_if(children, is_unused);
+  if (extent_ == Extent::sampled) {
+    std::erase_if(children, [](const Branch& child) { return !child.node && child.count == 0; });
+  }
   std::stable_partition(children.begin(), children.end(), [](const Branch& child) { return child.is_attribute; });
   return children;
 }
@@ -66,10 +105,19 @@ void Branches::add_declared(const Branch& parent, Level& level) {
     return branch;
   };
   if (parent.node == &mapping_.tree) {
-    for (const ElementDeclaration* root : schema_->roots) add_element(*root);
+    const bool is_root_known = !samples_.children.empty() || !mapping_.tree.children.empty();
+    for (const ElementDeclaration* root : is_root_known ? schema_->roots : infer::likely_roots(*schema_))
+      add_element(*root);
   }
   if (!parent.type) return;
-  const ContentModel& model = *models_->of({parent.type});
+  const bool is_derived = picks_its_type(parent);
+  const ContentModel& model = *(is_derived ? models_->with_derived({parent.type}) : models_->of({parent.type}));
+  if (is_derived) {
+    static const ValueRule any_text;
+    Branch& branch = level({{std::string(xsi_namespace), "type"}, "xsi"}, true);
+    branch.rule = &any_text;
+    branch.required = parent.type->abstract;
+  }
   for (const AttributeDeclaration& attribute : model.attributes()) {
     Branch& branch = level(declared_name(attribute.name), true);
     branch.rule = &attribute.value;
@@ -88,46 +136,88 @@ void Branches::add_declared(const Branch& parent, Level& level) {
 void Branches::add_sampled(const infer::Shape& shape, Level& level) const {
   for (const infer::AttributeShape& attribute : shape.attributes) {
     Branch& branch = level(attribute.name, true);
-    branch.count = attribute.count;
-    branch.values = &attribute.values;
+    branch.count += attribute.count;
+    add_values(branch, attribute.values);
   }
-  for (const infer::Shape& child : shape.children) {
-    Branch& branch = level(child.name, false);
-    branch.shape = &child;
-    branch.count = child.count;
-    branch.repeats |= child.site.repeats && &shape != &samples_;
-    if (child.has_text || child.markup == infer::Markup::mixed) branch.values = &child.values;
-  }
+  for (const infer::Shape& child : shape.children) add_shapes(level(child.name, false), {&child});
 }
 
-bool Branches::is_named_by(const Branch& branch, const Step& step) const {
-  if (step.names.size() != 1 || branch.is_attribute != (step.kind == Step::Kind::attribute)) return false;
-  const NameTest& test = step.names.front();
-  const std::string& uri = branch.name.uri();
-  if (test.text() == branch.name.local() && schema_ && schema_->is_dtd()) return true;
-  if (test.local != branch.name.local()) return false;
-  const bool is_bound_by_schema = !test.uri && !mapping_.schema_files.empty();
-  return mapping_.namespaces.ignore || is_bound_by_schema ||
-         (test.uri ? *test.uri == uri : uri.empty() || uri == branch.root_uri);
+bool Branches::is_named_by(const infer::ShapeName& name, const NameTest& test, const std::string& root) const {
+  if (test.text() == name.local() && schema_ && schema_->is_dtd()) return true;
+  if (test.local != name.local() && test.local != "*") return false;
+  const bool takes_any_namespace = !test.uri && (test.local == "*" || !mapping_.schema_files.empty());
+  return mapping_.namespaces.ignore || takes_any_namespace ||
+         (test.uri ? *test.uri == name.uri() : name.uri().empty() || name.uri() == root);
+}
+
+/// The sampled elements that a step from `parents` leads to, whatever its predicates say.
+Branches::Shapes Branches::matches(const Shapes& parents, const Step& step, const std::string& root) const {
+  if (!step.is_element()) return step.is_unnamed() ? parents : Shapes();
+  Shapes found;
+  Shapes waiting = parents;
+  std::set seen(parents.begin(), parents.end());
+  for (std::size_t next = 0; next < waiting.size(); ++next) {
+    for (const infer::Shape& child : waiting[next]->children) {
+      const auto names_it = [&](const NameTest& test) { return is_named_by(child.name, test, root); };
+      if (std::ranges::any_of(step.names, names_it)) found.push_back(&child);
+      if (step.kind == Step::Kind::descendant && seen.insert(&child).second) waiting.push_back(&child);
+    }
+  }
+  return found;
+}
+
+/// The elements one round further in than `shapes`, which a `$like` below `node` gives to `loop`.
+Branches::Shapes Branches::recursions(const Shapes& shapes, const Node& node, ScopeId loop,
+                                      const std::string& root) const {
+  Shapes found;
+  for (const Node& child : node.children) {
+    Shapes inner = matches(shapes, child.step, root);
+    if (!(child.like && child.scope == loop) && !inner.empty()) inner = recursions(inner, child, loop, root);
+    found.insert(found.end(), inner.begin(), inner.end());
+  }
+  return found;
 }
 
 void Branches::add_mapped(const Branch& parent, std::vector<Branch>& children) const {
   for (const Node& node : parent.node->children) {
     const Step& step = node.step;
     if (step.kind == Step::Kind::any) continue;
-    const auto known = std::ranges::find_if(children, [&](const Branch& child) { return is_named_by(child, step); });
-    Branch branch = known != children.end() ? *known : step.is_unnamed() ? parent : Branch{.root_uri = parent.root_uri};
-    branch.is_attribute = step.kind == Step::Kind::attribute;
+    const bool is_attribute = step.kind == Step::Kind::attribute;
+    const auto known = std::ranges::find_if(children, [&](const Branch& child) {
+      return names_one_child(step) && child.is_attribute == is_attribute &&
+             is_named_by(child.name, step.names.front(), child.root_uri);
+    });
+    Branch branch = known != children.end() ? *known : step.is_unnamed() ? parent : unlisted(parent, step);
     branch.node = &node;
     branch.step = step_of(node, mapping_);
     branch.binding.reset();
-    const bool is_plain =
-        step.kind != Step::Kind::descendant && step.values.empty() && !step.position && step.xpath.empty();
+    const bool is_plain = step.values.empty() && !step.position && step.xpath.empty();
     if (known != children.end() && is_plain && !known->node) {
       *known = branch;
     } else {
       children.push_back(branch);
     }
+  }
+  for (Branch& child : children) add_recursions(child);
+}
+
+/// The branch of a step that is none of the parent's known children, though it may take several of them.
+Branch Branches::unlisted(const Branch& parent, const Step& step) const {
+  const auto is_markup = [](const infer::Shape* shape) { return shape->markup != infer::Markup::no; };
+  Branch branch{.is_attribute = step.kind == Step::Kind::attribute, .root_uri = parent.root_uri};
+  add_shapes(branch, matches(parent.shapes, step, parent.root_uri));
+  branch.is_uncharted = branch.count == 0 && (parent.is_uncharted || !names_one_child(step) ||
+                                              std::ranges::any_of(parent.shapes, is_markup));
+  return branch;
+}
+
+/// A loop that a `$like` names stands for its elements at every depth.
+void Branches::add_recursions(Branch& loop) const {
+  if (!loop.node || !loop.node->opens_scope || !mapping_.scopes[loop.node->scope].enclosing_row) return;
+  std::set seen(loop.shapes.begin(), loop.shapes.end());
+  for (Shapes round = loop.shapes; !round.empty(); add_shapes(loop, round)) {
+    round = recursions(round, *loop.node, loop.node->scope, loop.root_uri);
+    std::erase_if(round, [&](const infer::Shape* shape) { return !seen.insert(shape).second; });
   }
 }
 

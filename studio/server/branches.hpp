@@ -18,38 +18,49 @@ struct Branch {
   std::optional<Namespaces::Binding> binding;  ///< what the mapping must declare before it can use `step`
   std::string root_uri;
 
-  const infer::Shape* shape = nullptr;
-  const infer::Values* values = nullptr;
+  std::vector<const infer::Shape*> shapes;  ///< several where one key of the mapping takes several paths
+  std::optional<infer::Values> values;
   std::uint64_t count = 0;
   const ElementType* type = nullptr;
   const ValueRule* rule = nullptr;
   bool repeats = false;
   bool required = false;
   const Node* node = nullptr;
+  /// Neither the samples nor the schema were asked about it, as inside markup, so it may well exist.
+  bool is_uncharted = false;
 };
 
 /// Lays the three trees over each other, a level at a time, since a schema's may be endless. All must outlive it.
 class Branches {
  public:
-  /// `mapping` is as written. `schema` may be null.
-  Branches(const infer::Shape& samples, const Schema* schema, const Mapping& mapping);
+  enum class Extent { all, sampled };  ///< with `sampled`, what only the schema has is left out
 
-  [[nodiscard]] Branch top() const { return {.shape = &samples_, .node = &mapping_.tree}; }
+  /// `mapping` is as written. `schema` may be null.
+  Branches(const infer::Shape& samples, const Schema* schema, const Mapping& mapping, Extent extent);
+
+  [[nodiscard]] Branch top() const { return {.shapes = {&samples_}, .node = &mapping_.tree}; }
   /// Attributes first.
   [[nodiscard]] std::vector<Branch> children(const Branch& parent);
 
  private:
   class Level;
+  using Shapes = std::vector<const infer::Shape*>;
+
   void add_declared(const Branch& parent, Level& level);
   void add_sampled(const infer::Shape& shape, Level& level) const;
   void add_mapped(const Branch& parent, std::vector<Branch>& children) const;
+  void add_recursions(Branch& loop) const;
+  [[nodiscard]] Branch unlisted(const Branch& parent, const Step& step) const;
   [[nodiscard]] infer::ShapeName declared_name(const ExpandedName& name) const;
-  [[nodiscard]] bool is_named_by(const Branch& branch, const Step& step) const;
+  [[nodiscard]] bool is_named_by(const infer::ShapeName& name, const NameTest& test, const std::string& root) const;
+  [[nodiscard]] Shapes matches(const Shapes& parents, const Step& step, const std::string& root) const;
+  [[nodiscard]] Shapes recursions(const Shapes& shapes, const Node& node, ScopeId loop, const std::string& root) const;
   void spell(Branch& branch) const;
 
   const infer::Shape& samples_;
   const Schema* schema_;
   const Mapping& mapping_;
+  Extent extent_;
   std::optional<ContentModels> models_;
 };
 

@@ -1,7 +1,5 @@
 #include "studio/server/open_files.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -34,6 +32,10 @@ FileKind kind_of_file(const std::string& path) {
   const std::string head = first_bytes(path, 256);
   const std::size_t first = head.find_first_not_of(std::string_view("\xEF\xBB\xBF\xFF\xFE \t\r\n\0", 10));
   return first != std::string::npos && head[first] == '<' ? FileKind::sample : FileKind::table;
+}
+
+bool is_text_table(const std::string& path) {
+  return kind_of(path) == LocationKind::file && format_with_extension(format_extension(path)) != TableFormat::parquet;
 }
 
 /// The start of the first document at `path`, as UTF-8.
@@ -143,22 +145,15 @@ Json OpenFiles::first_lines(const std::string& path) const {
 Json OpenFiles::list(const fs::path& mapping_folder) const {
   Json list = Json::array();
   for (const auto& [path, kind] : files_) {
-    list.push_back({{"path", path},
-                    {"kind", kind == FileKind::sample   ? "sample"
-                             : kind == FileKind::schema ? "schema"
-                                                        : "table"},
-                    {"fromMapping", fs::proximate(path, mapping_folder)}});
+    list.push_back(
+        {{"path", path},
+         {"kind", kind == FileKind::sample   ? "sample"
+                  : kind == FileKind::schema ? "schema"
+                                             : "table"},
+         {"isText", kind != FileKind::table || is_text_table(path)},
+         {"fromMapping", fs::path(path).is_absolute() ? fs::path(path) : fs::proximate(path, mapping_folder)}});
   }
   return list;
-}
-
-std::string stamp_of(const std::vector<std::string>& paths) {
-  std::string stamp;
-  for (const std::string& path : paths) {
-    std::error_code absent;
-    stamp += fmt::format("{}\n{}\n", path, fs::last_write_time(path, absent).time_since_epoch().count());
-  }
-  return stamp;
 }
 
 }  // namespace xmlmap::studio

@@ -44,7 +44,4 @@ class OpenFiles {
   std::vector<std::filesystem::path> roots_;
 };
 
-/// Changes when the list or one of its files does.
-[[nodiscard]] std::string stamp_of(const std::vector<std::string>& paths);
-
 }  // namespace xmlmap::studio

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "io/validate/validator.hpp"
 #include "mapper/run.hpp"
 #include "model/mapping.hpp"
 #include "studio/server/json.hpp"
@@ -22,9 +23,10 @@ struct PreviewOptions {
 [[nodiscard]] Json preview_flatten(const Mapping& mapping, const std::vector<std::string>& samples,
                                    const SampleHead& head, const PreviewOptions& options);
 
-/// The XML of the first rows, with the bad rows and what the schema says of it.
-[[nodiscard]] Json preview_build(const Mapping& mapping, const std::vector<TableInput>& inputs,
-                                 const std::vector<TableShape>& shapes, const PreviewOptions& options);
+/// The XML of the first rows, with the bad rows and what `schema`, which may be null, says of it.
+[[nodiscard]] Json preview_build(const Mapping& mapping, const CompiledSchema* schema,
+                                 const std::vector<TableInput>& inputs, const std::vector<TableShape>& shapes,
+                                 const PreviewOptions& options);
 
 /// A private temporary folder for what a run writes.
 class PreviewFolder {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <optional>
+#include <set>
 
 #include "io/files/names.hpp"
 #include "io/validate/validator.hpp"
@@ -46,7 +47,7 @@ std::vector<Location> locations_of(const std::vector<TableInput>& inputs, const 
   std::vector<Location> locations;
   for (const TableInput& input : inputs) {
     if (std::ranges::count(locations, input.file, &Location::file) > 0) continue;
-    if (input.holds_several) locations.push_back({input.file});
+    if (input.holds_several && (input.shape || input.sheet.empty())) locations.push_back({input.file});
     if (!input.holds_several && input.shape) locations.push_back({input.file, shapes[*input.shape].layout.name});
   }
   return locations;
@@ -73,9 +74,9 @@ std::vector<OpenTables> open_locations(const std::vector<Location>& locations, M
 /// Gathers the text of the built documents, one after the other, and the schema's faults at their lines in it.
 class Inspector final : public XmlHandler {
  public:
-  explicit Inspector(const Mapping& mapping) {
-    if (!mapping.schema) return;
-    validator_.emplace(schema_.emplace(mapping.schema), [this](const SchemaFault& fault) {
+  explicit Inspector(const CompiledSchema* schema) {
+    if (schema == nullptr) return;
+    validator_.emplace(*schema, [this](const SchemaFault& fault) {
       constexpr std::size_t most_faults = 200;
       if (faults.size() < most_faults) faults.push_back({{"line", line_}, {"message", fault.message}});
     });
@@ -103,15 +104,27 @@ class Inspector final : public XmlHandler {
   Json faults = Json::array();
 
  private:
-  std::optional<CompiledSchema> schema_;
   std::optional<Validator> validator_;
   std::uint64_t lines_before_ = 0;
   std::uint64_t line_ = 0;
 };
 
+/// As few words as name them: a lone table's file, or the folder in which each file has its table's name.
+std::vector<std::string> words_for(const std::vector<Location>& locations, const Mapping& mapping) {
+  if (locations.size() == 1 && mapping.tables.size() == 1) return {locations.front().file};
+  std::vector<std::string> words;
+  std::set<std::filesystem::path> folders;
+  for (const auto& [file, table] : locations) {
+    const std::filesystem::path path = file;
+    folders.insert(table && path.filename() == *table + ".csv" ? path.parent_path() : "");
+    words.push_back(table ? *table + '=' + file : file);
+  }
+  return folders.size() == 1 && !folders.begin()->empty() ? std::vector<std::string>{*folders.begin() / ""} : words;
+}
+
 std::string build_command(const Mapping& mapping, const std::vector<Location>& locations, std::uint64_t documents) {
-  std::vector<std::string> words = {"xmlmap", "build"};
-  for (const auto& [file, table] : locations) words.push_back(table ? *table + '=' + file : file);
+  std::vector<std::string> words = words_for(locations, mapping);
+  words.insert(words.begin(), {"xmlmap", "build"});
   const char* output = mapping.embedded ? "out.csv" : documents > 1 ? "out/{n}.xml" : "out.xml";
   words.insert(words.end(), {"-m", mapping.source, "-o", output});
   return command_line(words);
@@ -119,8 +132,8 @@ std::string build_command(const Mapping& mapping, const std::vector<Location>& l
 
 }  // namespace
 
-Json preview_build(const Mapping& mapping, const std::vector<TableInput>& inputs, const std::vector<TableShape>& shapes,
-                   const PreviewOptions& options) {
+Json preview_build(const Mapping& mapping, const CompiledSchema* schema, const std::vector<TableInput>& inputs,
+                   const std::vector<TableShape>& shapes, const PreviewOptions& options) {
   const std::vector<Location> locations = locations_of(inputs, shapes);
   const Medium medium = medium_of(inputs.front().file, mapping.has_record_codes());
   std::atomic<bool> is_partial = false;
@@ -138,7 +151,7 @@ Json preview_build(const Mapping& mapping, const std::vector<TableInput>& inputs
   const std::filesystem::path output = folder.path() / "documents";
   const Summary summary = build(mapping, {medium, open}, {output / (mapping.embedded ? "out.csv" : "{n}.xml")}, run);
 
-  Inspector inspector(mapping);
+  Inspector inspector(schema);
   std::vector<std::string> files = std::filesystem::exists(output) ? list_folder(output) : std::vector<std::string>();
   std::ranges::stable_sort(files, {}, &std::string::size);
   for (const std::string& file : files) {
@@ -150,7 +163,7 @@ Json preview_build(const Mapping& mapping, const std::vector<TableInput>& inputs
   }
   return {{"xml", inspector.xml},
           {"faults", inspector.faults},
-          {"validated", mapping.schema && !mapping.embedded && !files.empty()},
+          {"validated", schema != nullptr && !mapping.embedded && !files.empty()},
           {"rejects", folder.rejects(options.rows)},
           {"rejectCount", summary.rejects},
           {"notes", summary.notes},

@@ -10,8 +10,8 @@
 
 namespace xmlmap::studio {
 
-SampleScan::SampleScan(std::vector<std::string> samples, std::shared_ptr<const Schema> schema)
-    : samples_(std::move(samples)), schema_(std::move(schema)), thread_([this](const std::stop_token& stop) {
+SampleScan::SampleScan(std::vector<std::string> samples, XmlOptions options)
+    : samples_(std::move(samples)), options_(std::move(options)), thread_([this](const std::stop_token& stop) {
         try {
           run(stop);
         } catch (const Error& error) {
@@ -27,12 +27,10 @@ void SampleScan::run(const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
   // Previews come first.
   setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + 5);
-  XmlOptions options;
-  if (schema_ && schema_->is_dtd()) options.dtd = dtd_from(*schema_->parsed_dtd);
   infer::Survey survey;
   infer::Surveyor surveyor(survey);
-  DocumentReader<infer::Surveyor> reader(surveyor, options.limits);
-  XmlInput input(options);
+  DocumentReader<infer::Surveyor> reader(surveyor, options_.limits);
+  XmlInput input(options_);
   Piece piece;
   Clock::time_point due = Clock::now();
 
@@ -43,7 +41,7 @@ void SampleScan::run(const std::stop_token& stop) {
       surveyor.start_document(prolog.source);
       reader.start(prolog);
       do {
-        input.next(piece, options.piece_bytes);
+        input.next(piece, options_.piece_bytes);
         piece.prepare();
         reader.read(piece);
         if (Clock::now() < due) continue;

@@ -8,17 +8,16 @@
 #include <vector>
 
 #include "io/files/input.hpp"
+#include "io/xml/options.hpp"
 #include "mapper/infer/shape.hpp"
 #include "model/error.hpp"
-#include "model/schema/schema.hpp"
 
 namespace xmlmap::studio {
 
 /// Surveys the samples on a thread of its own, and shows what it has found while it goes on.
 class SampleScan {
  public:
-  /// `schema` may be null; a DTD supplies entities.
-  SampleScan(std::vector<std::string> samples, std::shared_ptr<const Schema> schema);
+  SampleScan(std::vector<std::string> samples, XmlOptions options);
 
   struct State {
     std::shared_ptr<const infer::Shape> top = std::make_shared<infer::Shape>();
@@ -34,7 +33,7 @@ class SampleScan {
   void note(const Error& error);
 
   const std::vector<std::string> samples_;
-  const std::shared_ptr<const Schema> schema_;
+  const XmlOptions options_;
   ReadProgress progress_;
   mutable std::mutex mutex_;
   State state_;

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 
+#include "mapper/infer.hpp"
 #include "model/load/load.hpp"
 #include "model/load/unfinished.hpp"
+#include "model/schema/apply.hpp"
+#include "studio/server/input_view.hpp"
 #include "studio/server/preview.hpp"
+#include "studio/server/queries.hpp"
 #include "studio/server/table_view.hpp"
 #include "studio/server/tree_view.hpp"
 
@@ -27,13 +31,9 @@ Direction direction_of(const Json& arguments) {
   return arguments.at("direction") == "build" ? Direction::build : Direction::flatten;
 }
 
-std::optional<bool> as_records(const Json& arguments) {
-  return arguments.contains("asRecords") ? std::optional(arguments["asRecords"].get<bool>()) : std::nullopt;
-}
-
 /// A parameter that only the command line gives a value is previewed as its own name.
 MappingOverrides stand_ins_for(const Mapping& mapping) {
-  MappingOverrides overrides;
+  MappingOverrides overrides{.as_written = true};
   for (const auto& [name, value] : mapping.parameters) {
     if (!value) overrides.parameters[name] = name;
   }
@@ -47,7 +47,10 @@ void mention(const MappingOverrides& stand_ins, Json& preview) {
   }
 }
 
-std::string dtd_stamp(const Schema* schema) { return schema && schema->is_dtd() ? stamp_of({schema->source}) : ""; }
+XmlOptions reading_options(const LoadedSchema* loaded) {
+  const bool has_dtd = loaded != nullptr && loaded->schema()->is_dtd();
+  return {.dtd = has_dtd ? dtd_from(*loaded->schema()->parsed_dtd) : nullptr};
+}
 
 Json scan_view(const SampleScan::State& scan) {
   Json view = {{"done", scan.is_done}, {"progress", scan.progress}};
@@ -63,10 +66,22 @@ Session::Session(std::span<const std::string> files) : mapping_file_(mapping_amo
   }
   files_.allow_picking_beside(mapping_file_.path());
   static_cast<void>(mapping_file_.read());
+  preparing_ = std::jthread([this] { prepare(); });
+}
+
+/// Loads the schema and starts the scan while the browser is still on its way.
+void Session::prepare() {
+  const std::scoped_lock lock(mutex_);
+  try {
+    static_cast<void>(scan_with(schema_for(saved_mapping()).get()));
+  } catch (const std::exception&) {
+    // The page's first call meets the same fault, and shows it.
+  }
 }
 
 Json Session::call(const std::string& name, const Json& arguments) {
   if (name == "preview") return preview(arguments);
+  if (name == "infer") return infer();
   const std::scoped_lock lock(mutex_);
   if (name == "outline") return outline(arguments);
   if (name == "browse") return files_.browse(arguments.at("folder"));
@@ -88,9 +103,20 @@ void Session::end_previews() {
   running_->cancel = true;
 }
 
+/// An empty one if the file has a mistake, which the outline tells of.
+Mapping Session::saved_mapping() const {
+  try {
+    return parse_unfinished_mapping(mapping_file_.read().at("yaml"), mapping_file_.path());
+  } catch (const Error&) {
+    return {};
+  }
+}
+
 Json Session::state() const {
-  return {
-      {"mapping", mapping_file_.read()}, {"files", files_.list(mapping_file_.folder())}, {"types", Type::kind_names()}};
+  return {{"mapping", mapping_file_.read()},
+          {"files", files_.list(mapping_file_.folder())},
+          {"types", Type::kind_names()},
+          {"readsEmbedded", saved_mapping().embedded.has_value()}};
 }
 
 Json Session::save(const Json& arguments) {
@@ -101,69 +127,98 @@ Json Session::save(const Json& arguments) {
   return {{"saved", is_saved}, {"mapping", mapping_file_.read()}};
 }
 
-std::shared_ptr<const Schema> Session::schema_for(const Mapping& mapping) {
-  std::vector<std::string> names(mapping.schema_files.begin(), mapping.schema_files.end());
-  if (names.empty()) names = files_.of_kind(FileKind::schema);
-  if (names.empty()) return nullptr;
-  const std::vector<std::filesystem::path> paths(names.begin(), names.end());
-  return schema_.get(stamp_of(names), [&] { return Schema::load(paths); });
+std::shared_ptr<RunControl> Session::take_turn() {
+  auto control = std::make_shared<RunControl>();
+  control->cancel = is_ending_;
+  std::exchange(running_, control)->cancel = true;
+  return control;
+}
+
+std::shared_ptr<const LoadedSchema> Session::schema_for(const Mapping& mapping) {
+  std::vector<std::string> files(mapping.schema_files.begin(), mapping.schema_files.end());
+  if (files.empty()) files = files_.of_kind(FileKind::schema);
+  if (files.empty()) return nullptr;
+  if (!schema_ || !schema_->is_current(files)) schema_ = std::make_shared<LoadedSchema>(files);
+  return schema_;
+}
+
+std::shared_ptr<const SampleScan> Session::scan_with(const LoadedSchema* schema) {
+  const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
+  return scan_.get(stamp_of(samples) + (schema ? schema->reading_stamp() : ""),
+                   [&] { return std::make_shared<SampleScan>(samples, reading_options(schema)); });
+}
+
+std::shared_ptr<const SampleHead> Session::head_with(const LoadedSchema* schema) {
+  const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
+  return head_.get(stamp_of(samples) + (schema ? schema->reading_stamp() : ""),
+                   [&] { return std::make_shared<SampleHead>(samples, reading_options(schema)); });
 }
 
 Json Session::outline(const Json& arguments) {
   const Direction direction = direction_of(arguments);
   const Mapping mapping = parse_unfinished_mapping(arguments.at("yaml"), mapping_file_.path());
-  const std::shared_ptr<const Schema> schema = schema_for(mapping);
-  const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
-  const auto start_scan = [&] { return std::make_shared<SampleScan>(samples, schema); };
-  const SampleScan::State scan = scan_.get(stamp_of(samples) + dtd_stamp(schema.get()), start_scan)->state();
+  const std::shared_ptr<const LoadedSchema> schema = schema_for(mapping);
+  const SampleScan::State scan = scan_with(schema.get())->state();
 
-  Branches branches(*scan.top, schema.get(), mapping);
+  const bool has_both = schema && !files_.of_kind(FileKind::sample).empty();
+  const bool shows_sampled = has_both && !arguments.value("wholeSchema", false);
+  Branches branches(*scan.top, schema ? schema->schema().get() : nullptr, mapping,
+                    shows_sampled ? Branches::Extent::sampled : Branches::Extent::all);
   const std::vector<TableShape> shapes = shown_shapes(mapping, direction);
   const auto tables = direction == Direction::build ? files_.of_kind(FileKind::table) : std::vector<std::string>();
   return {{"roots",
            tree_view(branches, mapping, arguments.value("wanted", std::set<Path>()), arguments.value("search", ""))},
+          {"hasSampleAndSchema", has_both},
           {"tables", table_view(mapping, shapes, direction)},
-          {"inputs", input_view(find_table_inputs(tables, mapping, shapes, as_records(arguments)), shapes)},
+          {"inputs", input_view(find_table_inputs(tables, mapping, shapes, chosen_layouts(arguments)), shapes)},
           {"steps", steps_of_keys(mapping)},
           {"scan", scan_view(scan)}};
 }
 
-std::shared_ptr<const SampleHead> Session::head_for(const Mapping& mapping) {
-  const std::shared_ptr<const Schema> schema = schema_for(mapping);
-  const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
-  return head_.get(stamp_of(samples) + dtd_stamp(schema.get()), [&] {
-    const bool has_dtd = schema && schema->is_dtd();
-    return std::make_shared<SampleHead>(samples, XmlOptions{.dtd = has_dtd ? dtd_from(*schema->parsed_dtd) : nullptr});
-  });
-}
-
 Json Session::preview(const Json& arguments) {
   const Direction direction = direction_of(arguments);
-  const auto control = std::make_shared<RunControl>();
-  const PreviewOptions options{std::clamp<std::uint64_t>(arguments.at("rows"), 1, most_preview_rows),
-                               arguments.value("readsAll", false), control.get()};
   std::unique_lock lock(mutex_);
-  std::exchange(running_, control)->cancel = true;
-  control->cancel = is_ending_;
+  const std::shared_ptr<RunControl> control = take_turn();
   const Mapping drawn = parse_unfinished_mapping(arguments.at("yaml"), mapping_file_.path());
-  // Also while there is nothing to show, so that the first column does not wait for it.
-  const auto head = direction == Direction::flatten ? head_for(drawn) : nullptr;
+  const std::shared_ptr<const LoadedSchema> schema = schema_for(drawn);
+  // The head, and below the validator, are made even while there is nothing to show, so the first column does not wait.
+  const auto head = direction == Direction::flatten ? head_with(schema.get()) : nullptr;
   const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
   const std::vector<std::string> tables = files_.of_kind(FileKind::table);
   lock.unlock();
+  const CompiledSchema* validator = schema && !head ? &schema->compiled() : nullptr;
 
   const std::vector<std::string>& documents = drawn.embedded && samples.empty() ? tables : samples;
   const auto has_columns = [](const TableShape& shape) { return !shape.fields.empty(); };
   if (std::ranges::none_of(shown_shapes(drawn, direction), has_columns)) return nullptr;
   const MappingOverrides stand_ins = stand_ins_for(drawn);
-  const Mapping mapping = parse_mapping(drawn.yaml, drawn.source, stand_ins);
+  Mapping mapping = parse_mapping(drawn.yaml, drawn.source, stand_ins);
+  if (!mapping.schema_files.empty()) mapping.schema = schema->schema();
+  apply_schema(mapping);
   if ((head ? documents : tables).empty()) return nullptr;
+  const Json waiting = waiting_queries(mapping, direction, arguments.value("queries", std::set<std::string>()));
+  if (!waiting.empty()) return {{"waiting", waiting}};
+
+  const PreviewOptions options{std::clamp<std::uint64_t>(arguments.at("rows"), 1, most_preview_rows),
+                               arguments.value("readsAll", false), control.get()};
   const std::vector<TableShape> shapes = shown_shapes(mapping, direction);
   Json result =
       head ? preview_flatten(mapping, documents, *head, options)
-           : preview_build(mapping, find_table_inputs(tables, mapping, shapes, as_records(arguments)), shapes, options);
+           : preview_build(mapping, mapping.schema ? validator : nullptr,
+                           find_table_inputs(tables, mapping, shapes, chosen_layouts(arguments)), shapes, options);
   mention(stand_ins, result);
   return result;
+}
+
+Json Session::infer() {
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<RunControl> control = take_turn();
+  const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
+  const std::vector<std::string> schemas = files_.of_kind(FileKind::schema);
+  const InferOptions options{
+      {.control = control.get()}, {schemas.begin(), schemas.end()}, "", {}, mapping_file_.folder()};
+  lock.unlock();
+  return {{"yaml", infer_mapping(*open_documents(samples), options)}};
 }
 
 }  // namespace xmlmap::studio

@@ -4,9 +4,13 @@
 #include <mutex>
 #include <span>
 #include <string>
+#include <thread>
 
 #include "mapper/run.hpp"
+#include "model/mapping.hpp"
+#include "studio/server/cached.hpp"
 #include "studio/server/json.hpp"
+#include "studio/server/loaded_schema.hpp"
 #include "studio/server/mapping_file.hpp"
 #include "studio/server/open_files.hpp"
 #include "studio/server/sample_head.hpp"
@@ -25,35 +29,29 @@ class Session {
   void end_previews();
 
  private:
-  /// Something made from files, and made again when they change.
-  template <class Value>
-  struct Cached {
-    std::string stamp;
-    std::shared_ptr<const Value> value;
-
-    template <class Make>
-    std::shared_ptr<const Value> get(const std::string& now, const Make& make) {
-      if (!value || stamp != now) value = make();
-      stamp = now;
-      return value;
-    }
-  };
-
+  [[nodiscard]] Mapping saved_mapping() const;
   [[nodiscard]] Json state() const;
   [[nodiscard]] Json save(const Json& arguments);
   [[nodiscard]] Json outline(const Json& arguments);
   [[nodiscard]] Json preview(const Json& arguments);
-  [[nodiscard]] std::shared_ptr<const Schema> schema_for(const Mapping& mapping);
-  [[nodiscard]] std::shared_ptr<const SampleHead> head_for(const Mapping& mapping);
+  [[nodiscard]] Json infer();
+  void prepare();
+
+  // These need the lock. A schema is the mapping's, or else that of the open files, or null.
+  [[nodiscard]] std::shared_ptr<RunControl> take_turn();
+  [[nodiscard]] std::shared_ptr<const LoadedSchema> schema_for(const Mapping& mapping);
+  [[nodiscard]] std::shared_ptr<const SampleScan> scan_with(const LoadedSchema* schema);
+  [[nodiscard]] std::shared_ptr<const SampleHead> head_with(const LoadedSchema* schema);
 
   std::mutex mutex_;
   MappingFile mapping_file_;
   OpenFiles files_;
-  Cached<Schema> schema_;
+  std::shared_ptr<const LoadedSchema> schema_;
   Cached<SampleScan> scan_;
   Cached<SampleHead> head_;
   std::shared_ptr<RunControl> running_ = std::make_shared<RunControl>();
   bool is_ending_ = false;
+  std::jthread preparing_;
 };
 
 }  // namespace xmlmap::studio

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "io/text/file_format.hpp"
 #include "model/load/path.hpp"
 #include "model/load/yaml.hpp"
 #include "model/names.hpp"
@@ -37,7 +38,7 @@ class TableViewer {
                  {"names", ColumnNames(mapping_, shape.table, direction_).all()},
                  {"columns", Json::array()}};
     if (const auto parent = mapping_.enclosing_loop(loop)) view["parent"] = mapping_.scopes[*parent].name;
-    if (table.record) view["record"] = *table.record;
+    view["byPosition"] = table.record || !has_header(shape.layout) || is_fixed_width(shape.layout);
     if (const auto& where = table.work(direction_).where) view["filter"] = where->text;
     for (std::size_t index = 0; index < shape.fields.size(); ++index) view["columns"].push_back(column(shape, index));
     return view;
@@ -60,6 +61,7 @@ class TableViewer {
     Json view = {{"heading", layout.name},
                  {"name", layout.name},
                  {"type", layout.type.name()},
+                 {"number", layout.type.is_number()},
                  {"format", layout.format},
                  {"maker", ""},
                  {"key", std::ranges::count(shape.layout.primary_key, index) > 0},

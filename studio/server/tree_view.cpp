@@ -8,9 +8,11 @@
 namespace xmlmap::studio {
 namespace {
 
-/// Nodes that are sent though nobody asked for them.
+/// Nodes that are sent though nobody asked for them: of a schema, and of the samples.
 constexpr std::size_t nodes_unasked = 600;
-constexpr std::size_t most_matches = 60;
+constexpr std::size_t sampled_nodes_unasked = 10'000;
+constexpr std::size_t most_matches = 100;
+constexpr std::size_t nodes_searched_fully = 10'000;
 constexpr std::size_t longest_example = 120;
 
 Path path_below(Path path, const std::string& step) {
@@ -18,10 +20,12 @@ Path path_below(Path path, const std::string& step) {
   return path;
 }
 
-/// Adds the elements around the nearest matches. Each type of a schema is searched once, which ends recursion.
+/// Adds the elements around the nearest matches. Far down in a large schema each type is searched only once, which
+/// also ends recursion.
 void want_matches(Branches& branches, const std::string& search, std::set<Path>& wanted) {
   std::set<const ElementType*> searched;
   std::size_t matches = 0;
+  std::size_t nodes = 0;
   for (std::deque<std::pair<Branch, Path>> queue = {{branches.top(), {}}}; !queue.empty(); queue.pop_front()) {
     const auto& [parent, path] = queue.front();
     for (const Branch& child : branches.children(parent)) {
@@ -29,7 +33,8 @@ void want_matches(Branches& branches, const std::string& search, std::set<Path>&
         for (Path around = path; !around.empty(); around.pop_back()) wanted.insert(around);
         if (++matches == most_matches) return;
       }
-      if (child.shape || child.node || searched.insert(child.type).second) {
+      const bool is_new_type = searched.insert(child.type).second;
+      if (++nodes < nodes_searched_fully || is_new_type || child.count > 0 || child.node) {
         queue.emplace_back(child, path_below(path, child.step));
       }
     }
@@ -37,10 +42,19 @@ void want_matches(Branches& branches, const std::string& search, std::set<Path>&
 }
 
 bool has_children(const Branch& branch) {
-  return (branch.shape && !(branch.shape->children.empty() && branch.shape->attributes.empty())) ||
-         (branch.node && !branch.node->children.empty()) ||
-         (branch.type &&
-          (branch.type->content.is_leaf() || !branch.type->content.parts.empty() || !branch.type->attributes.empty()));
+  const auto is_leaf = [](const infer::Shape* shape) { return shape->children.empty() && shape->attributes.empty(); };
+  return !std::ranges::all_of(branch.shapes, is_leaf) || (branch.node && !branch.node->children.empty()) ||
+         (branch.type && (branch.type->abstract || branch.type->content.is_leaf() ||
+                          !branch.type->content.parts.empty() || !branch.type->attributes.empty()));
+}
+
+std::string label_of(const Constant& constant, const Mapping& mapping) {
+  using enum Constant::Kind;
+  if (constant.kind == text) return '"' + constant.text + '"';
+  if (constant.kind == parameter) return constant.text;
+  if (constant.kind == field) return mapping.fields[constant.field].name;
+  const std::string& table = mapping.scopes[constant.scope].name;
+  return constant.kind == count ? "count of " + table : "sum of " + table + '.' + mapping.fields[constant.field].name;
 }
 
 void describe_mapped(const Node& node, const Mapping& mapping, Json& view) {
@@ -48,7 +62,7 @@ void describe_mapped(const Node& node, const Mapping& mapping, Json& view) {
   const Scope& scope = mapping.scopes[node.scope];
   if (node.opens_scope && scope.kind == Scope::Kind::loop) view[node.like ? "like" : "loop"] = scope.name;
   if (node.opens_scope && scope.kind == Scope::Kind::group) view["group"] = true;
-  if (node.constant && node.constant->kind == Constant::Kind::text) view["constant"] = node.constant->text;
+  if (node.constant) view["constant"] = label_of(*node.constant, mapping);
   for (const FieldId field : node.fields) {
     if (mapping.fields[field].role != Field::Role::value) continue;
     view["column"] = mapping.fields[field].name;
@@ -62,10 +76,9 @@ Json describe(const Branch& branch, const Mapping& mapping) {
   const auto flag = [&](const char* name, bool is_set) {
     if (is_set) view[name] = true;
   };
-  const bool is_known = branch.count > 0 || branch.type || branch.rule;
   flag("repeats", branch.repeats);
   flag("required", branch.required);
-  flag("unknown", !is_known && branch.node && branch.node->step.kind != Step::Kind::text);
+  flag("unknown", branch.count == 0 && !branch.type && !branch.rule && !branch.is_uncharted);
   flag("holdsText", branch.values || branch.rule || !has_children(branch));
   flag("unloaded", has_children(branch));
   if (branch.values) view["example"] = branch.values->example.substr(0, longest_example);
@@ -92,7 +105,8 @@ Json tree_view(Branches& branches, const Mapping& mapping, std::set<Path> wanted
   std::size_t sent = 0;
   for (std::deque<Waiting> queue = {{branches.top(), {}, &top}}; !queue.empty(); queue.pop_front()) {
     const auto& [parent, path, view] = queue.front();
-    if (sent >= nodes_unasked && !parent.node && !wanted.contains(path)) continue;
+    const bool has_room = sent < (parent.count > 0 ? sampled_nodes_unasked : nodes_unasked);
+    if (!has_room && !parent.node && !wanted.contains(path)) continue;
     const std::vector<Branch> children = branches.children(parent);
     view->erase("unloaded");
     Json& views = (*view)["children"] = Json::array();

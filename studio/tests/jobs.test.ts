@@ -9,24 +9,25 @@ test("a status feed becomes two tables, with an element that the sample lacks", 
   inBrowser({ "status.xml": sample("status.xml") }, ["status.yaml"], async (user, studio) => {
     await user.click("Open a file…");
     await user.page.getByRole("button", { name: "status.xml" }).click();
-    await user.node("BranchDisruption").click();
+    await user.settled();
+    await user.select("BranchDisruption");
     await user.click("+ Element");
     await user.answer({ Name: "StationVia" });
     await user.click("+ Attribute");
     await user.answer({ Name: "ID, Name" });
 
-    await user.node("LineStatus").click();
-    await user.node("BranchDisruption").click({ modifiers: ["Control"] });
+    await user.select("LineStatus");
+    await user.select("BranchDisruption", ["Control"]);
     await user.click("Loop");
-    await user.node("Line").dragTo(user.card("line_status"));
+    await user.drag(user.node("Line"), user.card("line_status"));
     await eventually(() => user.columns("line_status"), ["line_status_row", "line_id", "line_name"]);
-    await user.node("Line/@ID").click();
+    await user.select("Line/@ID");
     await user.click("Key");
     await eventually(() => user.columns("line_status"), ["line_id", "line_name"]);
-    await user.node("StationFrom/@Name").click();
-    await user.node("StationVia/@ID").click({ modifiers: ["Control"] });
-    await user.node("StationVia/@Name").click({ modifiers: ["Control"] });
-    await user.node("StationVia/@Name").dragTo(user.card("branch_disruption"));
+    await user.select("StationFrom/@Name");
+    await user.select("StationVia/@ID", ["Control"]);
+    await user.select("StationVia/@Name", ["Control"]);
+    await user.drag(user.node("StationVia/@Name"), user.card("branch_disruption"));
 
     const heading = "line_id,station_via_id,station_via_name,station_from_name";
     const rows = ["1,,,Quay Street", "1,,,Ferry Gate", "3,,,Pear Lane", "5,,,Anvil Road"];
@@ -56,17 +57,17 @@ const discFiles = { "discs.txt": sample("discs.txt"), "discs.xsd": sample("discs
 test("a file of three record types becomes a document that its XSD accepts", () =>
   inBrowser(discFiles, ["discs.yaml", "discs.txt", "discs.xsd"], async (user, studio) => {
     const errors = user.page.getByRole("list", { name: "Errors" });
-    await user.column("Record 02", "field 1").dragTo(user.node("Song"));
+    await user.drag(user.column("Record 02", "field 1"), user.node("Song"));
     await user.column("song", "song").waitFor();
-    await user.card("Record 01").getByRole("heading").dragTo(user.node("Disc"));
-    await user.column("disc", "field 1").dragTo(user.node("Name"));
+    await user.drag(user.card("Record 01").getByRole("heading"), user.node("Disc"));
+    await user.drag(user.column("disc", "field 1"), user.node("Name"));
     await errors.getByText("Author").first().waitFor();
-    await user.column("disc", "field 2").dragTo(user.node("Author"));
-    await user.column("disc", "field 3").dragTo(user.node("Date"));
+    await user.drag(user.column("disc", "field 2"), user.node("Author"));
+    await user.drag(user.column("disc", "field 3"), user.node("Date"));
     await errors.getByText("02/01/2006").waitFor();
-    await user.column("disc", "date").dblclick();
+    await user.doubleClick(user.column("disc", "date"));
     await user.answer({ "Date format": "dd/MM/yyyy" });
-    await user.column("Record 03", "field 1").dragTo(user.node("Library"));
+    await user.drag(user.column("Record 03", "field 1"), user.node("Library"));
     await user.page.getByRole("tab", { name: "XML Valid" }).waitFor();
     await user.save();
 
@@ -88,18 +89,100 @@ const orderFiles = {
 
 test("two CSV files are linked by dropping the child's column on the parent's", () =>
   inBrowser(orderFiles, ["orders.yaml", ...Object.keys(orderFiles)], async (user, studio) => {
-    await user.column("order_list", "No.").dragTo(user.node("orders/order/@id"));
-    await user.column("order_list", "Customer").dragTo(user.node("order/who"));
-    await user.column("lines", "sku").dragTo(user.node("order/line"));
+    await user.drag(user.column("order_list", "No."), user.node("orders/order/@id"));
+    await user.drag(user.column("order_list", "Customer"), user.node("order/who"));
+    await user.drag(user.column("lines", "sku"), user.node("order/line"));
     await user.column("lines", "sku").getByText("text").waitFor();
-    await user.column("lines", "order").dragTo(user.node("orders/order/@id"));
+    await user.drag(user.column("lines", "order"), user.node("orders/order/@id"));
     await user.node("orders/order/@id").getByText("key").waitFor();
     await user.page.getByRole("tab", { name: "XML Valid" }).waitFor();
-    await user.save();
-
-    studio.shell(await user.command());
     assert.equal(
-      studio.shell("xmllint --noblanks out.xml").split("\n")[1],
+      await user.built(studio),
       '<orders><order id="7"><who>Mill</who><line>sack</line></order><order id="8"><who>Forge</who><line>nail</line><line>bolt</line></order></orders>',
     );
   }));
+
+const leaves = (...names: string[]) => names.map((name) => `<!ELEMENT ${name} (#PCDATA)>`).join("");
+const paymentFiles = {
+  "payments.csv": "day,payee,amount\nMon,Mill,2.50\nTue,Forge,4\nMon,Inn,1\n",
+  "transfer.dtd": `<!ELEMENT transfer (bank, count, batch+)> <!ELEMENT batch (day, payment+)>
+    <!ELEMENT payment (to, amount)> ${leaves("bank", "count", "day", "to", "amount")}`,
+};
+
+test("one CSV file becomes batches of payments, under a header with a count", () =>
+  inBrowser(paymentFiles, ["transfer.yaml", ...Object.keys(paymentFiles)], async (user, studio) => {
+    await user.drag(user.column("payments", "day"), user.node("day"));
+    await user.drag(user.card("payments").getByRole("heading"), user.node("payment"));
+    await user.drag(user.column("payments", "payee"), user.node("to"));
+    await user.select("bank");
+    await user.click("Value");
+    await user.answer({ Text: "Tin & Co" });
+    await user.select("count");
+    await user.click("Value");
+    await user.answer({ Write: "the number of rows of payments" });
+    await user.drag(user.column("payments", "amount"), user.node("amount"));
+    const payment = (to: string, amount: string) => `<payment><to>${to}</to><amount>${amount}</amount></payment>`;
+    assert.equal(
+      await user.built(studio),
+      `<transfer><bank>Tin &amp; Co</bank><count>3</count><batch><day>Mon</day>${payment("Mill", "2.50")}` +
+        `${payment("Inn", "1")}</batch><batch><day>Tue</day>${payment("Forge", "4")}</batch></transfer>`,
+    );
+  }));
+
+const stockDtd = `<!ELEMENT stock (shelf*)> <!ELEMENT shelf (name, item*)> <!ELEMENT item (sku, qty)>
+  ${leaves("name", "sku", "qty")}`;
+
+test("a fixed-width file with record codes is split into fields in the page", () => {
+  const files = { "stock.txt": "HNorth  wall\nDnail  12\nDbolt   7\nT2\n", "stock.dtd": stockDtd };
+  return inBrowser(files, ["stock.yaml", ...Object.keys(files)], async (user, studio) => {
+    await user.click("Layout of stock");
+    await user.answer({ "Characters of the record code": "1" });
+    await user.click("Pass over Record T");
+    await user.drag(user.column("Record H", "field 1"), user.node("name"));
+    await user.drag(user.card("Record D").getByRole("heading"), user.node("item"));
+    await user.click("Split field 1");
+    await user.page.getByTitle("Character 5", { exact: true }).click();
+    await user.answer({});
+    await user.drag(user.column("item", "field 1"), user.node("sku"));
+    await user.drag(user.column("item", "field 2"), user.node("qty"));
+    await user.doubleClick(user.column("item", "qty"));
+    await user.answer({ Type: "integer" });
+    assert.equal(
+      await user.built(studio),
+      "<stock><shelf><name>North  wall</name><item><sku>nail</sku><qty>12</qty></item>" +
+        "<item><sku>bolt</sku><qty>7</qty></item></shelf></stock>",
+    );
+  });
+});
+
+test("a file with no header is mapped by position", () => {
+  const files = { "shelves.csv": "7;North\n8;South\n", "stock.dtd": stockDtd };
+  return inBrowser(files, ["stock.yaml", ...Object.keys(files)], async (user, studio) => {
+    await user.click("Layout of shelves");
+    await user.answer({ Lines: "plain" });
+    await user.drag(user.column("shelves", "field 2"), user.node("name"));
+    assert.equal(
+      await user.built(studio),
+      "<stock><shelf><name>North</name></shelf><shelf><name>South</name></shelf></stock>",
+    );
+  });
+});
+
+for (const file of ["stock.xlsx", "stock.db"]) {
+  test(`the tables of ${file} are mapped like CSV files`, () => {
+    const xml = "<stock><shelf><name>N</name><item><sku>nail</sku><qty>2</qty></item></shelf></stock>";
+    const first =
+      "tree: {stock/shelf: {$loop: shelves, $key: name, name: name, item: {$loop: items, sku: sku, qty: qty}}}";
+    const files = { "in.xml": xml, "first.yaml": first, "stock.dtd": stockDtd };
+    return inBrowser(files, ["stock.yaml", "stock.dtd"], async (user, studio) => {
+      studio.shell(`xmlmap flatten in.xml -m first.yaml -o ${file}`);
+      await user.click("Open…");
+      await user.page.getByRole("button", { name: file }).click();
+      await user.settled();
+      await user.drag(user.column("shelves", "name"), user.node("name"));
+      await user.drag(user.column("items", "sku"), user.node("sku"));
+      await user.drag(user.column("items", "qty"), user.node("qty"));
+      assert.equal(await user.built(studio), xml);
+    });
+  });
+}

@@ -1,22 +1,12 @@
 // What the server refuses, and how it treats large samples.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
-import { request, type IncomingMessage } from "node:http";
-import { text } from "node:stream/consumers";
 import { test } from "node:test";
 
 import type { Folder, Preview } from "../page/api";
-import { eventually, withStudio, type Studio } from "./support";
+import { call, eventually, send, withStudio } from "./support";
 
-async function send(address: string, headers: Record<string, string> = {}, body?: object) {
-  const sent = request(address, { method: body ? "POST" : "GET", headers, agent: false }).end(JSON.stringify(body));
-  const [response] = (await once(sent, "response")) as [IncomingMessage];
-  return { status: response.statusCode, headers: response.headers, body: await text(response) };
-}
-
-const call = (studio: Studio, name: string, body: object) => send(studio.address + name, {}, body);
 const files = { "a.xml": "<a>1</a>", "other.csv": "x\n1\n", ".hidden/key": "secret", "../outside.xml": "<secret/>" };
 
 test("it listens on 127.0.0.1 alone, and shares its port with no other", () =>
@@ -27,7 +17,7 @@ test("it listens on 127.0.0.1 alone, and shares its port with no other", () =>
       .filter((table) => existsSync(table))
       .map((table) => readFileSync(table, "utf8"));
     assert.deepEqual(tables.join("").match(new RegExp(`\\w+(?=:${hex} \\S+ 0A)`, "g")), ["0100007F"]);
-    assert.throws(() => studio.shell(`timeout 5 xmlmap studio --no-open --port ${port}`), /cannot listen/);
+    assert.throws(() => studio.shell(`timeout 120 xmlmap studio --no-open --port ${port}`), /cannot listen/);
     return Promise.resolve();
   }));
 

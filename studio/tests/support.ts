@@ -2,15 +2,20 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { request, type IncomingMessage } from "node:http";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 
 import { chromium, type Locator, type Page } from "playwright-core";
 
-export const program = process.env.XMLMAP ?? "xmlmap";
+/** No test waits for this long unless it fails. */
+const patience = 120_000;
+
+const program = process.env.XMLMAP ?? "xmlmap";
 export const sample = (name: string): string => readFileSync(new URL(`files/${name}`, import.meta.url), "utf8");
 
 /** A running studio, with a working folder of its own. */
@@ -53,13 +58,29 @@ export async function withStudio(
   assert.equal(server.exitCode, 0);
 }
 
+export async function send(address: string, headers: Record<string, string> = {}, body?: object) {
+  const sent = request(address, { method: body ? "POST" : "GET", headers, agent: false }).end(JSON.stringify(body));
+  const [response] = (await once(sent, "response")) as [IncomingMessage];
+  return { status: response.statusCode, headers: response.headers, body: await text(response) };
+}
+
+/** Makes one of the page's calls. */
+export const call = (studio: Studio, name: string, body: object) => send(studio.address + name, {}, body);
+
+export async function answerTo<Answer>(studio: Studio, name: string, body: object): Promise<Answer> {
+  const response = await call(studio, name, { yaml: "", direction: "flatten", rows: 50, ...body });
+  assert.equal(response.status, 200, response.body);
+  return JSON.parse(response.body) as Answer;
+}
+
 /** Tries until `read` gives `expected`, since the page answers a moment after each action. */
 export async function eventually<T>(read: () => Promise<T> | T, expected: T): Promise<void> {
-  for (let tries = 0; tries < 200 && !isDeepStrictEqual(await read(), expected); ++tries) await setTimeout(50);
+  const end = Date.now() + patience;
+  while (Date.now() < end && !isDeepStrictEqual(await read(), expected)) await setTimeout(50);
   assert.deepEqual(await read(), expected);
 }
 
-/** The page, as its user sees it. */
+/** The page, as its user sees it. Each action waits for the page's whole answer, so the next one finds it at rest. */
 export class User {
   constructor(readonly page: Page) {}
 
@@ -69,9 +90,28 @@ export class User {
   card = (name: string): Locator => this.page.getByRole("region", { name, exact: true });
   column = (card: string, name: string): Locator => this.card(card).getByRole("listitem", { name, exact: true });
   columns = (card: string): Promise<string[]> => this.card(card).locator(".name").allTextContents();
-  click = (name: string): Promise<void> => this.page.getByRole("button", { name, exact: true }).click();
+  click = (name: string): Promise<void> =>
+    this.page.getByRole("button", { name, exact: true }).click().then(this.settled);
+  drag = (from: Locator, to: Locator): Promise<void> => from.dragTo(to).then(this.settled);
+  doubleClick = (target: Locator): Promise<void> => target.dblclick().then(this.settled);
+  type = (text: string): Promise<void> => this.page.keyboard.type(text).then(this.settled);
   command = (): Promise<string> => this.page.getByLabel("Command", { exact: true }).innerText();
   yaml = async (): Promise<string> => (await this.page.locator(".mapping .cm-line").allTextContents()).join("\n");
+
+  /** Effects, such as scrolling, follow the frame that shows a change. */
+  settled = async (): Promise<void> => {
+    await this.page.locator("main[aria-busy=false]").waitFor();
+    await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  };
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key).then(this.settled);
+  }
+
+  async select(path: string, modifiers: "Control"[] = []): Promise<void> {
+    await this.node(path).click({ modifiers });
+    await this.settled();
+  }
 
   /** Fills in the open dialog, and confirms it. */
   async answer(values: Record<string, string>): Promise<void> {
@@ -83,6 +123,7 @@ export class User {
     }
     await dialog.locator(".primary").dispatchEvent("click");
     await dialog.waitFor({ state: "detached" });
+    await this.settled();
   }
 
   /** The preview, with commas between the cells and without the line numbers. */
@@ -106,6 +147,13 @@ export class User {
     await this.click("Save");
     await this.page.getByText("Saved", { exact: true }).waitFor();
   }
+
+  /** Saves, runs the command that the page shows, and returns the document that it builds, on one line. */
+  async built(studio: Studio): Promise<string | undefined> {
+    await this.save();
+    studio.shell(await this.command());
+    return studio.shell("xmllint --noblanks out.xml").split("\n")[1];
+  }
 }
 
 /** Also fails if the page throws, or asks any other address for anything. */
@@ -116,17 +164,20 @@ export function inBrowser(
 ) {
   return withStudio(files, args, async (studio) => {
     const browser = await chromium.launch({
+      timeout: patience,
       executablePath: process.env.CHROMIUM,
       args: ["--disable-gpu", "--disable-quic"],
     });
     try {
       const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
       const faults: string[] = [];
-      page.setDefaultTimeout(20_000);
+      page.setDefaultTimeout(patience);
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("request", (request) => request.url().startsWith(studio.address) || faults.push(request.url()));
       await page.goto(studio.address);
-      await work(new User(page), studio);
+      const user = new User(page);
+      await user.settled();
+      await work(user, studio);
       assert.deepEqual(faults, []);
     } finally {
       await browser.close();

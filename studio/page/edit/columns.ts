@@ -11,6 +11,7 @@ export interface ColumnForm {
   type: string;
   format?: string;
   many?: string;
+  firstRow?: string;
   expression?: string;
   xpath?: string;
 }
@@ -110,7 +111,7 @@ export function updateColumn(draft: Draft, table: Table, column: Column, form: C
     const list = listColumns(draft, table);
     const index = list.items.findIndex((entry) => textOf(sourceOf(entry)) === column.name);
     setInEntry(list, index, "format", form.format);
-    if (table.record === undefined && form.name !== column.name) setInEntry(list, index, "from", column.name);
+    if (!table.byPosition && form.name !== column.name) setInEntry(list, index, "from", column.name);
   }
   if (form.name !== column.name)
     renameUses(draft, maker === "compute" ? table.name : column.owner, column.name, form.name);
@@ -122,6 +123,7 @@ export function updateColumn(draft: Draft, table: Table, column: Column, form: C
   draft.set(path, maker, typedName(form.name, type));
   if (!isBuild) setOrUnset(draft, path, "$format", form.format);
   setOrUnset(draft, path, "$many", form.many);
+  setOrUnset(draft, path, "$first-row", form.firstRow);
 }
 
 /** Takes a column that no longer exists out of keys and lists. */
@@ -141,7 +143,7 @@ export function unsetColumn(draft: Draft, { path, maker, name }: Column): void {
   const xpaths = draft.directive(path, "$xpath");
   if (maker === "$xpath") drop(xpaths, textOf(pairNamed(xpaths, name)?.key));
   if (maker === "$xpath" && isMap(xpaths) && xpaths.items.length > 0) return;
-  const details = maker === "$column" ? ["$many", "$separator", "$default", "$required", "$format"] : [];
+  const details = maker === "$column" ? ["$many", "$separator", "$default", "$required", "$format", "$first-row"] : [];
   draft.unset(path, maker, ...details);
 }
 

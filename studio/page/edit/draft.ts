@@ -1,4 +1,16 @@
-import { isMap, isScalar, isSeq, Pair, parseDocument, Scalar, YAMLMap, YAMLSeq, type Document } from "yaml";
+import {
+  isMap,
+  isScalar,
+  isSeq,
+  Pair,
+  parseDocument,
+  Scalar,
+  visit,
+  YAMLMap,
+  YAMLSeq,
+  type Document,
+  type Range,
+} from "yaml";
 
 import type { Path } from "../api";
 import { isWithin, lineage, type Item } from "../items";
@@ -15,6 +27,7 @@ interface Entry {
 
 /** A scalar is the text as written, but a key with no value must stay so. */
 const parse = (text: string): Document => parseDocument(text, { schema: "failsafe", customTags: ["null"] });
+const meaningOf = (document: Document): string => JSON.stringify(document.toJS());
 
 export const textOf = (node: unknown): string =>
   !isScalar(node) ? "" : typeof node.value === "string" ? node.value : (node.source ?? "");
@@ -49,7 +62,10 @@ const keyOf = (steps: Path): string => steps.reduce((key, step) => key + (step.s
 
 /** A mapping's YAML while it is changed. Whatever is not changed keeps its comments, order and spelling. */
 export class Draft {
+  /** The ids of nodes to hide from now on. */
+  readonly deleted: string[] = [];
   private readonly document: Document;
+  private readonly flows: Range[] = [];
   private readonly steps: Map<string, Path>;
 
   /** `isAdded` tells the nodes that only the mapping has, which stay even when nothing is left on them. */
@@ -61,13 +77,21 @@ export class Draft {
     this.document = parse(original);
     this.steps = new Map(Object.entries(steps));
     if (this.document.errors[0]) throw this.document.errors[0];
+    visit(this.document, {
+      Collection: (_, node) => {
+        if (node.flow && node.range) this.flows.push(node.range);
+        return node.flow ? visit.SKIP : undefined;
+      },
+    });
   }
 
   text(): string {
     const indent = /^tree:.*\n(?:\s*#.*\n)*( +)/m.exec(this.original)?.[1]?.length ?? 2;
     if (isMap(this.document.contents) && this.document.contents.items.length === 0) this.document.contents = null;
     const text = this.document.toString({ indent, lineWidth: 0, flowCollectionPadding: false, nullStr: "" });
-    return text.trim() === "" ? "" : restoreSpacing(this.original, text, (yaml) => parse(yaml).toJS() as unknown);
+    if (text.trim() === "") return "";
+    const restored = restoreSpacing(this.original, this.flows, text);
+    return restored === text || meaningOf(parse(restored)) === meaningOf(this.document) ? restored : text;
   }
 
   /** The value under these keys, from the top. */

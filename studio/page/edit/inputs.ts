@@ -1,21 +1,22 @@
 // The other direction: the fields of open files go onto the nodes of the tree.
 
-import { Scalar } from "yaml";
+import { isMap, Scalar } from "yaml";
 
 import type { Field, Input, Table } from "../api";
-import { columnWishes, isElement, lineage, loopAround, nameFrom, takeName, type Item } from "../items";
-import { change, itemAt, notice, outline } from "../state";
+import { change } from "../change";
+import { columnWishes, isElement, isWithin, lineage, loopAround, nameFrom, takeName, type Item } from "../items";
+import { itemAt, notice, outline } from "../state";
 import { takenColumnNames, typedName } from "./columns";
-import { listOf, pairOf, put, type Draft } from "./draft";
-import { listColumns, listEntry, removeFromList, skipped, tableNamed } from "./lists";
+import { listOf, pairOf, put, textsOf, type Draft } from "./draft";
+import { flowMap, listColumns, listEntry, removeFromList, skippedEntry, tableNamed } from "./lists";
 import { addKey, makeLoop, takenTableNames } from "./nodes";
 
 export const titleOf = (input: Input): string =>
-  input.table ?? (input.record ? `Record ${input.record.code}` : input.stem);
+  input.table ?? (input.code === undefined ? input.stem : `Record ${input.code}`);
 
 /** As it is in the latest outline. */
 const current = (input: Input): Input | undefined =>
-  outline.value.inputs.find(({ file, record }) => file === input.file && record?.code === input.record?.code);
+  outline.value.inputs.find(({ source, code }) => source === input.source && code === input.code);
 
 const hasKey = (table: Table): boolean =>
   table.columns.some((column) => column.key && column.maker && column.owner === table.name);
@@ -33,36 +34,84 @@ function linkToParent(draft: Draft, input: Input, item: Item): void {
   notice.value = { text: `${shared.name} is in both tables, so it is now the key of ${parent.name}.` };
 }
 
+const quoted = (text: string): Scalar => Object.assign(new Scalar(text), { type: Scalar.QUOTE_DOUBLE });
+
+/** Writes down how the table `name` is told from other lines, and that its fields go by position. */
+function describeLines(draft: Draft, { code, layout, fields }: Input, name: string): void {
+  const delimiter = quoted(layout?.delimiter ?? ",");
+  if (layout?.kind === "records" && !draft.find("text", "delimiter"))
+    put(draft.section("text"), "delimiter", delimiter);
+  if (layout?.kind === "plain") put(draft.section("tables", name), "text", flowMap({ header: "false", delimiter }));
+  if (code !== undefined) put(draft.section("tables", name), "record", quoted(code));
+  const list = Object.assign(listOf([]), { flow: layout?.kind !== "fixed" });
+  list.items = fields.map(({ width }) => skippedEntry(width));
+  put(draft.section("tables", name), "columns", list);
+}
+
+/** A value outside the loop, in an element that repeats around both, is one that rows are gathered by. */
+function groupBy(draft: Draft, value: Item | undefined, loop: Item | undefined): void {
+  if (!value || !loop || isWithin(value.path, loop.path)) return;
+  const around = lineage(value).find((outer) => outer.repeats && isWithin(loop.path, outer.path));
+  if (!around || draft.directive(around.path, "$loop") || draft.directive(around.path, "$group")) return;
+  draft.set(around.path, "$group", "true");
+  notice.value = { text: `Rows with the same ${value.step} now share one ${around.step}.` };
+}
+
+function moveLoop(draft: Draft, table: Table, item: Item): void {
+  makeLoop(draft, item, table.name);
+  draft.unset(table.path, "$loop", "$key", "$whole", "$keep-parent");
+  for (const column of table.columns) groupBy(draft, itemAt(column.path), item);
+}
+
 /** Each row of the input becomes one such element. */
 export function loopOver(draft: Draft, input: Input, item: Item): void {
   if (!isElement(item)) throw new Error("A table goes onto the element that is written once for each row.");
-  if (input.table) throw new Error(`${input.table} has its element already. Remove the table to choose another.`);
   if (item.loop) throw new Error(`${item.step} is written for the rows of ${item.loop} already.`);
-  const name = takeName(takenTableNames(), [input.record ? nameFrom(item.step) : input.stem]);
+  const table = tableNamed(input.table);
+  if (table) return moveLoop(draft, table, item);
+  const name = takeName(takenTableNames(), [input.code === undefined ? input.stem : nameFrom(item.step)]);
   makeLoop(draft, item, name);
-  if (!input.record) return linkToParent(draft, input, item);
-  const { code, delimiter } = input.record;
-  if (!pairOf(draft.find("text"), "delimiter")) put(draft.section("text"), "delimiter", quoted(delimiter));
-  put(draft.section("tables", name), "record", quoted(code));
-  put(draft.section("tables", name), "columns", listOf(input.fields.map(() => skipped)));
+  if (input.byPosition) describeLines(draft, input, name);
+  else linkToParent(draft, input, item);
 }
 
-const quoted = (text: string): Scalar => Object.assign(new Scalar(text), { type: Scalar.QUOTE_DOUBLE });
+/** Cuts a fixed-width field that no column reads. What `widths` leave is one more. */
+export function splitField(draft: Draft, table: Table, index: number, whole: number, widths: number[]): void {
+  const rest = widths.reduce((left, width) => left - width, whole);
+  const { items } = listColumns(draft, table);
+  if (rest < 0 && index + 1 < items.length) throw new Error(`The widths add up to more than this field's ${whole}.`);
+  items.splice(index, 1, ...[...widths, ...(rest > 0 ? [rest] : [])].map(skippedEntry));
+}
+
+/** Lines with a code that no table has are bad rows, unless they count as comments. */
+export function passOver(draft: Draft, { code = "", layout }: Input): void {
+  const start = layout?.kind === "records" ? code + layout.delimiter : code;
+  const list = listOf([]);
+  list.items = [...textsOf(draft.find("text", "comment")), start].map(quoted);
+  put(draft.section("text"), "comment", list);
+}
+
+export function setEncoding(draft: Draft, encoding: string): void {
+  if (encoding) put(draft.section("text"), "encoding", encoding);
+  else if (pairOf(draft.find("text"), "encoding")) draft.remove("text", "encoding");
+}
 
 /** Makes the nth field of the input the column `name`. */
 function readAs(draft: Draft, table: Table, input: Input, index: number, name: string): void {
   const heading = input.fields[index]?.heading ?? "";
-  if (!input.record && !table.listed && heading.toLowerCase() === name.toLowerCase()) return;
+  if (!input.byPosition && !table.listed && heading.toLowerCase() === name.toLowerCase()) return;
   const list = listColumns(draft, table);
   removeFromList(list, table, name);
-  if (!input.record) return void list.items.push(listEntry(heading, name));
-  while (list.items.length < input.fields.length) list.items.push(new Scalar(skipped));
-  list.items[index] = new Scalar(name);
+  if (!input.byPosition) return void list.items.push(listEntry(heading, name));
+  while (list.items.length < input.fields.length) list.items.push(skippedEntry());
+  const entry = list.items[index];
+  if (isMap(entry)) put(entry, "name", name);
+  else list.items[index] = new Scalar(name);
 }
 
 function mapField(draft: Draft, input: Input, index: number, item: Item): void {
   const [table, field] = [tableNamed(input.table), input.fields[index]];
-  if (!table || !field) throw new Error(`No table reads ${input.file}.`);
+  if (!table || !field) throw new Error(`No table reads ${input.source}.`);
   const column = table.columns[field.column ?? -1];
   const loop = loopAround(item);
   const isOuter = loop !== undefined && lineage(itemAt(table.path)?.parent).includes(loop);
@@ -71,30 +120,36 @@ function mapField(draft: Draft, input: Input, index: number, item: Item): void {
     if (item.column !== column.name) draft.set(item.path, "$ref", column.name);
     return;
   }
-  if (loop && loop.loop !== table.name && !(isOuter && item.column && !input.record)) {
+  if (loop && loop.loop !== table.name && !(isOuter && item.column && input.code === undefined)) {
     throw new Error(
       `${item.step} is written for the rows of ${loop.loop}. Drop ${field.heading} inside ${table.path.at(-1)}.`,
     );
   }
-  const taken = input.record ? takenColumnNames() : new Set(table.columns.map(({ name }) => name));
+  const taken = input.byPosition ? takenColumnNames() : new Set(table.columns.map(({ name }) => name));
   const name =
-    item.column ?? column?.name ?? takeName(taken, input.record ? columnWishes(item) : [nameFrom(field.heading)]);
+    item.column ?? column?.name ?? takeName(taken, input.byPosition ? columnWishes(item) : [nameFrom(field.heading)]);
   if (!item.column) draft.set(item.path, "$column", typedName(name, item.type));
   if (!column) readAs(draft, table, input, index, name);
   if (isOuter) addKey(draft, loop, name);
+  else groupBy(draft, item, itemAt(table.path));
+}
+
+function loopNear(draft: Draft, input: Input, item: Item): void {
+  if (input.table) return;
+  const around = lineage(itemAt(item.path));
+  const loop = around.find((outer) => outer.loop ?? outer.repeats) ?? around.at(-1);
+  if (!loop || loop.loop)
+    throw new Error(`First drag the heading ${titleOf(input)} onto the element that repeats for its rows.`);
+  notice.value = {
+    text: `Each row is now one ${loop.step}. To change that, drag the table's heading onto an element.`,
+  };
+  loopOver(draft, input, loop);
 }
 
 /** The first field of an input also makes its loop, on the nearest element that repeats. */
 export async function dropField(input: Input, field: Field, item: Item): Promise<void> {
   if (!item.holdsText) throw new Error(`${item.step} holds other nodes. Drop ${field.heading} on one of those.`);
-  await change((draft) => {
-    if (current(input)?.table) return;
-    const around = lineage(itemAt(item.path));
-    const loop = around.find((outer) => outer.loop ?? outer.repeats) ?? around.at(-1);
-    if (!loop || loop.loop)
-      throw new Error(`First drag the heading ${titleOf(input)} onto the element that repeats for its rows.`);
-    loopOver(draft, input, loop);
-  });
+  if (!input.table) await change((draft) => loopNear(draft, current(input) ?? input, item));
   await change((draft) =>
     mapField(draft, current(input) ?? input, input.fields.indexOf(field), itemAt(item.path) ?? item),
   );

@@ -6,7 +6,7 @@ import type { Table } from "../api";
 import { direction, outline } from "../state";
 import { drop, listOf, pairOf, put, retext, textOf, type Draft } from "./draft";
 
-export const skipped = "_";
+const skipped = "_";
 
 export function tableNamed(name: string | undefined): Table | undefined {
   return outline.value.tables.find((table) => table.name === name);
@@ -31,12 +31,18 @@ export function listColumns(draft: Draft, table: Table): YAMLSeq {
   return list;
 }
 
-export function listEntry(heading: string, name: string): Scalar | YAMLMap {
-  if (heading === name) return new Scalar(name);
-  const entry = Object.assign(new YAMLMap(), { flow: true });
-  put(entry, "name", heading);
-  put(entry, "from", name);
-  return entry;
+export function flowMap(values: Record<string, unknown>): YAMLMap {
+  const map = Object.assign(new YAMLMap(), { flow: true });
+  for (const [key, value] of Object.entries(values)) put(map, key, value);
+  return map;
+}
+
+export const listEntry = (heading: string, name: string): Scalar | YAMLMap =>
+  heading === name ? new Scalar(name) : flowMap({ name: heading, from: name });
+
+/** A field to skip; it has a width in fixed width. */
+export function skippedEntry(width?: number): Scalar | YAMLMap {
+  return width === undefined ? new Scalar(skipped) : flowMap({ name: skipped, width: String(width) });
 }
 
 /** The scalar of an entry that names its column. */
@@ -48,12 +54,8 @@ export const isEntryFor = (entry: unknown, name: string): boolean =>
 
 /** Sets or removes a key of the nth entry. */
 export function setInEntry(list: YAMLSeq, index: number, key: string, value: string): void {
-  let entry = list.items[index];
-  if (!isMap(entry) && value) {
-    const name = entry;
-    list.items[index] = entry = Object.assign(new YAMLMap(), { flow: true });
-    put(entry as YAMLMap, "name", name);
-  }
+  if (!isMap(list.items[index]) && value) list.items[index] = flowMap({ name: list.items[index] });
+  const entry = list.items[index];
   if (value) put(entry as YAMLMap, key, value);
   else drop(entry, key);
 }
@@ -62,12 +64,12 @@ export function addToList(list: YAMLSeq | undefined, name: string): void {
   if (list && !list.items.some((entry) => isEntryFor(entry, name))) list.items.push(new Scalar(name));
 }
 
-/** In a record that is being read, the fields after it keep their places. */
+/** In a file with no header that is being read, the fields after it keep their places. */
 export function removeFromList(list: YAMLSeq, table: Table, name: string): void {
   const index = list.items.findIndex((entry) => isEntryFor(entry, name));
   const entry = list.items[index];
   if (index < 0) return;
-  if (table.record === undefined || direction.value === "flatten") {
+  if (!table.byPosition || direction.value === "flatten") {
     list.items.splice(index, 1);
   } else if (isMap(entry) && pairOf(entry, "width")) {
     put(entry, "name", skipped);

@@ -1,7 +1,7 @@
 import { isMap, isSeq } from "yaml";
 
 import type { Table } from "../api";
-import { isElement, isWithin, lineage, loopAround, nameFrom, takeName, type Item } from "../items";
+import { isAttribute, isElement, isWithin, lineage, loopAround, nameFrom, takeName, walk, type Item } from "../items";
 import { notice, outline, shownTab } from "../state";
 import { columnFor, editKey, forgetColumn, renameUses, takenColumnNames, unsetColumn } from "./columns";
 import { pairOf, retext, textOf, type Draft } from "./draft";
@@ -43,7 +43,7 @@ export function addKey(draft: Draft, loop: Item, name: string): void {
   for (const table of tablesUnder(loop.loop)) {
     const input = outline.value.inputs.find((one) => one.table === table.name);
     const canHoldIt = !input || input.fields.some((field) => field.heading === name);
-    if (table.record === undefined && canHoldIt) addToList(listedColumns(draft, table), name);
+    if (!table.byPosition && canHoldIt) addToList(listedColumns(draft, table), name);
   }
 }
 
@@ -58,22 +58,35 @@ export function toggleKeys(draft: Draft, items: Item[]): void {
   }
 }
 
-/** The item itself, or for one with no text of its own, the values that occur once inside it. */
-function valuesOf(item: Item): Item[] {
-  const inside = (outer: Item): Item[] =>
-    outer.items
-      .filter((inner) => !inner.repeats && !inner.loop && !inner.like)
-      .flatMap((inner) => [...(inner.holdsText ? [inner] : []), ...inside(inner)]);
-  return item.holdsText ? [item] : inside(item);
+/** The values that occur once inside the item: those that the samples have, or else the schema's nearest. */
+function valuesInside(outer: Item): Item[] {
+  return outer.items
+    .filter((inner) => !inner.repeats && !inner.loop && !inner.like)
+    .filter((inner) => inner.count > 0 || inner.line || outer.count === 0)
+    .flatMap((inner) => [
+      ...(inner.holdsText ? [inner] : []),
+      ...(inner.count > 0 || inner.line ? valuesInside(inner) : []),
+    ]);
 }
 
-/** Makes columns, each in the table of the nearest element that repeats, which becomes a loop if it is none. */
-export function addColumns(draft: Draft, items: Item[]): void {
+/** A value stands for itself, with its attributes if it makes rows. Any other element stands for those inside it. */
+function valuesOf(item: Item): Item[] {
+  if (!item.holdsText) return valuesInside(item);
+  return [item, ...(item.repeats && !item.loop ? valuesInside(item).filter(isAttribute) : [])];
+}
+
+/**
+ * Makes columns, each in the table of the nearest element that repeats, which becomes a loop if it is none. Those of
+ * `asLoops` count as repeating, since a sample may have just one of them.
+ */
+export function addColumns(draft: Draft, items: Item[], asLoops: Item[] = []): void {
   const [taken, tables, made] = [takenColumnNames(), takenTableNames(), new Set<Item>()];
   const values = new Set(items.flatMap(valuesOf));
   for (const item of new Set([...items, ...values])) {
     const around = lineage(item);
-    const repeating = around.find((outer) => outer.loop ?? (outer.repeats && !outer.group));
+    const repeating = around.find(
+      (outer) => outer.loop ?? ((outer.repeats ?? asLoops.includes(outer)) && !outer.group),
+    );
     const loop = repeating ?? (tables.size === 0 ? around.at(-1) : undefined);
     if (loop && !loop.loop && !made.has(loop)) {
       makeLoop(draft, loop, takeName(tables, [nameFrom(loop.step)]));
@@ -81,6 +94,16 @@ export function addColumns(draft: Draft, items: Item[]): void {
     }
     if (values.has(item)) columnFor(draft, item, taken);
   }
+}
+
+/** Each item that holds others gets a table of its own. */
+export function addTables(draft: Draft, items: Item[]): void {
+  const isOutermost = (item: Item) => !lineage(item.parent).some((outer) => items.includes(outer));
+  addColumns(
+    draft,
+    items,
+    items.filter((item) => !item.holdsText && isOutermost(item)),
+  );
 }
 
 /** Makes columns for `table`. A value from a loop around it is repeated in each row. */
@@ -113,6 +136,17 @@ export function removeNodes(draft: Draft, items: Item[]): void {
   for (const column of tables.flatMap((table) => table.columns)) if (goes(column.path)) forgetColumn(draft, column);
   for (const table of tables) if (goes(table.path)) draft.remove("tables", table.name);
   for (const item of items) draft.removeNode(item.path);
+  draft.deleted.push(...items.filter((item) => !item.unknown && !item.step.includes("[")).map((item) => item.id));
+}
+
+/** With a mere condition, the item stays in the tree for another. With a new name, what is inside it goes along. */
+export function renameNode(draft: Draft, item: Item, step: string): void {
+  if (step === item.step) return;
+  const isSameName = step.split("[")[0] === item.step.split("[")[0];
+  draft.use(item);
+  for (const inner of isSameName ? [] : walk(item.items)) if (inner.count > 0) draft.use(inner);
+  draft.renameNode(item.path, step);
+  if (!isSameName && !item.unknown) draft.deleted.push(item.id);
 }
 
 export function removeTable(draft: Draft, table: Table, loop: Item | undefined): void {
@@ -142,10 +176,15 @@ export function renameTable(draft: Draft, table: Table, name: string): void {
   shownTab.value = `table ${name}`;
 }
 
-export function setConstant(draft: Draft, item: Item, text: string): void {
-  if (!text) return draft.unset(item.path, "$value");
-  draft.use(item);
-  draft.set(item.path, "$value", text);
+export const valueDirectives = ["$value", "$ref", "$count", "$sum"];
+
+/** `directive` is one of those; with no `text`, the item has none. */
+export function setValue(draft: Draft, item: Item, directive: string, text: string): void {
+  if (text) {
+    draft.use(item);
+    draft.set(item.path, directive, text);
+  }
+  draft.unset(item.path, ...valueDirectives.filter((other) => !text || other !== directive));
 }
 
 /** The paths to all known nodes, for an XPath whose context is `loop`. */

@@ -3,11 +3,13 @@ import { useEffect } from "preact/hooks";
 
 import { call, type Direction } from "../api";
 import { markLines, showLine } from "../editors";
+import { takeFiles, turnTo } from "../refresh";
 import { fileName, save } from "../saving";
 import * as state from "../state";
 import { attempt, direction, editor, isUnsaved, notice, session } from "../state";
 import { Cards } from "./cards";
 import { openDialog } from "./dialog";
+import { Divider } from "./divider";
 import { classes, IconButton, ProblemText } from "./parts";
 import { pickFile } from "./picker";
 import { CommandLine, Results } from "./results";
@@ -17,14 +19,14 @@ import { Wires } from "./wires";
 
 function DirectionButton({ to, label }: { to: Direction; label: string }) {
   return (
-    <button class="plain" aria-pressed={direction.value === to} onClick={() => state.turnTo(to)}>
+    <button class="plain" aria-pressed={direction.value === to} onClick={() => turnTo(to)}>
       {label}
     </button>
   );
 }
 
 function TopBar() {
-  const close = (path: string) => attempt(call("close", { path }).then(({ files }) => state.takeFiles(files)));
+  const close = (path: string) => attempt(call("close", { path }).then(({ files }) => takeFiles(files)));
   return (
     <header class="top">
       <h1>
@@ -94,12 +96,14 @@ export function App() {
   return (
     <>
       <TopBar />
-      <main>
+      <main aria-busy={state.isBusy}>
         <div class={`board ${direction.value}`}>
           {direction.value === "flatten" ? panes : panes.reverse()}
           <Wires />
         </div>
+        <Divider pane="results" label="Height of the preview" share={32} />
         <Results />
+        <Divider pane="mapping" label="Width of the YAML" share={29} />
         <MappingPane />
       </main>
       <CommandLine />

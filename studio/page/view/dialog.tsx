@@ -4,7 +4,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { problemOf, type Problem } from "../api";
 import { expressionEditor } from "../editors";
-import { ProblemText } from "./parts";
+import { busyWith } from "../state";
+import { classes, ProblemText } from "./parts";
 
 export interface FormField {
   key: string;
@@ -15,16 +16,23 @@ export interface FormField {
   options?: readonly (readonly [string, string])[];
   /** What to complete, for an expression. */
   words?: string[];
+  /** Any other control. It hands over the way to read it. */
+  control?: (onRead: (read: () => string) => void) => ComponentChildren;
+  /** By the values of the others. A field that is hidden has no value. */
+  isShown?: (values: Values) => boolean;
 }
+
+type Values = Record<string, string>;
 
 interface Form {
   title: string;
   message?: string;
+  isWide?: boolean;
   fields: FormField[];
   action?: string;
   other?: { label: string; run: () => void };
   /** If it fails, the dialog stays open and shows why. */
-  submit: (values: Record<string, string>) => Promise<void>;
+  submit: (values: Values) => Promise<void>;
 }
 
 export const openDialog = signal<ComponentChildren>(null);
@@ -34,15 +42,16 @@ export function ask(form: Form): void {
   openDialog.value = <FormDialog key={form} form={form} />;
 }
 
-export function Dialog({ title, children }: { title: string; children: ComponentChildren }) {
+export function Dialog({ title, isWide, children }: { title: string; isWide?: boolean; children: ComponentChildren }) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     dialog.current?.showModal();
-    dialog.current?.querySelector("input")?.select();
+    dialog.current?.querySelector<HTMLInputElement>("label:not([hidden]) input")?.select();
   }, []);
   return (
     <dialog
       ref={dialog}
+      class={classes({ wide: isWide })}
       aria-label={title}
       onClose={(event) => event.currentTarget.isConnected && (openDialog.value = null)}
     >
@@ -66,6 +75,7 @@ function Expression({ field, readers }: { field: FormField; readers: Readers }) 
 }
 
 function Control({ field, readers }: { field: FormField; readers: Readers }) {
+  if (field.control) return <>{field.control((read) => readers.set(field.key, read))}</>;
   if (field.words) return <Expression field={field} readers={readers} />;
   const common = {
     "aria-label": field.label,
@@ -88,21 +98,24 @@ function Control({ field, readers }: { field: FormField; readers: Readers }) {
 function FormDialog({ form }: { form: Form }) {
   const [readers] = useState<Readers>(() => new Map());
   const [problem, setProblem] = useState<Problem>();
+  const valuesOf = (fields: FormField[]): Values =>
+    Object.fromEntries(fields.map(({ key, value }) => [key, readers.get(key)?.().trim() ?? value ?? ""]));
+  const shownFields = () => form.fields.filter((field) => field.isShown?.(valuesOf(form.fields)) ?? true);
+  const [shown, setShown] = useState(shownFields);
   const onSubmit = (event: Event) => {
     event.preventDefault();
-    const values = Object.fromEntries([...readers].map(([key, read]) => [key, read().trim()]));
-    form.submit(values).then(closeDialog, (error: unknown) => setProblem(problemOf(error)));
+    void busyWith(form.submit(valuesOf(shown)).then(closeDialog, (error: unknown) => setProblem(problemOf(error))));
   };
   const onOther = () => {
     form.other?.run();
     closeDialog();
   };
   return (
-    <Dialog title={form.title}>
-      <form onSubmit={onSubmit}>
+    <Dialog title={form.title} isWide={form.isWide}>
+      <form onSubmit={onSubmit} onChange={() => setShown(shownFields())}>
         {form.message && <p>{form.message}</p>}
         {form.fields.map((field) => (
-          <label>
+          <label hidden={!shown.includes(field)}>
             <span>{field.label}</span>
             <Control field={field} readers={readers} />
             {field.help && <small>{field.help}</small>}

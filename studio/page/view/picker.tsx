@@ -1,7 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 
 import { call, problemOf, type Folder, type Problem } from "../api";
-import { takeFiles } from "../state";
+import { takeFiles } from "../refresh";
+import { busyWith } from "../state";
 import { closeDialog, Dialog, openDialog } from "./dialog";
 import { Icon, moveFocus, ProblemText } from "./parts";
 
@@ -16,9 +17,11 @@ function Picker() {
   const fail = (error: unknown) => setProblem(problemOf(error));
   const browse = (path: string) => void call("browse", { folder: path }).then(setFolder, fail);
   const open = (path: string) =>
-    void call("open", { path })
-      .then(({ files }) => takeFiles(files))
-      .then(closeDialog, fail);
+    void busyWith(
+      call("open", { path })
+        .then(({ files }) => takeFiles(files))
+        .then(closeDialog, fail),
+    );
   useEffect(() => browse(""), []);
   useEffect(() => document.querySelector<HTMLElement>(".picker button")?.focus(), [folder]);
   const entries = (folder?.entries ?? []).filter(({ name }) => !/\.ya?ml$/i.test(name));

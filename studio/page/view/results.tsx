@@ -1,9 +1,11 @@
 import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
 
-import type { Preview } from "../api";
+import type { Preview, Query } from "../api";
+import { refreshPreview } from "../refresh";
 import { fileName } from "../saving";
 import * as state from "../state";
-import { direction, preview, previewProblem, readsAll, refreshPreview, rowLimit, session, shownTab } from "../state";
+import { direction, preview, previewProblem, readsAll, rowLimit, session, shownTab } from "../state";
 import { Diagram } from "./diagram";
 import { Grid } from "./grid";
 import { classes, Empty, IconButton, ProblemText } from "./parts";
@@ -18,17 +20,41 @@ interface Tab {
   content: ComponentChildren;
 }
 
-function waitingTab(): Tab {
-  const kind = direction.value === "flatten" ? "sample" : "table";
-  const advice = session.value.files.some((file) => file.kind === kind)
-    ? `Make a column, and ${kind === "sample" ? "its rows show" : "the XML shows"} here at once.`
-    : `Open ${kind === "sample" ? "an XML sample" : "a table"} to see what the mapping makes of it.`;
-  return {
-    id: "preview",
-    label: "Preview",
-    isResult: true,
-    content: <Empty title="Nothing to show yet">{advice}</Empty>,
+function Queries({ queries }: { queries: Query[] }) {
+  const allow = () => {
+    state.allowedQueries.value = [...state.allowedQueries.value, ...queries.map(({ key }) => key)];
+    refreshPreview();
   };
+  return (
+    <Empty title="The preview needs a database">
+      {queries.map(({ database, query }) => (
+        <span class="query">
+          <code>{database}</code>
+          <code>{query}</code>
+        </span>
+      ))}
+      <button class="primary" onClick={allow}>
+        Connect and run
+      </button>
+    </Empty>
+  );
+}
+
+function advice(): string {
+  if (direction.value === "flatten")
+    return state.hasOpen("sample")
+      ? "Make a column, and its rows show here at once."
+      : "Open an XML sample to see its rows.";
+  return state.hasOpen("table")
+    ? "Drag a column onto the tree, and the XML shows here at once."
+    : "Open a table to see its XML.";
+}
+
+function emptyTab(): Tab {
+  const queries = state.waitingQueries.value;
+  const content =
+    queries.length > 0 ? <Queries queries={queries} /> : <Empty title="Nothing to show yet">{advice()}</Empty>;
+  return { id: "preview", label: "Preview", isResult: true, content };
 }
 
 function resultTabs(result: Preview): Tab[] {
@@ -68,9 +94,9 @@ function allTabs(): Tab[] {
       ))}
     </ul>
   );
-  const files = session.value.files.filter((file) => file.kind !== "schema");
+  const files = session.value.files.filter((file) => file.kind !== "schema" && file.isText);
   return [
-    ...(results.length > 0 ? results : [waitingTab()]),
+    ...(results.length > 0 ? results : [emptyTab()]),
     ...(notes.length > 0
       ? [{ id: "notes", label: "Notes", badges: [{ text: String(notes.length) }], content: noteList }]
       : []),
@@ -86,11 +112,11 @@ function allTabs(): Tab[] {
 function Limits() {
   const onRows = (rows: string) => {
     rowLimit.value = Number(rows);
-    void refreshPreview();
+    refreshPreview();
   };
   const onReadsAll = () => {
     readsAll.value = !readsAll.value;
-    void refreshPreview();
+    refreshPreview();
   };
   return (
     <>
@@ -108,28 +134,41 @@ function Limits() {
   );
 }
 
+function TabRow({ tabs, shown }: { tabs: Tab[]; shown?: Tab }) {
+  return (
+    <div onWheel={(event) => (event.currentTarget.scrollLeft += event.deltaY)}>
+      {tabs.map((tab) => (
+        <button
+          key={tab.id}
+          role="tab"
+          class="plain"
+          aria-selected={tab === shown}
+          onClick={() => (shownTab.value = tab.id)}
+        >
+          {tab.label}
+          {tab.badges?.map(({ text, isBad }) => (
+            <span class={classes({ badge: true, bad: isBad, good: text === "Valid" })}>{text}</span>
+          ))}
+        </button>
+      ))}
+    </div>
+  );
+}
+
 export function Results() {
   const tabs = allTabs();
   const shown = tabs.find((tab) => tab.id === shownTab.value) ?? tabs[0];
   const problem = shown?.isResult ? previewProblem.value : undefined;
+  useEffect(
+    () => document.querySelector("[role=tab][aria-selected=true]")?.scrollIntoView({ block: "nearest" }),
+    [shown?.id],
+  );
   return (
-    <section class="pane results" aria-busy={state.isPreviewing.value}>
+    <section class="pane results" aria-busy={state.isPreviewing}>
       <header>
         <div role="tablist">
-          {tabs.map((tab) => (
-            <button
-              key={tab.id}
-              role="tab"
-              class={classes({ plain: true, result: tab.isResult })}
-              aria-selected={tab === shown}
-              onClick={() => (shownTab.value = tab.id)}
-            >
-              {tab.label}
-              {tab.badges?.map(({ text, isBad }) => (
-                <span class={classes({ badge: true, bad: isBad, good: text === "Valid" })}>{text}</span>
-              ))}
-            </button>
-          ))}
+          <TabRow tabs={tabs.filter((tab) => tab.isResult)} shown={shown} />
+          <TabRow tabs={tabs.filter((tab) => !tab.isResult)} shown={shown} />
         </div>
         <Limits />
       </header>

@@ -1,27 +1,32 @@
 import { useEffect } from "preact/hooks";
 
-import { askNewNodes } from "../forms";
+import { change } from "../change";
+import { deletedIds, setDeleted } from "../deleted";
+import { dropField, loopOver } from "../edit/inputs";
+import { askNewNodes } from "../forms/nodes";
 import { isAttribute, type Item } from "../items";
-import { direction, outline, refreshOutline, search, selectedIds, selection, session } from "../state";
-import { classes, dragSource, dropTarget, Empty, Icon, IconButton, ProblemText } from "./parts";
-import { pickFile } from "./picker";
+import { refreshOutline } from "../refresh";
 import {
-  cursor,
-  fold,
-  isMatch,
-  isOpen,
-  nodeCommands,
-  onTreeKey,
-  receiver,
-  rows,
-  select,
-  selectedInOrder,
-} from "./tree_state";
+  direction,
+  editor,
+  hasOpen,
+  outline,
+  outlineProblem,
+  search,
+  selectedIds,
+  selection,
+  wholeSchema,
+  type Dragged,
+} from "../state";
+import { classes, counted, dragSource, dropTarget, Empty, Icon, IconButton, ProblemText } from "./parts";
+import { pickFile } from "./picker";
+import { nodeCommands } from "./tree_commands";
+import { cursor, fold, isMatch, isOpen, navigate, rows, select, selectedInOrder } from "./tree_state";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 function Marks({ item }: { item: Item }) {
-  const hasSource = session.value.files.some((file) => file.kind !== "table");
+  const hasSource = hasOpen("sample") || hasOpen("schema");
   return (
     <>
       {item.required && (
@@ -45,6 +50,24 @@ function Marks({ item }: { item: Item }) {
       )}
     </>
   );
+}
+
+function detailOf({ constant, column, example, type }: Item): string | undefined {
+  if (direction.value === "build" && column) return `← ${column}`;
+  return direction.value === "build" && constant ? `= ${constant}` : (example ?? type);
+}
+
+function receiver(item: Item, what: Dragged): (() => Promise<void>) | undefined {
+  if (what.kind === "field") return () => dropField(what.input, what.field, item);
+  if (what.kind === "input") return () => change((draft) => loopOver(draft, what.input, item));
+  return undefined;
+}
+
+function onTreeKey(event: KeyboardEvent): void {
+  const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
+  const command = nodeCommands.value.find(({ key }) => isPlain && key.toLowerCase() === event.key.toLowerCase());
+  command?.run?.();
+  if (command || (cursor.value && navigate(event, cursor.value))) event.preventDefault();
 }
 
 function Row({ item }: { item: Item }) {
@@ -71,6 +94,7 @@ function Row({ item }: { item: Item }) {
         node: true,
         cursor: item === cursor.value,
         mapped: item.column ?? item.constant,
+        absent: item.count === 0 && !item.line && direction.value === "flatten" && hasOpen("sample"),
         match: isMatch(item),
       })}
       style={{ "--level": item.path.length - 1 }}
@@ -84,7 +108,7 @@ function Row({ item }: { item: Item }) {
       <span class={isAttribute(item) ? "step attribute" : "step"}>{item.step}</span>
       <Marks item={item} />
       <span class="example" title={item.example}>
-        {item.constant !== undefined ? `= ${item.constant}` : (item.example ?? item.type)}
+        {detailOf(item)}
       </span>
       {item.count > 0 && (
         <span class="count" title={`Occurs ${item.count.toLocaleString("en")} times`}>
@@ -98,14 +122,13 @@ function Row({ item }: { item: Item }) {
 function Toolbar() {
   return (
     <div class="toolbar" role="toolbar" aria-label="Selected nodes">
-      {nodeCommands.value.map(({ label, key, help, run, isOn }) => {
+      {nodeCommands.value.map(({ label, icon, key, help, run, isOn }) => {
         const common = {
           title: `${help} (${key.length === 1 ? key.toUpperCase() : key})`,
           disabled: !run,
           onClick: run,
         };
-        if (label === "Rename" || label === "Delete")
-          return <IconButton icon={label === "Rename" ? "edit" : "trash"} label={label} {...common} />;
+        if (icon) return <IconButton icon={icon} label={label} {...common} />;
         return (
           <button class="plain" aria-pressed={isOn} {...common}>
             {label}
@@ -119,7 +142,9 @@ function Toolbar() {
 function NoTree() {
   if (search.value)
     return <Empty title="Nothing found">No element or attribute has “{search.value}” in its name.</Empty>;
-  if (!outline.value.scan.done) return <Empty title="Reading the sample…">{null}</Empty>;
+  if (outlineProblem.value)
+    return <Empty title="No tree yet">It shows once the mistake under the YAML is corrected.</Empty>;
+  if (!outline.value.scan.done) return <Empty title="Reading…">{null}</Empty>;
   return (
     <Empty title="No tree yet">
       <span>It comes from an XML sample, an XSD or a DTD.</span>
@@ -130,6 +155,18 @@ function NoTree() {
         <button onClick={() => askNewNodes(undefined, "element")}>Start from a root element</button>
       </span>
     </Empty>
+  );
+}
+
+function WholeSchema() {
+  const toggle = () => {
+    wholeSchema.value = !wholeSchema.value;
+    void refreshOutline();
+  };
+  return (
+    <label title="Also show what the schema allows and the samples lack">
+      <input type="checkbox" checked={wholeSchema.value} onChange={toggle} /> Whole schema
+    </label>
   );
 }
 
@@ -152,7 +189,8 @@ export function Tree() {
     <section class="pane tree-pane">
       <header>
         <h2>{direction.value === "flatten" ? "Source XML" : "Target XML"}</h2>
-        {!scan.done && <small role="status">reading, {Math.floor(scan.progress * 100)}%</small>}
+        {!scan.done && scan.progress > 0 && <small role="status">reading, {Math.floor(scan.progress * 100)}%</small>}
+        {outline.value.hasSampleAndSchema && <WholeSchema />}
         <input
           type="search"
           placeholder="Search"
@@ -179,6 +217,11 @@ export function Tree() {
             <Row key={item.id} item={item} />
           ))}
         </div>
+      )}
+      {deletedIds.value.length > 0 && (
+        <button class="plain restore" onClick={() => editor.dispatch({ effects: setDeleted.of([]) })}>
+          Bring back {counted(deletedIds.value.length, "deleted node")}
+        </button>
       )}
     </section>
   );

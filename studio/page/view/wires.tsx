@@ -9,6 +9,8 @@ interface Wire {
   isLoop: boolean;
   /** An end is scrolled out of sight, or inside a closed element. */
   isCut: boolean;
+  /** It would lead off the pane, and many such only hide the others. */
+  isAstray: boolean;
 }
 
 /** The row of the node, or of the nearest element around it that has one. */
@@ -44,6 +46,7 @@ function measure(board: Element): Wire[] {
         node,
         curve,
         isLoop: column.tagName === "HEADER",
+        isAstray: from.isHidden || to.isHidden,
         isCut: from.isHidden || to.isHidden || row !== rows.get(node),
       },
     ];
@@ -72,7 +75,7 @@ export function Wires() {
   const isSelected = (wire: Wire) => selectedIds.value.includes(wire.node);
   return (
     <svg class="wires" ref={svg} aria-hidden="true">
-      {[...wires.filter((wire) => !isSelected(wire)), ...wires.filter(isSelected)].map((wire) => (
+      {[...wires.filter((wire) => !isSelected(wire) && !wire.isAstray), ...wires.filter(isSelected)].map((wire) => (
         <path d={wire.curve} class={classes({ loop: wire.isLoop, cut: wire.isCut, selected: isSelected(wire) })} />
       ))}
     </svg>

@@ -1,0 +1,63 @@
+// Changes by mouse and keyboard, which the engine must accept before they are made.
+
+import { batch } from "@preact/signals";
+
+import { call } from "./api";
+import { deletedIds, setDeleted } from "./deleted";
+import { Draft } from "./edit/draft";
+import { replaceText } from "./editors";
+import type { Item } from "./items";
+import { fetchOutline, isOutlined, refreshOutline, showOutline } from "./refresh";
+import { busyWith, editor, itemAt, outline, session, unfolded, yaml } from "./state";
+
+export const draftOfMapping = (): Draft =>
+  new Draft(yaml.value, outline.value.steps, (path) => !!itemAt(path)?.unknown);
+
+async function applyChange(edit: (draft: Draft) => void): Promise<void> {
+  const before = yaml.value;
+  if (!isOutlined(before)) {
+    const mistake = new Error("The YAML has a mistake. Correct it or undo it first.");
+    showOutline(before, await fetchOutline(before).catch(() => Promise.reject(mistake)));
+  }
+  const draft = draftOfMapping();
+  edit(draft);
+  draft.nameSchemas(session.value.files.filter((file) => file.kind === "schema").map((file) => file.fromMapping));
+  const after = draft.text();
+  const answer = await fetchOutline(after);
+  if (yaml.value !== before) throw new Error("The YAML changed meanwhile. Try again.");
+  const effects = draft.deleted.length > 0 ? setDeleted.of([...deletedIds.value, ...draft.deleted]) : undefined;
+  batch(() => {
+    showOutline(after, answer);
+    if (after !== before || effects) replaceText(editor, after, { effects });
+  });
+}
+
+let lastChange = Promise.resolve();
+
+/** Edits the mapping, one change after another. One that the engine refuses is not made, and throws its reason. */
+export function change(edit: (draft: Draft) => void): Promise<void> {
+  const result = busyWith(lastChange.then(() => applyChange(edit)));
+  lastChange = result.catch(() => undefined);
+  return result;
+}
+
+/** For an edit that looks into the items, whose insides may have to be fetched first. */
+export async function changeInside(items: Item[], edit: (draft: Draft, items: Item[]) => void): Promise<void> {
+  const closed = items.filter((item) => item.unloaded && !item.holdsText);
+  if (closed.length > 0) {
+    unfolded.value = new Map([...unfolded.value, ...closed.map(({ id }) => [id, true] as const)]);
+    await refreshOutline();
+  }
+  await change((draft) =>
+    edit(
+      draft,
+      items.map((item) => itemAt(item.path) ?? item),
+    ),
+  );
+}
+
+export const changesMade = (): Promise<void> => lastChange;
+
+export async function inferMapping(): Promise<void> {
+  replaceText(editor, (await call("infer", {})).yaml, { staysPut: true });
+}
