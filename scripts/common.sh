@@ -37,6 +37,14 @@ compile() {
     { grep --line-buffered -v -e '^ninja: \(Entering\|no work\)' -e 'Re-checking globbed' || true; } >&2
 }
 
+# compile_sanitized TARGET…: one tree serves the unit tests and the fuzzers, both under ASan and UBSan.
+compile_sanitized() {
+  install_packages build test sanitize
+  configure build-sanitized -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O1 \
+    -DXMLMAP_TESTS=ON -DXMLMAP_STUDIO=OFF -DXMLMAP_SANITIZE="address;undefined;fuzzer-no-link"
+  compile build-sanitized "$@"
+}
+
 conda_tool() { command -v micromamba || command -v conda || true; }
 
 # in_conda COMMAND…: runs it in the environment that install_wheel made.

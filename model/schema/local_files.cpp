@@ -14,6 +14,7 @@ namespace {
 constexpr std::uintmax_t largest_schema_file = std::uintmax_t{256} << 20;
 
 thread_local LocalFiles* current_local_files = nullptr;
+std::string confining_folder;  // ends in a slash, unless it is empty
 
 bool is_file(const std::filesystem::path& path) {
   std::error_code ignored;
@@ -109,8 +110,15 @@ void LocalFiles::throw_any_error(const std::string& file, const std::string& hin
               first_error_->hint().empty() ? hint : first_error_->hint());
 }
 
+void confine_schemas_to(const std::filesystem::path& folder) {
+  confining_folder = std::filesystem::canonical(folder) / "";
+}
+
 std::string read_schema_file(const std::filesystem::path& file) {
   std::error_code fault;
+  if (!confining_folder.empty() && !std::filesystem::canonical(file, fault).string().starts_with(confining_folder)) {
+    throw Error(ErrorCode::mapping, {file}, "the schema is not in " + confining_folder);
+  }
   const std::uintmax_t size = std::filesystem::file_size(file, fault);
   if (fault) throw Error(ErrorCode::mapping, {file}, "cannot read the schema: " + fault.message());
   if (size > largest_schema_file) throw Error(ErrorCode::mapping, {file}, "a schema file can have 256 MB at most");

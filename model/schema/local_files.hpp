@@ -41,6 +41,9 @@ class LocalFiles {
 /// Throws a mapping error if it cannot be read.
 [[nodiscard]] std::string read_schema_file(const std::filesystem::path& file);
 
+/// For the rest of the process, `read_schema_file` refuses all outside `folder`. Call it before threads start.
+void confine_schemas_to(const std::filesystem::path& folder);
+
 /// A path as libxml2 wants it for resolving others against it.
 [[nodiscard]] std::string url_of(const std::filesystem::path& file);
 

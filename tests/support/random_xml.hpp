@@ -2,6 +2,7 @@
 
 #include <random>
 #include <string>
+#include <vector>
 
 namespace xmlmap::test {
 
@@ -11,5 +12,8 @@ namespace xmlmap::test {
 
 /// With a few bytes changed, inserted or removed, so that it is most likely malformed.
 [[nodiscard]] std::string mutated(std::string document, std::mt19937& random);
+
+/// Between them these use every way in which a row can depend on another part of the document.
+[[nodiscard]] std::vector<std::string> mappings_for_random_documents();
 
 }  // namespace xmlmap::test

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "io/encoding.hpp"
+#include "tests/support/event_log.hpp"
 #include "tests/support/random_xml.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -11,24 +12,8 @@ BOOST_AUTO_TEST_SUITE(xml_reader)
 using namespace xmlmap;
 using test::contains;
 
-/// Writes events as `(name{uri} attribute=value|text)`.
-struct EventLog final : XmlHandler {
-  void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& /*position*/) override {
-    events += '(' + name_of(tag);
-    for (const auto& [name, value] : attributes) events += fmt::format(" {}={}", name_of(*name), value);
-    events += '|';
-  }
-  void text(std::string_view piece) override { events += piece; }
-  void end(const Tag& /*tag*/, const XmlPosition& /*position*/) override { events += ')'; }
-  static std::string name_of(const XmlName& name) {
-    return name.local + (name.uri.empty() ? "" : '{' + name.uri + '}');
-  }
-
-  std::string events;
-};
-
 std::string events_of(const std::string& document, const XmlOptions& options = {}) {
-  EventLog log;
+  test::EventLog log;
   read_xml(std::make_unique<MemorySource>(document), "in.xml", log, options);
   return log.events;
 }

@@ -9,33 +9,7 @@
 BOOST_AUTO_TEST_SUITE(flatten_agreement)
 using namespace xmlmap;
 
-// Between them these use every way in which a row can depend on another part of the document.
-const std::vector<std::string> mappings = {
-    "tree: {d/r: {$loop: r, '@k': k, a: {$column: a, $many: last}, b: {$loop: b, $column: v, $position: at}}}",
-    "tree: {d: {'@t': t, a: late, r: {$loop: r, $position: at, $column: v}, g: {$loop: g, $position: at}}}",
-    "tree: {d/g: {$group: true, a: {$column: a, $many: join}, r: {$loop: r, $keep-parent: true, '@k': k}}}",
-    R"(tree: {d/g: {$loop: g, $key: a, a: {$column: a, $many: first},
-  r: {$loop: r, $position: at, b: {$loop: b, $keep-parent: true}}}})",
-    "tree: {//r: {$loop: r, '@k': k, //b: {$column: b, $many: join}}}",
-    "tree: {//g//r//b: {$loop: b, $column: v}}",
-    "tree: {d/r|g: {$loop: n, $name: name, '@k': k, r: {$like: n}}}",
-    R"(tree:
-  d/g[r/a='1']: {$loop: g, r: {$loop: r, 'b[2]': b, "b[@k='1'][1]": c}}
-  d/r[b='2'][2]/@k: k)",
-    "tree: {d/g: {$loop: g, $sequence s: {a: a, $choice c: {r/@k: k, b: b}}}}",
-    "tree: {d: {$sequence s: {g/@k: k, r: {$loop: r, '@k': rk}}}}",
-    R"(namespaces: {p: 'urn:p'}
-tree: {d/r: {$loop: r, text(): own, 'p:a': {$column: a xml, $many: first}, $any: rest}})",
-    R"(tree: {d/g: {$loop: g, $whole: true,
-  r: {$loop: r, '@k': k integer, b: {$column: b, $required: true, $many: first}}}})",
-    "tree: {d/g: {$loop: g, a: a integer, r: {$loop: r, b: b}}}",
-    R"(tree:
-  d/g: {$loop: g, 'r[count(b) > 1]': {$loop: r, $xpath: {n integer: count(*), up: ../@k, top: /d/a}}})",
-    R"(tree:
-  d/g/r[last()]: {$loop: r, $xpath: {before: 'preceding-sibling::r[1]/@k'}})",
-    R"(tree: {d/g: {$loop: g, '@k': k, r: {$loop: r, '@k': rk}, b: {$loop: b, $column: v}}}
-tables: {g: {flatten: {where: "k <> '1'", compute: {up: upper(k)}}}, r: {columns: [up, rk]}, x: {loop: [r, b]}})",
-};
+const std::vector<std::string> mappings = test::mappings_for_random_documents();
 
 /// Tables and rejects, or the kind of failure.
 std::string outcome_of(const std::string& mapping, const std::vector<std::string>& documents,

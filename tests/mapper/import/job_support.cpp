@@ -2,6 +2,8 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include <cstdlib>
+
 #include "mapper/import/words.hpp"
 
 namespace xmlmap::test::talend {
@@ -80,6 +82,11 @@ Scratch::Outcome JobFolder::import(const std::string& parts) const {
       tag("context", {{"name", "Default"}}, tag("contextParameter", {{"name", "folder"}, {"value", "here"}}));
   write("depot_0.1.item",
         tag("t:ProcessType", {{"xmlns:t", "urn:talend"}, {"defaultContext", "Default"}}, context + parts));
+  // They are the seeds of scripts/fuzz.
+  if (const char* folder = std::getenv("XMLMAP_KEEP_JOBS")) {
+    static int kept = 0;
+    std::filesystem::copy(path("depot_0.1.item"), std::filesystem::path(folder) / (std::to_string(++kept) + ".item"));
+  }
   return run("xmlmap import depot_0.1.item -o job");
 }
 

@@ -1,0 +1,73 @@
+// A document gives the same verdict, events and rows through the scanner, in pieces of any size, as through libxml2.
+
+#include <fmt/core.h>
+
+#include "fuzz/in_memory.hpp"
+#include "fuzz/samples.hpp"
+#include "io/xml/reader.hpp"
+#include "model/load/load.hpp"
+#include "tests/support/event_log.hpp"
+#include "tests/support/random_xml.hpp"
+
+namespace xmlmap::fuzz {
+namespace {
+
+/// Nothing if the document is refused. The two may meet a fault and a limit in either order, so that is one verdict.
+std::optional<std::string> events_of(std::string_view document, const XmlOptions& options, bool& is_past_limit) {
+  test::EventLog log;
+  const auto refusal = refusal_of([&] { read_xml(std::make_unique<MemorySource>(document), "in.xml", log, options); });
+  is_past_limit |= refusal && refusal->code() == ErrorCode::limit;
+  return refusal ? std::nullopt : std::optional(std::move(log.events));
+}
+
+std::string rows_of(const Mapping& mapping, std::string_view document, const FlattenOptions& options) {
+  std::string rows;
+  const auto refusal = refusal_of([&] {
+    for (const auto& [name, text] : flattened(mapping, document, options)) rows += fmt::format("{}:\n{}", name, text);
+  });
+  return refusal ? "refused" : rows;
+}
+
+void compare_rows(std::string_view document, std::mt19937& random) {
+  static const std::vector<Mapping> mappings = [] {
+    std::vector<Mapping> all;
+    for (const std::string& yaml : test::mappings_for_random_documents()) all.push_back(parse_mapping(yaml));
+    return all;
+  }();
+  const Mapping& mapping = mappings[random() % mappings.size()];
+  FlattenOptions options;
+  options.use_libxml2 = true;
+  const std::string expected = rows_of(mapping, document, options);
+  options.use_libxml2 = false;
+  options.threads = settings().threads;
+  options.piece_bytes = 1 + random() % 300;
+  expect_same(rows_of(mapping, document, options), expected,
+              fmt::format("rows in pieces of {} with\n{}", options.piece_bytes, mapping.yaml));
+}
+
+void compare_parsers(std::string_view document) {
+  std::mt19937 random(std::hash<std::string_view>()(document));
+  bool is_past_limit = false;
+  const auto expected = events_of(document, {.limits = small_limits, .use_libxml2 = true}, is_past_limit);
+  for (const std::size_t piece_bytes : {document.size() + 1, std::size_t{1} << random() % 8}) {
+    const auto found = events_of(document, {.limits = small_limits, .piece_bytes = piece_bytes}, is_past_limit);
+    // The two count entities and lengths a little differently.
+    if (is_past_limit) return;
+    expect_same(found.value_or("refused"), expected.value_or("refused"),
+                fmt::format("events in pieces of {}", piece_bytes));
+  }
+  // Flattening takes far longer, and scouts meet faults in their own way, so some refused documents get it too.
+  if (expected || random() % 32 == 0) compare_rows(document, random);
+}
+
+Texts document_seeds() {
+  Texts seeds = contents_in("mappings", ".xml") + literals_in("tests/io/xml", "<");
+  std::mt19937 random(1);
+  for (int records = 0; records < 40; ++records) seeds.push_back(test::random_document(random, records % 5));
+  return seeds;
+}
+
+const Listed scanner_target({"scanner", compare_parsers, document_seeds, "io/xml"});
+
+}  // namespace
+}  // namespace xmlmap::fuzz
