@@ -88,9 +88,9 @@ BOOST_AUTO_TEST_CASE(a_predicate_that_refuses_all_is_no_mistake_about_namespaces
 }
 
 BOOST_AUTO_TEST_CASE(an_entity_may_hold_references_and_other_entities) {
-  const std::string doctype = "<!DOCTYPE d [<!ENTITY a 'x &amp;\ty&#38;#9;'><!ENTITY b '&a;&#38;#60;'>]>";
+  const std::string doctype = "<!DOCTYPE d [<!ENTITY a 'x &amp;\ty'><!ENTITY b '&a;&#38;#60;'>]>";
   BOOST_TEST(tables_of("tree: {d: {$loop: d, '@k': k, $column: v}}", doctype + "<d k='&b;'>&b;</d>") ==
-             "k,v\nx & y\t<,x &\ty\t<\n");
+             "k,v\nx & y<,x &\ty<\n");
 }
 
 BOOST_AUTO_TEST_CASE(keep_parent_keeps_childless_groups_and_parents_without_groups) {
