@@ -1,10 +1,10 @@
 #include "io/tables/cell_reader.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "io/text/text.hpp"
+#include "model/strings.hpp"
 
 namespace xmlmap {
 
@@ -30,6 +30,10 @@ void CellReader::read_otherwise(RowBatch& batch, std::size_t row, std::size_t co
   Cell& cell = rows.cells[row * rows.width + column];
   const Cell found = cell;
   const Type& type = layout_.columns[column].type;
+  if (found.text() == layout_.text.null_text) {
+    cell = {};
+    return;
+  }
   if (type.is_temporal()) {
     if ((writer == Writer::program ? stated_ : plain_)[column].read(cell, batch.arena)) return;
   } else if (writer == Writer::program && type.is_number()) {
@@ -65,18 +69,15 @@ Cell without_exponent(Cell number, Arena& arena) {
   const std::size_t letter = text.find_first_of("eE");
   if (letter == std::string_view::npos) return number;
   const std::string_view power = text.substr(letter + (text.substr(letter + 1).starts_with('+') ? 2 : 1));
-  int exponent = 0;
-  const auto [stop, fault] = std::from_chars(power.begin(), power.end(), exponent);
-  if (stop != power.end() || fault != std::errc{} || exponent < -largest_exponent || exponent > largest_exponent) {
-    return number;
-  }
+  const std::optional<int> exponent = whole_number<int>(power);
+  if (!exponent || *exponent < -largest_exponent || *exponent > largest_exponent) return number;
 
   const std::size_t first = text.starts_with('-') ? 1 : 0;
   std::string digits(text.substr(first, letter - first));
   const std::size_t point = std::min(digits.find('.'), digits.size());
   digits.erase(point, 1);
   if (digits.empty() || digits.find_first_not_of("0123456789") != std::string::npos) return number;
-  const std::ptrdiff_t whole = static_cast<std::ptrdiff_t>(point) + exponent;
+  const std::ptrdiff_t whole = static_cast<std::ptrdiff_t>(point) + *exponent;
   if (whole <= 0) {
     digits.insert(0, "0." + std::string(-whole, '0'));
   } else if (whole < std::ssize(digits)) {

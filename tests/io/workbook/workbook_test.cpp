@@ -165,6 +165,11 @@ BOOST_FIXTURE_TEST_CASE(shared_strings_past_what_memory_holds_are_still_found, S
   BOOST_TEST(!strings.get(59, text));
 }
 
+BOOST_FIXTURE_TEST_CASE(the_null_text_in_a_typed_column_is_null, Workbook) {
+  const std::string book = with_cells({R"(t="str"><v>N/A</v>)"});
+  BOOST_TEST(read_table(book, "a integer", "text: {null-text: N/A}").shown == "~\n");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace xmlmap::test
