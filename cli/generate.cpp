@@ -1,3 +1,4 @@
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,17 +8,13 @@
 namespace xmlmap::cli {
 namespace {
 
+using boost::replace_all_copy;
 using Commands = std::vector<const CLI::App*>;
 
-std::string replaced(std::string text, std::string_view part, std::string_view by) {
-  for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + by.size())) {
-    text.replace(at, part.size(), by);
-  }
-  return text;
+std::string roff(const std::string& text) {
+  return "\\&" + replace_all_copy(replace_all_copy(text, "\\", "\\e"), "-", "\\-");
 }
-
-std::string roff(const std::string& text) { return "\\&" + replaced(replaced(text, "\\", "\\e"), "-", "\\-"); }
-std::string shell_word(const std::string& text) { return "'" + replaced(text, "'", "'\\''") + "'"; }
+std::string shell_word(const std::string& text) { return "'" + replace_all_copy(text, "'", "'\\''") + "'"; }
 
 std::vector<std::string> flags_of(const CLI::Option& option) {
   std::vector<std::string> flags;
@@ -38,7 +35,7 @@ std::string man_section(const CLI::App& command) {
     section += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(name),
                            roff(value.substr(value.starts_with(':') ? 1 : 0)), roff(option->get_description()));
   }
-  return section + fmt::format(".PP\n.nf\n{}\n.fi\n", replaced(roff(command.get_footer()), "'", "\\(aq"));
+  return section + fmt::format(".PP\n.nf\n{}\n.fi\n", replace_all_copy(roff(command.get_footer()), "'", "\\(aq"));
 }
 
 std::string man_page(const CLI::App& program, const Commands& all) {
@@ -87,7 +84,7 @@ std::string zsh_completion(const CLI::App& /*program*/, const Commands& all) {
     names += "\n    " + shell_word(command->get_name() + ':' + command->get_description());
     cases += fmt::format("  {}) _arguments", command->get_name());
     for (const CLI::Option* option : command->get_options()) {
-      const std::string meaning = replaced(replaced(option->get_description(), "]", "\\]"), ":", "\\:");
+      const std::string meaning = replace_all_copy(replace_all_copy(option->get_description(), "]", "\\]"), ":", "\\:");
       for (const std::string& flag : flags_of(*option)) {
         cases += " \\\n    " +
                  shell_word(fmt::format("*{}[{}]{}", flag, meaning, takes_value(*option) ? ":value:_files" : ""));

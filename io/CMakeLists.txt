@@ -1,3 +1,4 @@
+find_package(Boost REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(hwy REQUIRED)
 find_package(Iconv REQUIRED)
@@ -8,7 +9,7 @@ add_library(xmlmap_io STATIC)
 xmlmap_add_sources(xmlmap_io)
 target_link_libraries(xmlmap_io
   PUBLIC xmlmap_model LibXml2::LibXml2 Threads::Threads
-  PRIVATE Iconv::Iconv simdjson::simdjson PkgConfig::utf8proc ${CMAKE_DL_LIBS})
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> Iconv::Iconv simdjson::simdjson PkgConfig::utf8proc ${CMAKE_DL_LIBS})
 
 if(hwy_VERSION VERSION_EQUAL 1.0.3 AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # See highway_targets.cpp.

@@ -14,6 +14,7 @@ namespace xmlmap {
 
 struct BuildOptions : RunOptions {
   std::optional<std::uint64_t> split;  ///< the most outermost rows or groups in one document
+  std::string root;                    ///< which to write, if the tree has several
   bool validate = true;                ///< against the mapping's schema, if it has one
 
   bool append = false;  ///< merge the rows into the document that the output names

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
-#include <sstream>
 #include <vector>
 
 #include "model/load/keys.hpp"
@@ -33,125 +33,93 @@ constexpr auto section_names = std::to_array<SectionName>({
     {Section::embedded, "embedded", "In `embedded`"},
 });
 
-std::string json_text(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\') quoted += '\\';
-    quoted += letter;
+using Json = nlohmann::ordered_json;
+
+Json reference_to(std::string_view id) { return {{"$ref", fmt::format("#/definitions/{}", id)}}; }
+Json all_of(std::string_view id) { return {{"allOf", Json::array({reference_to(id)})}}; }
+Json scalar_or(std::string_view id) { return {{"anyOf", {reference_to("scalar"), reference_to(id)}}}; }
+Json one_or_list(const Json& item) { return {{"anyOf", {item, {{"type", "array"}, {"items", item}}}}}; }
+Json any_map() { return {{"type", {"object", "null"}}}; }
+
+Json map_of(const Json& value) {
+  Json map = any_map();
+  map["additionalProperties"] = value;
+  return map;
+}
+
+bool takes_name(const Key& key) { return key.name == "$sequence" || key.name == "$choice"; }
+
+Json map_schema(const Key& key) {
+  if (key.name == "tree" || takes_name(key)) return all_of("node");
+  if (key.name == "tables") return map_of(reference_to("table"));
+  if (key.name == "lookups") return map_of(reference_to("lookup"));
+  if (key.name == "flatten" || key.name == "build") return all_of("work");
+  return std::ranges::count(section_names, key.name, &SectionName::id) > 0 ? all_of(key.name) : any_map();
+}
+
+/// An editor reads true and 1 as a boolean and a number, unless they are in quotes.
+Json choices_schema(const Key& key) {
+  Json values = Json::array();
+  for (const std::string& word : key.choices()) {
+    values.push_back(word);
+    if (Json::accept(word)) values.push_back(Json::parse(word));
   }
-  return quoted + '"';
+  return {{"enum", values}};
 }
 
-std::vector<std::string> words_of(const Key& key) {
-  std::vector<std::string> words;
-  std::istringstream list{std::string(key.words)};
-  for (std::string word; list >> word;) words.push_back(word);
-  return words;
-}
-
-std::string reference_to(std::string_view id) { return fmt::format(R"({{"$ref": "#/definitions/{}"}})", id); }
-
-std::string one_or_list(const std::string& item) {
-  return fmt::format(R"("anyOf": [{0}, {{"type": "array", "items": {0}}}])", item);
-}
-
-/// For a key whose value is made of further sections.
-std::optional<std::string> nested_schema(const Key& key) {
-  const auto is = [](std::string_view id) { return fmt::format(R"("allOf": [{}])", reference_to(id)); };
-  const auto named = [](std::string_view id) {
-    return fmt::format(R"("type": ["object", "null"], "additionalProperties": {})", reference_to(id));
-  };
-  if (key.name == "columns") {
-    return one_or_list(fmt::format(R"({{"anyOf": [{}, {}]}})", reference_to("scalar"), reference_to("column")));
-  }
-  if (key.name == "join") return one_or_list(reference_to("join"));
-  if (key.kind != Key::Kind::map) return std::nullopt;
-  if (key.name == "tree" || key.name == "$sequence" || key.name == "$choice") return is("node");
-  if (key.name == "tables") return named("table");
-  if (key.name == "lookups") return named("lookup");
-  if (key.name == "flatten" || key.name == "build") return is("work");
-  if (std::ranges::count(section_names, key.name, &SectionName::id) > 0) return is(key.name);
-  return std::nullopt;
-}
-
-std::string value_schema(const Key& key) {
-  if (std::optional<std::string> nested = nested_schema(key)) return *nested;
+Json value_schema(const Key& key) {
   switch (key.kind) {
     case Key::Kind::text:
-      return fmt::format(R"("allOf": [{}])", reference_to("scalar"));
+      return all_of("scalar");
     case Key::Kind::flag:
-      return R"("type": "boolean")";
+      return {{"type", "boolean"}};
     case Key::Kind::number:
-      return R"("type": "integer", "minimum": 0)";
-    case Key::Kind::word: {
-      std::vector<std::string> values;
-      for (const std::string& word : words_of(key)) {
-        values.push_back(json_text(word));
-        if (word == "true" || word == "false" || word.find_first_not_of("0123456789") == std::string::npos) {
-          values.push_back(word);
-        }
-      }
-      return fmt::format(R"("enum": [{}])", fmt::join(values, ", "));
-    }
+      return {{"type", "integer"}, {"minimum", 0}};
+    case Key::Kind::word:
+      return choices_schema(key);
     case Key::Kind::texts:
       return one_or_list(reference_to("scalar"));
     case Key::Kind::map:
-      return R"("type": ["object", "null"])";
+      return map_schema(key);
+    case Key::Kind::entries:
+      return one_or_list(key.name == "columns" ? scalar_or("column") : reference_to(key.name));
     default:
-      return R"("type": ["object", "array", "string", "number", "boolean"])";
+      return {{"type", {"object", "array", "string", "number", "boolean"}}};
   }
 }
 
-std::string section_schema(const SectionName& name) {
-  std::vector<std::string> properties;
-  std::vector<std::string> patterns;
+Json section_schema(Section section) {
+  Json schema = map_of(false);
   for (const Key& key : all_keys()) {
-    if (key.section != name.section) continue;
-    const bool takes_name = key.name == "$sequence" || key.name == "$choice";
-    (takes_name ? patterns : properties)
-        .push_back(fmt::format(R"({}: {{"description": {}, {}}})",
-                               json_text(takes_name ? fmt::format("^\\{} ", key.name) : key.name),
-                               json_text(key.description), value_schema(key)));
+    if (key.section != section) continue;
+    Json& property = takes_name(key) ? schema["patternProperties"][fmt::format("^\\{} ", key.name)]
+                                     : schema["properties"][std::string(key.name)];
+    property["description"] = key.description;
+    property.update(value_schema(key));
   }
-  if (name.section == Section::directive) {
-    patterns.push_back(fmt::format(R"("^[^$]": {{"anyOf": [{}, {}]}})", reference_to("scalar"), reference_to("node")));
-  }
-  constexpr std::string_view layout = R"(    "{}": {{
-      "type": ["object", "null"],
-      "additionalProperties": false,
-      "patternProperties": {{{}}},
-      "properties": {{
-        {}
-      }}
-    }})";
-  return fmt::format(layout, name.id, fmt::join(patterns, ", "), fmt::join(properties, ",\n        "));
+  if (section == Section::directive) schema["patternProperties"]["^[^$]"] = scalar_or("node");
+  return schema;
 }
 
 std::string value_in_words(const Key& key) {
   constexpr std::array kinds = {"text", "`true`, `false`", "number", "", "text, or a list", "map",
                                 "list", "text or map"};
   if (key.kind != Key::Kind::word) return kinds.at(static_cast<std::size_t>(key.kind));
-  return fmt::format("`{}`", fmt::join(words_of(key), "`, `"));
+  return fmt::format("`{}`", fmt::join(key.choices(), "`, `"));
 }
 
 }  // namespace
 
 std::string mapping_json_schema() {
-  std::vector<std::string> sections;
-  std::ranges::transform(section_names, std::back_inserter(sections), section_schema);
-  constexpr std::string_view layout = R"({{
-  "$schema": "http://json-schema.org/draft-07/schema#",
-  "title": "xmlmap mapping",
-  "type": "object",
-  "required": ["tree"],
-  "allOf": [{}],
-  "definitions": {{
-    "scalar": {{"type": ["string", "number", "boolean", "null"]}},
-{}
-  }}
-}}
-)";
-  return fmt::format(layout, reference_to("mapping"), fmt::join(sections, ",\n"));
+  Json schema = {{"$schema", "http://json-schema.org/draft-07/schema#"},
+                 {"title", "xmlmap mapping"},
+                 {"type", "object"},
+                 {"required", {"tree"}}};
+  schema.update(all_of("mapping"));
+  Json& definitions = schema["definitions"];
+  definitions["scalar"]["type"] = {"string", "number", "boolean", "null"};
+  for (const SectionName& name : section_names) definitions[std::string(name.id)] = section_schema(name.section);
+  return schema.dump(2) + '\n';
 }
 
 std::string mapping_reference() {

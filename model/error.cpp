@@ -1,10 +1,14 @@
 #include "model/error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <utility>
+
+#include "model/utf8.hpp"
 
 namespace xmlmap {
 namespace {
@@ -38,8 +42,7 @@ std::string in_quotes(std::string_view text) {
   std::string shown = "\"";
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
-    const bool starts_character = (byte & 0xC0) != 0x80;
-    if (shown.size() > longest && starts_character) return shown + "…\"";
+    if (shown.size() > longest && starts_character(c)) return shown + "…\"";
     if (c == '\n') {
       shown += "\\n";
     } else if (byte < 0x20 || byte == 0x7F) {
@@ -49,6 +52,16 @@ std::string in_quotes(std::string_view text) {
     }
   }
   return shown + '"';
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
+}
+
+std::string some_of(const std::vector<std::string>& names, std::size_t most) {
+  const std::size_t shown = std::min(names.size(), most);
+  const std::string list = fmt::format("{}", fmt::join(names.data(), names.data() + shown, ", "));
+  return names.size() > shown ? fmt::format("{} and {} more", list, names.size() - shown) : list;
 }
 
 }  // namespace xmlmap

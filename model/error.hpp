@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace xmlmap {
 
@@ -60,5 +61,9 @@ struct BadRow {
 
 /// A user's value in double quotes for a message: cut if long, control characters spelt out.
 [[nodiscard]] std::string in_quotes(std::string_view text);
+/// "1 row", "1,200 rows"
+[[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
+/// "a, b, c and 4 more"
+[[nodiscard]] std::string some_of(const std::vector<std::string>& names, std::size_t most = 8);
 
 }  // namespace xmlmap

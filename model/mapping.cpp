@@ -28,6 +28,11 @@ const std::string& Mapping::parameter(std::string_view name) const {
               fmt::format("give it one with --set {}=VALUE", name));
 }
 
+std::optional<FieldId> Mapping::field_on(const Node& node, Field::Role role) const {
+  const auto found = std::ranges::find(node.fields, role, [&](FieldId field) { return fields[field].role; });
+  return found == node.fields.end() ? std::nullopt : std::optional(*found);
+}
+
 std::optional<ScopeId> Mapping::enclosing_loop(ScopeId scope) const {
   while (scope != document_scope) {
     scope = scopes[scope].parent;

@@ -83,6 +83,8 @@ struct Mapping {
   [[nodiscard]] TableId table_named(std::string_view name) const;
   /// The parameter's value; throws a usage error that says how to set it.
   [[nodiscard]] const std::string& parameter(std::string_view name) const;
+  /// The field that has this role on `node`.
+  [[nodiscard]] std::optional<FieldId> field_on(const Node& node, Field::Role role) const;
   /// The nearest loop strictly around `scope`.
   [[nodiscard]] std::optional<ScopeId> enclosing_loop(ScopeId scope) const;
   /// The keys of the loops around `loop`, outermost first, and then its own.

@@ -6,11 +6,11 @@
 #include <mysqld_error.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "io/files/names.hpp"
 #include "model/nearest.hpp"
+#include "model/strings.hpp"
 
 namespace xmlmap {
 namespace {
@@ -64,8 +64,9 @@ std::optional<MysqlAddress> parse_mysql_address(std::string_view text) {
   }
   const bool is_ipv6 = text.starts_with('[');
   if (const auto port = take_after(text, ':', is_ipv6 ? text.find(']') : 0)) {
-    const auto [stop, fault] = std::from_chars(port->begin(), port->end(), address.port);
-    if (stop != port->end() || fault != std::errc{}) return std::nullopt;
+    const auto number = whole_number<decltype(address.port)>(*port);
+    if (!number) return std::nullopt;
+    address.port = *number;
   }
   if (!text.empty()) address.host = is_ipv6 ? text.substr(1, text.size() - 2) : text;
   // The client library would take localhost for the usual socket, whatever the port.

@@ -56,12 +56,4 @@ std::vector<std::string> list_folder(const std::string& folder) {
   return names;
 }
 
-std::string some_of(const std::vector<std::string>& names, std::size_t most) {
-  std::string text;
-  for (std::size_t index = 0; index < std::min(names.size(), most); ++index) {
-    text += (index == 0 ? "" : ", ") + names[index];
-  }
-  return names.size() > most ? fmt::format("{} and {} more", text, names.size() - most) : text;
-}
-
 }  // namespace xmlmap

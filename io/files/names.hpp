@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,8 +23,5 @@ namespace xmlmap {
 
 /// The names in a folder, sorted, without hidden ones.
 [[nodiscard]] std::vector<std::string> list_folder(const std::string& folder);
-
-/// "a, b, c and 4 more"
-[[nodiscard]] std::string some_of(const std::vector<std::string>& names, std::size_t most = 8);
 
 }  // namespace xmlmap

@@ -37,11 +37,6 @@ std::uint64_t lasting_hash(std::string_view text) {
   return hash;
 }
 
-std::string_view whole_characters(std::string_view text, std::size_t most_bytes) {
-  while (most_bytes > 0 && most_bytes < text.size() && (text[most_bytes] & 0xC0) == 0x80) --most_bytes;
-  return text.substr(0, most_bytes);
-}
-
 std::string shortened_name(std::string_view name, std::size_t most_bytes) {
   if (name.size() <= most_bytes) return std::string(name);
   const std::string mark = fmt::format("_{:08x}", static_cast<std::uint32_t>(lasting_hash(name)));

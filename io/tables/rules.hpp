@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/tables.hpp"
+#include "model/utf8.hpp"
 
 // What holds for tables in every format.
 
@@ -17,8 +18,6 @@ namespace xmlmap {
 
 /// The same on every machine and in every version, since it ends up in names.
 [[nodiscard]] std::uint64_t lasting_hash(std::string_view text);
-/// As much of the start of UTF-8 `text` as fits.
-[[nodiscard]] std::string_view whole_characters(std::string_view text, std::size_t most_bytes);
 /// `name` if it fits; else its start and a hash of all of it, so that long names stay apart.
 [[nodiscard]] std::string shortened_name(std::string_view name, std::size_t most_bytes);
 

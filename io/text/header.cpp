@@ -33,10 +33,9 @@ std::string heading_key(const std::string& heading) {
 
 std::string quoted_list(std::span<const std::string> names) {
   constexpr std::size_t most_shown = 12;
-  std::vector<std::string> shown;
-  for (const std::string& name : names.first(std::min(names.size(), most_shown))) shown.push_back(in_quotes(name));
-  const std::string list = fmt::format("{}", fmt::join(shown, ", "));
-  return names.size() > most_shown ? fmt::format("{} and {} more", list, names.size() - most_shown) : list;
+  std::vector<std::string> quoted(names.size());
+  std::ranges::transform(names, quoted.begin(), in_quotes);
+  return some_of(quoted, most_shown);
 }
 
 std::vector<std::string> unused_headings(const HeaderMatch& match) {

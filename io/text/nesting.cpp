@@ -10,9 +10,9 @@ std::string occurs_message(const TableLayout& layout, std::size_t count) {
   const RecordRules& rules = layout.rules;
   const bool too_few = count < rules.fewest;
   const std::size_t bound = too_few ? rules.fewest : rules.most.value_or(0);
-  return fmt::format("expected {}{} row{} of {}, found {}",
-                     rules.fewest == rules.most ? "" : (too_few ? "at least " : "at most "), bound,
-                     bound == 1 ? "" : "s", layout.name, count);
+  return fmt::format("expected {}{} of {}, found {}",
+                     rules.fewest == rules.most ? "" : (too_few ? "at least " : "at most "), counted(bound, "row"),
+                     layout.name, count);
 }
 
 Nesting::Nesting(const FileFormat& format, Repeats repeats) : format_(format), levels_(format.types.size()) {

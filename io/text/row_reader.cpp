@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <utility>
 
 #include "io/text/fields.hpp"
 #include "io/text/nesting.hpp"
+#include "model/strings.hpp"
 
 namespace xmlmap {
 namespace {
@@ -22,7 +22,7 @@ RowFault field_count_fault(const RecordType& type, std::size_t expected, std::si
                        delimiter);
   }
   return {.table = type.layout.name,
-          .reason = fmt::format("expected {} field{}, found {}", expected, expected == 1 ? "" : "s", found),
+          .reason = fmt::format("expected {}, found {}", counted(expected, "field"), found),
           .hint = std::move(hint)};
 }
 
@@ -46,22 +46,14 @@ Cell field_counts_of(const TextRecord& record, const DelimitedFields& fields, Ar
   return arena.copy(counts + std::to_string(fields.count() - start));
 }
 
-std::optional<std::size_t> parse_repeat_count(std::string_view text) {
-  std::size_t count = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
-  return error == std::errc() && end == text.end() ? std::optional(count) : std::nullopt;
-}
-
 std::string known_codes(const FileFormat& format) {
   constexpr std::size_t most_shown = 20;
-  std::string codes;
-  std::size_t shown = 0;
+  std::vector<std::string> codes;
   for (const RecordType& type : format.types) {
-    if (type.codes.empty() || (!type.namesakes.empty() && type.namesakes[0] != type.table)) continue;
-    if (++shown > most_shown) return codes + ", …";
-    codes += (codes.empty() ? "" : ", ") + type.code_text();
+    const bool is_first = type.namesakes.empty() || type.namesakes[0] == type.table;
+    if (!type.codes.empty() && is_first) codes.push_back(type.code_text());
   }
-  return codes;
+  return some_of(codes, most_shown);
 }
 
 }  // namespace
@@ -105,7 +97,7 @@ void RowReader::read_repeats(const RecordType& parent, Fields& fields) {
   if (rules.repeat->counted) {
     const std::string_view text = fields.next_text();
     fields.skip({});
-    stated = parse_repeat_count(text);
+    stated = whole_number<std::size_t>(text);
     if (!stated || *stated > fields.left()) {
       return note({.table = type.layout.name,
                    .reason = "expected the number of rows that follow in the line, found " + in_quotes(text)});

@@ -14,10 +14,6 @@
 namespace xmlmap {
 namespace {
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 /// A batch's first buffer has its text, and the second is the splitter's. Where a row's meaning depends on the rows
 /// before it, `read` decodes too.
 class TextSource final : public TableSource {

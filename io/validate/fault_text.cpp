@@ -1,21 +1,17 @@
 #include "io/validate/fault_text.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
 #include <cctype>
 
 #include "model/schema/schema.hpp"
+#include "model/utf8.hpp"
 
 namespace xmlmap {
 namespace {
 
 constexpr std::size_t longest_fault_text = 500;
-
-void replace_all(std::string& text, std::string_view old_part, std::string_view new_part) {
-  for (std::size_t at = text.find(old_part); at != std::string::npos; at = text.find(old_part, at + new_part.size())) {
-    text.replace(at, old_part.size(), new_part);
-  }
-}
 
 /// What stands between `before` and the next `after`; empty if there is no such place.
 std::string between(const std::string& text, std::string_view before, std::string_view after) {
@@ -58,7 +54,7 @@ std::string without_namespaces(std::string text, const Schema& schema) {
       text.erase(open, close + 1 - open);
     }
   }
-  if (schema.is_dtd()) replace_all(text, dtd_colon_in_xsd, ":");
+  if (schema.is_dtd()) boost::replace_all(text, dtd_colon_in_xsd, ":");
   return text;
 }
 
@@ -80,12 +76,9 @@ std::string plain_sentence(std::string words) {
     words[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(words[0])));
   }
   if (words.size() <= longest_fault_text) return words;
-  const auto character_start = [&](std::size_t at) {
-    while ((words[at] & 0xC0) == 0x80) --at;
-    return at;
-  };
-  return words.substr(0, character_start(longest_fault_text / 2)) + "…" +
-         words.substr(character_start(words.size() - longest_fault_text / 2));
+  constexpr std::size_t half = longest_fault_text / 2;
+  const std::size_t end_start = whole_characters(words, words.size() - half).size();
+  return fmt::format("{}…{}", whole_characters(words, half), words.substr(end_start));
 }
 
 }  // namespace

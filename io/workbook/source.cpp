@@ -41,7 +41,7 @@ class SheetRows {
   [[nodiscard]] std::vector<std::string> notes() const {
     std::vector<std::string> notes;
     const auto count = [&](std::size_t rows, const char* which) {
-      if (rows > 0) notes.push_back(fmt::format("{}: passed over {} row{} {}", name, rows, rows > 1 ? "s" : "", which));
+      if (rows > 0) notes.push_back(fmt::format("{}: passed over {} {}", name, counted(rows, "row"), which));
     };
     count(header_row_ - 1, "above the header");
     count(last_row_ - header_row_ - spool->size(), "with no value");

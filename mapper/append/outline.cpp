@@ -42,10 +42,10 @@ void OutlinePlan::describe(const Item& item) {
   const bool is_like = item.level != nullptr && item.level->is_recursion();
   const Node& node = *(is_like ? item.level->owner->item : &item)->node;
   ItemRole& role = items_[item.id];
-  role.column = field_on(plan_.mapping, node, item.kind == Step::Kind::any ? Field::Role::any : Field::Role::value);
+  role.column = plan_.mapping.field_on(node, item.kind == Step::Kind::any ? Field::Role::any : Field::Role::value);
   role.is_read = role.column && is_needed(*role.column);
-  role.name = field_on(plan_.mapping, node, Field::Role::name);
-  role.present = field_on(plan_.mapping, node, Field::Role::present);
+  role.name = plan_.mapping.field_on(node, Field::Role::name);
+  role.present = plan_.mapping.field_on(node, Field::Role::present);
 
   std::ranges::copy_if(item.children, std::back_inserter(role.unnamed_children),
                        [](const Item* child) { return child->node->step.is_unnamed(); });

@@ -79,7 +79,7 @@ class Planner {
   }
 
   [[nodiscard]] std::optional<FieldId> field(const Node& node, Role role) const {
-    return field_on(mapping_, node, role);
+    return mapping_.field_on(node, role);
   }
   Level& level_of(ScopeId scope) { return plan_.levels[plan_.scope_levels[scope]->id]; }
 
@@ -311,7 +311,7 @@ class Planner {
 }  // namespace
 
 Plan::Plan(const Mapping& the_mapping, const BuildOptions& the_options)
-    : mapping(the_mapping), options(the_options), tree(written_tree(the_mapping)) {
+    : mapping(the_mapping), options(the_options), tree(written_tree(the_mapping, the_options.root)) {
   const auto works = [](const Table& table) { return !table.build.empty(); };
   if (std::ranges::any_of(mapping.tables, works)) programs.emplace(mapping, Direction::build, options);
   Planner(*this).plan();

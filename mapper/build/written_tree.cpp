@@ -6,6 +6,7 @@
 #include <set>
 
 #include "mapper/build.hpp"
+#include "model/nearest.hpp"
 
 namespace xmlmap::building {
 namespace {
@@ -63,6 +64,19 @@ void complete_numbered_children(Node& node) {
   }
 }
 
+void keep_only(const std::string& root, Node& tree) {
+  std::vector<std::string> names;
+  names.reserve(tree.children.size());
+  for (const Node& child : tree.children) names.push_back(child.step.text());
+  const bool is_exact = std::ranges::count(names, root) > 0;
+  std::erase_if(tree.children, [&](const Node& child) {
+    return is_exact ? child.step.text() != root : !child.step.text().ends_with(':' + root);
+  });
+  if (tree.children.empty()) {
+    throw Error(ErrorCode::usage, tree.place, "the tree has no root " + in_quotes(root), suggestion(root, names));
+  }
+}
+
 class TreeChecker {
  public:
   explicit TreeChecker(const Mapping& mapping) : mapping_(mapping) {}
@@ -93,22 +107,23 @@ class TreeChecker {
     if (step.names.size() > 1 || (!step.names.empty() && step.names.front().local == "*")) {
       if (step.kind == Step::Kind::attribute) refuse(node, "it has no one name", "give each attribute a key");
       const bool is_markup = markup_kind(node) == TypeKind::xml;
-      if (!node.like && !is_markup && !field_on(mapping_, node, Field::Role::name)) {
+      if (!node.like && !is_markup && !mapping_.field_on(node, Field::Role::name)) {
         refuse(node, "nothing says which name to write", "add $name: COLUMN");
       }
     }
     if (step.kind != Step::Kind::document) return;
-    if (node.children.size() > 1) refuse(node.children[1], "it is a second root", "keep one root in the tree");
+    if (node.children.size() > 1)
+      refuse(node.children[1], "it is a second root", "build one kind of document at a time, with --root NAME");
     if (!node.children.front().step.is_element()) refuse(node.children.front(), "it is no root element", "name one");
   }
 
   [[nodiscard]] TypeKind markup_kind(const Node& node) const {
-    const std::optional<FieldId> column = field_on(mapping_, node, Field::Role::value);
+    const std::optional<FieldId> column = mapping_.field_on(node, Field::Role::value);
     return column ? mapping_.fields[*column].type.kind : TypeKind::text;
   }
 
   void check_content(Node& node) const {
-    if (!field_on(mapping_, node, Field::Role::value)) return;
+    if (!mapping_.field_on(node, Field::Role::value)) return;
     const bool holds_attributes = markup_kind(node) == TypeKind::xml;
     const auto is_covered = [&](const Node& child) {
       return holds_attributes || child.step.kind != Step::Kind::attribute;
@@ -148,15 +163,11 @@ class TreeChecker {
 
 }  // namespace
 
-Node written_tree(const Mapping& mapping) {
+Node written_tree(const Mapping& mapping, const std::string& root) {
   Node tree = mapping.tree;
+  if (!root.empty()) keep_only(root, tree);
   TreeChecker(mapping).prepare(tree, document_scope);
   return tree;
-}
-
-std::optional<FieldId> field_on(const Mapping& mapping, const Node& node, Field::Role role) {
-  const auto found = std::ranges::find(node.fields, role, [&](FieldId field) { return mapping.fields[field].role; });
-  return found == node.fields.end() ? std::nullopt : std::optional(*found);
 }
 
 bool are_numbered_alike(const Step& a, const Step& b) {

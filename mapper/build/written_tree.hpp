@@ -1,17 +1,13 @@
 #pragma once
 
-#include <optional>
-
 #include "model/mapping.hpp"
 
 namespace xmlmap::building {
 
 /// The mapping's tree as build writes it: without `x[…]` beside a plain `x`, with a constant node for each value
 /// predicate, and with numbered siblings in order and complete. Throws a mapping error if the tree only flattens.
-[[nodiscard]] Node written_tree(const Mapping& mapping);
-
-/// The field that has this role on `node`.
-[[nodiscard]] std::optional<FieldId> field_on(const Mapping& mapping, const Node& node, Field::Role role);
+/// With a `root`, the other roots are left out.
+[[nodiscard]] Node written_tree(const Mapping& mapping, const std::string& root = {});
 
 /// True for two steps that differ in their number at most, as `q[1]` and `q[2]` do.
 [[nodiscard]] bool are_numbered_alike(const Step& a, const Step& b);

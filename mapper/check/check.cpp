@@ -8,13 +8,12 @@
 #include "mapper/check/outline.hpp"
 #include "mapper/flatten.hpp"
 #include "mapper/rows/lookup.hpp"
+#include "model/utf8.hpp"
 
 namespace xmlmap {
 namespace {
 
-std::size_t width_of(std::string_view text) {
-  return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
-}
+std::size_t width_of(std::string_view text) { return count_characters(text); }
 
 /// A line's last cell is no part of a column, so a long one moves nothing.
 std::string section(std::string_view title, const Outline& outline) {

@@ -4,17 +4,12 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
 #include "model/nearest.hpp"
 
 namespace xmlmap::importing {
 
-std::string stripped(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t\r\n");
-  if (first == std::string_view::npos) return {};
-  return std::string(text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1));
-}
+std::string stripped(std::string_view text) { return std::string(without_outer_space(text)); }
 
 std::vector<std::string> parts_of(std::string_view text, std::string_view separator) {
   std::vector<std::string> parts;
@@ -28,12 +23,6 @@ std::vector<std::string> parts_of(std::string_view text, std::string_view separa
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
   return boost::join(parts, separator);
-}
-
-std::optional<long long> whole_number(std::string_view text) {
-  long long number = 0;
-  const auto [end, fault] = std::from_chars(text.begin(), text.end(), number);
-  return fault == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 std::string on_one_line(std::string text) {

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <set>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "model/strings.hpp"
 
 namespace xmlmap::importing {
 
@@ -18,7 +19,6 @@ struct Untranslatable : std::runtime_error {
 [[nodiscard]] std::string stripped(std::string_view text);
 [[nodiscard]] std::vector<std::string> parts_of(std::string_view text, std::string_view separator);
 [[nodiscard]] std::string joined(const std::vector<std::string>& parts, std::string_view separator);
-[[nodiscard]] std::optional<long long> whole_number(std::string_view text);
 /// With spaces for control characters, so that it cannot end a comment.
 [[nodiscard]] std::string on_one_line(std::string text);
 

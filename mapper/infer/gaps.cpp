@@ -24,8 +24,8 @@ class GapFinder {
   void compare(const Node& node, const Shape& shape, Nodes at_any_depth) {
     if (node.like) return compare(*loops_.at(node.scope), shape, std::move(at_any_depth));
     if (node.opens_scope) loops_[node.scope] = &node;
-    const Field* value = field_of(node, Field::Role::value);
-    if (value && value->type.kind == TypeKind::xml) return;
+    const std::optional<FieldId> value = mapping_.field_on(node, Field::Role::value);
+    if (value && mapping_.fields[*value].type.kind == TypeKind::xml) return;
     Nodes keys;
     list_keys(node, keys);
     std::ranges::copy_if(keys, std::back_inserter(at_any_depth),
@@ -35,20 +35,13 @@ class GapFinder {
     for (const AttributeShape& attribute : shape.attributes) {
       if (!maps_attribute(node, keys, attribute.name)) missing.attributes.push_back(attribute);
     }
-    if (value == nullptr) compare_content(node, keys, shape, at_any_depth, missing);
+    if (!value) compare_content(node, keys, shape, at_any_depth, missing);
     if (missing.has_text || !missing.attributes.empty() || !missing.children.empty()) {
       gaps_.by_node[&node].merge(std::move(missing));
     }
   }
 
  private:
-  [[nodiscard]] const Field* field_of(const Node& node, Field::Role role) const {
-    for (const FieldId id : node.fields) {
-      if (mapping_.fields[id].role == role) return &mapping_.fields[id];
-    }
-    return nullptr;
-  }
-
   static bool has_key(const Nodes& keys, Step::Kind kind) {
     return std::ranges::any_of(keys, [&](const Node* key) { return key->step.kind == kind; });
   }
@@ -94,8 +87,9 @@ class GapFinder {
     };
     if (std::ranges::any_of(matching, is_plain)) std::erase_if(matching, std::not_fn(is_plain));
     for (const Node* key : matching) {
-      const Field* value = field_of(*key, Field::Role::value);
-      if (value && !fits(*value, child.values)) note(*key, "has values that may be no " + value->type.name());
+      const std::optional<FieldId> value = mapping_.field_on(*key, Field::Role::value);
+      if (value && !fits(mapping_.fields[*value], child.values))
+        note(*key, "has values that may be no " + mapping_.fields[*value].type.name());
       compare(*key, child, at_any_depth);
       const bool is_in_unnamed_loop = has_key(keys, Step::Kind::sequence) || has_key(keys, Step::Kind::choice);
       if (child.site.repeats && is_plain(key) && !is_in_unnamed_loop && takes_one(*key)) gaps_.repeating.insert(key);

@@ -4,6 +4,7 @@
 
 #include "mapper/infer/words.hpp"
 #include "model/step.hpp"
+#include "model/utf8.hpp"
 
 namespace xmlmap::infer {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::size_t longest_comment = 40;
 std::string shortened(std::string_view text) {
   std::string line;
   for (const char c : text) {
-    if (line.size() >= longest_comment && (c & 0xC0) != 0x80) return line + "…";
+    if (line.size() >= longest_comment && starts_character(c)) return line + "…";
     const bool is_space = static_cast<unsigned char>(c) <= ' ' || c == 0x7F;
     if (!is_space || (!line.empty() && line.back() != ' ')) line += is_space ? ' ' : c;
   }

@@ -6,6 +6,8 @@
 #include <array>
 #include <vector>
 
+#include "model/utf8.hpp"
+
 namespace xmlmap::infer {
 namespace {
 
@@ -68,12 +70,6 @@ std::vector<utf8proc_int32_t> letters_of(std::string_view name) {
   return letters;
 }
 
-void cut_to(std::string& text, std::size_t size) {
-  if (text.size() <= size) return;
-  while (size > 0 && (text[size] & 0xC0) == 0x80) --size;
-  text.resize(size);
-}
-
 }  // namespace
 
 std::string snake_case(std::string_view name) {
@@ -110,7 +106,7 @@ std::string abbreviated(const std::string& name, std::size_t size) {
   std::size_t length = name.size();
   const auto shorten = [&](std::string& word, std::size_t to) {
     length -= word.size();
-    cut_to(word, to);
+    word.resize(whole_characters(word, to).size());
     length += word.size();
   };
   // The last word says what it is, and the first where.
@@ -120,8 +116,7 @@ std::string abbreviated(const std::string& name, std::size_t size) {
   for (; length > size && words.size() > 2; words.erase(words.begin() + 1)) length -= words[1].size() + 1;
   std::string shorter;
   for (const std::string& word : words) shorter += (shorter.empty() ? "" : "_") + word;
-  cut_to(shorter, size);
-  return shorter;
+  return std::string(whole_characters(shorter, size));
 }
 
 bool is_reserved(std::string_view name) {

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "mapper/infer/outline.hpp"
+#include "model/utf8.hpp"
 
 namespace xmlmap::infer {
 namespace {
@@ -17,10 +18,6 @@ std::string typed_name(const Column& column) {
 
 bool has_directives(const Branch& branch) {
   return branch.is_loop || branch.is_like || !branch.columns.empty() || !branch.settings.empty();
-}
-
-std::size_t characters_in(std::string_view text) {
-  return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
 }
 
 class TreeWriter {
@@ -56,12 +53,12 @@ class TreeWriter {
           std::find_if(first, lines_.end(), [&](const Line& line) { return line.indent != first->indent; });
       std::size_t column = 0;
       for (const Line& line : std::span(first, end)) {
-        if (!line.comment.empty() && characters_in(line.text) <= furthest_comment)
-          column = std::max(column, characters_in(line.text));
+        const std::size_t width = count_characters(line.text);
+        if (!line.comment.empty() && width <= furthest_comment) column = std::max(column, width);
       }
       for (; first != end; ++first) {
         text += std::string(first->indent, ' ') + first->text;
-        const std::size_t gap = column - std::min(column, characters_in(first->text)) + 2;
+        const std::size_t gap = column - std::min<std::size_t>(column, count_characters(first->text)) + 2;
         text += first->comment.empty() ? "\n" : std::string(gap, ' ') + "# " + first->comment + '\n';
       }
     }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "model/expression/tokens.hpp"
+#include "model/utf8.hpp"
 
 namespace xmlmap {
 namespace {
@@ -251,8 +252,7 @@ Syntax parse_expression(const ExpressionText& source) { return ExpressionParser(
 void fail_in(const ExpressionText& source, std::size_t offset, const std::string& cause, std::string hint) {
   const std::string_view text = source.text;
   const std::size_t start = offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;
-  const auto indent =
-      std::ranges::count_if(text.substr(start, offset - start), [](char c) { return (c & 0xC0) != 0x80; });
+  const auto indent = count_characters(text.substr(start, offset - start));
   Place place = source.place;
   if (place.column != 0) place.column += offset;
   throw Error(ErrorCode::mapping, place,

@@ -4,22 +4,14 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <charconv>
+#include <iterator>
+#include <sstream>
 
 #include "model/nearest.hpp"
+#include "model/strings.hpp"
 
 namespace xmlmap {
 namespace {
-
-std::vector<std::string> split_words(std::string_view text) {
-  std::vector<std::string> words;
-  while (!text.empty()) {
-    const std::string_view word = text.substr(0, text.find(' '));
-    words.emplace_back(word);
-    text.remove_prefix(std::min(word.size() + 1, text.size()));
-  }
-  return words;
-}
 
 const Key* find_key(Section section, std::string_view name) {
   const auto keys = all_keys();
@@ -41,12 +33,6 @@ const Key* find_key(Section section, std::string_view name) {
           hint);
 }
 
-std::optional<std::size_t> whole_number(std::string_view text) {
-  std::size_t number = 0;
-  const auto [end, fault] = std::from_chars(text.begin(), text.end(), number);
-  return fault == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
 std::string shown(const Yaml& value) {
   if (value.is_scalar()) return in_quotes(value.text);
   return value.is_map() ? "a map" : value.kind == Yaml::Kind::list ? "a list" : "nothing";
@@ -57,8 +43,7 @@ std::string shown(const Yaml& value) {
   fail_at(value.place, fmt::format("{} needs {}, found {}", key, wanted, shown(value)), std::move(hint));
 }
 
-void check_word(const YamlEntry& entry, std::string_view choices) {
-  const std::vector<std::string> words = split_words(choices);
+void check_word(const YamlEntry& entry, const std::vector<std::string>& words) {
   if (entry.value.is_scalar() && std::ranges::count(words, lower_case(entry.value.text)) == 1) return;
   fail_at(entry.value.place, fmt::format("{} cannot be {}", entry.key, shown(entry.value)),
           suggestion(entry.value.text, words));
@@ -69,11 +54,12 @@ void check_kind(const Key& key, const YamlEntry& entry) {
   const bool is_list = value.kind == Yaml::Kind::list;
   switch (key.kind) {
     case Key::Kind::flag:
-      return check_word(entry, "true false");
+      return check_word(entry, {"true", "false"});
     case Key::Kind::word:
-      return check_word(entry, key.words);
+      return check_word(entry, key.choices());
     case Key::Kind::number:
-      if (!value.is_scalar() || !whole_number(value.text)) refuse_value(entry.key, value, "a whole number");
+      if (!value.is_scalar() || !whole_number<std::size_t>(value.text))
+        refuse_value(entry.key, value, "a whole number");
       return;
     case Key::Kind::texts:
       for (const Yaml& item : is_list ? std::span(value.items) : std::span(&value, 1)) {
@@ -99,6 +85,11 @@ void check_kind(const Key& key, const YamlEntry& entry) {
 }
 
 }  // namespace
+
+std::vector<std::string> Key::choices() const {
+  std::istringstream list{std::string(words)};
+  return {std::istream_iterator<std::string>(list), {}};
+}
 
 Keys::Keys(Section section, const Yaml& map) : section_(section), place_(map.place) {
   if (!map.is_map() && map.kind != Yaml::Kind::nothing) {
@@ -151,7 +142,7 @@ std::optional<bool> Keys::flag(std::string_view name) const {
 
 std::optional<std::size_t> Keys::number(std::string_view name) const {
   const Yaml* value = find(name);
-  return value ? whole_number(value->text) : std::nullopt;
+  return value ? whole_number<std::size_t>(value->text) : std::nullopt;
 }
 
 std::span<const Yaml> Keys::items(std::string_view name) const {
@@ -161,7 +152,7 @@ std::span<const Yaml> Keys::items(std::string_view name) const {
 }
 
 std::size_t Keys::word_index(std::string_view name) const {
-  const std::vector<std::string> words = split_words(find_key(section_, name)->words);
+  const std::vector<std::string> words = find_key(section_, name)->choices();
   return std::ranges::find(words, lower_case(required(name).text)) - words.begin();
 }
 

@@ -33,6 +33,8 @@ struct Key {
   Kind kind = Kind::text;
   std::string_view description;
   std::string_view words;  ///< with spaces between, in the order of the enum that they stand for
+
+  [[nodiscard]] std::vector<std::string> choices() const;  ///< `words`, one by one
 };
 
 /// The table of all keys. A key that is not in it is refused.

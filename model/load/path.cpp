@@ -3,18 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "model/libxml.hpp"
 #include "model/load/yaml.hpp"
+#include "model/strings.hpp"
 
 namespace xmlmap {
 namespace {
-
-std::string_view without_spaces(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t\n");
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t\n") - first + 1);
-}
 
 bool is_qualified_name(std::string_view name) { return xmlValidateQName(as_xml(std::string(name)), 0) == 0; }
 
@@ -33,10 +28,10 @@ std::vector<std::string_view> split_outside(std::string_view text, std::string_v
   std::vector<std::string_view> parts;
   for (std::size_t at = find_outside(text, separator); at != std::string_view::npos;
        at = find_outside(text, separator)) {
-    parts.push_back(without_spaces(text.substr(0, at)));
+    parts.push_back(without_outer_space(text.substr(0, at)));
     text.remove_prefix(at + separator.size());
   }
-  parts.push_back(without_spaces(text));
+  parts.push_back(without_outer_space(text));
   return parts;
 }
 
@@ -110,8 +105,8 @@ class PathParser {
       if (size == std::string_view::npos) {
         fail("a bracket or quote is not closed", "put the whole key in double quotes if it holds \" #\" or \": \"");
       }
-      insides.push_back(without_spaces(text.substr(1, size)));
-      text = without_spaces(text.substr(size + 2));
+      insides.push_back(without_outer_space(text.substr(1, size)));
+      text = without_outer_space(text.substr(size + 2));
     }
     return insides;
   }
@@ -119,9 +114,7 @@ class PathParser {
   bool read_simple_predicates(const std::vector<std::string_view>& insides, Step& step) const {
     for (const std::string_view inside : insides) {
       if (step.position) return false;
-      std::size_t position = 0;
-      if (const auto [end, fault] = std::from_chars(inside.begin(), inside.end(), position);
-          fault == std::errc{} && end == inside.end()) {
+      if (const std::optional<std::size_t> position = whole_number<std::size_t>(inside)) {
         if (position == 0) fail("positions count from 1");
         step.position = position;
         continue;

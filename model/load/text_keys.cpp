@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "model/load/text_checks.hpp"
+#include "model/strings.hpp"
 #include "model/value/date_pattern.hpp"
 
 namespace xmlmap {
@@ -66,10 +66,9 @@ void read_record_framing(const Keys& keys, TextFormat& format) {
 }
 
 std::size_t number_in(std::string_view text, const Place& place, std::string_view cause) {
-  std::uint32_t number = 0;
-  const auto [end, fault] = std::from_chars(text.begin(), text.end(), number);
-  if (fault != std::errc{} || end != text.end()) fail_at(place, std::string(cause));
-  return number;
+  const std::optional<std::uint32_t> number = whole_number<std::uint32_t>(text);
+  if (!number) fail_at(place, std::string(cause));
+  return *number;
 }
 
 void read_record(const Yaml& record, Table& table) {

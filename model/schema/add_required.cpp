@@ -30,11 +30,11 @@ class RequiredAdder {
   void complete(Node& node) {
     for (Node& child : node.children) complete(child);
     if (!node.content || node.like || node.step.kind != Step::Kind::child) return;
-    const Field* value = find_field(mapping_, node, Field::Role::value);
-    if (value && value->type.kind == TypeKind::xml) return;
+    const std::optional<FieldId> value = mapping_.field_on(node, Field::Role::value);
+    if (value && mapping_.fields[*value].type.kind == TypeKind::xml) return;
     std::vector<std::string> missing;
     add_attributes(node, missing);
-    if (value == nullptr) add_elements(node, missing, 0);
+    if (!value) add_elements(node, missing, 0);
     for (const std::string& name : missing) {
       mapping_.warnings.push_back(fmt::format("{}: the schema requires {} in {}, so build needs it in the tree",
                                               node.place.text(), name, node.step.text()));
@@ -127,9 +127,9 @@ class RequiredAdder {
   }
 
   void mark(Node& node, const ElementDeclaration& element) const {
-    if (node.opens_scope || node.constant || !node.content || find_field(mapping_, node, Field::Role::present)) return;
+    if (node.opens_scope || node.constant || !node.content || mapping_.field_on(node, Field::Role::present)) return;
     if (element.fixed) return supply_fixed(node, *element.fixed);
-    const bool has_value = find_field(mapping_, node, Field::Role::value) != nullptr ||
+    const bool has_value = mapping_.field_on(node, Field::Role::value) ||
                            std::ranges::count(node.children, Step{Step::Kind::text}, &Node::step) != 0;
     const bool may_be_nil = element.nillable && !find_attribute(node, xsi_namespace, "nil");
     if (may_be_nil && node.null == Node::Null::omit && (has_value || !node.content->may_be_empty())) {

@@ -54,11 +54,6 @@ const Node* find_attribute(const Node& element, std::string_view uri, std::strin
   return found == element.children.end() ? nullptr : &*found;
 }
 
-const Field* find_field(const Mapping& mapping, const Node& node, Field::Role role) {
-  const auto found = std::ranges::find(node.fields, role, [&](FieldId field) { return mapping.fields[field].role; });
-  return found == node.fields.end() ? nullptr : &mapping.fields[*found];
-}
-
 void apply_schema(Mapping& mapping) {
   if (mapping.schema_files.empty()) return;
   if (!mapping.schema) mapping.schema = Schema::load(mapping.schema_files, mapping.limits);

@@ -232,8 +232,8 @@ class NameBinder {
 
   void bind_inside(Node& node, const Declarations& elements) {
     if (elements.empty() || std::ranges::count(elements, nullptr) != 0) return;
-    const Field* value = find_field(mapping_, node, Field::Role::value);
-    if (!node.like && (value == nullptr || !value->type.is_markup())) spell_out_predicates(node);
+    const std::optional<FieldId> value = mapping_.field_on(node, Field::Role::value);
+    if (!node.like && (!value || !mapping_.fields[*value].type.is_markup())) spell_out_predicates(node);
     node.content = content_of(node, elements);
     for (ValuePredicate& predicate : node.step.values) bind_predicate(predicate, node);
     bind_children(node, node.step.names[0]);

@@ -1,5 +1,7 @@
 #include "model/schema/schema.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include <algorithm>
 
 #include "model/error.hpp"
@@ -35,9 +37,7 @@ bool is_schema_file(const std::filesystem::path& file) {
 }
 
 std::string dtd_name_in_xsd(std::string name) {
-  for (std::size_t at = name.find(':'); at != std::string::npos; at = name.find(':', at)) {
-    name.replace(at, 1, dtd_colon_in_xsd);
-  }
+  boost::replace_all(name, ":", dtd_colon_in_xsd);
   return name;
 }
 

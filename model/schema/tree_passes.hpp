@@ -23,6 +23,5 @@ void assign_prefixes(Mapping& mapping);
 [[nodiscard]] ContentModel::Places places_of(const Node& child, const ContentModel& content);
 
 [[nodiscard]] const Node* find_attribute(const Node& element, std::string_view uri, std::string_view local);
-[[nodiscard]] const Field* find_field(const Mapping& mapping, const Node& node, Field::Role role);
 
 }  // namespace xmlmap

@@ -1,10 +1,10 @@
 #include "model/value/type.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include "model/nearest.hpp"
+#include "model/strings.hpp"
 #include "model/value/decimal.hpp"
 
 namespace xmlmap {
@@ -23,9 +23,8 @@ std::string Type::name() const {
 std::optional<Type> Type::from_name(std::string_view name) {
   constexpr std::string_view opening = "decimal(";
   if (name.starts_with(opening) && name.ends_with(')')) {
-    int places = 0;
-    const auto [end, fault] = std::from_chars(name.data() + opening.size(), &name.back(), places);
-    if (fault != std::errc{} || end != &name.back() || places < 0 || places > Decimal::max_digits) return std::nullopt;
+    const std::optional<int> places = whole_number<int>(name.substr(opening.size(), name.size() - opening.size() - 1));
+    if (!places || *places < 0 || *places > Decimal::max_digits) return std::nullopt;
     return Type{TypeKind::decimal, places};
   }
   const auto found = std::ranges::find(kind_names(), name);

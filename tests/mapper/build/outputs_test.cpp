@@ -51,4 +51,16 @@ BOOST_AUTO_TEST_CASE(embedded_documents_go_into_a_column_or_between_separators) 
       contains(separated.error({{"r.csv", "v\n\"a\n\nb\"\n"}}).what(), "r.csv:2: the document holds the separator"));
 }
 
+BOOST_AUTO_TEST_CASE(a_tree_with_several_roots_builds_one_at_a_time) {
+  Building building("namespaces: {p: u}\ntree: {a: {$loop: a, $column: v}, p:b: {$loop: b, $column: v}}");
+  const TableFiles tables = {{"a.csv", "v\n1\n"}, {"b.csv", "v\n2\n"}};
+  BOOST_TEST(contains(building.error(tables).hint(), "--root"));
+  building.options.root = "a";
+  BOOST_TEST(building.xml(tables) == R"(<a xmlns:p="u">1</a>)");
+  building.options.root = "b";
+  BOOST_TEST(building.xml(tables) == R"(<p:b xmlns:p="u">2</p:b>)");
+  building.options.root = "c";
+  BOOST_TEST(building.error(tables).cause() == "the tree has no root \"c\"");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
