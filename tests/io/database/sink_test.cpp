@@ -148,7 +148,7 @@ DATABASE_TEST(many_rows_and_a_long_value_go_in_and_come_out) {
 DATABASE_TEST(appends_take_turns) {
   db.write("m.yaml", numbered);
   db.write("in.xml", R"(<d><o n="1"><l v="a"/></o></d>)");
-  output_of(db, fmt::format("seq 4 | xargs -P 4 -I % xmlmap flatten in.xml -m m.yaml -o '{}' --append", db.location()));
+  output_of(db, fmt::format("seq 4 | xargs -P 4 -I ^ xmlmap flatten in.xml -m m.yaml -o '{}' --append", db.location()));
   BOOST_TEST(db.rows("SELECT o_row, l_row FROM l ORDER BY l_row") == "1|1\n2|2\n3|3\n4|4\n");
 }
 
