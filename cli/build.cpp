@@ -3,7 +3,6 @@
 #include "cli/command.hpp"
 #include "cli/options.hpp"
 #include "cli/reporter.hpp"
-#include "mapper/overwrites.hpp"
 #include "model/error.hpp"
 
 namespace xmlmap::cli {
@@ -35,10 +34,11 @@ class BuildCommand final : public Command {
   }
 
   ExitStatus run() override {
-    const Mapping mapping = mapping_.empty() ? kept_mapping() : load_mapping(mapping_, overrides_);
-    refuse_overwrites(mapping, inputs_, {reporter_.report_file()}, options_);
     const bool uses_standard_output = output_.location.empty() || output_.location == "-";
-    return reporter_.run(options_, uses_standard_output, [&] { return build(mapping, inputs_, output_, options_); });
+    return reporter_.run(options_, uses_standard_output, [&] {
+      const Mapping mapping = mapping_.empty() ? kept_mapping() : load_mapping(mapping_, overrides_);
+      return build(mapping, inputs_, output_, options_);
+    });
   }
 
  private:

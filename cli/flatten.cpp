@@ -1,7 +1,6 @@
 #include "cli/options.hpp"
 #include "cli/reporter.hpp"
 #include "cli/xml_arguments.hpp"
-#include "mapper/overwrites.hpp"
 
 namespace xmlmap::cli {
 namespace {
@@ -28,9 +27,6 @@ class FlattenCommand final : public Command {
     const auto target_for = [&](const Mapping& mapping) {
       Destination destination = destination_;
       if (arguments_.mapping_file.empty()) destination.mapping = mapping.yaml;
-      std::vector<std::string> outputs = files_replaced_at(destination, mapping);
-      outputs.push_back(reporter_.report_file());
-      refuse_overwrites(mapping, arguments_.inputs, std::move(outputs), arguments_.options);
       return target_at(destination, mapping, arguments_.options);
     };
     const bool to_standard_output = destination_.location.empty() || destination_.location == "-";

@@ -7,6 +7,7 @@
 #include "cli/options.hpp"
 #include "cli/reporter.hpp"
 #include "io/files/output.hpp"
+#include "mapper/overwrites.hpp"
 #include "model/schema/schema.hpp"
 
 namespace xmlmap::cli {
@@ -41,13 +42,23 @@ class InferCommand final : public Command {
     }
     return reporter_.run(options_, output_ == "-" && extended_.empty(), [&] {
       const std::unique_ptr<DocumentSource> samples = open_documents(files_, options_.input_options());
+      refuse_overwrites(*samples);
       Summary summary{.notes = extended_.empty() ? write_new(*samples) : extend(*samples)};
       std::ranges::copy(samples->notes(), std::back_inserter(summary.notes));
+      options_.around_publishing(summary, [&] { outputs_.publish(); });
       return summary;
     });
   }
 
  private:
+  void refuse_overwrites(const DocumentSource& samples) const {
+    Mapping named;
+    named.source = extended_;
+    named.schema_files = options_.schema_files;
+    OverwriteGuard guard(named, samples.files(), options_);
+    if (extended_.empty()) guard.check(WrittenFile::at(output_));
+  }
+
   std::vector<std::string> write_new(DocumentSource& samples) {
     options_.mapping_folder = std::filesystem::path(output_).parent_path();
     const std::string yaml = infer_mapping(samples, options_);
@@ -66,7 +77,7 @@ class InferCommand final : public Command {
     return {"wrote " + output_};
   }
 
-  std::vector<std::string> extend(DocumentSource& samples) const {
+  std::vector<std::string> extend(DocumentSource& samples) {
     const Mapping mapping = load_mapping(extended_, {.schema_files = options_.schema_files});
     ExtendedMapping extended = extend_mapping(mapping, samples, options_);
     if (extended.yaml != mapping.yaml) replace_file(extended_, extended.yaml);
@@ -75,18 +86,17 @@ class InferCommand final : public Command {
     return extended.notes;
   }
 
-  static void replace_file(const std::string& path, const std::string& text) {
-    OutputFiles files;
-    const std::unique_ptr<ByteSink> sink = files.create(path);
+  void replace_file(const std::string& path, const std::string& text) {
+    const std::unique_ptr<ByteSink> sink = outputs_.create(path);
     sink->write(text);
     sink->finish();
-    files.publish();
   }
 
   std::vector<std::string> files_;
   std::string output_ = "-";
   std::string extended_;
   InferOptions options_;
+  OutputFiles outputs_;
   Reporter reporter_;
 };
 

@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
-#include <csignal>
 #include <cstdio>
+#include <sstream>
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/signals.hpp"
+#include "io/files/output.hpp"
 #include "model/error.hpp"
 
 namespace xmlmap::cli {
@@ -29,7 +31,9 @@ ExitStatus run_command_line(int count, char** words) {
   try {
     app.parse(count, words);
   } catch (const CLI::Success& request) {
-    app.exit(request);
+    std::ostringstream answer;
+    app.exit(request, answer);
+    standard_output()->write(answer.str());
     return done;
   } catch (const CLI::ParseError& error) {
     const auto chosen = app.get_subcommands();
@@ -39,7 +43,7 @@ ExitStatus run_command_line(int count, char** words) {
   for (const auto& [options, command] : defined) {
     if (options->parsed()) return command->run();
   }
-  fmt::print(stderr, "{}", app.help());
+  std::fputs(app.help().c_str(), stderr);
   return wrong_call;
 }
 
@@ -47,18 +51,17 @@ ExitStatus run_command_line(int count, char** words) {
 }  // namespace xmlmap::cli
 
 int main(int count, char** words) {
-  // A closed pipe or a file size limit should fail the write, so that the run cleans up and says why it ended.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  xmlmap::cli::turn_stream_faults_into_errors();
+  // Unlike fmt::print, stdio does not throw if standard error is gone; the status must still tell what happened.
   try {
     return xmlmap::cli::run_command_line(count, words);
   } catch (const xmlmap::Error& error) {
-    fmt::print(stderr, "{}\n", error.what());
+    std::fprintf(stderr, "%s\n", error.what());
     return xmlmap::cli::status_of(error.code());
   } catch (const std::bad_alloc&) {
     std::fputs("xmlmap: out of memory\n", stderr);
   } catch (const std::exception& error) {
-    fmt::print(stderr, "xmlmap: {}\n", error.what());
+    std::fprintf(stderr, "xmlmap: %s\n", error.what());
   }
   return xmlmap::cli::bad_data;
 }

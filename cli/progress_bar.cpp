@@ -31,7 +31,7 @@ void paint_until_stopped(const std::stop_token& stop, const ReadProgress& progre
   bool painted = false;
   while (!timer.wait_for(lock, stop, std::chrono::milliseconds(200), [&] { return stop.stop_requested(); })) {
     const std::chrono::duration<double> elapsed = Clock::now() - start;
-    fmt::print(stderr, "\r{}\033[K", progress_line(progress.done, progress.total, elapsed.count()));
+    std::fprintf(stderr, "\r%s\033[K", progress_line(progress.done, progress.total, elapsed.count()).c_str());
     painted = true;
   }
   if (painted) std::fputs("\r\033[K", stderr);

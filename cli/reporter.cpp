@@ -6,23 +6,14 @@
 
 #include <algorithm>
 #include <chrono>
-#include <csignal>
 #include <optional>
 
 #include "cli/progress_bar.hpp"
+#include "cli/signals.hpp"
 #include "io/files/output.hpp"
 
 namespace xmlmap::cli {
 namespace {
-
-RunControl the_run;
-
-void ask_run_to_end(int signal) {
-  the_run.cancel = true;
-  std::signal(signal, SIG_DFL);
-  // A run that waits for a silent pipe never sees the request.
-  alarm(2);
-}
 
 std::string counted(std::uint64_t count, std::string_view noun) {
   std::string digits = std::to_string(count);
@@ -69,29 +60,30 @@ void Reporter::add_options(CLI::App& app) {
 }
 
 ExitStatus Reporter::run(RunOptions& options, bool uses_standard_output, const std::function<Summary()>& work) const {
-  options.control = &the_run;
-  for (const int signal : {SIGINT, SIGTERM}) {
-    if (std::signal(signal, ask_run_to_end) == SIG_IGN) std::signal(signal, SIG_IGN);
-  }
-  // Opened first, so that a report that cannot be written fails the run before it publishes anything.
+  options.control = &cancel_on_signals();
+  if (!report_.empty()) options.other_outputs.push_back(report_);
+  // Opened first, so that a report that cannot be written fails the run before its work.
   OutputFiles files;
   const std::unique_ptr<ByteSink> report = report_.empty() ? nullptr : files.create(report_);
 
   const auto start = std::chrono::steady_clock::now();
   std::optional<ProgressBar> bar;
   if (!quiet_ && isatty(STDERR_FILENO) && !(uses_standard_output && isatty(STDOUT_FILENO))) {
-    bar.emplace(the_run.progress);
+    bar.emplace(options.control->progress);
   }
+  options.around_publishing = [&](const Summary& summary, const std::function<void()>& publish) {
+    if (report) {
+      const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+      report->write(summary_json(summary, elapsed.count()));
+      report->finish();
+    }
+    see_run_through();
+    files.publish(OutputFiles::Sync::no, publish);
+  };
   const Summary summary = work();
   bar.reset();
-
-  if (report) {
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    report->write(summary_json(summary, elapsed.count()));
-    report->finish();
-    files.publish();
-  }
-  if (!quiet_) fmt::print(stderr, "{}", summary_text(summary, options));
+  // The outputs are in place, so a summary that cannot be shown must not fail the run.
+  if (!quiet_) std::fputs(summary_text(summary, options).c_str(), stderr);
   return summary.rejects > 0 ? done_with_rejects : done;
 }
 

@@ -14,10 +14,9 @@ class Reporter {
   /// -q and --report.
   void add_options(CLI::App& app);
 
-  /// Calls `work`, with `options.control` set. `uses_standard_output` keeps the bar out of the data on a terminal.
+  /// Calls `work`, with `options.control` and `options.around_publishing` set.
+  /// `uses_standard_output` keeps the bar out of the data on a terminal.
   ExitStatus run(RunOptions& options, bool uses_standard_output, const std::function<Summary()>& work) const;
-
-  [[nodiscard]] const std::string& report_file() const { return report_; }
 
  private:
   bool quiet_ = false;

@@ -81,9 +81,11 @@ class TableSink {
   /// One thread at a time, in the order of the rows. A parent's row may come in a later batch than its children's,
   /// except in a multi-record file.
   virtual void write(RowBatch& batch) = 0;
+  /// Does as much of `commit` as can be done without a trace at the destination. It need not be called.
+  virtual void prepare_commit() {}
   virtual void commit() = 0;
 
-  /// Lines for the summary, after `commit`.
+  /// Lines for the summary, after `prepare_commit` or `commit`.
   [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
   /// The highest generated key that the table holds already; new rows are numbered on from it.
   [[nodiscard]] virtual std::uint64_t last_row_number(std::size_t /*table*/) const { return 0; }

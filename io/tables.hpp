@@ -42,10 +42,29 @@ struct Destination {
 [[nodiscard]] std::unique_ptr<TableSink> open_sink(const Destination& destination, Medium medium,
                                                    std::vector<TableLayout> layouts);
 
+/// A file that a run writes.
+struct WrittenFile {
+  enum class Use {
+    replaced,
+    streamed,  ///< standard output or error, which the shell may have sent to a file
+    shared,    ///< it keeps what it has, so the run may read it too: a database, or a mapping that is kept
+  };
+  std::string path;
+  Use use = Use::replaced;
+
+  /// For a location that is no folder or database.
+  [[nodiscard]] static WrittenFile at(const std::string& location);
+};
+/// What a sink for these tables writes.
+[[nodiscard]] std::vector<WrittenFile> files_written_at(const Destination& destination,
+                                                        std::span<const std::string> tables);
+
 /// One source, and which of the layouts its batches hold, in their order.
 struct OpenTables {
   std::vector<std::size_t> tables;
   std::unique_ptr<TableSource> source;
+  std::string location;            ///< the file or database that it reads, if any
+  std::optional<FileStatus> file;  ///< of that, just before it was opened
 };
 
 /// Opens the tables that `location` has: a folder, workbook or database has those that it names, a multi-record file

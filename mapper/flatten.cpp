@@ -10,16 +10,36 @@
 #include "mapper/overwrites.hpp"
 
 namespace xmlmap {
+namespace {
+
+std::vector<FileId> files_among(std::span<const std::string> locations) {
+  std::vector<FileId> files;
+  for (const std::string& location : locations) {
+    if (const std::optional<FileStatus> file = regular_file_at(location)) files.push_back(file->id);
+  }
+  return files;
+}
+
+std::vector<std::string> tables_written(const Mapping& mapping, const RunOptions& options) {
+  std::vector<std::string> names;
+  for (const Table& table : mapping.tables) {
+    if (options.tables.empty() ? table.output : std::ranges::count(options.tables, table.name) > 0)
+      names.push_back(table.name);
+  }
+  return names;
+}
+
+}  // namespace
 
 Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, const Destination& destination,
                 const FlattenOptions& options) {
-  refuse_overwrites(mapping, inputs, files_replaced_at(destination, mapping), options);
   return flatten(mapping, inputs, target_at(destination, mapping, options), options);
 }
 
 Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, const FlattenTarget& target,
                 const FlattenOptions& options) {
   if (mapping.embedded) {
+    OverwriteGuard(mapping, files_among(inputs), options).claim(target.files);
     const auto feed = flattening::embedded_feed(mapping, inputs, options);
     return flattening::run(flattening::Plan(mapping), *feed, flattening::xml_options_for(mapping, options), target,
                            options);
@@ -33,6 +53,7 @@ Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, con
 
 Summary flatten(const Mapping& mapping, DocumentSource& documents, const FlattenTarget& target,
                 const FlattenOptions& options) {
+  OverwriteGuard(mapping, documents.files(), options).claim(target.files);
   const XmlOptions xml = flattening::xml_options_for(mapping, options);
   // A limit must be able to end the run in the middle of a document, whatever follows there.
   const auto feed = flattening::document_feed(documents, xml, !options.limit);
@@ -41,9 +62,10 @@ Summary flatten(const Mapping& mapping, DocumentSource& documents, const Flatten
 
 FlattenTarget target_at(Destination destination, const Mapping& mapping, const RunOptions& options) {
   destination.temp_dir = options.temp_dir;
-  destination.cancel = options.control != nullptr ? &options.control->cancel : nullptr;
+  destination.cancel = options.cancel();
   const Medium medium = medium_of(destination.location, mapping.has_record_codes());
-  return {medium, [=](std::vector<TableLayout> layouts) { return open_sink(destination, medium, std::move(layouts)); }};
+  return {medium, [=](std::vector<TableLayout> layouts) { return open_sink(destination, medium, std::move(layouts)); },
+          files_written_at(destination, tables_written(mapping, options))};
 }
 
 std::vector<std::string> held_in_memory(const Mapping& mapping) {

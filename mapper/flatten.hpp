@@ -27,6 +27,7 @@ struct FlattenOptions : RunOptions {
 struct FlattenTarget {
   Medium medium = Medium::files;
   std::function<std::unique_ptr<TableSink>(std::vector<TableLayout>)> open;
+  std::vector<WrittenFile> files;  ///< what the sink writes, which must be nothing that the run reads
 };
 
 /// Writes to a folder, file or database.

@@ -30,7 +30,8 @@ class SpilledBytes final : public ByteSource {
 /// Documents that can be read again, though they came through a pipe.
 class SpooledDocuments final : public DocumentSource {
  public:
-  SpooledDocuments(DocumentSource& source, const std::filesystem::path& temp_dir) : spool_(temp_dir) {
+  SpooledDocuments(DocumentSource& source, const std::filesystem::path& temp_dir)
+      : spool_(temp_dir), files_(source.files()) {
     while (std::optional<Document> document = source.next()) {
       documents_.push_back(document->file_size ? std::move(*document) : spool(*document));
     }
@@ -40,6 +41,7 @@ class SpooledDocuments final : public DocumentSource {
   std::optional<Document> next() override {
     return next_ < documents_.size() ? std::optional(documents_[next_++]) : std::nullopt;
   }
+  [[nodiscard]] std::vector<FileId> files() const override { return files_; }
   [[nodiscard]] std::vector<std::string> notes() const override { return notes_; }
   void rewind() { next_ = 0; }
 
@@ -58,12 +60,13 @@ class SpooledDocuments final : public DocumentSource {
   }
 
   SpillFile spool_;
+  std::vector<FileId> files_;
   std::vector<Document> documents_;
   std::vector<std::string> notes_;
   std::size_t next_ = 0;
 };
 
-bool is_pipe(const std::string& input) { return input == "-" || std::filesystem::is_other(input); }
+bool is_pipe(const std::string& input) { return input == "-" || is_pipe_or_device(input); }
 
 }  // namespace
 

@@ -2,45 +2,74 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <set>
+
+#include "model/schema/schema.hpp"
 
 namespace xmlmap {
+namespace {
 
-void refuse_overwrites(const Mapping& mapping, std::span<const std::string> inputs, std::vector<std::string> outputs,
-                       const RunOptions& options) {
-  namespace fs = std::filesystem;
-  std::vector<fs::path> read = mapping.schema_files;
-  for (const std::string& input : inputs) read.insert(read.end(), {input, input.substr(input.find('=') + 1)});
-  read.emplace_back(mapping.source);
-  for (const Lookup& lookup : mapping.lookups) read.insert(read.end(), {lookup.file, lookup.mapping});
-  if (options.rejects) outputs.push_back(*options.rejects);
-
-  std::error_code ignored;
-  std::set<fs::path> written;
-  for (const std::string& output : outputs) {
-    if (output.empty() || output == "-" || fs::is_other(output, ignored)) continue;
-    const auto is_it = [&](const fs::path& input) { return fs::equivalent(input, output, ignored); };
-    if (fs::is_regular_file(output, ignored) && std::ranges::any_of(read, is_it)) {
-      throw Error(ErrorCode::usage, {output}, "the run reads this file, and would overwrite it",
-                  "write to another name or folder");
-    }
-    if (!written.insert(fs::weakly_canonical(fs::absolute(output), ignored)).second && !ignored) {
-      throw Error(ErrorCode::usage, {output}, "two outputs would go to this file", "give each a name of its own");
-    }
+std::vector<std::string> locations_named_by(const Mapping& mapping) {
+  std::vector<std::string> locations{mapping.source};
+  locations.insert(locations.end(), mapping.schema_files.begin(), mapping.schema_files.end());
+  if (mapping.schema) {
+    for (const SchemaText& text : mapping.schema->texts) locations.push_back(text.file);
   }
+  for (const Lookup& lookup : mapping.lookups) {
+    locations.insert(locations.end(), {lookup.file, lookup.mapping, lookup.database});
+  }
+  std::erase(locations, "");
+  return locations;
 }
 
-std::vector<std::string> files_replaced_at(const Destination& destination, const Mapping& mapping) {
-  const std::string& location = destination.location;
-  if (medium_of(location, mapping.has_record_codes()) == Medium::database) return {};
-  std::error_code ignored;
-  if (!location.ends_with('/') && !std::filesystem::is_directory(location, ignored)) return {location};
-  std::vector<std::string> files;
-  for (const Table& table : mapping.tables) {
-    const std::string name = table.name + '.' + (destination.format.empty() ? "csv" : destination.format);
-    if (table.output) files.push_back(std::filesystem::path(location) / name);
+std::string_view last_name_in(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+/// Not so for two hard links, each of which is replaced by itself.
+bool lead_to_one_name(const std::string& one, const std::string& other) {
+  namespace fs = std::filesystem;
+  std::error_code unknown;
+  const fs::path name = fs::weakly_canonical(fs::absolute(one), unknown);
+  return !unknown && name == fs::weakly_canonical(fs::absolute(other), unknown);
+}
+
+}  // namespace
+
+OverwriteGuard::OverwriteGuard(const Mapping& mapping, std::vector<FileId> inputs, const RunOptions& options)
+    : read_(std::move(inputs)) {
+  for (const std::string& location : locations_named_by(mapping)) {
+    if (const std::optional<FileStatus> file = regular_file_at(location)) read_.push_back(file->id);
   }
-  return files;
+  for (const Lookup& lookup : mapping.lookups) {
+    const std::string folder = lookup.file;
+    if (lookup.mapping.empty() || !is_folder(folder)) continue;
+    std::ranges::copy(open_documents({&folder, 1})->files(), std::back_inserter(read_));
+  }
+  if (options.rejects) claim({WrittenFile::at(*options.rejects == "-" ? "/dev/stderr" : *options.rejects)});
+  for (const std::string& output : options.other_outputs) claim({WrittenFile::at(output)});
+}
+
+void OverwriteGuard::check(const WrittenFile& output) const { static_cast<void>(checked(output)); }
+
+void OverwriteGuard::claim(const std::vector<WrittenFile>& outputs) {
+  for (const WrittenFile& output : outputs) claimed_.push_back(checked(output));
+}
+
+OverwriteGuard::Output OverwriteGuard::checked(const WrittenFile& file) const {
+  using enum WrittenFile::Use;
+  Output output{file, status_of(file.path)};
+  if (output.status && !output.status->is_regular) return output;
+  if (output.status && output.use != shared && std::ranges::count(read_, output.status->id) > 0) {
+    throw Error(ErrorCode::usage, {output.path}, "the run reads this file, and would overwrite it",
+                "write to another name or folder");
+  }
+  for (const Output& other : claimed_) {
+    if (output.use == streamed && other.use == streamed) continue;
+    const bool may_be_one = output.status && other.status ? output.status->id == other.status->id
+                                                          : last_name_in(output.path) == last_name_in(other.path);
+    if (may_be_one && lead_to_one_name(output.path, other.path)) {
+      throw Error(ErrorCode::usage, {output.path}, "two outputs would go to this file", "give each a name of its own");
+    }
+  }
+  return output;
 }
 
 }  // namespace xmlmap

@@ -1,21 +1,34 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
+#include "io/files/file_status.hpp"
 #include "io/tables.hpp"
 #include "mapper/run.hpp"
 #include "model/mapping.hpp"
 
 namespace xmlmap {
 
-/// Throws a usage error if one of `outputs`, or the rejects file, is also another of them, or is something that the run
-/// reads: one of `inputs` (which may be TABLE=FILE), the mapping, a lookup or a schema.
-void refuse_overwrites(const Mapping& mapping, std::span<const std::string> inputs, std::vector<std::string> outputs,
-                       const RunOptions& options);
+/// Keeps a run from writing over what it reads, and from writing two things to one file. It throws a usage error.
+class OverwriteGuard {
+ public:
+  /// Adds the mapping, its schemas and its lookups to `inputs`, and claims the rejects file and `other_outputs`.
+  OverwriteGuard(const Mapping& mapping, std::vector<FileId> inputs, const RunOptions& options);
 
-/// The files that flatten would replace at `destination`.
-[[nodiscard]] std::vector<std::string> files_replaced_at(const Destination& destination, const Mapping& mapping);
+  /// Compares `output` with the inputs, and with the outputs that are claimed.
+  void check(const WrittenFile& output) const;
+  /// The same for each, and later outputs are compared with these.
+  void claim(const std::vector<WrittenFile>& outputs);
+
+ private:
+  struct Output : WrittenFile {
+    std::optional<FileStatus> status;
+  };
+  [[nodiscard]] Output checked(const WrittenFile& file) const;
+
+  std::vector<FileId> read_;
+  std::vector<Output> claimed_;
+};
 
 }  // namespace xmlmap

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +20,17 @@ struct RunControl {
   std::atomic<bool> cancel = false;
 };
 
+struct Summary {
+  struct TableCount {
+    std::string table;
+    std::uint64_t rows = 0;
+  };
+  std::vector<TableCount> tables;
+  std::uint64_t documents = 0;  ///< read by flatten, written by build
+  std::uint64_t rejects = 0;
+  std::vector<std::string> notes;  ///< what was passed over, and what never matched
+};
+
 /// What flatten, build and infer have in common. The result never depends on threads or memory.
 struct RunOptions {
   std::vector<std::string> tables;  ///< only these; empty: all
@@ -32,20 +44,16 @@ struct RunOptions {
   Limits limits;
   RunControl* control = nullptr;
 
-  [[nodiscard]] InputOptions input_options() const {
-    return {limits, control ? &control->progress : nullptr, temp_dir};
-  }
-};
+  /// Files that the caller writes, which must be none that the run reads or writes.
+  std::vector<std::string> other_outputs;
+  /// If set, it is called once the outputs of flatten or build are complete, and calls `publish` to make them appear.
+  /// So its own can appear with them or not at all.
+  std::function<void(const Summary&, const std::function<void()>& publish)> around_publishing;
 
-struct Summary {
-  struct TableCount {
-    std::string table;
-    std::uint64_t rows = 0;
-  };
-  std::vector<TableCount> tables;
-  std::uint64_t documents = 0;  ///< read by flatten, written by build
-  std::uint64_t rejects = 0;
-  std::vector<std::string> notes;  ///< what was passed over, and what never matched
+  [[nodiscard]] const std::atomic<bool>* cancel() const { return control ? &control->cancel : nullptr; }
+  [[nodiscard]] InputOptions input_options() const {
+    return {limits, control ? &control->progress : nullptr, temp_dir, cancel()};
+  }
 };
 
 }  // namespace xmlmap

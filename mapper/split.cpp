@@ -1,11 +1,11 @@
 #include "mapper/split.hpp"
 
 #include <filesystem>
-#include <fstream>
 
 #include "io/files/stored_file.hpp"
 #include "mapper/flatten/bookmark.hpp"
 #include "mapper/flatten/run.hpp"
+#include "mapper/overwrites.hpp"
 
 namespace xmlmap {
 namespace {
@@ -19,22 +19,19 @@ std::uint64_t fingerprint_of(const Mapping& mapping, const std::string& path) {
 
 class FileRange final : public ByteSource {
  public:
-  explicit FileRange(const FilePart& part)
-      : path_(part.path), file_(path_, std::ios::binary), left_(part.end - part.begin) {
-    file_.seekg(part.begin);
-  }
+  explicit FileRange(const FilePart& part) : file_(StoredFile(part.path, nullptr)), at_(part.begin), end_(part.end) {}
 
   std::size_t read(std::span<char> room) override {
-    const std::size_t count = std::min<std::uint64_t>(room.size(), left_);
-    if (!file_.read(room.data(), count)) throw system_error(path_, "cannot read");
-    left_ -= count;
+    const std::size_t count =
+        at_ == end_ ? 0 : file_.read(at_, room.first(std::min<std::uint64_t>(room.size(), end_ - at_)));
+    at_ += count;
     return count;
   }
 
  private:
-  std::string path_;
-  std::ifstream file_;
-  std::uint64_t left_;
+  SeekableFile file_;
+  std::uint64_t at_;
+  std::uint64_t end_;
 };
 
 class PartFeed final : public flattening::Feed {
@@ -117,6 +114,7 @@ Summary flatten(const Mapping& mapping, const FilePart& part, const FlattenTarge
     throw Error(ErrorCode::io, {part.path}, "the file or the mapping has changed since the file was split",
                 "split it again");
   }
+  OverwriteGuard(mapping, open_documents({&part.path, 1})->files(), options).claim(target.files);
   const flattening::Plan plan(mapping);
   flattening::Part stretch;
   stretch.from.unpack(unpacker, plan);

@@ -3,6 +3,7 @@
 
 #include "io/arrow/arrow.hpp"
 #include "io/arrow/encode.hpp"
+#include "io/cancel.hpp"
 #include "io/tables/spool.hpp"
 
 namespace xmlmap {
@@ -174,7 +175,7 @@ class ArrowSink final : public TableSink {
     }
     receiver_->begin(index, table.layout.name, export_schema(table.forms));
     for (; !table.waiting.empty(); table.waiting.pop_front()) {
-      if (options_.cancel != nullptr && *options_.cancel) throw Error(ErrorCode::cancelled, {}, "cancelled");
+      stop_if_cancelled(options_.cancel);
       const std::size_t rows = table.waiting.front().rows();
       std::vector<ByteBuffer> buffers = table.waiting.front().take();
       for (const std::size_t field : table.open_fields) settle(buffers, rows, field, table.forms[field]);

@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "io/files/names.hpp"
+#include "io/files/output.hpp"
 
 namespace xmlmap {
 namespace {
@@ -45,6 +46,17 @@ std::vector<std::vector<std::string>> Connection::fetch(const std::string& state
     for (const Cell cell : cells) row.emplace_back(cell.text());
   }
   return rows;
+}
+
+void Connection::execute_last_step(const std::string& statement) {
+  try {
+    execute(statement);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::io) throw;
+    throw OutputInDoubt(ErrorCode::io, error.place(),
+                        fmt::format("lost during the commit, so the load may or may not count: {}", error.cause()),
+                        "look at the tables before you load this input again");
+  }
 }
 
 std::string Connection::insertion_target(const Insertion& insertion) const {

@@ -76,9 +76,12 @@ class Connection {
   [[nodiscard]] virtual std::vector<std::string> make_way(std::span<const NewTable> tables) = 0;
   /// Values travel apart from the statement, never as SQL.
   virtual void insert(const Insertion& insertion, const RowFeed& rows) = 0;
+  /// Throws an `OutputInDoubt` if some or all of the load may count although it failed.
   virtual void commit() = 0;
 
  protected:
+  /// Runs the statement that makes a load count on a server, whose answer may get lost.
+  void execute_last_step(const std::string& statement);
   /// `"t" ("a", "b")`
   [[nodiscard]] std::string insertion_target(const Insertion& insertion) const;
   /// An INSERT of `rows` rows, with a ? for each value.

@@ -5,6 +5,7 @@
 
 #include "io/database/mysql_client.hpp"
 #include "io/files/names.hpp"
+#include "io/files/output.hpp"
 #include "io/tables/rules.hpp"
 
 namespace xmlmap {
@@ -80,6 +81,7 @@ class MysqlConnection final : public Connection {
   }
 
   void insert(const Insertion& insertion, const RowFeed& rows) override {
+    fills_old_tables_ |= !insertion.is_new;
     constexpr std::size_t most_cells = 8'192;
     std::map<std::size_t, MysqlStatement> statements;
     const std::function<void(std::span<const Cell>, std::size_t)> send = [&](auto cells, std::size_t count) {
@@ -100,7 +102,23 @@ class MysqlConnection final : public Connection {
   }
 
   void commit() override {
-    execute("COMMIT");
+    if (new_tables_.empty()) return execute_last_step("COMMIT");
+    if (!fills_old_tables_) {
+      execute("COMMIT");
+      return put_new_tables_in_place();
+    }
+    try {
+      execute("COMMIT");
+      put_new_tables_in_place();
+    } catch (const Error& error) {
+      throw OutputInDoubt(error.code(), error.place(),
+                          "rows may have been added, while the new tables may be missing: " + error.cause(),
+                          "look at the tables before you load this input again");
+    }
+  }
+
+ private:
+  void put_new_tables_in_place() {
     std::vector<std::string> moves;
     const auto move = [&](const std::string& from, const std::string& to) {
       moves.push_back(fmt::format("{} TO {}", dialect().quote(from), dialect().quote(to)));
@@ -109,13 +127,11 @@ class MysqlConnection final : public Connection {
       if (table.replaces) move(table.name, working_name(table.name, "old"));
       move(working_name(table.name, "new"), table.name);
     }
-    if (moves.empty()) return;
-    execute(fmt::format("RENAME TABLE {}", fmt::join(moves, ", ")));
+    execute_last_step(fmt::format("RENAME TABLE {}", fmt::join(moves, ", ")));
     drop_working_tables();
     new_tables_.clear();
   }
 
- private:
   static std::string working_name(const std::string& table, std::string_view stage) {
     return fmt::format("xmlmap_{}_{:016x}", stage, lasting_hash(table));
   }
@@ -155,6 +171,7 @@ class MysqlConnection final : public Connection {
   std::size_t largest_packet_ = 0;
   std::vector<std::string> working_tables_;
   std::vector<NewTable> new_tables_;
+  bool fills_old_tables_ = false;
 };
 
 }  // namespace

@@ -201,7 +201,7 @@ class PostgresConnection final : public Connection {
     if (const PostgresResult more(library_.PQgetResult(connection_.get())); more) fail(more.get());
   }
 
-  void commit() override { execute("COMMIT"); }
+  void commit() override { execute_last_step("COMMIT"); }
 
  private:
   class Rows final : public Cursor {

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "io/cancel.hpp"
 #include "io/database/database.hpp"
 #include "io/database/definition.hpp"
 #include "io/database/loader.hpp"
@@ -66,7 +67,8 @@ class DatabaseSink final : public TableSink {
     }
   }
 
-  void commit() override {
+  void prepare_commit() override {
+    if (std::exchange(is_prepared_, true)) return;
     for (const LoadTarget& target : targets_) target.rows.check_keys();
     const std::vector<LoadTarget*> order = parents_first();
     const std::vector<std::string> names = connection_->make_way(new_tables_);
@@ -84,9 +86,13 @@ class DatabaseSink final : public TableSink {
       if (target->is_new) finish_table(*connection_, *target);
     }
     if (saves_mapping_) insert_mapping(dialect_.quote(*name));
+    notes_ = loader.notes();
+  }
+
+  void commit() override {
+    prepare_commit();
     stop_if_cancelled(destination_.cancel);
     connection_->commit();
-    notes_ = loader.notes();
   }
 
   [[nodiscard]] std::uint64_t last_row_number(std::size_t table) const override {
@@ -197,6 +203,7 @@ class DatabaseSink final : public TableSink {
   std::deque<LoadTarget> targets_;
   std::vector<NewTable> new_tables_;  ///< in the order of `targets_`, and then the mapping's
   bool saves_mapping_ = false;
+  bool is_prepared_ = false;
   Arena scratch_;
   std::vector<std::string> notes_;
 };

@@ -14,6 +14,7 @@
 #include "io/files/names.hpp"
 #include "io/files/output.hpp"
 #include "io/files/shared_library.hpp"
+#include "io/files/staging_folder.hpp"
 #include "io/files/stored_file.hpp"
 #include "model/nearest.hpp"
 #include "model/value/number.hpp"
@@ -115,6 +116,8 @@ class SqliteConnection final : public Connection {
       return;
     }
     if (options.appends && is_missing()) lock_folder();
+    // A run that was killed as it made the file may have left its folder.
+    StagingFolder::sweep(std::filesystem::path(path).parent_path());
     is_missing() ? create() : open(path, SQLITE_OPEN_READWRITE);
     if (!new_file_) folder_lock_ = {};
     execute("PRAGMA cache_size = -32768");
@@ -221,7 +224,7 @@ class SqliteConnection final : public Connection {
     std::vector<StoredColumn> columns_;
   };
 
-  [[nodiscard]] bool is_missing() const { return ::access(path_.c_str(), F_OK) != 0; }
+  [[nodiscard]] bool is_missing() const { return !status_of(path_); }
 
   void open(const std::filesystem::path& file, int flags) {
     sqlite3* database = nullptr;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/cancel.hpp"
 #include "io/database/catalog.hpp"
 #include "io/database/stored_form.hpp"
 
@@ -68,10 +69,6 @@ const TableRows* TargetFeed::next() {
     }
   }
   return &rows_;
-}
-
-void stop_if_cancelled(const std::atomic<bool>* cancel) {
-  if (cancel != nullptr && *cancel) throw Error(ErrorCode::cancelled, {}, "cancelled");
 }
 
 }  // namespace xmlmap

@@ -64,6 +64,4 @@ class TargetFeed {
   Arena arena_;
 };
 
-void stop_if_cancelled(const std::atomic<bool>* cancel);
-
 }  // namespace xmlmap

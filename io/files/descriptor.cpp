@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -18,6 +19,12 @@ Descriptor::~Descriptor() {
 }
 
 Descriptor Descriptor::copy_of(int number) { return Descriptor(::fcntl(number, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)); }
+
+bool Descriptor::is_still_at(const std::string& path) const {
+  struct stat opened {};
+  struct stat named {};
+  return ::fstat(number_, &opened) == 0 && ::lstat(path.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
+}
 
 void write_all(int descriptor, std::string_view bytes, const std::string& name, std::string_view hint_if_full) {
   while (!bytes.empty()) {

@@ -24,6 +24,8 @@ class Descriptor {
 
   [[nodiscard]] int get() const { return number_; }
   [[nodiscard]] int release() { return std::exchange(number_, -1); }
+  /// False if the file or folder was removed from `path`, as may happen between opening and locking it.
+  [[nodiscard]] bool is_still_at(const std::string& path) const;
   explicit operator bool() const { return number_ >= 0; }
 
  private:

@@ -41,6 +41,7 @@ class FileDocuments final : public DocumentSource {
       struct stat status {};
       if (path != "-" && ::stat(path.c_str(), &status) != 0) throw cannot_open(path);
       S_ISDIR(status.st_mode) ? add_folder(path) : add_file(path, status);
+      if (const auto redirected = path == "-" ? regular_file_at(path) : std::nullopt) files_.push_back(redirected->id);
     }
   }
 
@@ -51,6 +52,7 @@ class FileDocuments final : public DocumentSource {
     return std::nullopt;
   }
 
+  [[nodiscard]] std::vector<FileId> files() const override { return files_; }
   [[nodiscard]] std::vector<std::string> notes() const override { return notes_; }
 
  private:
@@ -71,6 +73,7 @@ class FileDocuments final : public DocumentSource {
     Entry& entry = waiting_.emplace_back(Entry{std::move(path)});
     if (!S_ISREG(status.st_mode)) return;
     entry.size = status.st_size;
+    files_.push_back(FileStatus(status).id);
     if (options_.progress != nullptr) options_.progress->total += status.st_size;
   }
 
@@ -106,9 +109,10 @@ class FileDocuments final : public DocumentSource {
                      return unpack(std::make_unique<StoredFile>(path, options.progress), options);
                    }};
     if (entry.size && extension_of(entry.path) == ".xml") return plain;
-    Contents contents = open_contents(entry.stream ? std::make_unique<StoredFile>(entry.stream, name, options_.progress)
-                                                   : std::make_unique<StoredFile>(entry.path, options_.progress),
-                                      options_);
+    Contents contents =
+        open_contents(entry.stream ? std::make_unique<StoredFile>(entry.stream, name, options_.progress)
+                                   : std::make_unique<StoredFile>(entry.path, options_.progress, options_.cancel),
+                      options_);
     if (entry.size && contents.is_plain) return plain;
     if (contents.stream) return opened_document(name, std::move(contents.stream));
     archive_ = std::make_unique<OpenArchive>(OpenArchive{name, std::move(contents.archive)});
@@ -138,6 +142,7 @@ class FileDocuments final : public DocumentSource {
 
   InputOptions options_;
   std::deque<Entry> waiting_;
+  std::vector<FileId> files_;
   std::unique_ptr<OpenArchive> archive_;
   std::vector<std::string> notes_;
 };

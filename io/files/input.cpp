@@ -8,7 +8,7 @@ namespace xmlmap {
 std::string input_name(const std::string& path) { return path == "-" ? "<stdin>" : as_utf8_name(path); }
 
 std::unique_ptr<ByteSource> open_input(const std::string& path, const InputOptions& options) {
-  auto file = std::make_unique<StoredFile>(path, options.progress);
+  auto file = std::make_unique<StoredFile>(path, options.progress, options.cancel);
   if (options.progress != nullptr) options.progress->total += file->size().value_or(0);
   return unpack(std::move(file), options);
 }

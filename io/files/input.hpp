@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "io/bytes.hpp"
+#include "io/files/file_status.hpp"
 #include "model/limits.hpp"
 
 namespace xmlmap {
@@ -24,7 +25,8 @@ struct ReadProgress {
 struct InputOptions {
   Limits limits;
   ReadProgress* progress = nullptr;
-  std::filesystem::path temp_dir;  ///< for a zip that comes through a pipe; empty: the system's
+  std::filesystem::path temp_dir;             ///< for a zip that comes through a pipe; empty: the system's
+  const std::atomic<bool>* cancel = nullptr;  ///< once set, it ends the wait for a silent pipe
 };
 
 /// Opens a file, or standard input for "-", and unpacks it if it is compressed. Throws an I/O error with a hint.
@@ -50,6 +52,8 @@ class DocumentSource {
  public:
   virtual ~DocumentSource() = default;
   [[nodiscard]] virtual std::optional<Document> next() = 0;
+  /// The stored files that they come from, which the run must not write over.
+  [[nodiscard]] virtual std::vector<FileId> files() const { return {}; }
   /// Lines for the summary, once all is read: what was passed over.
   [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
 };

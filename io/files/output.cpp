@@ -1,6 +1,7 @@
 #include "io/files/output.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,8 +15,9 @@
 
 #include "io/files/compress.hpp"
 #include "io/files/descriptor.hpp"
+#include "io/files/names.hpp"
+#include "io/files/pending_file.hpp"
 #include "io/files/staging_folder.hpp"
-#include "model/error.hpp"
 
 namespace xmlmap {
 namespace {
@@ -41,11 +43,6 @@ class FileSink final : public ByteSink {
 };
 
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
-
-void sync_path(const fs::path& path, const std::string& name) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (file && ::fsync(file.get()) != 0 && errno != EINVAL) throw system_error(name, "cannot write");
-}
 
 /// A destination, and what stands there now.
 struct OutputTarget {
@@ -80,28 +77,6 @@ struct OutputAnchor {
   fs::path path;
   dev_t device = 0;
   std::shared_ptr<StagingFolder> staging;
-};
-
-struct PendingFile {
-  std::string path;
-  OutputAnchor* anchor = nullptr;
-  Descriptor unnamed;
-  std::string staged;  ///< if it has a name
-  struct Owner {
-    mode_t mode;
-    uid_t user;
-    gid_t group;
-  };
-  std::optional<Owner> replaces;
-  std::string backup;
-  OutputFiles::IfTaken if_taken = OutputFiles::IfTaken::replace;
-
-  [[nodiscard]] std::string source() const {
-    return staged.empty() ? "/proc/self/fd/" + std::to_string(unnamed.get()) : staged;
-  }
-  [[nodiscard]] bool link_to(const std::string& name) const {
-    return ::linkat(AT_FDCWD, source().c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
-  }
 };
 
 struct OutputFiles::State {
@@ -140,7 +115,9 @@ struct OutputFiles::State {
     if (paths.contains(target.path)) {
       throw Error(ErrorCode::data, {target.path}, "would be written twice", "give each output a name of its own");
     }
-    PendingFile& file = files.emplace_back(PendingFile{target.path, &anchor_for(folder_of(target.path))});
+    OutputAnchor& anchor = anchor_for(folder_of(target.path));
+    PendingFile& file =
+        files.emplace_back(PendingFile{target.path, [this, &anchor] { return staging_path_at(anchor); }});
     paths.insert(file.path);
     if (target.status) file.replaces = {target.status->st_mode & 07777, target.status->st_uid, target.status->st_gid};
     return file;
@@ -149,10 +126,11 @@ struct OutputFiles::State {
   Descriptor open(PendingFile& file) {
     static const bool can_name_descriptors = ::access("/proc/self/fd", X_OK) == 0;
     if (can_name_descriptors && files.size() <= most_held_open) {
-      file.unnamed = Descriptor(::open(file.anchor->path.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
+      const fs::path& folder = anchor_for(folder_of(file.path)).path;
+      file.unnamed = Descriptor(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
       if (file.unnamed) return Descriptor::copy_of(file.unnamed.get());
     }
-    file.staged = staging_path_at(*file.anchor);
+    file.staged = file.new_staging_path();
     return Descriptor(::open(file.staged.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
   }
 
@@ -166,42 +144,28 @@ struct OutputFiles::State {
     }
   }
 
-  static void prepare(const PendingFile& file, Sync sync) {
-    if (file.replaces) {
-      const std::string source = file.source();
-      // Only root can give a file away, but anyone can keep it in a group of theirs.
-      [[maybe_unused]] const bool kept = ::chown(source.c_str(), file.replaces->user, file.replaces->group) == 0 ||
-                                         ::chown(source.c_str(), -1, file.replaces->group) == 0;
-      ::chmod(source.c_str(), file.replaces->mode);
-    }
-    if (sync == Sync::to_disk) sync_path(file.source(), file.path);
+  void sync_folders() const {
+    for (const auto& [folder, anchor] : anchor_by_folder) sync_path(folder, folder);
   }
 
-  void put_in_place(PendingFile& file) {
-    if (!file.replaces && (file.staged.empty() || file.if_taken == IfTaken::refuse) && file.link_to(file.path)) return;
-    if (file.if_taken == IfTaken::refuse && ::access(file.path.c_str(), F_OK) == 0) {
-      throw Error(ErrorCode::io, {file.path}, "another program made this file meanwhile", "run again");
-    }
-    if (file.staged.empty()) {
-      // A link cannot replace a file, so it takes a name to rename from.
-      std::string name = staging_path_at(*file.anchor);
-      if (!file.link_to(name)) throw system_error(file.path, "cannot create");
-      file.staged = std::move(name);
-    }
-    if (file.replaces) {
-      file.backup = staging_path_at(*file.anchor);
-      if (::link(file.path.c_str(), file.backup.c_str()) != 0) file.backup.clear();
-    }
-    if (::rename(file.staged.c_str(), file.path.c_str()) != 0) throw system_error(file.path, "cannot create");
-  }
-
-  void take_back(std::size_t count) {
+  /// Undoes the first `count` files after `failure`, or throws that it cannot.
+  void take_back(std::size_t count, const std::exception_ptr& failure) {
+    std::vector<std::string> stuck;
     for (std::size_t index = 0; index < count; ++index) {
       const PendingFile& file = files[index];
-      if (!file.replaces) ::unlink(file.path.c_str());
-      if (!file.backup.empty()) ::rename(file.backup.c_str(), file.path.c_str());
+      if (file.take_back()) continue;
+      stuck.push_back(file.backup.empty() ? file.path : fmt::format("{} (the old one is {})", file.path, file.backup));
     }
     for (; !folders_made.empty(); folders_made.pop_back()) ::rmdir(folders_made.back().c_str());
+    if (stuck.empty()) return;
+    for (const OutputAnchor* anchor : staging_anchors) anchor->staging->leave_to_a_sweep();
+    try {
+      std::rethrow_exception(failure);
+    } catch (const Error& error) {
+      throw OutputInDoubt(ErrorCode::io, error.place(),
+                          fmt::format("{}; new, and could not be taken back: {}", error.cause(), some_of(stuck)),
+                          "run again, which removes the old files, or move them back first");
+    }
   }
 };
 
@@ -231,23 +195,29 @@ fs::path OutputFiles::stage(const fs::path& destination, IfTaken if_taken) {
     throw Error(ErrorCode::io, {destination}, "this format cannot go to a pipe or device", "name a file to write");
   }
   PendingFile& file = state_->add(target);
-  file.if_taken = if_taken;
-  return file.staged = state_->staging_path_at(*file.anchor);
+  file.may_replace = if_taken == IfTaken::replace;
+  return file.staged = file.new_staging_path();
 }
 
-void OutputFiles::publish(Sync sync) {
+void OutputFiles::publish(Sync sync, const std::function<void()>& then) {
   State& state = *state_;
-  for (const PendingFile& file : state.files) State::prepare(file, sync);
+  for (PendingFile& file : state.files) {
+    file.take_over_permissions();
+    if (sync == Sync::to_disk) file.sync();
+    const bool is_last_step = &file == &state.files.back() && sync == Sync::no && !then;
+    file.get_ready(!is_last_step);
+  }
   std::size_t placed = 0;
   try {
     for (const auto& [folder, anchor] : state.anchor_by_folder) state.make_folder(folder);
-    for (; placed < state.files.size(); ++placed) state.put_in_place(state.files[placed]);
-  } catch (const Error&) {
-    state.take_back(placed);
+    for (; placed < state.files.size(); ++placed) state.files[placed].put_in_place();
+    if (sync == Sync::to_disk) state.sync_folders();
+    if (then) then();
+  } catch (const OutputInDoubt&) {
     throw;
-  }
-  if (sync == Sync::to_disk) {
-    for (const auto& [folder, anchor] : state.anchor_by_folder) sync_path(folder, folder);
+  } catch (...) {
+    state.take_back(placed, std::current_exception());
+    throw;
   }
   state_ = std::make_unique<State>();
 }

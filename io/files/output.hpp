@@ -1,13 +1,21 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 
 #include "io/bytes.hpp"
+#include "model/error.hpp"
 
 namespace xmlmap {
 
 [[nodiscard]] std::unique_ptr<ByteSink> standard_output();
+
+/// The one failure after which a destination may not be as it was. Its message says what is known.
+class OutputInDoubt : public Error {
+ public:
+  using Error::Error;
+};
 
 /// Files that appear whole or not at all. Until `publish` they have no name, or lie in a `StagingFolder`, and the
 /// folders that they need are not made. One thread, but each sink may be written on another.
@@ -29,8 +37,9 @@ class OutputFiles {
                                             IfTaken if_taken = IfTaken::replace);
 
   enum class Sync { no, to_disk };
-  /// Every sink must be finished. If one file cannot be put in place, those before it are put back.
-  void publish(Sync sync = Sync::no);
+  /// Every sink must be finished. `then` is called once the files are in place. If it or any step before it fails, all
+  /// is put back as it was, unless the failure is an `OutputInDoubt`.
+  void publish(Sync sync = Sync::no, const std::function<void()>& then = {});
 
  private:
   struct State;

@@ -21,13 +21,6 @@ Descriptor open_folder(const std::filesystem::path& path) {
   return Descriptor(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
 }
 
-/// False if the folder was removed between opening and locking it.
-bool is_still_at(const Descriptor& folder, const std::filesystem::path& path) {
-  struct stat opened {};
-  struct stat named {};
-  return ::fstat(folder.get(), &opened) == 0 && ::lstat(path.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
-}
-
 }  // namespace
 
 StagingFolder::StagingFolder(const std::filesystem::path& parent) {
@@ -41,13 +34,13 @@ StagingFolder::StagingFolder(const std::filesystem::path& parent) {
     if (!lock_ && errno != ENOENT) throw system_error(path_, "cannot open");
     // Where the file system has no locks, no sweep gets one either.
     const bool swept = !lock_ || (::flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK);
-    if (!swept && is_still_at(lock_, path_)) return;
+    if (!swept && lock_.is_still_at(path_)) return;
   }
 }
 
 StagingFolder::~StagingFolder() {
   std::error_code left_to_a_sweep;
-  if (::rmdir(path_.c_str()) != 0) std::filesystem::remove_all(path_, left_to_a_sweep);
+  if (!is_left_ && ::rmdir(path_.c_str()) != 0) std::filesystem::remove_all(path_, left_to_a_sweep);
 }
 
 void StagingFolder::sweep(const std::filesystem::path& parent) {
@@ -59,7 +52,7 @@ void StagingFolder::sweep(const std::filesystem::path& parent) {
     struct stat status {};
     if (!folder || ::fstat(folder.get(), &status) != 0 || status.st_uid != ::geteuid()) continue;
     std::error_code left_to_the_next;
-    if (::flock(folder.get(), LOCK_EX | LOCK_NB) == 0 && is_still_at(folder, path)) {
+    if (::flock(folder.get(), LOCK_EX | LOCK_NB) == 0 && folder.is_still_at(path)) {
       std::filesystem::remove_all(path, left_to_the_next);
     }
   }

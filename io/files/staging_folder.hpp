@@ -16,8 +16,12 @@ class StagingFolder {
   StagingFolder(const StagingFolder&) = delete;
   StagingFolder& operator=(const StagingFolder&) = delete;
 
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// A path inside that was not handed out before.
   [[nodiscard]] std::filesystem::path new_path() { return path_ / std::to_string(paths_++); }
+
+  /// Keeps the folder, and all in it, until the next run.
+  void leave_to_a_sweep() { is_left_ = true; }
 
   /// Removes what this user's killed runs left in `parent`, without listing it.
   static void sweep(const std::filesystem::path& parent);
@@ -26,6 +30,7 @@ class StagingFolder {
   std::filesystem::path path_;
   Descriptor lock_;
   std::size_t paths_ = 0;
+  bool is_left_ = false;
 };
 
 }  // namespace xmlmap

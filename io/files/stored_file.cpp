@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "io/cancel.hpp"
 #include "io/files/names.hpp"
 #include "io/files/spill_file.hpp"
 #include "model/nearest.hpp"
@@ -20,19 +21,21 @@ Error shrank(const std::string& name, std::uint64_t offset, std::uint64_t size) 
   return {ErrorCode::io,
           {name},
           fmt::format("shrank while it was read: it ended after {} of {} bytes", offset, size),
-          "run again once nothing writes to it"};
+          changed_while_read(name).hint()};
 }
 
 }  // namespace
 
-StoredFile::StoredFile(const std::string& path, ReadProgress* progress)
+StoredFile::StoredFile(const std::string& path, ReadProgress* progress, const std::atomic<bool>* cancel)
     : is_standard_input_(path == "-"),
       name_(input_name(path)),
       file_(path == "-" ? Descriptor::copy_of(STDIN_FILENO) : Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC))),
-      progress_(progress) {
+      progress_(progress),
+      cancel_(cancel) {
   struct stat status {};
   if (!file_ || ::fstat(file_.get(), &status) != 0) throw cannot_open(name_);
   if (S_ISDIR(status.st_mode)) throw Error(ErrorCode::io, {name_}, "is a folder", "name a file in it");
+  opened_as_.emplace(status);
   if (S_ISFIFO(status.st_mode)) widen_pipe(file_.get());
   if (S_ISREG(status.st_mode)) size_ = status.st_size - (path == "-" ? ::lseek(file_.get(), 0, SEEK_CUR) : 0);
 }
@@ -42,19 +45,39 @@ StoredFile::StoredFile(std::shared_ptr<ByteSource> stream, std::string name, Rea
 
 std::size_t StoredFile::read(std::span<char> room) {
   if (ended_) return 0;
-  ssize_t got = stream_ ? static_cast<ssize_t>(stream_->read(room)) : 0;
-  while (!stream_ && (got = ::read(file_.get(), room.data(), room.size())) < 0) {
-    if (errno != EINTR && errno != EAGAIN) throw system_error(name_, "cannot read");
-    pollfd ready{file_.get(), POLLIN, 0};
-    ::poll(&ready, 1, -1);
-  }
-  const auto count = static_cast<std::size_t>(got);
+  const std::size_t count = stream_ ? stream_->read(room) : read_file(room);
   offset_ += count;
   if (progress_ != nullptr) progress_->done += count;
   if (count == 0 && offset_ < size_.value_or(0)) throw shrank(name_, offset_, size_.value_or(0));
   // A short read that reaches the known size is the end; asking again would double the reads of a small file.
   ended_ = count == 0 || (count < room.size() && offset_ == size_);
+  // A file that came in one read had no time to change.
+  if (ended_ && size_ && offset_ > count) check_unchanged();
   return count;
+}
+
+std::size_t StoredFile::read_file(std::span<char> room) {
+  if (!size_ && cancel_ != nullptr) wait_for_bytes();
+  ssize_t got = 0;
+  while ((got = ::read(file_.get(), room.data(), room.size())) < 0) {
+    if (errno != EINTR && errno != EAGAIN) throw system_error(name_, "cannot read");
+    wait_for_bytes();
+  }
+  return got;
+}
+
+void StoredFile::wait_for_bytes() const {
+  constexpr int milliseconds_between_looks = 50;
+  pollfd ready{file_.get(), POLLIN, 0};
+  while (::poll(&ready, 1, milliseconds_between_looks) == 0) stop_if_cancelled(cancel_);
+  stop_if_cancelled(cancel_);
+}
+
+/// A program that writes the file anew may have overtaken us, so that it never seemed to end early.
+void StoredFile::check_unchanged() const {
+  struct stat status {};
+  if (::fstat(file_.get(), &status) != 0) throw system_error(name_, "cannot read");
+  if (FileStatus(status) != opened_as_) throw changed_while_read(name_);
 }
 
 SeekableFile::SeekableFile(const StoredFile& file)

@@ -13,12 +13,12 @@ namespace xmlmap {
 /// A file, pipe or "-", byte for byte as it is stored. It reads straight into the caller's buffer.
 class StoredFile final : public ByteSource {
  public:
-  /// Counts what it reads in `progress->done`.
-  StoredFile(const std::string& path, ReadProgress* progress);
+  /// Counts what it reads in `progress->done`. Stops waiting for a pipe once `*cancel` is set.
+  StoredFile(const std::string& path, ReadProgress* progress, const std::atomic<bool>* cancel = nullptr);
   /// A stream of the caller's, which counts as a pipe.
   StoredFile(std::shared_ptr<ByteSource> stream, std::string name, ReadProgress* progress);
 
-  /// Throws if a file ends short of the size that it had when it was opened.
+  /// Throws at the end of a file that was written to since it was opened.
   std::size_t read(std::span<char> room) override;
 
   /// Unset for a pipe or device.
@@ -29,11 +29,17 @@ class StoredFile final : public ByteSource {
  private:
   friend class SeekableFile;
 
+  [[nodiscard]] std::size_t read_file(std::span<char> room);
+  void wait_for_bytes() const;
+  void check_unchanged() const;
+
   bool is_standard_input_;
   std::string name_;
   Descriptor file_;
   std::shared_ptr<ByteSource> stream_;
   ReadProgress* progress_;
+  const std::atomic<bool>* cancel_ = nullptr;
+  std::optional<FileStatus> opened_as_;
   std::optional<std::uint64_t> size_;
   std::uint64_t offset_ = 0;
   bool ended_ = false;

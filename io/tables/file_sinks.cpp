@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <utility>
 
 #include "io/files/descriptor.hpp"
 #include "io/files/names.hpp"
@@ -23,14 +24,18 @@ class PublishingSink final : public TableSink {
 
   void encode(RowBatch& batch) const override { tables_->encode(batch); }
   void write(RowBatch& batch) override { tables_->write(batch); }
+  void prepare_commit() override {
+    if (!std::exchange(is_prepared_, true)) tables_->commit();
+  }
   void commit() override {
-    tables_->commit();
+    prepare_commit();
     files_->publish();
   }
 
  private:
   std::unique_ptr<OutputFiles> files_;
   std::unique_ptr<TableSink> tables_;
+  bool is_prepared_ = false;
 };
 
 TableFormat stated_format(const Destination& destination) {
@@ -70,6 +75,10 @@ TableFormat format_of_one_file(const Destination& destination) {
 
 std::string mapping_path(const std::string& folder) { return std::filesystem::path(folder) / "mapping.yaml"; }
 
+std::string table_path(const Destination& folder, const std::string& table) {
+  return std::filesystem::path(folder.location) / (table + '.' + (folder.format.empty() ? "csv" : folder.format));
+}
+
 }  // namespace
 
 std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medium, std::vector<TableLayout> layouts) {
@@ -97,7 +106,6 @@ std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medi
 
 std::unique_ptr<TableSink> folder_sink(const Destination& destination, std::vector<TableLayout> layouts) {
   const TableFormat format = stated_format(destination);
-  const std::string ending = "." + (destination.format.empty() ? "csv" : destination.format);
   auto files = std::make_unique<OutputFiles>();
   if (destination.mapping) {
     refuse_other_mapping(*destination.mapping, folder_mapping(destination.location));
@@ -109,16 +117,22 @@ std::unique_ptr<TableSink> folder_sink(const Destination& destination, std::vect
   std::vector<std::unique_ptr<ByteSink>> streams;
   streams.reserve(layouts.size());
   for (const TableLayout& layout : layouts) {
-    streams.push_back(files->create(std::filesystem::path(destination.location) / (layout.name + ending)));
+    streams.push_back(files->create(table_path(destination, layout.name)));
   }
   auto tables = streams_sink(destination, format, std::move(layouts), std::move(streams));
   return std::make_unique<PublishingSink>(std::move(files), std::move(tables));
 }
 
+std::vector<WrittenFile> folder_files(const Destination& destination, std::span<const std::string> tables) {
+  std::vector<WrittenFile> files;
+  for (const std::string& table : tables) files.push_back({table_path(destination, table)});
+  if (destination.mapping) files.push_back({mapping_path(destination.location), WrittenFile::Use::shared});
+  return files;
+}
+
 std::optional<StoredMapping> folder_mapping(const std::string& folder) {
   const std::string path = mapping_path(folder);
-  std::error_code absent;
-  if (!std::filesystem::exists(path, absent)) return std::nullopt;
+  if (!status_of(path)) return std::nullopt;
   return StoredMapping{path, read_whole(path)};
 }
 

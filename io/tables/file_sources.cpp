@@ -90,7 +90,9 @@ std::vector<OpenTables> folder_sources(const std::string& folder, std::span<cons
                   fmt::format("both {} and {} could be the table {}", first->second, second->second, layout.name),
                   "remove one, or name each file: TABLE=FILE");
     }
-    opened.push_back({{table}, one_table_source(std::filesystem::path(folder) / first->second, layout, options)});
+    const std::string path = std::filesystem::path(folder) / first->second;
+    const std::optional<FileStatus> file = regular_file_at(path);
+    opened.push_back({{table}, one_table_source(path, layout, options), path, file});
   }
   if (opened.empty()) throw no_table_found(folder, layouts, names, "name a file TABLE.csv, or pass it as TABLE=FILE");
   return opened;

@@ -9,6 +9,8 @@ namespace xmlmap {
 [[nodiscard]] std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medium,
                                                    std::vector<TableLayout> layouts);
 [[nodiscard]] std::unique_ptr<TableSink> folder_sink(const Destination& destination, std::vector<TableLayout> layouts);
+[[nodiscard]] std::vector<WrittenFile> folder_files(const Destination& destination,
+                                                    std::span<const std::string> tables);
 
 [[nodiscard]] OpenTables file_source(const std::string& path, Medium medium, std::span<const TableLayout> layouts,
                                      const InputOptions& options);

@@ -36,14 +36,32 @@ std::unique_ptr<TableSink> open_sink(const Destination& destination, Medium medi
   return file_sink(destination, medium, std::move(layouts));
 }
 
+WrittenFile WrittenFile::at(const std::string& location) {
+  if (location.empty() || location == "-") return {"/dev/stdout", Use::streamed};
+  return {location, location == "/dev/stdout" || location == "/dev/stderr" ? Use::streamed : Use::replaced};
+}
+
+std::vector<WrittenFile> files_written_at(const Destination& destination, std::span<const std::string> tables) {
+  const LocationKind kind = kind_of(destination.location);
+  if (kind == LocationKind::folder) return folder_files(destination, tables);
+  if (kind != LocationKind::database) return {WrittenFile::at(destination.location)};
+  if (destination.location.find("://") != std::string::npos) return {};
+  return {{destination.location, WrittenFile::Use::shared}};
+}
+
 std::vector<OpenTables> open_sources(const std::string& location, Medium medium, std::span<const TableLayout> layouts,
                                      const InputOptions& options) {
   const LocationKind kind = kind_of(location);
-  if (kind == LocationKind::database) return database_sources(location, layouts);
-  if (kind == LocationKind::workbook) return workbook_sources(location, layouts, options);
   if (kind == LocationKind::folder) return folder_sources(location, layouts, options);
+  const std::optional<FileStatus> file = regular_file_at(location);
   std::vector<OpenTables> opened;
-  opened.push_back(file_source(location, medium, layouts, options));
+  if (kind == LocationKind::database) opened = database_sources(location, layouts);
+  if (kind == LocationKind::workbook) opened = workbook_sources(location, layouts, options);
+  if (kind == LocationKind::file) opened.push_back(file_source(location, medium, layouts, options));
+  for (OpenTables& tables : opened) {
+    tables.location = location;
+    tables.file = file;
+  }
   return opened;
 }
 

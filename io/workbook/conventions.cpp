@@ -39,6 +39,8 @@ void escape_sheet_text(std::string_view text, std::string& out) {
     const bool looks_escaped = byte == '_' && escape_at(std::string(text.substr(at, escape_size - 1)) + '_', 0);
     if (is_control || looks_escaped) {
       out += fmt::format("_x{:04X}_", byte);
+    } else if (byte == 0xEF && (text.substr(at, 3) == "\uFFFE" || text.substr(at, 3) == "\uFFFF")) {
+      out += text[at += 2] == '\xBE' ? "_xFFFE_" : "_xFFFF_";
     } else {
       out += text[at];
     }

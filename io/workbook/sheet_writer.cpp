@@ -3,14 +3,15 @@
 #include <xlsxwriter.h>
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 #include <utility>
 
 #include "io/files/shared_library.hpp"
 #include "io/files/spill_file.hpp"
-#include "io/files/unpack.hpp"
 #include "io/tables/cell_reader.hpp"
 #include "io/workbook/conventions.hpp"
+#include "io/workbook/read_back.hpp"
 #include "model/value/moment.hpp"
 #include "model/value/number.hpp"
 
@@ -24,6 +25,7 @@ struct Xlsxwriter : SharedLibrary {
   XMLMAP_IMPORT(workbook_add_format);
   XMLMAP_IMPORT(workbook_close);
   XMLMAP_IMPORT(lxw_workbook_free);
+  XMLMAP_IMPORT(lxw_worksheet_write_single_row);
   XMLMAP_IMPORT(lxw_strerror);
   XMLMAP_IMPORT(format_set_bold);
   XMLMAP_IMPORT(format_set_num_format);
@@ -63,28 +65,19 @@ std::optional<double> exact_number(std::string_view plain) {
   return count > 0 && count <= spreadsheet_digits ? std::optional(parse_double(plain)) : std::nullopt;
 }
 
-/// libxlsxwriter does not notice when a temporary file runs out of room, and packs the part that it has.
-bool has_whole_sheets(const std::filesystem::path& file, const std::string& name) {
-  const auto archive = zip_reader(std::make_shared<SeekableFile>(StoredFile(file, nullptr)), name);
-  std::vector<char> buffer(64 << 10);
-  while (const auto member = archive->next()) {
-    std::string end;
-    while (const std::size_t got = archive->read(buffer)) {
-      end.append(buffer.data(), got);
-      end.erase(0, end.size() - std::min<std::size_t>(end.size(), 32));
-    }
-    const bool is_sheet = member->name.starts_with("xl/worksheets/sheet");
-    if (end.find(is_sheet ? "</worksheet>" : ">") == std::string::npos) return false;
-  }
-  return true;
+/// Fails with the cure if there is no room for temporary files.
+std::filesystem::path swept_temp_folder(const std::filesystem::path& temp_dir) {
+  std::filesystem::path folder = SpillFile(temp_dir).folder();
+  StagingFolder::sweep(folder);
+  return folder;
 }
 
 }  // namespace
 
 SheetWriter::SheetWriter(const std::filesystem::path& file, std::string name, const std::filesystem::path& temp_dir)
-    : file_(file), name_(std::move(name)) {
+    : file_(file), name_(std::move(name)), temporary_files_(swept_temp_folder(temp_dir)) {
   const auto& library = loaded<Xlsxwriter>();
-  std::string folder = SpillFile(temp_dir).folder();
+  std::string folder = temporary_files_.path();
   lxw_workbook_options options{.constant_memory = 1, .tmpdir = folder.data()};
   workbook_ = library.workbook_new_opt(file.c_str(), &options);
   if (workbook_ == nullptr) throw std::bad_alloc();
@@ -157,21 +150,22 @@ lxw_format* SheetWriter::number_format(const std::string& code) {
 void SheetWriter::close() {
   constexpr std::size_t narrowest = 8;
   constexpr std::size_t widest = 50;
-  constexpr long most_without_zip64 = 2'000'000'000;
+  constexpr std::uint64_t most_without_zip64 = 2'000'000'000;
   const auto& library = loaded<Xlsxwriter>();
-  long bytes = 0;
+  std::vector<std::uint64_t> row_bytes;
   for (const Sheet& sheet : sheets_) {
     for (std::size_t index = 0; index < sheet.columns.size(); ++index) {
       const auto width = static_cast<double>(std::clamp(sheet.columns[index].width, narrowest, widest) + 2);
       check(library.worksheet_set_column(sheet.handle, index, index, width, sheet.columns[index].format));
     }
+    library.lxw_worksheet_write_single_row(sheet.handle);
     FILE* const rows = sheet.handle->optimize_tmpfile;
     if (std::fflush(rows) != 0 || std::ferror(rows) != 0) fail("cannot write a temporary file");
-    bytes += std::ftell(rows);
+    row_bytes.push_back(std::ftell(rows));
   }
-  workbook_->options.use_zip64 = bytes > most_without_zip64 ? 1 : 0;
+  workbook_->options.use_zip64 = std::reduce(row_bytes.begin(), row_bytes.end()) > most_without_zip64 ? 1 : 0;
   check(library.workbook_close(std::exchange(workbook_, nullptr)));
-  if (!has_whole_sheets(file_, name_)) fail("cannot write a temporary file");
+  if (!reads_back_whole(file_, name_, row_bytes)) fail("cannot write: it does not read back whole");
 }
 
 void SheetWriter::check(int status) const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/files/staging_folder.hpp"
 #include "model/value/cell.hpp"
 #include "model/value/type.hpp"
 
@@ -56,6 +57,7 @@ class SheetWriter {
 
   std::filesystem::path file_;
   std::string name_;
+  StagingFolder temporary_files_;  ///< libxlsxwriter's have a name for a moment
   lxw_workbook* workbook_ = nullptr;
   std::vector<Sheet> sheets_;
   std::map<std::string, lxw_format*> formats_;

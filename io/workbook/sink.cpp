@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/files/descriptor.hpp"
 #include "io/files/output.hpp"
@@ -30,9 +31,11 @@ bool fits_a_cell(std::string_view text) {
 
 /// A file that is no workbook, such as an empty one, has no mapping to lose.
 std::optional<StoredMapping> mapping_at_risk(const std::string& path) {
+  if (!status_of(path)) return std::nullopt;
   try {
     return workbook_mapping(path);
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::io) throw;
     return std::nullopt;
   }
 }
@@ -87,8 +90,11 @@ class WorkbookSink final : public TableSink {
     }
   }
 
+  void prepare_commit() override {
+    if (!std::exchange(is_prepared_, true)) writer_.close();
+  }
   void commit() override {
-    writer_.close();
+    prepare_commit();
     files_.publish();
   }
 
@@ -138,6 +144,7 @@ class WorkbookSink final : public TableSink {
   std::vector<std::size_t> rows_;  ///< in each sheet so far, with the header
   OutputFiles files_;
   SheetWriter writer_;
+  bool is_prepared_ = false;
 };
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "mapper/append/append.hpp"
 
-#include <filesystem>
-
 #include "io/files/output.hpp"
 #include "io/xml/document_reader.hpp"
 #include "io/xml_writer/encoded_sink.hpp"
@@ -15,8 +13,6 @@
 
 namespace xmlmap::building {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// One pass through the existing document.
 struct DocumentPass {
@@ -40,8 +36,8 @@ struct DocumentPass {
 
 class Appender {
  public:
-  Appender(Job& job, std::string path)
-      : job_(job), plan_(job.plan), path_(std::move(path)), outline_(job.plan, job.routes), state_(file_state()) {}
+  Appender(Job& job, std::string path, const FileStatus& status)
+      : job_(job), plan_(job.plan), path_(std::move(path)), outline_(job.plan, job.routes), status_(status) {}
 
   void survey(const NewRows& rows, Linker& linker) {
     Occurrences occurrences(job_, outline_, rows, linker, path_);
@@ -65,21 +61,13 @@ class Appender {
     if (!edits_) make_edits(false);
     OutputFiles files;
     if (!edits_->empty()) write(files.create(path_));
-    if (file_state() != state_) {
+    if (status_of(path_) != status_) {
       throw Error(ErrorCode::io, {path_}, "another program changed it during the append", "run the append again");
     }
-    Summary summary = job_.summarize();
-    files.publish(OutputFiles::Sync::to_disk);
-    return summary;
+    return job_.publish([&] { files.publish(OutputFiles::Sync::to_disk); });
   }
 
  private:
-  using FileState = std::pair<std::uintmax_t, fs::file_time_type>;
-  [[nodiscard]] FileState file_state() const {
-    std::error_code gone;
-    return {fs::file_size(path_, gone), fs::last_write_time(path_, gone)};
-  }
-
   void make_edits(bool traces) {
     edits_.emplace(job_.workspace);
     const auto make_splicer = [&]() -> Job::Renderer {
@@ -131,14 +119,14 @@ class Appender {
   const Plan& plan_;
   std::string path_;
   const OutlinePlan outline_;
-  const FileState state_;
+  const FileStatus status_;
   Styles styles_;
   std::optional<Edits> edits_;
 };
 
 void check_appendable(const Plan& plan, const std::string& path) {
-  std::error_code absent;
-  const bool is_special = fs::exists(path, absent) && !fs::is_regular_file(path, absent);
+  const std::optional<FileStatus> status = status_of(path);
+  const bool is_special = status && !status->is_regular;
   if (path.empty() || path == "-" || is_special || FileNames::is_pattern(path) || plan.options.split) {
     throw Error(ErrorCode::usage, {}, "--append needs one file to append to", "name it with -o FILE");
   }
@@ -150,12 +138,12 @@ void check_appendable(const Plan& plan, const std::string& path) {
 
 Summary append(Job& job, const BuildOutput& output) {
   check_appendable(job.plan, output.location);
+  job.overwrites.check({output.location});
   auto rows = std::make_unique<NewRows>(job);
   const Turn turn(output.location, job.plan);
   std::optional<Appender> appender;
-  std::error_code absent;
-  if (fs::exists(output.location, absent) && !fs::is_empty(output.location, absent))
-    appender.emplace(job, output.location);
+  const std::optional<FileStatus> status = status_of(output.location);
+  if (status && status->size > 0) appender.emplace(job, output.location, *status);
   {
     Linker linker(job.plan, job.routes, job.workspace, job.bad_rows, *job.records);
     if (appender) appender->survey(*rows, linker);
@@ -163,8 +151,7 @@ Summary append(Job& job, const BuildOutput& output) {
   }
   rows.reset();
   job.settle();
-  return appender ? appender->rewrite()
-                  : write_documents(job, *open_document_sink(job.plan, output, job.origins), output.location);
+  return appender ? appender->rewrite() : write_documents(job, *open_document_sink(job, output), output.location);
 }
 
 }  // namespace xmlmap::building

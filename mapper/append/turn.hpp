@@ -1,6 +1,8 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
+#include <vector>
 
 #include "io/files/descriptor.hpp"
 #include "mapper/build/plan.hpp"
@@ -19,10 +21,20 @@ class Turn {
   Turn& operator=(const Turn&) = delete;
 
  private:
+  /// The folders that the lock needed. They go again unless the document is in them.
+  struct MadeFolders {
+    ~MadeFolders();
+    /// Makes it and those above it. False, with `errno`, if that fails.
+    [[nodiscard]] bool make(const std::filesystem::path& folder);
+    std::vector<std::filesystem::path> paths;
+  };
+
   [[nodiscard]] bool try_to_take(const std::string& document, const Plan& plan);
 
-  std::string path_;
+  MadeFolders folders_;
+  std::filesystem::path path_;
   Descriptor lock_;
+  int misses_ = 0;
 };
 
 }  // namespace xmlmap::building

@@ -48,10 +48,9 @@ void BadRows::add(Origin origin, const BadRow& row) {
   if (count_ > most_) pass_on();
 }
 
-std::uint64_t BadRows::publish() {
+Rejects& BadRows::complete() {
   pass_on();
-  rejects_.publish();
-  return rejects_.count();
+  return rejects_;
 }
 
 void BadRows::pass_on() {

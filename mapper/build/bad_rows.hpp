@@ -34,8 +34,8 @@ class BadRows {
   /// Throws if the run may not go on.
   void add(Origin origin, const BadRow& row);
   [[nodiscard]] Place place_of(Origin origin) const { return origins_.place_of(origin); }
-  /// Writes the rejects file, and returns the number of rows in it.
-  std::uint64_t publish();
+  /// Once all are found: the rejects, with every row passed on.
+  [[nodiscard]] Rejects& complete();
 
   /// Rows that are not bad themselves, but are left out.
   std::uint64_t taken_along = 0;

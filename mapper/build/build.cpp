@@ -1,11 +1,12 @@
 #include "mapper/build.hpp"
 
+#include <map>
+
 #include "mapper/append/append.hpp"
 #include "mapper/build/documents.hpp"
 #include "mapper/build/merger.hpp"
 #include "mapper/build/settle.hpp"
 #include "mapper/build/streaming.hpp"
-#include "mapper/overwrites.hpp"
 
 namespace xmlmap::building {
 namespace {
@@ -27,7 +28,7 @@ void read_rows(Job& job) {
 Summary run(const Plan& plan, std::vector<Input> inputs, const BuildOutput& output) {
   Job job(plan, std::move(inputs));
   if (plan.options.append) return append(job, output);
-  const std::unique_ptr<DocumentSink> sink = open_document_sink(plan, output, job.origins);
+  const std::unique_ptr<DocumentSink> sink = open_document_sink(job, output);
   read_rows(job);
   return write_documents(job, *sink, output.location);
 }
@@ -40,20 +41,25 @@ namespace xmlmap {
 Summary build(const Mapping& mapping, std::span<const std::string> inputs, const BuildOutput& output,
               const BuildOptions& options) {
   using namespace building;
-  // Documents may go into a new table of the database that the rows come from.
-  const bool replaces_file = medium_of(output.location, false) != Medium::database;
-  refuse_overwrites(mapping, inputs, {replaces_file ? output.location : ""}, options);
+  std::map<std::string, std::optional<FileStatus>> first_opened;
   {
     const Plan plan(mapping, options);
     std::vector<Input> opened = open_inputs(plan, inputs);
     if (!Merger::suits(plan, opened) || !can_start_again(plan, inputs, output))
       return run(plan, std::move(opened), output);
+    for (const Input& input : opened) first_opened[input.location] = input.file;
     Job job(plan, std::move(opened));
     if (std::optional<Summary> summary = stream_documents(job, output)) return *summary;
   }
   if (options.control != nullptr) options.control->progress.done = options.control->progress.total = 0;
   const Plan plan(mapping, options);
-  return run(plan, open_inputs(plan, inputs), output);
+  std::vector<Input> reopened = open_inputs(plan, inputs);
+  for (const Input& input : reopened) {
+    // A database gives a consistent snapshot whenever it is opened.
+    if (input.medium != Medium::database && input.file != first_opened[input.location])
+      throw changed_while_read(input.location);
+  }
+  return run(plan, std::move(reopened), output);
 }
 
 Summary build(const Mapping& mapping, const BuildSource& source, const BuildOutput& output,

@@ -29,9 +29,7 @@ Summary write_documents(Job& job, DocumentSink& sink, const std::string& name) {
   const std::vector<Slot> wanted = sink.wanted_values();
   job.render([&] { return style.renderer({wanted}); }, [&](const Passage& passage) { sink.write_passage(passage); });
   sink.finish();
-  Summary summary = job.summarize();
-  sink.publish();
-  return summary;
+  return job.publish([&] { sink.publish(); });
 }
 
 }  // namespace xmlmap::building

@@ -21,7 +21,8 @@ void open_tables(const Plan& plan, const BuildSource& source, const std::vector<
   layouts.reserve(shapes.size());
   for (const TableShape& shape : shapes) layouts.push_back(shape.layout);
   for (OpenTables& opened : source.open(layouts)) {
-    Input& input = inputs.emplace_back(Input{source.medium, {}, std::move(opened.source)});
+    Input& input =
+        inputs.emplace_back(Input{source.medium, {}, std::move(opened.source), opened.location, opened.file});
     for (const std::size_t index : opened.tables) input.shapes.push_back(shapes[index]);
   }
 }

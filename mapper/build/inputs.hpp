@@ -14,6 +14,8 @@ struct Input {
   Medium medium = Medium::files;
   std::vector<TableShape> shapes;
   std::unique_ptr<TableSource> source;
+  std::string location;  ///< this and `file` as in `OpenTables`
+  std::optional<FileStatus> file;
 
   /// Gives a new batch the tables that the source fills.
   void prepare(RowBatch& batch) const {

@@ -6,6 +6,7 @@
 
 #include "mapper/build/row_packer.hpp"
 #include "mapper/build/settle.hpp"
+#include "mapper/run/publish.hpp"
 
 namespace xmlmap::building {
 namespace {
@@ -14,11 +15,20 @@ void note_rows(Summary& summary, std::uint64_t rows, std::string_view what) {
   if (rows > 0) summary.notes.push_back(fmt::format("{} {} {}", rows, rows == 1 ? "row" : "rows", what));
 }
 
+std::vector<FileId> files_of(const std::vector<Input>& inputs) {
+  std::vector<FileId> files;
+  for (const Input& input : inputs) {
+    if (input.file) files.push_back(input.file->id);
+  }
+  return files;
+}
+
 }  // namespace
 
 Job::Job(const Plan& the_plan, std::vector<Input> the_inputs)
     : plan(the_plan),
       inputs(std::move(the_inputs)),
+      overwrites(plan.mapping, files_of(inputs), plan.options),
       routes(plan, inputs),
       pipeline(plan.options),
       workspace(plan.options),
@@ -94,8 +104,9 @@ void Job::render(const std::function<Renderer()>& make_renderer, const std::func
   matched = cutter.matched();
 }
 
-Summary Job::summarize() {
-  Summary summary{.rejects = bad_rows.publish()};
+Summary Job::publish(const std::function<void()>& publish_documents) {
+  Rejects& rejects = bad_rows.complete();
+  Summary summary{.rejects = rejects.count()};
   for (const TableId table : picked_tables(plan)) {
     const Level& level = plan.level_of(table);
     const std::uint64_t nested = level.recursion == nullptr ? 0 : added[level.recursion->id];
@@ -109,6 +120,7 @@ Summary Job::summarize() {
   note_rows(summary, matched, "matched in the document");
   note_rows(summary, bad_rows.taken_along, "left out along with rejected ones");
   if (!plan.options.limit) note_rows(summary, bad_rows.filtered, "left out by `where` or a join");
+  publish_run(plan.options, summary, rejects, publish_documents);
   return summary;
 }
 

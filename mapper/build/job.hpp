@@ -7,6 +7,7 @@
 #include "mapper/build/chunks.hpp"
 #include "mapper/build/linker.hpp"
 #include "mapper/build/passage.hpp"
+#include "mapper/overwrites.hpp"
 #include "mapper/run/pipeline.hpp"
 
 namespace xmlmap::building {
@@ -29,11 +30,12 @@ struct Job {
   /// Renders all records on all threads, and hands the passages to `take` in order.
   void render(const std::function<Renderer()>& make_renderer, const std::function<void(const Passage&)>& take);
 
-  /// Publishes the rejects.
-  [[nodiscard]] Summary summarize();
+  /// The last step, as in `publish_run`.
+  [[nodiscard]] Summary publish(const std::function<void()>& publish_documents);
 
   const Plan& plan;
   std::vector<Input> inputs;
+  const OverwriteGuard overwrites;
   const Routes routes;
   const Pipeline pipeline;
   Workspace workspace;

@@ -24,7 +24,7 @@ class BorrowedSink final : public ByteSink {
 /// What the sinks that write files or a stream have in common.
 class FileSink : public DocumentSink {
  public:
-  FileSink(const Plan& plan, const Origins& origins) : plan_(plan), origins_(origins) {}
+  explicit FileSink(const Job& job) : plan_(job.plan), origins_(job.origins), overwrites_(job.overwrites) {}
 
   void write(std::string_view xml) override { stream_->write(xml); }
   void finish() override {
@@ -35,6 +35,7 @@ class FileSink : public DocumentSink {
  protected:
   void open(const BuildOutput& output) {
     const bool is_stream = output.location.empty() || output.location == "-";
+    if (!is_stream || output.stream == nullptr) overwrites_.check(WrittenFile::at(output.location));
     std::unique_ptr<ByteSink> sink = !is_stream                 ? files_.create(output.location)
                                      : output.stream == nullptr ? standard_output()
                                                                 : std::make_unique<BorrowedSink>(*output.stream);
@@ -45,15 +46,14 @@ class FileSink : public DocumentSink {
   const Origins& origins_;
 
  private:
+  const OverwriteGuard& overwrites_;
   OutputFiles files_;
   std::unique_ptr<ByteSink> stream_;
 };
 
 class OneDocument final : public FileSink {
  public:
-  OneDocument(const Plan& plan, const BuildOutput& output, const Origins& origins) : FileSink(plan, origins) {
-    open(output);
-  }
+  OneDocument(const Job& job, const BuildOutput& output) : FileSink(job) { open(output); }
 
   [[nodiscard]] std::vector<Slot> wanted_values() const override { return document_columns(plan_); }
   [[nodiscard]] bool takes_any_number() const override { return false; }
@@ -83,8 +83,7 @@ class OneDocument final : public FileSink {
 
 class DocumentPerFile final : public FileSink {
  public:
-  DocumentPerFile(const Plan& plan, FileNames names, const Origins& origins)
-      : FileSink(plan, origins), names_(std::move(names)) {}
+  DocumentPerFile(const Job& job, FileNames names) : FileSink(job), names_(std::move(names)) {}
 
   [[nodiscard]] std::vector<Slot> wanted_values() const override { return names_.columns(); }
   [[nodiscard]] bool takes_any_number() const override {
@@ -103,8 +102,8 @@ class DocumentPerFile final : public FileSink {
 /// For `embedded.separator`.
 class SeparatedDocuments final : public FileSink {
  public:
-  SeparatedDocuments(const Plan& plan, const BuildOutput& output, const Origins& origins)
-      : FileSink(plan, origins), separator_(plan.mapping.embedded->separator) {
+  SeparatedDocuments(const Job& job, const BuildOutput& output)
+      : FileSink(job), separator_(plan_.mapping.embedded->separator) {
     open(output);
   }
 
@@ -164,18 +163,19 @@ std::vector<FieldId> document_columns(const Plan& plan) {
   return columns;
 }
 
-std::unique_ptr<DocumentSink> open_document_sink(const Plan& plan, const BuildOutput& output, const Origins& origins) {
+std::unique_ptr<DocumentSink> open_document_sink(const Job& job, const BuildOutput& output) {
+  const Plan& plan = job.plan;
   const std::optional<Embedded>& embedded = plan.mapping.embedded;
-  if (embedded && !embedded->column.empty()) return open_table_of_documents(plan, output.location, origins);
-  if (embedded) return std::make_unique<SeparatedDocuments>(plan, output, origins);
+  if (embedded && !embedded->column.empty()) return open_table_of_documents(job, output.location);
+  if (embedded) return std::make_unique<SeparatedDocuments>(job, output);
 
   std::optional<FileNames> names;
   if (FileNames::is_pattern(output.location)) names.emplace(plan, output.location);
   if (plan.options.split && !(names && names->is_numbered())) {
     throw Error(ErrorCode::usage, {}, "--split needs {n} in the output's name", "write -o 'part{n}.xml'");
   }
-  if (names) return std::make_unique<DocumentPerFile>(plan, std::move(*names), origins);
-  return std::make_unique<OneDocument>(plan, output, origins);
+  if (names) return std::make_unique<DocumentPerFile>(job, std::move(*names));
+  return std::make_unique<OneDocument>(job, output);
 }
 
 }  // namespace xmlmap::building

@@ -5,8 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mapper/build/bad_rows.hpp"
-#include "mapper/build/passage.hpp"
+#include "mapper/build/job.hpp"
 
 namespace xmlmap::building {
 
@@ -29,13 +28,11 @@ class DocumentSink {
   void write_passage(const Passage& passage);
 };
 
-/// Throws a usage error if `output` does not fit the mapping and the options.
-[[nodiscard]] std::unique_ptr<DocumentSink> open_document_sink(const Plan& plan, const BuildOutput& output,
-                                                               const Origins& origins);
+/// Throws a usage error if `output` does not fit the mapping and the options, or is a file that the job reads.
+[[nodiscard]] std::unique_ptr<DocumentSink> open_document_sink(const Job& job, const BuildOutput& output);
 
 /// For `embedded.column`.
-[[nodiscard]] std::unique_ptr<DocumentSink> open_table_of_documents(const Plan& plan, const std::string& location,
-                                                                    const Origins& origins);
+[[nodiscard]] std::unique_ptr<DocumentSink> open_table_of_documents(const Job& job, const std::string& location);
 
 /// The columns that a whole document has one value of: those outside every loop, and those of a loop on the root.
 [[nodiscard]] std::vector<FieldId> document_columns(const Plan& plan);

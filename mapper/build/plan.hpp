@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "io/cancel.hpp"
 #include "io/xml/events.hpp"
 #include "io/xml_writer/escape.hpp"
 #include "mapper/build.hpp"
@@ -125,9 +126,7 @@ struct Plan {
   [[nodiscard]] const Level& level_of(TableId table) const {
     return *scope_levels[mapping.tables[table].loops.front()];
   }
-  void stop_if_cancelled() const {
-    if (options.control != nullptr && options.control->cancel) throw Error(ErrorCode::cancelled, {}, "cancelled");
-  }
+  void stop_if_cancelled() const { xmlmap::stop_if_cancelled(options.cancel()); }
   [[nodiscard]] bool has_work(TableId table) const { return !mapping.tables[table].build.empty(); }
 };
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <filesystem>
 #include <map>
 
+#include "io/files/names.hpp"
 #include "mapper/build/documents.hpp"
 #include "mapper/build/merger.hpp"
 #include "mapper/build/row_packer.hpp"
@@ -14,14 +14,12 @@ namespace {
 
 /// True for "-", a pipe or a device, and for a folder that holds one.
 bool is_stream(const std::string& location, bool looks_inside) {
-  namespace fs = std::filesystem;
-  std::error_code absent;
-  if (looks_inside && fs::is_directory(location, absent)) {
-    return std::any_of(fs::directory_iterator(location, absent), {},
-                       [&](const fs::directory_entry& entry) { return entry.is_other(absent); });
+  if (looks_inside && is_folder(location)) {
+    return std::ranges::any_of(list_folder(location),
+                               [&](const std::string& name) { return is_pipe_or_device(location + '/' + name); });
   }
   return location.empty() || location == "-" || location.starts_with("/dev/fd/") || location.starts_with("/dev/std") ||
-         fs::is_other(location, absent);
+         is_pipe_or_device(location);
 }
 
 class StreamingRun {
@@ -135,7 +133,7 @@ bool can_start_again(const Plan& plan, std::span<const std::string> inputs, cons
 }
 
 std::optional<Summary> stream_documents(Job& job, const BuildOutput& output) {
-  const std::unique_ptr<DocumentSink> sink = open_document_sink(job.plan, output, job.origins);
+  const std::unique_ptr<DocumentSink> sink = open_document_sink(job, output);
   try {
     StreamingRun(job, *sink).run();
     sink->finish();
@@ -145,9 +143,7 @@ std::optional<Summary> stream_documents(Job& job, const BuildOutput& output) {
     if (error.code() == ErrorCode::data) return std::nullopt;
     throw;
   }
-  Summary summary = job.summarize();
-  sink->publish();
-  return summary;
+  return job.publish([&] { sink->publish(); });
 }
 
 }  // namespace xmlmap::building

@@ -17,10 +17,13 @@ TableLayout layout_for_documents(const Mapping& mapping) {
 /// A row for each document: the `keep` columns, then the document.
 class TableOfDocuments final : public DocumentSink {
  public:
-  TableOfDocuments(const Plan& plan, const std::string& location, const Origins& origins)
-      : keep_(plan.mapping.embedded->keep), origins_(origins) {
-    const Destination destination{.location = location};
-    sink_ = open_sink(destination, medium_of(location, false), {layout_for_documents(plan.mapping)});
+  TableOfDocuments(const Job& job, const std::string& location)
+      : keep_(job.plan.mapping.embedded->keep), origins_(job.origins) {
+    const RunOptions& options = job.plan.options;
+    const Destination destination{.location = location, .temp_dir = options.temp_dir, .cancel = options.cancel()};
+    const TableLayout layout = layout_for_documents(job.plan.mapping);
+    for (const WrittenFile& file : files_written_at(destination, {&layout.name, 1})) job.overwrites.check(file);
+    sink_ = open_sink(destination, medium_of(location, false), {layout});
     batch_.tables.push_back({.width = keep_.size() + 1});
   }
 
@@ -40,6 +43,7 @@ class TableOfDocuments final : public DocumentSink {
   void finish() override {
     end_document();
     write_batch();
+    sink_->prepare_commit();
   }
   void publish() override { sink_->commit(); }
 
@@ -74,13 +78,13 @@ class TableOfDocuments final : public DocumentSink {
 
 }  // namespace
 
-std::unique_ptr<DocumentSink> open_table_of_documents(const Plan& plan, const std::string& location,
-                                                      const Origins& origins) {
+std::unique_ptr<DocumentSink> open_table_of_documents(const Job& job, const std::string& location) {
+  const Plan& plan = job.plan;
   if (!is_utf8(plan.mapping.xml.encoding)) {
     throw Error(ErrorCode::mapping, {plan.mapping.source}, "a document in a column has no encoding of its own",
                 "remove xml.encoding; text.encoding sets that of the file");
   }
-  return std::make_unique<TableOfDocuments>(plan, location, origins);
+  return std::make_unique<TableOfDocuments>(job, location);
 }
 
 }  // namespace xmlmap::building

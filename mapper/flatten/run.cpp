@@ -9,7 +9,7 @@
 #include "mapper/flatten/spine.hpp"
 #include "mapper/flatten/unmatched.hpp"
 #include "mapper/run/pipeline.hpp"
-#include "mapper/run/rejects.hpp"
+#include "mapper/run/publish.hpp"
 #include "model/schema/schema.hpp"
 
 namespace xmlmap::flattening {
@@ -38,7 +38,8 @@ class Run {
  public:
   Run(const Plan& plan, Feed& feed, const XmlOptions& xml, const FlattenTarget& target, const FlattenOptions& options,
       const Parts& parts)
-      : feed_(feed),
+      : options_(options),
+        feed_(feed),
         xml_(xml),
         plan_(plan),
         outputs_(plan_, options, target.medium, parts.only != nullptr),
@@ -74,10 +75,10 @@ class Run {
     read_all({{any, [&](std::size_t slot, std::size_t thread) { finish(parcels_[slot], worker(thread).finisher); }},
               {as_taken, [&](std::size_t slot, std::size_t) { write(parcels_[slot]); }}});
     add_notes();
-    rejects_.publish();
-    sink_->commit();
+    sink_->prepare_commit();
     std::ranges::copy(sink_->notes(), std::back_inserter(summary_.notes));
     summary_.rejects = rejects_.count();
+    publish_run(options_, summary_, rejects_, [&] { sink_->commit(); });
     return std::move(summary_);
   }
 
@@ -158,6 +159,7 @@ class Run {
     std::ranges::copy(report_unmatched(plan_, all_.matched, strangers), std::back_inserter(summary_.notes));
   }
 
+  const FlattenOptions& options_;
   Feed& feed_;
   const XmlOptions& xml_;
   const Plan& plan_;

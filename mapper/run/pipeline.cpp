@@ -7,9 +7,10 @@
 #include <exception>
 #include <mutex>
 #include <optional>
+#include <system_error>
 #include <thread>
 
-#include "model/error.hpp"
+#include "io/cancel.hpp"
 
 namespace xmlmap {
 namespace {
@@ -88,11 +89,18 @@ class PipelineRun {
       ended_ = true;
       return settle(item, Item::State::free);
     }
-    if (item.number > 0 && helpers_.size() + 1 < threads_ && !ended_) {
-      helpers_.emplace_back([this, number = helpers_.size() + 1] { work(number); });
-    }
+    if (item.number > 0 && helpers_.size() + 1 < threads_ && !ended_) add_helper();
     announce();
     advance(item, thread, lock);
+  }
+
+  void add_helper() {
+    try {
+      helpers_.emplace_back([this, number = helpers_.size() + 1] { work(number); });
+    } catch (const std::system_error&) {
+      // A container may allow no more threads, and those that there are can do all the work.
+      threads_ = helpers_.size() + 1;
+    }
   }
 
   void advance(Item& item, std::size_t thread, Lock& lock) {
@@ -167,7 +175,7 @@ class PipelineRun {
 
 }  // namespace
 
-Pipeline::Pipeline(const RunOptions& options) : control_(options.control) {
+Pipeline::Pipeline(const RunOptions& options) : cancel_(options.cancel()) {
   // Each thread keeps a few pieces of input under way, with their rows and their output.
   constexpr std::size_t memory_per_thread = 4 << 20;
   const std::size_t affordable = std::max<std::size_t>(options.memory / memory_per_thread, 2);
@@ -176,7 +184,7 @@ Pipeline::Pipeline(const RunOptions& options) : control_(options.control) {
 
 void Pipeline::run(const Source& source, const std::vector<Stage>& stages) const {
   const Source unless_cancelled = [&](std::size_t slot) {
-    if (control_ != nullptr && control_->cancel) throw Error(ErrorCode::cancelled, {}, "cancelled");
+    stop_if_cancelled(cancel_);
     return source(slot);
   };
   PipelineRun(unless_cancelled, stages, threads_, slots()).run();

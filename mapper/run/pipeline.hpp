@@ -34,7 +34,7 @@ class Pipeline {
 
  private:
   std::size_t threads_;
-  const RunControl* control_;
+  const std::atomic<bool>* cancel_;
 };
 
 }  // namespace xmlmap

@@ -48,11 +48,10 @@ void Rejects::add(const BadRow& row) {
   unwritten_.clear();
 }
 
-void Rejects::publish() {
+void Rejects::finish() {
   if (!allowed()) return;
   sink_->write(unwritten_);
   sink_->finish();
-  files_.publish();
 }
 
 }  // namespace xmlmap

@@ -21,8 +21,10 @@ class Rejects {
   void add(const BadRow& row);
   [[nodiscard]] std::uint64_t count() const { return count_; }
 
-  /// Call it before the run's other output is published, so that no row is left out unrecorded.
-  void publish();
+  /// After the last row.
+  void finish();
+  /// Puts the file in place and calls `then`; if that fails, the file is taken back.
+  void publish_with(const std::function<void()>& then) { files_.publish(OutputFiles::Sync::no, then); }
 
  private:
   OutputFiles files_;

@@ -36,19 +36,6 @@ BOOST_FIXTURE_TEST_CASE(a_failed_run_leaves_its_destinations_as_they_were, Order
   BOOST_TEST(run("ls -A out; cat out/*").out == "orders.csv\nold");
 }
 
-BOOST_FIXTURE_TEST_CASE(a_run_overwrites_neither_what_it_reads_nor_its_own_output, Orders) {
-  const std::string orders = "id\n1\n";
-  write("orders.csv", orders);
-  write("lookup.yaml", read("m.yaml") + "\nlookups: {known: {file: orders.csv}}");
-  for (const std::string command :
-       {"flatten in.xml -m lookup.yaml -o .", "flatten in.xml -m m.yaml -o out/ --rejects ./in.xml",
-        "flatten in.xml -m m.yaml -o out/ --rejects out/lines.csv", "flatten in.xml -m m.yaml -o out/ --report m.yaml",
-        "build orders=orders.csv --table orders -m m.yaml -o orders.csv"}) {
-    BOOST_TEST(run("xmlmap " + command).status == 2, command);
-  }
-  BOOST_TEST(read("orders.csv") == orders);
-}
-
 BOOST_FIXTURE_TEST_CASE(an_interrupted_run_leaves_nothing, Orders) {
   const Outcome outcome =
       run("(echo '<d>'; yes '<o id=\"1\"/>') | timeout --preserve-status -s INT 0.3 xmlmap flatten - -m m.yaml -o "

@@ -1,0 +1,43 @@
+#include "io/files/file_status.hpp"
+
+#include <cerrno>
+
+#include "io/files/names.hpp"
+
+namespace xmlmap {
+
+FileStatus::FileStatus(const struct stat& status)
+    : id{status.st_dev, status.st_ino},
+      is_regular(S_ISREG(status.st_mode)),
+      is_folder(S_ISDIR(status.st_mode)),
+      size(status.st_size),
+      modified_in_nanoseconds(status.st_mtim.tv_sec * 1'000'000'000ULL + status.st_mtim.tv_nsec) {}
+
+std::optional<FileStatus> status_of(const std::string& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) == 0) return FileStatus(status);
+  if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) return std::nullopt;
+  throw system_error(without_password(path), "cannot look it up");
+}
+
+bool is_folder(const std::string& path) {
+  const std::optional<FileStatus> status = status_of(path);
+  return status && status->is_folder;
+}
+
+bool is_pipe_or_device(const std::string& path) {
+  const std::optional<FileStatus> status = status_of(path);
+  return status && !status->is_regular && !status->is_folder;
+}
+
+std::optional<FileStatus> regular_file_at(const std::string& location) {
+  if (location.find("://") != std::string::npos) return std::nullopt;
+  const std::optional<FileStatus> status = status_of(location == "-" ? "/dev/stdin" : location);
+  return status && status->is_regular ? status : std::nullopt;
+}
+
+Error changed_while_read(const std::string& name) {
+  return {ErrorCode::io, {name}, "changed while it was read", "run again once nothing writes to it"};
+}
+
+}  // namespace xmlmap
