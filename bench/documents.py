@@ -136,6 +136,12 @@ ORDERS = Kind(
         "lines": "orders/order/line /orders/order/@id,sku,qty,price",
     },
 )
+TYPED_ORDERS = (
+    ORDERS.mapping.replace('"@id": id', '"@id": id integer')
+    .replace(": day", ": day date")
+    .replace(": qty", ": qty integer")
+    .replace(": price", ": price decimal")
+)
 
 DEEP = Kind(
     "compact, prefixed records in one huge parent",

@@ -6,7 +6,7 @@ import statistics
 import subprocess
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -29,6 +29,7 @@ class Bench:
     rounds: int
     scale: float
     missed: int = 0
+    tables: list[str] = field(default_factory=list)
 
     def write(self, name: str, text: str) -> None:
         (self.folder / name).write_text(text, encoding="utf-8")
@@ -52,6 +53,19 @@ class Bench:
         if done.returncode:
             raise SystemExit(f"`{line}` exited {done.returncode}:\n{done.stderr}")
         return done.stdout
+
+    def program(self, target: str) -> Path:
+        """Builds one of bench/CMakeLists.txt."""
+        self.shell(f"source '{ROOT}/scripts/common.sh'; compile build {target}")
+        return XMLMAP.with_name(target)
+
+    def install_wheel(self) -> None:
+        self.shell(f"set -e; source '{ROOT}/scripts/common.sh'; install_wheel")
+
+    @staticmethod
+    def in_conda(command: str) -> str:
+        """A bash line that runs the command where `install_wheel` put the package."""
+        return f"source '{ROOT}/scripts/common.sh'; in_conda {command}"
 
     def seconds(self, *commands: Command) -> list[float]:
         """The median time of each command. They take turns, so that a busy moment hits all alike."""
@@ -78,6 +92,10 @@ class Bench:
 
     def at_most(self, what: str, figure: float, target: float, unit: str = "x", detail: str = "") -> None:
         self._row(what, f"{figure:.2f}{unit}", f"≤ {target:g}{unit}", figure <= target, detail)
+
+    def table(self, header: list[str], rows: list[list[str]]) -> None:
+        """Figures with no target, which are printed after those with one."""
+        self.tables.append("\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)))
 
     def _row(self, what: str, figure: str, target: str, met: bool, detail: str) -> None:
         self.missed += not met

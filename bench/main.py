@@ -32,11 +32,15 @@ def main() -> int:
     os.environ["PATH"] = f"{XMLMAP.parent}{os.pathsep}{os.environ['PATH']}"
     print("| Job | Measured | Target | Detail |\n|---|---|---|---|")
     missed = 0
+    tables: list[str] = []
     for name in chosen:
         with tempfile.TemporaryDirectory(dir=arguments.folder, prefix="xmlmap-bench-") as folder:
             bench = Bench(Path(folder), arguments.rounds, arguments.scale)
             JOBS[name](bench)
             missed += bench.missed
+            tables += bench.tables
+    for table in tables:
+        print(f"\n{table}")
     return 1 if missed else 0
 
 

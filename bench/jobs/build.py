@@ -4,7 +4,7 @@ import math
 import random
 
 from documents import ORDERS, WORDS, varied, words
-from harness import BASELINES, BUILT_BASELINES, ROOT, Bench, Command, job
+from harness import ROOT, Bench, Command, job
 
 BUILD = "xmlmap build t/ -m m.yaml -o out/built.xml"
 APPEND = "xmlmap build lines=more.csv -m m.yaml --append -o out/in.xml"
@@ -51,9 +51,7 @@ def multi_record(bench: Bench) -> None:
         return f"01;{words(rng, 3).upper()};{words(rng, 2)};{date}\n{songs}{libraries}"
 
     bench.generate("in.txt", 50, varied(rng, disc))
-    writer = BUILT_BASELINES / "discs_writer"
-    bench.shell(f"mkdir -p '{BUILT_BASELINES}'")
-    bench.shell(f"c++ -O2 '{BASELINES}/discs_writer.cpp' $(pkg-config --cflags --libs libxml-2.0) -o '{writer}'")
+    writer = bench.program("discs_writer")
     bench.write("m.yaml", (ROOT / "mappings" / "discs.yaml").read_text().replace("$key: name", ""))
     build = "xmlmap build in.txt -m m.yaml -o"
     bench.shell(f"{build} ours.xml && '{writer}' in.txt theirs.xml")

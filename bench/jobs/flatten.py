@@ -1,6 +1,6 @@
 """XML to CSV, against a streaming flattener on quick-xml."""
 
-from documents import DEEP, KINDS, ORDERS, Kind
+from documents import DEEP, KINDS, ORDERS, TYPED_ORDERS, Kind
 from harness import BASELINES, BUILT_BASELINES, Bench, Command, job
 
 FLATTEN = "xmlmap flatten in.xml -m m.yaml -o out/"
@@ -30,10 +30,7 @@ def records(bench: Bench) -> None:
 @job
 def keys_and_types(bench: Bench) -> None:
     ORDERS.write(bench)
-    typed = ORDERS.mapping.replace("$key: id", "")
-    for column, type_name in (("id", "integer"), ("day", "date"), ("qty", "integer"), ("price", "decimal")):
-        typed = typed.replace(f": {column}\n", f": {column} {type_name}\n")
-    bench.write("typed.yaml", typed)
+    bench.write("typed.yaml", TYPED_ORDERS.replace("$key: id", ""))
     plain, with_types = bench.seconds(Command(FLATTEN), Command(FLATTEN.replace("m.yaml", "typed.yaml")))
     bench.at_most("Generated keys and typed columns, against plain text", with_types / plain, 1.3)
 

@@ -1,6 +1,6 @@
 """Python, Parquet and Spark. These run in the conda environment, on the wheel's own program."""
 
-from documents import ORDERS
+from documents import ORDERS, TYPED_ORDERS
 from harness import BASELINES, ROOT, Bench, Command, job
 
 ENVIRONMENT = ROOT / "build-conda" / "env"
@@ -8,14 +8,14 @@ FLATTEN = f"'{ENVIRONMENT}/bin/xmlmap' flatten in.xml -m m.yaml -o out/"
 
 
 def prepare(bench: Bench, megabytes: float) -> None:
-    bench.shell(f"set -e; source '{ROOT}/scripts/common.sh'; install_wheel")
+    bench.install_wheel()
     ORDERS.write(bench, megabytes)
 
 
 def call_seconds(bench: Bench, script: str, *readers: str) -> list[float]:
     """The script checks that its readers agree, and prints the median time of each, without start-up."""
-    command = f"in_conda python '{BASELINES}/{script}' {bench.rounds} {' '.join(readers)}"
-    return [float(word) for word in bench.shell(f"source '{ROOT}/scripts/common.sh'; {command}").split()]
+    command = bench.in_conda(f"python '{BASELINES}/{script}' {bench.rounds} {' '.join(readers)}")
+    return [float(word) for word in bench.shell(command).split()]
 
 
 @job
@@ -40,10 +40,7 @@ def other_readers(bench: Bench) -> None:
 @job
 def parquet(bench: Bench) -> None:
     prepare(bench, 200)
-    typed = ORDERS.mapping
-    for column, type_name in (("id", "integer"), ("day", "date"), ("qty", "integer"), ("price", "decimal")):
-        typed = typed.replace(f": {column}\n", f": {column} {type_name}\n")
-    for title, mapping in (("text", ORDERS.mapping), ("typed", typed.replace("$key: id integer", "$key: id"))):
+    for title, mapping in (("text", ORDERS.mapping), ("typed", TYPED_ORDERS)):
         bench.write("m.yaml", mapping)
         csv, ours = bench.seconds(Command(FLATTEN), Command(f"{FLATTEN} --format parquet"))
         build = f"'{ENVIRONMENT}/bin/xmlmap' build -m m.yaml"
