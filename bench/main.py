@@ -20,7 +20,7 @@ def main() -> int:
     parser.add_argument("--folder", default="/dev/shm", help="where inputs and outputs go (/dev/shm)")
     arguments = parser.parse_args()
 
-    for file in sorted(Path(__file__).parent.glob("jobs/*.py")):
+    for file in sorted(Path(__file__).parent.glob("jobs/[a-z]*.py")):
         importlib.import_module(f"jobs.{file.stem}")
     chosen = [name for name in JOBS if re.search(arguments.pattern, name)]
     if not chosen:

@@ -1,7 +1,7 @@
 """The public samples, which nothing was tuned on, against the time that xmllint takes merely to read them."""
 
 from harness import Bench, Command, job
-from samples import samples
+from public_samples import samples
 
 
 @job

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from documents import ORDERS, TYPED_ORDERS
 from harness import ROOT, Bench, Command, job
-
 from jobs.build import APPEND, BUILD, FRESH_COPY, ORDERS_SCHEMA, write_more_lines
 from jobs.xpath import MAPPING as XPATH_MAPPING
 
