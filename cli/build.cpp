@@ -27,6 +27,7 @@ class BuildCommand final : public Command {
     add_conflict_option(app, options_.on_conflict)->needs(append);
     app.add_flag_callback(
         "--no-validate", [this] { options_.validate = false; }, "Do not validate against the schema");
+    app.add_option("--root", options_.root, "The root element to write, if the mapping has several")->type_name("NAME");
     add_row_options(app, options_);
     add_override_options(app, overrides_);
     add_resource_options(app, options_);
@@ -34,8 +35,7 @@ class BuildCommand final : public Command {
   }
 
   ExitStatus run() override {
-    const bool uses_standard_output = output_.location.empty() || output_.location == "-";
-    return reporter_.run(options_, uses_standard_output, [&] {
+    return reporter_.run(options_, is_standard_stream(output_.location), [&] {
       const Mapping mapping = mapping_.empty() ? kept_mapping() : load_mapping(mapping_, overrides_);
       return build(mapping, inputs_, output_, options_);
     });
@@ -59,7 +59,7 @@ class BuildCommand final : public Command {
   Reporter reporter_;
 };
 
-const Listed<BuildCommand> build_command(20, "build", "Turn tables into XML",
+const Listed<BuildCommand> build_command(20, "build", "Tables to XML",
                                          "  xmlmap build tables/ -m orders.yaml -o orders.xml\n"
                                          "  xmlmap build invoices=i.csv lines=l.csv -m invoice.yaml -o 'out/{id}.xml'\n"
                                          "  xmlmap build today.csv -m orders.yaml --append -o orders.xml\n");

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "io/files/input.hpp"
@@ -34,6 +35,8 @@ struct Destination {
   /// Set by another thread, it ends a long `commit` with `ErrorCode::cancelled`.
   const std::atomic<bool>* cancel = nullptr;
 };
+
+[[nodiscard]] inline bool is_standard_stream(std::string_view location) { return location.empty() || location == "-"; }
 
 /// What a location holds or would hold, given whether the mapping has `record` codes.
 [[nodiscard]] Medium medium_of(const std::string& location, bool has_record_codes);
@@ -68,8 +71,8 @@ struct OpenTables {
 };
 
 /// Opens the tables that `location` has: a folder, workbook or database has those that it names, a multi-record file
-/// has all, and any other file or "-" needs there to be only one. Sources of one database see one snapshot, and can be
-/// read by turns.
+/// has all, and any other file has the only one or that of its name. Sources of one database see one snapshot, and can
+/// be read by turns.
 [[nodiscard]] std::vector<OpenTables> open_sources(const std::string& location, Medium medium,
                                                    std::span<const TableLayout> layouts, const InputOptions& options);
 

@@ -67,6 +67,11 @@ OpenTables file_source(const std::string& path, Medium medium, std::span<const T
                                      reading)};
   }
   if (layouts.size() != 1) {
+    const auto named = table_files_among({std::filesystem::path(path).filename()});
+    for (const std::size_t table : all) {
+      if (named.contains(lower_case(layouts[table].name)))
+        return {{table}, one_table_source(path, layouts[table], options)};
+    }
     if (std::error_code absent; path != "-" && !std::filesystem::exists(path, absent)) throw cannot_open(path);
     throw Error(ErrorCode::usage, {input_name(path)},
                 fmt::format("holds one table, but the mapping has {}: {}", layouts.size(), table_names(layouts)),

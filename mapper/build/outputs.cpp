@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "io/files/names.hpp"
 #include "io/files/output.hpp"
+#include "io/tables/location.hpp"
 #include "io/xml_writer/encoded_sink.hpp"
 #include "mapper/build/file_names.hpp"
 
@@ -34,7 +36,7 @@ class FileSink : public DocumentSink {
 
  protected:
   void open(const BuildOutput& output) {
-    const bool is_stream = output.location.empty() || output.location == "-";
+    const bool is_stream = is_standard_stream(output.location);
     if (!is_stream || output.stream == nullptr) overwrites_.check(WrittenFile::at(output.location));
     std::unique_ptr<ByteSink> sink = !is_stream                 ? files_.create(output.location)
                                      : output.stream == nullptr ? standard_output()
@@ -167,6 +169,11 @@ std::unique_ptr<DocumentSink> open_document_sink(const Job& job, const BuildOutp
   const Plan& plan = job.plan;
   const std::optional<Embedded>& embedded = plan.mapping.embedded;
   if (embedded && !embedded->column.empty()) return open_table_of_documents(job, output.location);
+  if (const LocationKind kind = kind_of(output.location);
+      kind == LocationKind::database || kind == LocationKind::workbook) {
+    throw Error(ErrorCode::usage, {without_password(output.location)}, "build writes XML, not tables",
+                "name FILE.xml; `xmlmap flatten` writes tables");
+  }
   if (embedded) return std::make_unique<SeparatedDocuments>(job, output);
 
   std::optional<FileNames> names;

@@ -91,4 +91,16 @@ tables: {o: {record: O, columns: [name]}, r: {record: R, columns: [v]}})");
   }
 }
 
+BOOST_FIXTURE_TEST_CASE(files_that_are_named_after_their_tables_build_back, Orders) {
+  const Outcome outcome = run("xmlmap flatten in.xml -m m.yaml -o out/ && xmlmap build out/*.csv -m m.yaml");
+  BOOST_TEST(contains(outcome.out, "<r>茶</r>"));
+}
+
+BOOST_FIXTURE_TEST_CASE(documents_with_different_roots_build_back_a_root_at_a_time, test::Scratch) {
+  write("in/1.xml", "<invoice><sum>1</sum></invoice>");
+  write("in/2.xml", "<credit><sum>2</sum></credit>");
+  BOOST_TEST(run("xmlmap flatten in/ -o out/ && xmlmap build out/ --root credit -o back/").status == 0);
+  BOOST_TEST(run("ls back; tail -n 3 back/*").out == "2.xml\n<credit>\n  <sum>2</sum>\n</credit>\n");
+}
+
 BOOST_AUTO_TEST_SUITE_END()

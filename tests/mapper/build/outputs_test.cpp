@@ -63,4 +63,13 @@ BOOST_AUTO_TEST_CASE(a_tree_with_several_roots_builds_one_at_a_time) {
   BOOST_TEST(building.error(tables).cause() == "the tree has no root \"c\"");
 }
 
+BOOST_AUTO_TEST_CASE(xml_does_not_replace_a_database_or_a_workbook) {
+  for (const char* name : {"shop.db", "shop.xlsx"}) {
+    Building building(per_id);
+    building.scratch.write(name, "old");
+    BOOST_TEST(building.error({{"r.csv", "id,v\nA,1\n"}}, name).cause() == "build writes XML, not tables");
+    BOOST_TEST(building.scratch.read(name) == "old");
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
