@@ -29,8 +29,8 @@ class FlattenCommand final : public Command {
       if (arguments_.mapping_file.empty()) destination.mapping = mapping.yaml;
       return target_at(destination, mapping, arguments_.options);
     };
-    const bool to_standard_output = destination_.location.empty() || destination_.location == "-";
-    return reporter_.run(arguments_.options, to_standard_output, [&] { return arguments_.flatten_to(target_for); });
+    return reporter_.run(arguments_.options, is_standard_stream(destination_.location),
+                         [&] { return arguments_.flatten_to(target_for); });
   }
 
  private:

@@ -81,8 +81,7 @@ class InferCommand final : public Command {
     const Mapping mapping = load_mapping(extended_, {.schema_files = options_.schema_files});
     ExtendedMapping extended = extend_mapping(mapping, samples, options_);
     if (extended.yaml != mapping.yaml) replace_file(extended_, extended.yaml);
-    extended.notes.insert(extended.notes.begin(), fmt::format("{}: {} new column{}", extended_, extended.new_columns,
-                                                              extended.new_columns == 1 ? "" : "s"));
+    extended.notes.insert(extended.notes.begin(), extended_ + ": " + counted(extended.new_columns, "new column"));
     return extended.notes;
   }
 

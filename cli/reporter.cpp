@@ -15,12 +15,6 @@
 namespace xmlmap::cli {
 namespace {
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-  std::string digits = std::to_string(count);
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
-}
-
 std::string summary_text(const Summary& summary, const RunOptions& options) {
   constexpr std::ptrdiff_t most_empty_listed = 5;
   std::vector<Summary::TableCount> tables = summary.tables;

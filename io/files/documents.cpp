@@ -96,8 +96,8 @@ class FileDocuments final : public DocumentSource {
                   others.empty() ? "" : fmt::format("name the files to read; it has {}", some_of(others, 3)));
     }
     if (others.empty()) return;
-    notes_.push_back(fmt::format("{}: passed over {} other file{}: {}", place, others.size(),
-                                 others.size() == 1 ? "" : "s", some_of(others, 3)));
+    notes_.push_back(
+        fmt::format("{}: passed over {}: {}", place, counted(others.size(), "other file"), some_of(others, 3)));
   }
 
   /// Nothing if the file turns out to be an archive.

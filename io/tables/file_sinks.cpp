@@ -82,7 +82,7 @@ std::string table_path(const Destination& folder, const std::string& table) {
 }  // namespace
 
 std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medium, std::vector<TableLayout> layouts) {
-  const bool is_standard = destination.location.empty() || destination.location == "-";
+  const bool is_standard = is_standard_stream(destination.location);
   const TableFormat format = format_of_one_file(destination);
   if (medium == Medium::records && !holds_records(format)) {
     throw Error(ErrorCode::usage, {}, "a multi-record file cannot be JSON Lines or Parquet",

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "io/files/names.hpp"
+#include "io/tables.hpp"
 #include "model/error.hpp"
 
 namespace xmlmap {
@@ -20,7 +21,7 @@ LocationKind kind_with_extension(std::string_view extension) {
 
 LocationKind kind_of(const std::string& location) {
   std::error_code absent;
-  if (location.empty() || location == "-") return LocationKind::file;
+  if (is_standard_stream(location)) return LocationKind::file;
   if (location.find("://") != std::string::npos) return LocationKind::database;
   if (location.ends_with('/') || std::filesystem::is_directory(location, absent)) return LocationKind::folder;
   return kind_with_extension(extension_of(location));

@@ -37,7 +37,7 @@ std::unique_ptr<TableSink> open_sink(const Destination& destination, Medium medi
 }
 
 WrittenFile WrittenFile::at(const std::string& location) {
-  if (location.empty() || location == "-") return {"/dev/stdout", Use::streamed};
+  if (is_standard_stream(location)) return {"/dev/stdout", Use::streamed};
   return {location, location == "/dev/stdout" || location == "/dev/stderr" ? Use::streamed : Use::replaced};
 }
 

@@ -9,6 +9,7 @@
 #include "io/workbook/conventions.hpp"
 #include "io/workbook/sheet_writer.hpp"
 #include "io/workbook/workbook.hpp"
+#include "model/utf8.hpp"
 
 namespace xmlmap {
 namespace {
@@ -24,7 +25,7 @@ bool fits_a_cell(std::string_view text) {
   std::size_t units = 0;
   for (const char c : escaped) {
     const auto byte = static_cast<unsigned char>(c);
-    units += byte >= 0xF0 ? 2 : (byte & 0xC0) == 0x80 ? 0 : 1;
+    units += byte >= 0xF0 ? 2 : starts_character(c) ? 1 : 0;
   }
   return units <= most_cell_characters;
 }

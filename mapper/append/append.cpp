@@ -127,7 +127,7 @@ class Appender {
 void check_appendable(const Plan& plan, const std::string& path) {
   const std::optional<FileStatus> status = status_of(path);
   const bool is_special = status && !status->is_regular;
-  if (path.empty() || path == "-" || is_special || FileNames::is_pattern(path) || plan.options.split) {
+  if (is_standard_stream(path) || is_special || FileNames::is_pattern(path) || plan.options.split) {
     throw Error(ErrorCode::usage, {}, "--append needs one file to append to", "name it with -o FILE");
   }
   if (plan.mapping.embedded)

@@ -12,7 +12,7 @@ namespace xmlmap::building {
 namespace {
 
 void note_rows(Summary& summary, std::uint64_t rows, std::string_view what) {
-  if (rows > 0) summary.notes.push_back(fmt::format("{} {} {}", rows, rows == 1 ? "row" : "rows", what));
+  if (rows > 0) summary.notes.push_back(fmt::format("{} {}", counted(rows, "row"), what));
 }
 
 std::vector<FileId> files_of(const std::vector<Input>& inputs) {

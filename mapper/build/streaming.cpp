@@ -18,7 +18,7 @@ bool is_stream(const std::string& location, bool looks_inside) {
     return std::ranges::any_of(list_folder(location),
                                [&](const std::string& name) { return is_pipe_or_device(location + '/' + name); });
   }
-  return location.empty() || location == "-" || location.starts_with("/dev/fd/") || location.starts_with("/dev/std") ||
+  return is_standard_stream(location) || location.starts_with("/dev/fd/") || location.starts_with("/dev/std") ||
          is_pipe_or_device(location);
 }
 
