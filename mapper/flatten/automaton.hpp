@@ -88,7 +88,7 @@ class Automaton final : public XmlHandler {
   [[nodiscard]] const Progress& progress_to_last_child() const { return last_child_; }
   [[nodiscard]] std::optional<Progress> progress_to(std::uint64_t offset);
   [[nodiscard]] const std::vector<RelativePosition>& relative_positions() const { return relative_positions_; }
-  [[nodiscard]] const States& states() const { return states_; }
+  [[nodiscard]] std::set<Stranger> take_strangers() { return states_.take_strangers(); }
 
   // The common cases of these are inlined into the scanner; see the end of this file.
   void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) override;

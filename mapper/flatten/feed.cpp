@@ -31,6 +31,7 @@ class DocumentFeed final : public Feed {
     return true;
   }
 
+  void set_load_bytes(std::size_t bytes) override { piece_bytes_ = bytes; }
   [[nodiscard]] std::vector<std::string> notes() const override { return documents_.notes(); }
 
  private:

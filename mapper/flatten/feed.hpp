@@ -38,6 +38,8 @@ class Feed {
   virtual ~Feed() = default;
   /// False at the end. `next_start` is as for `XmlInput::next`.
   [[nodiscard]] virtual bool next(Load& load, std::string_view next_start) = 0;
+  /// Asks for loads of about this size from now on.
+  virtual void set_load_bytes(std::size_t /*bytes*/) {}
   [[nodiscard]] virtual std::vector<std::string> notes() const = 0;
 };
 

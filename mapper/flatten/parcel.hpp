@@ -26,7 +26,8 @@ struct Segment {
   std::uint32_t children = 0;
   std::uint64_t expansion = 0;
   std::vector<Automaton::RelativePosition> positions;
-  std::unique_ptr<Block> block;
+  std::unique_ptr<Block> block;  ///< null once the spine has adopted it
+  std::set<Stranger> strangers;
 };
 
 /// One item of flatten's pipeline: a load, and what each stage makes of it.

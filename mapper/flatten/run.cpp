@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/validate/validator.hpp"
+#include "mapper/flatten/pace.hpp"
 #include "mapper/flatten/scout.hpp"
 #include "mapper/flatten/spine.hpp"
 #include "mapper/flatten/unmatched.hpp"
@@ -42,6 +43,7 @@ class Run {
         feed_(feed),
         xml_(xml),
         plan_(plan),
+        pace_(plan, xml.piece_bytes),
         outputs_(plan_, options, target.medium, parts.only != nullptr),
         schema_(schema_to_validate(plan.mapping(), options)),
         checks_{options.strict, schema_.get(), options.limits},
@@ -85,7 +87,7 @@ class Run {
  private:
   struct Worker {
     explicit Worker(Run& run)
-        : scout(run.plan_, run.checks_, run.xml_, run.outputs_.has_rejects),
+        : scout(run.plan_, run.checks_, run.xml_, run.outputs_.has_rejects, run.strangers_),
           finisher(run.outputs_, *run.sink_, run.limit_ ? &*run.limit_ : nullptr) {}
     Scout scout;
     Finisher finisher;
@@ -95,12 +97,20 @@ class Run {
     using enum Pipeline::Order;
     std::vector<Pipeline::Stage> stages = {
         {any, [&](std::size_t slot, std::size_t thread) { worker(thread).scout.read(parcels_[slot]); }},
-        {as_taken, [&](std::size_t slot, std::size_t) { spine_.advance(parcels_[slot]); }}};
+        {as_taken, [&](std::size_t slot, std::size_t) { advance(parcels_[slot]); }}};
     stages.insert(stages.end(), output_stages.begin(), output_stages.end());
     stages.push_back({as_taken, [&](std::size_t slot, std::size_t) { count(parcels_[slot]); }});
     do {
       pipeline_.run([&](std::size_t slot) { return take(parcels_[slot]); }, stages);
     } while (spine_.has_ready_blocks() && !is_limit_reached_);
+  }
+
+  void advance(Parcel& parcel) {
+    spine_.advance(parcel);
+    strangers_.add(spine_.take_strangers());
+    for (Segment& segment : parcel.segments) {
+      if (!segment.block) strangers_.add(std::move(segment.strangers));
+    }
   }
 
   Worker& worker(std::size_t thread) {
@@ -110,6 +120,8 @@ class Run {
 
   /// While blocks that waited are coming out, parcels start empty.
   bool take(Parcel& parcel) {
+    pace_.note(parcel);
+    feed_.set_load_bytes(pace_.load_bytes());
     parcel.clear();
     if (is_limit_reached_) return false;
     if (spine_.has_ready_blocks()) return true;
@@ -152,17 +164,14 @@ class Run {
       summary_.notes.push_back(fmt::format("{} more rows went with the rejected ones", taken_with_rejects_));
     }
     if (is_limit_reached_ || !is_whole_input_ || summary_.documents == 0) return;
-    std::set<Stranger> strangers = spine_.states().strangers();
-    for (const std::unique_ptr<Worker>& its : workers_) {
-      if (its) strangers.insert(its->scout.states().strangers().begin(), its->scout.states().strangers().end());
-    }
-    std::ranges::copy(report_unmatched(plan_, all_.matched, strangers), std::back_inserter(summary_.notes));
+    std::ranges::copy(report_unmatched(plan_, all_.matched, strangers_.all()), std::back_inserter(summary_.notes));
   }
 
   const FlattenOptions& options_;
   Feed& feed_;
   const XmlOptions& xml_;
   const Plan& plan_;
+  Pace pace_;
   const Outputs outputs_;
   const std::unique_ptr<CompiledSchema> schema_;
   const Checks checks_;
@@ -171,6 +180,7 @@ class Run {
   Spine spine_;
   bool is_whole_input_;
   const Pipeline pipeline_;
+  StrangerLog strangers_;
   std::vector<Parcel> parcels_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::optional<RowLimit> limit_;

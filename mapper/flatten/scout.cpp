@@ -5,10 +5,12 @@
 
 namespace xmlmap::flattening {
 
-Scout::Scout(const Plan& plan, const Checks& checks, const XmlOptions& options, bool has_rejects)
+Scout::Scout(const Plan& plan, const Checks& checks, const XmlOptions& options, bool has_rejects,
+             StrangerLog& strangers)
     : plan_(plan),
       options_(options),
       has_rejects_(has_rejects),
+      strangers_(strangers),
       automaton_(plan, checks),
       reader_(automaton_, options.limits),
       input_(options),
@@ -18,7 +20,12 @@ void Scout::read(Parcel& parcel) {
   Load& load = parcel.load;
   if (load.prolog && !load.failure) load.piece.prepare();
   if (load.is_piece()) return read_segments(parcel);
+  read_documents(parcel);
+  strangers_.add(automaton_.take_strangers());
+}
 
+void Scout::read_documents(Parcel& parcel) {
+  Load& load = parcel.load;
   parcel.documents = parcel.pool.take();
   if (load.table != nullptr) read_rows(parcel);
   for (const Document& file : load.files) {
@@ -62,14 +69,17 @@ std::size_t Scout::read_segment(Parcel& parcel, std::size_t begin) {
   }
   if (!progress) progress = automaton_.progress_to_last_child();
   const std::size_t end = progress->children == 0 ? begin : progress->offset - piece.offset;
+  std::set<Stranger> strangers = automaton_.take_strangers();
+  // This segment may not count, so the next one must meet them again.
+  if (strangers_.wants_any_of(strangers)) scanner_.forget_tags();
   if (end == begin) {
     parcel.pool.give(std::move(block));
   } else {
     block->truncate(progress->rows);
     std::vector<Automaton::RelativePosition> positions = automaton_.relative_positions();
     std::erase_if(positions, [&](const auto& position) { return position.position > progress->children; });
-    parcel.segments.push_back(
-        {begin, end, progress->children, scanner_.expansion(), std::move(positions), std::move(block)});
+    parcel.segments.push_back({begin, end, progress->children, scanner_.expansion(), std::move(positions),
+                               std::move(block), std::move(strangers)});
   }
   return std::max(end + 1, scanner_.last_tag_offset());
 }

@@ -4,6 +4,7 @@
 
 #include "io/xml/document_reader.hpp"
 #include "mapper/flatten/parcel.hpp"
+#include "mapper/flatten/stranger_log.hpp"
 
 namespace xmlmap::flattening {
 
@@ -12,16 +13,16 @@ namespace xmlmap::flattening {
 class Scout {
  public:
   /// The arguments must outlive it.
-  Scout(const Plan& plan, const Checks& checks, const XmlOptions& options, bool has_rejects);
+  Scout(const Plan& plan, const Checks& checks, const XmlOptions& options, bool has_rejects, StrangerLog& strangers);
 
   void read(Parcel& parcel);
-  [[nodiscard]] const States& states() const { return automaton_.states(); }
 
  private:
   void read_segments(Parcel& parcel);
   /// Returns where to look for the next one.
   std::size_t read_segment(Parcel& parcel, std::size_t begin);
 
+  void read_documents(Parcel& parcel);
   void read_rows(Parcel& parcel);
   template <class Read>
   bool read_document(Parcel& parcel, const std::string& source, Read read);
@@ -30,6 +31,7 @@ class Scout {
   const Plan& plan_;
   const XmlOptions& options_;
   bool has_rejects_;
+  StrangerLog& strangers_;
   Automaton automaton_;
   DocumentReader<Automaton> reader_;
   XmlInput input_;

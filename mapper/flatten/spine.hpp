@@ -34,7 +34,7 @@ class Spine {
   [[nodiscard]] std::shared_ptr<const Guess> guess() const;
   [[nodiscard]] bool has_ready_blocks() const { return has_ready_blocks_; }
 
-  [[nodiscard]] const States& states() const { return automaton_.states(); }
+  [[nodiscard]] std::set<Stranger> take_strangers() { return automaton_.take_strangers(); }
   [[nodiscard]] const std::vector<std::shared_ptr<Bookmark>>& bookmarks() const { return bookmarks_; }
 
  private:

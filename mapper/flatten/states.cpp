@@ -29,7 +29,6 @@ const State& States::inside(const std::vector<const PlanNode*>& nodes, const std
 }
 
 const State& States::work_out(const XmlName& name, const State& parent, PlanNode::Kind kind) {
-  constexpr std::size_t most_strangers = 2'000;
   const bool is_attribute = kind == PlanNode::Kind::attribute;
   State state;
   state.root_uri = parent.root_uri != nullptr ? parent.root_uri : &*root_uris_.insert(name.uri).first;

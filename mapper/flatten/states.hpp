@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "io/xml/events.hpp"
@@ -49,6 +50,8 @@ struct Stranger {
   }
 };
 
+inline constexpr std::size_t most_strangers = 2'000;
+
 /// Works out each path's state when it is first seen, and keeps it in the name's memo. One thread at a time.
 class States {
  public:
@@ -70,8 +73,8 @@ class States {
   const State& inside(const std::vector<const PlanNode*>& nodes, const std::string* root_uri);
 
   [[nodiscard]] bool matches(const NameTest& test, const XmlName& name, const std::string& root_uri) const;
-  /// A sample of them, for suggestions.
-  [[nodiscard]] const std::set<Stranger>& strangers() const { return strangers_; }
+  /// A sample of those met since the last call, for suggestions. A name is met once for as long as its memo lasts.
+  [[nodiscard]] std::set<Stranger> take_strangers() { return std::exchange(strangers_, {}); }
 
  private:
   const State& work_out(const XmlName& name, const State& parent, PlanNode::Kind kind);

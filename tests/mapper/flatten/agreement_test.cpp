@@ -50,6 +50,21 @@ BOOST_AUTO_TEST_CASE(rows_do_not_depend_on_the_parser_the_pieces_the_threads_or_
   }
 }
 
+BOOST_AUTO_TEST_CASE(only_names_that_the_document_really_has_are_taken_for_near_misses) {
+  const std::string mapping = "tree: {d/r: {$loop: r, b: {$loop: b, $column: v}}}";
+  const std::string near_miss = "<r><b xmlns='urn:other'/></r>";
+  std::string records;
+  for (int record = 0; record < 200; ++record) records += "<r/>";
+  std::string commented = "<d>" + records + "<!--";
+  for (int record = 0; record < 50; ++record) commented += near_miss;
+  commented += "-->" + records;
+  FlattenOptions options;
+  options.threads = 2;
+  options.piece_bytes = 100;
+  BOOST_TEST(outcome_of(mapping, {commented + "</d>"}, options) != "failed");
+  BOOST_TEST(outcome_of(mapping, {commented + near_miss + records + "</d>"}, options) == "failed");
+}
+
 BOOST_AUTO_TEST_CASE(the_parts_of_a_file_give_the_rows_of_the_whole) {
   std::mt19937 random(3);
   const test::Scratch scratch;
