@@ -35,6 +35,7 @@ class BuildCommand final : public Command {
   }
 
   ExitStatus run() override {
+    overrides_.limits = options_.limits;
     return reporter_.run(options_, is_standard_stream(output_.location), [&] {
       const Mapping mapping = mapping_.empty() ? kept_mapping() : load_mapping(mapping_, overrides_);
       return build(mapping, inputs_, output_, options_);

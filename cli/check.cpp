@@ -12,6 +12,7 @@ class CheckCommand final : public Command {
   void define(CLI::App& app) override {
     app.add_option("MAPPING", mapping_, "The mapping file")->required();
     add_override_options(app, overrides_);
+    add_limit_options(app, overrides_.limits);
   }
 
   ExitStatus run() override {

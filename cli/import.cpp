@@ -1,6 +1,7 @@
 #include "mapper/import.hpp"
 
 #include "cli/command.hpp"
+#include "cli/options.hpp"
 #include "io/files/input.hpp"
 #include "io/files/output.hpp"
 #include "model/error.hpp"
@@ -18,10 +19,11 @@ class ImportCommand final : public Command {
     app.add_option("--schema", schema_files_, "The DTD or XSD (repeatable) of a task's XML")
         ->type_name("FILE")
         ->allow_extra_args(false);
+    add_limit_options(app, limits_);
   }
 
   ExitStatus run() override {
-    const Import result = import_job(read_whole(file_), file_, schema_files_);
+    const Import result = import_job(read_whole(file_), file_, schema_files_, limits_);
     OutputFiles files;
     for (const auto& [name, content] : result.files) {
       const std::filesystem::path path = folder_ / name;
@@ -42,6 +44,7 @@ class ImportCommand final : public Command {
   std::string file_;
   std::filesystem::path folder_;
   std::vector<std::filesystem::path> schema_files_;
+  Limits limits_;
 };
 
 const Listed<ImportCommand> import_command(60, "import",

@@ -78,7 +78,7 @@ class InferCommand final : public Command {
   }
 
   std::vector<std::string> extend(DocumentSource& samples) {
-    const Mapping mapping = load_mapping(extended_, {.schema_files = options_.schema_files});
+    const Mapping mapping = load_mapping(extended_, {.schema_files = options_.schema_files, .limits = options_.limits});
     ExtendedMapping extended = extend_mapping(mapping, samples, options_);
     if (extended.yaml != mapping.yaml) replace_file(extended_, extended.yaml);
     extended.notes.insert(extended.notes.begin(), extended_ + ": " + counted(extended.new_columns, "new column"));

@@ -58,7 +58,11 @@ void add_resource_options(CLI::App& app, RunOptions& options) {
   add_number(app, "--threads", options.threads, "Default: all cores")->group(group);
   add_size(app, "--memory", options.memory, "Rows beyond this wait on disk (256M)")->group(group);
   app.add_option("--temp-dir", options.temp_dir, "Where they wait")->type_name("DIR")->group(group);
-  Limits& limits = options.limits;
+  add_limit_options(app, options.limits);
+}
+
+void add_limit_options(CLI::App& app, Limits& limits) {
+  const char* group = "Resources and limits";
   add_number(app, "--max-depth", limits.depth, "Nested elements (2000)")->group(group);
   add_number(app, "--max-attributes", limits.attributes, "Attributes on one element (10000)")->group(group);
   add_size(app, "--max-value", limits.value_bytes, "One text, tag, field or line (256M)")->group(group);
@@ -66,6 +70,11 @@ void add_resource_options(CLI::App& app, RunOptions& options) {
       ->group(group);
   add_number(app, "--max-archive-expansion", limits.archive_expansion, "Times that unpacking may grow a file (2000)")
       ->group(group);
+  add_number(app, "--max-names", limits.names, "Distinct names, where all are remembered (200000)")->group(group);
+  add_number(app, "--max-tables", limits.tables, "Tables of an inferred mapping (5000)")->group(group);
+  add_number(app, "--max-columns", limits.columns, "Columns of an inferred mapping (100000)")->group(group);
+  add_number(app, "--max-aliases", limits.aliases, "Values that a mapping's aliases stand for (100000)")->group(group);
+  add_number(app, "--max-mapping-depth", limits.mapping_depth, "Levels of a mapping (400)")->group(group);
 }
 
 CLI::Option* add_conflict_option(CLI::App& app, OnConflict& on_conflict) {

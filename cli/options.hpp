@@ -21,6 +21,9 @@ void add_row_options(CLI::App& app, RunOptions& options);
 /// --threads, --memory, --temp-dir and the limits.
 void add_resource_options(CLI::App& app, RunOptions& options);
 
+/// For a command that runs nothing: the limits on what it reads.
+void add_limit_options(CLI::App& app, Limits& limits);
+
 CLI::Option* add_conflict_option(CLI::App& app, OnConflict& on_conflict);
 
 }  // namespace xmlmap::cli

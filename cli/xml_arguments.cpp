@@ -25,7 +25,9 @@ Summary XmlArguments::flatten_to(const std::function<FlattenTarget(const Mapping
     throw Error(ErrorCode::usage, {input}, "a mapping is no input", "write -m before it");
   }
   if (mapping_file.empty()) return infer_and_flatten(inputs, inference, overrides, target_for, options);
-  const Mapping mapping = load_mapping(mapping_file, overrides);
+  MappingOverrides limited = overrides;
+  limited.limits = options.limits;
+  const Mapping mapping = load_mapping(mapping_file, limited);
   return flatten(mapping, inputs, target_for(mapping), options);
 }
 

@@ -4,6 +4,8 @@
 
 #include "fuzz/in_memory.hpp"
 #include "fuzz/samples.hpp"
+#include "io/xml/dtd.hpp"
+#include "io/xml/input.hpp"
 #include "io/xml/reader.hpp"
 #include "model/load/load.hpp"
 #include "tests/support/event_log.hpp"
@@ -45,7 +47,23 @@ void compare_rows(std::string_view document, std::mt19937& random) {
               fmt::format("rows in pieces of {} with\n{}", options.piece_bytes, mapping.yaml));
 }
 
+/// In an attribute such a reference keeps its character (XML 1.0, 3.3.3), but libxml2 2.9 makes a space of it.
+bool has_entity_with_blank_reference(std::string_view document) {
+  const XmlOptions options{.limits = small_limits};
+  const Prolog prolog = XmlInput(options).open(std::make_unique<MemorySource>(document), "in.xml");
+  if (!prolog.dtd) return false;
+  for (const auto& entity : prolog.dtd->entities) {
+    const std::string text = entity.second.value_or("");
+    for (std::size_t at = 0; (at = text.find("&#", at)) != text.npos; at += 2) {
+      const bool is_hex = text[at + 2] == 'x';
+      if (std::strtoul(&text[at + (is_hex ? 3 : 2)], nullptr, is_hex ? 16 : 10) < ' ') return true;
+    }
+  }
+  return false;
+}
+
 void compare_parsers(std::string_view document) {
+  if (has_entity_with_blank_reference(document)) return;
   std::mt19937 random(std::hash<std::string_view>()(document));
   bool is_past_limit = false;
   const auto expected = events_of(document, {.limits = small_limits, .use_libxml2 = true}, is_past_limit);
@@ -62,6 +80,10 @@ void compare_parsers(std::string_view document) {
 
 Texts document_seeds() {
   Texts seeds = contents_in("mappings", ".xml") + literals_in("tests/io/xml", "<");
+  seeds.emplace_back(R"(<!DOCTYPE d [<!ENTITY a "x&amp;&#38;#60;&#9;"><!ENTITY b "&a; &#38;#x41;&#38;a;">
+<!ENTITY % p "<!ENTITY c ']]'>">%p;
+<!ATTLIST r t NMTOKENS " &a; " xmlns:p CDATA "u&b;" p:k CDATA #FIXED "&c;">]>
+<d k="&b;"><r t="&b;">&b;&c;></r><r/></d>)");
   std::mt19937 random(1);
   for (int records = 0; records < 40; ++records) seeds.push_back(test::random_document(random, records % 5));
   return seeds;

@@ -83,7 +83,8 @@ Texts workbook_seeds() {
     parts[0].append("<c t='inlineStr'><is><t>").append(heading).append("</t></is></c>");
   }
   parts[0] +=
-      R"(</row><row r='2'><c r='A2' t='s'><v>0</v></c><c s='1'><v>46391</v></c><c t='d'><v>2027-01-04T09:30:00</v></c>
+      R"(</row><row r='2'><c r='A2' t='s'><v>0</v></c><c s='1'><v>46391</v></c>
+<c t='d'><v>2027-01-04T09:30:00</v></c>
 <c s='3'><v>1.5E-2</v></c><c t='e'><f>1/0</f><v>#DIV/0!</v></c><c t='b'><v>1</v></c></row><row><c s='2'><v>0.25</v></c></row>
 </sheetData><mergeCells><mergeCell ref='B2:B3'/></mergeCells></worksheet>)";
   parts[1] = "<sst><si><r><t>a_x000D_</t></r><rPh><t>b</t></rPh></si></sst>";

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/limits.hpp"
+
 namespace xmlmap {
 
 struct ImportedFile {
@@ -21,6 +23,6 @@ struct Import {
 /// Translates a Talend job, a Talend XML metadata item, or a Connect ETL task, which needs `schema_files`.
 /// `file` names `content` in messages. Throws an `Error` if it is none of these.
 [[nodiscard]] Import import_job(std::string_view content, const std::filesystem::path& file,
-                                const std::vector<std::filesystem::path>& schema_files = {});
+                                const std::vector<std::filesystem::path>& schema_files = {}, const Limits& limits = {});
 
 }  // namespace xmlmap

@@ -74,6 +74,7 @@ Summary infer_and_flatten(std::span<const std::string> inputs, InferOptions infe
                           const std::function<FlattenTarget(const Mapping&)>& target_for,
                           const FlattenOptions& options) {
   static_cast<RunOptions&>(inference) = options;
+  overrides.limits = options.limits;
   inference.schema_files = std::exchange(overrides.schema_files, {});
   std::unique_ptr<DocumentSource> documents = open_documents(inputs, options.input_options());
   std::optional<SpooledDocuments> spooled;

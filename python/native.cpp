@@ -195,11 +195,17 @@ void define_options(nb::module_& native) {
     run.cancel = true;
   });
   nb::class_<Limits>(native, "Limits")
+      .def(nb::init<>())
       .def_rw("depth", &Limits::depth)
       .def_rw("attributes", &Limits::attributes)
       .def_rw("value", &Limits::value_bytes)
       .def_rw("entity_expansion", &Limits::entity_expansion)
-      .def_rw("archive_expansion", &Limits::archive_expansion);
+      .def_rw("archive_expansion", &Limits::archive_expansion)
+      .def_rw("names", &Limits::names)
+      .def_rw("tables", &Limits::tables)
+      .def_rw("columns", &Limits::columns)
+      .def_rw("aliases", &Limits::aliases)
+      .def_rw("mapping_depth", &Limits::mapping_depth);
   nb::class_<RunOptions>(native, "RunOptions")
       .def_rw("only", &RunOptions::tables)
       .def_rw("limit", &RunOptions::limit)
@@ -267,8 +273,9 @@ void define_results(nb::module_& native) {
 }
 
 Mapping load(const std::optional<std::string>& yaml, const Path& file, std::map<std::string, std::string> parameters,
-             std::vector<Path> schema_files) {
-  const MappingOverrides overrides{std::move(parameters), std::move(schema_files)};
+             std::vector<Path> schema_files, const Limits& limits) {
+  const MappingOverrides overrides{
+      .parameters = std::move(parameters), .schema_files = std::move(schema_files), .limits = limits};
   return without_gil([&] { return yaml ? parse_mapping(*yaml, file, overrides) : load_mapping(file, overrides); });
 }
 
@@ -285,7 +292,7 @@ NB_MODULE(_native, native) {
       .def_ro("yaml", &Mapping::yaml)
       .def_prop_ro("now", [](const Mapping& mapping) { return mapping.parameter("now"); })
       .def("check", check, nb::call_guard<nb::gil_scoped_release>());
-  native.def("load", load, nb::arg().none(), nb::arg(), nb::arg(), nb::arg());
+  native.def("load", load, nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg());
   native.def("flatten", flatten_inputs);
   native.def("flatten_part", flatten_part);
   native.def("split", split);

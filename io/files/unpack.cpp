@@ -39,8 +39,8 @@ class Expansion {
     constexpr std::uint64_t always_allowed = 10'000'000;
     bytes_[layer] += bytes;
     if (layer != stored && bytes_[layer] > always_allowed && bytes_[layer] / std::max(ratio_, 1UL) > bytes_[stored]) {
-      throw Error(ErrorCode::limit, {name_}, fmt::format("unpacks to more than {} times its size", ratio_),
-                  "if you trust it, unpack it with its own tool and pipe it in as -");
+      throw Error(ErrorCode::limit, {name_}, fmt::format("unpacks to more than the limit of {} times its size", ratio_),
+                  "if you trust it, raise that with --max-archive-expansion");
     }
     return bytes;
   }

@@ -29,8 +29,9 @@ std::size_t LineBlocks::fill(ByteBuffer& buffer) {
     if (!ended_ && !has_enough) ended_ = !stream_->read_more(buffer, block_bytes);
     const std::string_view fresh = buffer.view().substr(searched);
     if (searched + std::min(fresh.find('\n'), fresh.size()) > longest_line_) {
-      throw Error(ErrorCode::limit, {name_, line_}, fmt::format("the line is longer than {} bytes", longest_line_),
-                  "put each object on a line of its own: jq -c '.[]'");
+      throw Error(ErrorCode::limit, {name_, line_},
+                  fmt::format("the line is longer than the limit of {} bytes", longest_line_),
+                  "put each object on a line of its own: jq -c '.[]'; or raise --max-value");
     }
     if (ended_) return buffer.size();
     if (const std::size_t last = fresh.rfind('\n'); last != std::string_view::npos) return searched + last + 1;

@@ -132,8 +132,8 @@ void TextInput::refuse_long_row(const FileFormat& format, std::string_view text)
       ErrorCode::limit, {name_, line_},
       fmt::format("{} the limit of {} bytes for a row",
                   is_quoted ? "a quote is not closed within" : "the line is longer than", options_.limits.value_bytes),
-      is_quoted ? "close the quote; if quotes are plain text here, state text.quote: none"
-                : "for fixed-width records with no line ends, state text.record-length");
+      is_quoted ? "close the quote, or raise --max-value; if quotes are plain text here, state text.quote: none"
+                : "raise it with --max-value; for fixed-width records with no line ends, state text.record-length");
 }
 
 }  // namespace xmlmap

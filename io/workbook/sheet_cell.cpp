@@ -159,7 +159,8 @@ SheetValue value_of(const SheetCell& cell, const Type& type, bool counts_from_19
 
 void CellText::append(std::string_view piece) {
   if (value.size() + piece.size() > longest) {
-    throw Error(ErrorCode::limit, {name}, fmt::format("a cell is longer than {} bytes", longest));
+    throw Error(ErrorCode::limit, {name}, fmt::format("a cell is longer than the limit of {} bytes", longest),
+                "raise it with --max-value");
   }
   value += piece;
 }

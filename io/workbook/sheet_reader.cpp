@@ -94,7 +94,9 @@ class SheetHandler final : public PartHandler {
       if (style_ < package_.styles().size()) head.style = package_.styles()[style_];
     }
     if ((row_bytes_ += text.size()) > limits_.value_bytes) {
-      throw Error(ErrorCode::limit, {name_, row_}, fmt::format("the row is longer than {} bytes", limits_.value_bytes));
+      throw Error(ErrorCode::limit, {name_, row_},
+                  fmt::format("the row is longer than the limit of {} bytes", limits_.value_bytes),
+                  "raise it with --max-value");
     }
     if (column_ >= cells_.size()) cells_.resize(column_ + 1);
     cells_[column_] = SheetCell{head, text}.packed(arena_);

@@ -35,7 +35,7 @@ struct Dtd {
   std::map<std::string, AttributeRules, std::less<>> elements;
   std::shared_ptr<const Dtd> external;  ///< the one that the user named, for what this one does not declare
   std::string unread_file;              ///< the external DTD that the document names, if the user did not
-  /// The scanner leaves it to libxml2: an entity holds tags or references, or a namespace name is to be normalised.
+  /// The scanner leaves it to libxml2: an entity holds tags, or a namespace name is to be normalised.
   bool needs_libxml2 = false;
 
   [[nodiscard]] const AttributeRules* rules_of(std::string_view element) const;
@@ -48,20 +48,5 @@ struct Dtd {
 /// Checks and reads the DOCTYPE at the end of `head`, which is the document so far.
 [[nodiscard]] std::shared_ptr<const Dtd> read_doctype(std::string_view head, const Prolog& prolog,
                                                       const XmlOptions& options);
-
-/// Counts what entities and defaults add to a document.
-class Expansion {
- public:
-  /// False once that is past `Limits::entity_expansion` for a document of which `read` bytes are read.
-  [[nodiscard]] bool add(std::size_t bytes, std::uint64_t read, const Limits& limits) {
-    constexpr std::uint64_t always_allowed = 10'000'000;
-    added_ += bytes;
-    return added_ <= always_allowed || added_ / (read + 1) < limits.entity_expansion;
-  }
-  [[nodiscard]] std::uint64_t added() const { return added_; }
-
- private:
-  std::uint64_t added_ = 0;
-};
 
 }  // namespace xmlmap

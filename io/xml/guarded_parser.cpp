@@ -8,7 +8,7 @@
 namespace xmlmap {
 
 GuardedParser::GuardedParser(const Prolog& prolog, const Dtd* external, const Limits& limits)
-    : prolog_(prolog), limits_(limits), external_(external) {
+    : prolog_(prolog), limits_(limits), counts_(limits), external_(external) {
   start_libxml();
   xmlSAXHandler sax{};
   xmlSAXVersion(&sax, 2);
@@ -23,6 +23,8 @@ GuardedParser::GuardedParser(const Prolog& prolog, const Dtd* external, const Li
   sax.externalSubset = nullptr;
   sax.serror = on_error;
   sax.entityDecl = on_entity_declaration;
+  sax.elementDecl = on_element_declaration;
+  sax.attributeDecl = on_attribute_declaration;
   sax.getEntity = on_entity;
   sax.getParameterEntity = on_parameter_entity;
   parser_.reset(xmlCreatePushParserCtxt(&sax, nullptr, nullptr, 0, nullptr));
@@ -36,8 +38,13 @@ GuardedParser::~GuardedParser() { xmlFreeDoc(parser_->myDoc); }
 
 void GuardedParser::feed(std::string_view bytes, bool is_last) {
   // libxml2 2.9 leaves carriage returns in CDATA when it is fed in chunks.
-  char* text = normalised_.reserve(bytes.size());
-  const std::size_t size = copy_with_unix_newlines(bytes, text);
+  normalised_.extend(copy_with_unix_newlines(bytes, normalised_.reserve(bytes.size())));
+  if (!counts_.allows_attributes_in(bytes)) throw too_many_attributes(limits_, place());
+  const std::size_t size = normalised_.size();
+  // With each chunk it searches all of an unfinished section again, so chunks must grow with that.
+  if (!is_last && size < unread_bytes() && size + unread_bytes() <= limits_.value_bytes) return;
+  const char* text = normalised_.data();
+  normalised_.clear();
   fed_ += size;
   constexpr std::size_t most = 1 << 30;
   for (std::size_t done = 0; done <= size; done += most) {
@@ -46,6 +53,15 @@ void GuardedParser::feed(std::string_view bytes, bool is_last) {
     if (failure_) std::rethrow_exception(failure_);
     if (status != 0 && !parser_->wellFormed) throw Error(ErrorCode::malformed, place(), "not well-formed XML");
   }
+  constexpr std::size_t longest_mark = std::string_view("<![CDATA[").size();
+  if (!is_last && unread_bytes() - std::min(unread_bytes(), longest_mark) > limits_.value_bytes)
+    throw too_long(limits_, place());
+}
+
+std::size_t GuardedParser::unread_bytes() const { return parser_->input->end - parser_->input->cur; }
+
+void GuardedParser::check_names() const {
+  if (!counts_.allows_names_of(*parser_)) throw too_many_names(limits_, place());
 }
 
 Place GuardedParser::place() const {
@@ -85,6 +101,7 @@ void GuardedParser::on_entity_declaration(void* context, const xmlChar* name, in
     const std::string key = (is_parameter ? "%" : "") + std::string(as_view(name));
     const auto find = is_parameter ? xmlGetParameterEntity
                                    : [](xmlDoc* in, const xmlChar* entity) { return xmlGetDocEntity(in, entity); };
+    if (!self.counts_.allows_attributes_in(as_view(content))) throw too_many_attributes(self.limits_, self.place());
     // The first declaration of a name holds.
     if (self.refused_.entities.contains(key) || find(self.parser_->myDoc, name) != nullptr) return;
     if (type == XML_EXTERNAL_GENERAL_PARSED_ENTITY || type == XML_EXTERNAL_PARAMETER_ENTITY) {
@@ -92,6 +109,20 @@ void GuardedParser::on_entity_declaration(void* context, const xmlChar* name, in
     } else {
       xmlSAX2EntityDecl(context, name, type, public_id, system_id, content);
     }
+  });
+}
+
+void GuardedParser::on_element_declaration(void* context, const xmlChar* name, int type,
+                                           xmlElementContent* content) noexcept {
+  guarded<GuardedParser>(context, [&](GuardedParser& /*self*/) { xmlSAX2ElementDecl(context, name, type, content); });
+}
+
+void GuardedParser::on_attribute_declaration(void* context, const xmlChar* element, const xmlChar* name, int type,
+                                             int use, const xmlChar* default_value, xmlEnumeration* words) noexcept {
+  std::unique_ptr<xmlEnumeration, FreeWith<xmlFreeEnumeration>> owned_words(words);
+  guarded<GuardedParser>(context, [&](GuardedParser& self) {
+    if (!self.counts_.allows_attribute_of(as_view(element))) throw too_many_attributes(self.limits_, self.place());
+    xmlSAX2AttributeDecl(context, element, name, type, use, default_value, owned_words.release());
   });
 }
 

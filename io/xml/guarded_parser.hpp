@@ -6,7 +6,7 @@
 
 #include "io/xml/dtd.hpp"
 #include "io/xml/input.hpp"
-#include "model/libxml.hpp"
+#include "model/libxml_limits.hpp"
 
 namespace xmlmap {
 
@@ -20,6 +20,7 @@ class GuardedParser {
   GuardedParser(const GuardedParser&) = delete;
   GuardedParser& operator=(const GuardedParser&) = delete;
 
+  /// Events may come only with later bytes.
   void feed(std::string_view bytes, bool is_last);
 
   /// The DOCTYPE read so far, or null.
@@ -38,7 +39,10 @@ class GuardedParser {
   static void guarded(void* context, Work work) noexcept {
     auto& self = *static_cast<GuardedParser*>(static_cast<xmlParserCtxt*>(context)->_private);
     try {
-      if (!self.failure_) work(static_cast<Self&>(self));
+      if (!self.failure_) {
+        self.check_names();
+        work(static_cast<Self&>(self));
+      }
     } catch (...) {
       self.failure_ = std::current_exception();
     }
@@ -49,19 +53,25 @@ class GuardedParser {
   static void on_error(void* context, XmlErrorPointer error) noexcept;
   static void on_entity_declaration(void* context, const xmlChar* name, int type, const xmlChar* public_id,
                                     const xmlChar* system_id, xmlChar* content) noexcept;
+  static void on_element_declaration(void* context, const xmlChar* name, int type, xmlElementContent* content) noexcept;
+  static void on_attribute_declaration(void* context, const xmlChar* element, const xmlChar* name, int type, int use,
+                                       const xmlChar* default_value, xmlEnumeration* words) noexcept;
   static xmlEntity* on_entity(void* context, const xmlChar* name) noexcept;
   static xmlEntity* on_parameter_entity(void* context, const xmlChar* name) noexcept;
   xmlEntity* borrow_external(const xmlChar* name);
+  void check_names() const;
+  [[nodiscard]] std::size_t unread_bytes() const;
   void stop(void* context);
 
   const Prolog& prolog_;
   Limits limits_;
+  LibxmlLimits counts_;
   XmlParser parser_;
   Dtd refused_;
   const Dtd* external_;
   Expansion expansion_;
   std::uint64_t fed_ = 0;
-  ByteBuffer normalised_;
+  ByteBuffer normalised_;  ///< and not yet given to libxml2
   std::exception_ptr failure_;
   bool in_error_callback_ = false;
 };

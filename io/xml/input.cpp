@@ -52,6 +52,22 @@ std::size_t find_last_markup(std::string_view text) {
   return found == nullptr ? npos : static_cast<const char*>(found) - text.data();
 }
 
+/// The offset after the tag that `text` starts with; else its size.
+std::size_t end_of_tag(std::string_view text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '>') return at + 1;
+    if ((text[at] == '"' || text[at] == '\'') && (at = text.find(text[at], at + 1)) == npos) break;
+  }
+  return text.size();
+}
+
+/// How long `text`, which has no `<` but at its start, may grow for its tag and its text each to have `limit` bytes.
+std::size_t most_bytes_of(std::string_view text, std::size_t limit) {
+  if (text.starts_with("<![CDATA[")) return limit + std::string_view("<![CDATA[]]>").size();
+  const std::size_t tag = text.starts_with('<') ? end_of_tag(text) : 0;
+  return tag > limit ? limit : tag + limit;
+}
+
 }  // namespace
 
 std::size_t find_start_tag(std::string_view text, std::string_view start, std::size_t from) {
@@ -99,7 +115,7 @@ void XmlInput::start(const std::string& name, std::uint64_t line) {
 bool XmlInput::has(std::size_t size) {
   constexpr std::size_t step = 16 << 10;
   while (ahead_.size() < size && source_) {
-    check_size(ahead_.size());
+    if (ahead_.size() > std::max(options_.limits.value_bytes, step)) throw too_long(options_.limits, {name_, line_});
     const std::size_t count = source_->read({ahead_.reserve(step), step});
     ahead_.extend(count);
     if (count == 0) source_.reset();
@@ -116,9 +132,20 @@ std::size_t XmlInput::find(std::string_view text, std::size_t from) {
   return ahead_.size();
 }
 
-void XmlInput::check_size(std::size_t size) const {
+/// Checks each tag and text of a piece, of which the last may be unfinished. Returns how long the piece may grow.
+std::size_t XmlInput::check_lengths(std::string_view text) const {
   constexpr std::size_t indexable = std::size_t{3} << 30;
-  if (size > std::min(options_.limits.value_bytes, indexable)) throw too_long(options_.limits, {name_, line_});
+  const std::size_t limit = std::min(options_.limits.value_bytes, indexable);
+  std::size_t most = limit;
+  for (std::size_t start = 0; text.size() - start > limit;) {
+    const std::string_view stretch = text.substr(start, text.find('<', start + 1) - start);
+    most = stretch.size() > limit ? most_bytes_of(stretch, limit) : limit;
+    if (stretch.size() > most || text.size() > indexable) {
+      throw too_long(options_.limits, {name_, line_ + count_newlines(text.substr(0, start))});
+    }
+    start += stretch.size();
+  }
+  return most;
 }
 
 void XmlInput::decode_from(const std::string& encoding) {
@@ -209,11 +236,12 @@ void XmlInput::next(Piece& piece, std::size_t size, std::string_view next_start)
   std::size_t cut = npos;
   bool more = !is_all_ahead && take(size);
   if (more && !next_start.empty()) cut = find_last_start_tag(bytes.view(), next_start);
-  for (std::size_t searched = 1; more && (cut == npos || cut == 0);) {
+  for (std::size_t searched = 1, most = 0; more && (cut == npos || cut == 0);) {
     if (cut = find_last_markup(bytes.view().substr(searched)); cut != npos) {
       cut += searched;
     } else {
-      check_size(searched = bytes.size());
+      searched = bytes.size();
+      if (searched > most) most = check_lengths(bytes.view());
       more = take(size);
     }
   }
@@ -225,6 +253,7 @@ void XmlInput::next(Piece& piece, std::size_t size, std::string_view next_start)
     given_ = 0;
   }
   if (more) bytes.truncate(cut);
+  check_lengths(bytes.view());
 
   piece.is_last = !more;
   piece.offset = std::exchange(offset_, offset_ + bytes.size());

@@ -51,7 +51,7 @@ class XmlInput {
   XmlStorage read_storage();
   XmlPosition::Extent find_doctype(std::size_t from);
   Prolog read_prolog(XmlStorage storage);
-  void check_size(std::size_t size) const;
+  std::size_t check_lengths(std::string_view text) const;
 
   const XmlOptions& options_;
   std::string name_;

@@ -103,6 +103,7 @@ std::string_view Lexer::decode(const char* from, const char* to, ByteMarks stops
       expanded_.clear();
       const char* const after = stop + expand(rest(stop), is_attribute, stop, 0);
       if (const std::size_t needed = (out - value) + expanded_.size() + (to - after); needed > room) {
+        if (needed > limits_.value_bytes) throw too_long(limits_, place_of(stop));
         const std::string_view so_far = piece_->decoded.keep(out - value).text();
         value = piece_->decoded.reserve(room = 2 * needed);
         out = std::ranges::copy(so_far, value).out;
@@ -140,6 +141,7 @@ std::size_t Lexer::expand(std::string_view text, bool is_attribute, const char* 
   if (depth == deepest)
     fail(origin, fmt::format("the entity {} holds itself, or lies inside {} others", name, deepest));
   charge(entity->size(), origin);
+  if (expanded_.size() > limits_.value_bytes) throw too_long(limits_, place_of(origin));
   for (std::string_view left = *entity; !left.empty();) {
     if (left[0] != '&') expanded_ += is_attribute && is_xml_space(left[0]) ? ' ' : left[0];
     left.remove_prefix(left[0] == '&' ? expand(left, is_attribute, origin, depth + 1) : 1);

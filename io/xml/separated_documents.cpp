@@ -41,6 +41,7 @@ class SeparatedDocuments final : public TableSource {
     std::uint64_t line = batch.first_line;
     for (std::string_view rest = batch.bytes[0].view(); !rest.empty();) {
       const std::string_view document = rest.substr(0, rest.find(separator_));
+      check_size(document, line);
       rows.cells.push_back(Cell::padded(document));
       rows.lines.push_back(line);
       const std::string_view taken = rest.substr(0, document.size() + separator_.size());
@@ -50,14 +51,21 @@ class SeparatedDocuments final : public TableSource {
   }
 
  private:
-  void read_more(ByteBuffer& text) {
-    if (text.size() > limits_.value_bytes) {
-      throw Error(ErrorCode::limit, {name_, line_},
+  void check_size(std::string_view document, std::uint64_t line) const {
+    if (document.size() > limits_.value_bytes) {
+      throw Error(ErrorCode::limit, {name_, line},
                   fmt::format("no separator within the limit of {} bytes", limits_.value_bytes),
                   "check embedded.separator, or raise the limit with --max-value");
     }
+  }
+
+  void read_more(ByteBuffer& text) {
+    constexpr std::size_t least = 128 << 10;
+    constexpr std::size_t most = 64 << 20;
+    // It may end in all but the last byte of a separator.
+    check_size(text.view().substr(std::min(text.size(), separator_.size() - 1)), line_);
     raw_.clear();
-    if (!stream_->read_more(raw_, std::max<std::size_t>(128 << 10, text.size()))) stream_.reset();
+    if (!stream_->read_more(raw_, std::clamp(text.size(), least, most))) stream_.reset();
     std::string_view bytes = raw_.view();
     if (std::exchange(after_return_, bytes.ends_with('\r')) && bytes.starts_with('\n')) bytes.remove_prefix(1);
     text.extend(copy_with_unix_newlines(bytes, text.reserve(bytes.size())));

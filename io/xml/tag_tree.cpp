@@ -18,7 +18,11 @@ bool resolve_name(XmlName& name, std::string_view qualified, const Tag& scope, b
   name.local = has_prefix ? qualified.substr(colon + 1) : qualified;
   if (!has_prefix && !takes_default) return true;
   if (colon == 0 || leading_name(name.local).empty() || name.local.find(':') != std::string::npos) return false;
-  const std::optional<std::string_view> uri = namespace_of(scope, name.prefix());
+  // Most names are spelt like the parent's, which saves a way up that is as long as the document is deep.
+  const bool is_like_parent = takes_default && scope.declarations.empty() && scope.parent != nullptr &&
+                              !scope.parent->qualified.empty() && scope.parent->prefix() == name.prefix();
+  const std::optional<std::string_view> uri =
+      is_like_parent ? std::optional<std::string_view>(scope.parent->uri) : namespace_of(scope, name.prefix());
   name.uri = uri.value_or("");
   return uri.has_value();
 }
@@ -133,7 +137,7 @@ std::size_t TagTree::apply_rules(KnownTag& tag, std::vector<Attribute>& attribut
       const KnownAttribute* known = attribute(tag, name);
       if (known == nullptr) fail(name);
       attributes.push_back({known, arena.copy(*rule.default_value).text()});
-      added += rule.default_value->size();
+      added += name.size() + rule.default_value->size();
     }
   }
   return added;

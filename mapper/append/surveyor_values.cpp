@@ -65,8 +65,7 @@ void Surveyor::capture_text(std::string_view piece) {
     if (capture.kind == Capture::Kind::own_text && capture.depth != open_.size()) continue;
     capture.text += piece;
     if (capture.text.size() > plan_.options.limits.value_bytes) {
-      throw Error(ErrorCode::limit, {document_, occurrences_.position->line()}, "a value is too long",
-                  "raise --max-value");
+      throw too_long(plan_.options.limits, {document_, occurrences_.position->line()});
     }
   }
 }

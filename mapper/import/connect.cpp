@@ -248,14 +248,14 @@ class ExtractTranslator {
 }  // namespace
 
 Import translate_task(std::string_view text, const std::filesystem::path& file,
-                      const std::vector<std::filesystem::path>& schema_files) {
+                      const std::vector<std::filesystem::path>& schema_files, const Limits& limits) {
   const Task task = parse_task(text, file);
   if (task.extracts.empty()) throw Error(ErrorCode::malformed, {file}, "the task has no option /XMLEXTRACT");
   if (schema_files.empty()) {
     throw Error(ErrorCode::usage, {file}, "the task does not tell attributes from elements",
                 "add --schema with the layout's DTD or XSD");
   }
-  const std::shared_ptr<const Schema> schema = Schema::load(schema_files);
+  const std::shared_ptr<const Schema> schema = Schema::load(schema_files, limits);
   std::vector<std::pair<std::string, std::string>> variables{{"input", "-"}};
   for (std::size_t i = 0; i < task.extracts.size(); ++i)
     variables.emplace_back(i == 0 ? "output" : fmt::format("output_{}", i + 1), "-");

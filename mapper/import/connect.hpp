@@ -28,6 +28,6 @@ struct Task {
 [[nodiscard]] Task parse_task(std::string_view text, const std::string& source);
 
 [[nodiscard]] Import translate_task(std::string_view text, const std::filesystem::path& file,
-                                    const std::vector<std::filesystem::path>& schema_files);
+                                    const std::vector<std::filesystem::path>& schema_files, const Limits& limits);
 
 }  // namespace xmlmap::importing

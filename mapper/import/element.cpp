@@ -1,28 +1,39 @@
 #include "mapper/import/element.hpp"
 
 #include <algorithm>
-#include <climits>
 
+#include "io/xml/reader.hpp"
 #include "model/error.hpp"
-#include "model/libxml.hpp"
 
 namespace xmlmap::importing {
 namespace {
 
-Element element_of(const xmlNode& node) {
-  Element element{.name = std::string(as_view(node.name))};
-  for (const xmlAttr* attribute = node.properties; attribute != nullptr; attribute = attribute->next) {
-    const std::string name(as_view(attribute->name));
-    // xsi:type would hide the attribute type.
-    if (attribute->ns != nullptr && name != "id") continue;
-    element.attributes[name] = as_view(XmlString(xmlNodeListGetString(node.doc, attribute->children, 1)).get());
+class ElementCollector final : public XmlHandler {
+ public:
+  explicit ElementCollector(const std::string& source) : source_(source) {}
+
+  void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) override {
+    // The translation calls itself for each level, so no option may raise this.
+    if (open_.size() > Limits().depth)
+      throw Error(ErrorCode::malformed, {source_, position.line()}, "no Talend item nests this deep");
+    Element& element = open_.emplace_back(Element{.name = tag.local});
+    for (const auto& [name, value] : attributes) {
+      // xsi:type would hide the attribute type.
+      if (name->uri.empty() || name->local == "id") element.attributes[name->local] = value;
+    }
   }
-  for (const xmlNode* child = node.children; child != nullptr; child = child->next) {
-    if (child->type == XML_ELEMENT_NODE) element.children.push_back(element_of(*child));
-    if (child->type == XML_TEXT_NODE) element.text += as_view(child->content);
+  void text(std::string_view piece) override { open_.back().text += piece; }
+  void end(const Tag& /*tag*/, const XmlPosition& /*position*/) override {
+    open_[open_.size() - 2].children.push_back(std::move(open_.back()));
+    open_.pop_back();
   }
-  return element;
-}
+
+  [[nodiscard]] Element take_root() { return std::move(open_.front().children.front()); }
+
+ private:
+  const std::string& source_;
+  std::vector<Element> open_ = std::vector<Element>(1);  ///< the document first
+};
 
 }  // namespace
 
@@ -44,20 +55,10 @@ const Element* Element::child(std::string_view child_name) const {
   return found == children.end() ? nullptr : &*found;
 }
 
-Element read_elements(std::string_view xml, const std::string& source) {
-  if (xml.size() > INT_MAX) throw Error(ErrorCode::limit, {source}, "an item has at most 2 GB");
-  start_libxml();
-  const XmlParser parser(xmlNewParserCtxt());
-  constexpr int options = XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_NOCDATA;
-  const XmlDocument document(
-      xmlCtxtReadMemory(parser.get(), xml.data(), static_cast<int>(xml.size()), nullptr, nullptr, options));
-  if (!document) {
-    const xmlError* error = xmlCtxtGetLastError(parser.get());
-    throw Error(ErrorCode::malformed, {source, static_cast<std::uint64_t>(error ? error->line : 0)},
-                error ? message_of(*error) : "the file is not XML", "export the item from Talend again");
-  }
-  if (document->intSubset != nullptr) throw Error(ErrorCode::malformed, {source}, "a Talend item has no DOCTYPE");
-  return element_of(*xmlDocGetRootElement(document.get()));
+Element read_elements(std::string_view xml, const std::string& source, const Limits& limits) {
+  ElementCollector collector(source);
+  read_xml(std::make_unique<MemorySource>(xml), source, collector, {.limits = limits});
+  return collector.take_root();
 }
 
 }  // namespace xmlmap::importing

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/limits.hpp"
+
 namespace xmlmap::importing {
 
 /// An element of an item file. Names are local, since Talend's versions differ in their namespaces.
@@ -21,7 +23,7 @@ struct Element {
   [[nodiscard]] const Element* child(std::string_view child_name) const;
 };
 
-/// The root of a document. Throws an `Error` at `source` if it is not well-formed or has a DOCTYPE.
-[[nodiscard]] Element read_elements(std::string_view xml, const std::string& source);
+/// The root of a document. Throws an `Error` at `source` if it is not well-formed or past a limit.
+[[nodiscard]] Element read_elements(std::string_view xml, const std::string& source, const Limits& limits);
 
 }  // namespace xmlmap::importing

@@ -61,7 +61,7 @@ Element in_present_form(const Element& old) {
   return element;
 }
 
-Component read_component(const Element& node, const std::string& source) {
+Component read_component(const Element& node, const std::string& source, const Limits& limits) {
   Component component;
   component.type = node["componentName"];
   for (const Element* parameter : node.all("elementParameter")) {
@@ -78,7 +78,7 @@ Component read_component(const Element& node, const std::string& source) {
   if (const Element* map = node.child("nodeData")) {
     component.map = *map;
   } else if (component.type == "tMap" && !node["stringData"].empty()) {
-    component.map = in_present_form(read_elements(node["stringData"], source));
+    component.map = in_present_form(read_elements(node["stringData"], source, limits));
   }
   return component;
 }
@@ -205,15 +205,15 @@ const FlowSchema* Component::schema(const std::string& wanted) const {
   return found == schemas.end() ? nullptr : &*found;
 }
 
-Job read_job(const Element& root, const std::filesystem::path& file) {
+Job read_job(const Element& root, const std::filesystem::path& file, const Limits& limits) {
   Job job;
   read_context(root, job);
   if (job.variable_types.emplace("jobName", "String").second) job.variables.emplace_back("jobName", job_name(file));
   if (job.variable_types.emplace("pid", "String").second) job.variables.emplace_back("pid", "0");
   for (const Element* settings : root.all("parameters"))
-    job.loads_context |= read_component(*settings, file).is_on("IMPLICIT_TCONTEXTLOAD");
+    job.loads_context |= read_component(*settings, file, limits).is_on("IMPLICIT_TCONTEXTLOAD");
   for (const Element* node : root.all("node")) {
-    if (!is_switched_off(*node)) job.components.push_back(read_component(*node, file));
+    if (!is_switched_off(*node)) job.components.push_back(read_component(*node, file, limits));
   }
   const auto is_known = [&](const std::string& name) {
     return std::ranges::count(job.components, name, &Component::name) == 1;

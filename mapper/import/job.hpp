@@ -85,7 +85,7 @@ struct Job {
   bool loads_context = false;  ///< from a file or database, by the job's settings
 };
 
-[[nodiscard]] Job read_job(const Element& root, const std::filesystem::path& file);
+[[nodiscard]] Job read_job(const Element& root, const std::filesystem::path& file, const Limits& limits);
 
 /// A job that moves the file of an XML metadata item to CSV, or for an output item the other way.
 [[nodiscard]] Job job_of_metadata(const Element& root, const Element& connection);

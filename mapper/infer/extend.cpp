@@ -8,6 +8,7 @@
 #include "mapper/infer/passes.hpp"
 #include "mapper/infer/tree_text.hpp"
 #include "mapper/infer/words.hpp"
+#include "model/limit_errors.hpp"
 #include "model/load/load.hpp"
 #include "model/nearest.hpp"
 
@@ -200,7 +201,7 @@ ExtendedMapping extend_mapping(const Mapping& mapping, DocumentSource& samples, 
   infer::Survey survey = infer::survey_samples(samples, mapping.schema.get(), options);
   if (survey.top.children.empty())
     throw Error(ErrorCode::usage, {}, "there is no XML sample to extend the mapping with");
-  MappingOverrides overrides{.schema_files = mapping.schema_files, .as_written = true};
+  MappingOverrides overrides{.schema_files = mapping.schema_files, .as_written = true, .limits = options.limits};
   std::vector<std::string> notes;
   // Before the schema has its say: that an element may repeat is no reason to change how it is mapped.
   const Mapping written =
@@ -212,7 +213,13 @@ ExtendedMapping extend_mapping(const Mapping& mapping, DocumentSource& samples, 
   extended.notes.insert(extended.notes.begin(), notes.begin(), notes.end());
   // Nobody's mapping is replaced by one that does not load.
   overrides.as_written = false;
-  static_cast<void>(parse_mapping(extended.yaml, mapping.source, overrides));
+  const Mapping loaded = parse_mapping(extended.yaml, mapping.source, overrides);
+  if (loaded.tables.size() > options.limits.tables) throw too_many_tables(options.limits, {mapping.source});
+  const auto is_written = [](const Field& field) {
+    return field.role != Field::Role::row_number && field.role != Field::Role::enclosing_row;
+  };
+  const std::size_t columns = std::ranges::count_if(loaded.fields, is_written);
+  if (columns > options.limits.columns) throw too_many_columns(options.limits, {mapping.source});
   return extended;
 }
 

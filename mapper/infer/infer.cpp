@@ -2,6 +2,7 @@
 
 #include "mapper/infer/outline.hpp"
 #include "mapper/infer/passes.hpp"
+#include "model/limit_errors.hpp"
 
 namespace xmlmap {
 namespace {
@@ -36,10 +37,18 @@ infer::Survey finished_survey(DocumentSource& samples, ContentModels* models, co
   return survey;
 }
 
+/// Takes the tables and columns under `branch` from `left`, and throws once there are more than it has.
+void count_against(Limits& left, const infer::Branch& branch, const Limits& limits) {
+  if (branch.is_loop && !branch.is_like && left.tables-- == 0) throw too_many_tables(limits, {});
+  if (branch.columns.size() > left.columns) throw too_many_columns(limits, {});
+  left.columns -= branch.columns.size();
+  for (const infer::Branch& child : branch.children) count_against(left, child, limits);
+}
+
 }  // namespace
 
 std::string infer_mapping(DocumentSource& samples, const InferOptions& options) {
-  const auto schema = options.schema_files.empty() ? nullptr : Schema::load(options.schema_files);
+  const auto schema = options.schema_files.empty() ? nullptr : Schema::load(options.schema_files, options.limits);
   const auto models = schema ? std::make_unique<ContentModels>(*schema) : nullptr;
   const infer::Survey survey = finished_survey(samples, models.get(), options);
 
@@ -48,6 +57,8 @@ std::string infer_mapping(DocumentSource& samples, const InferOptions& options) 
   for (const infer::Shape& root : survey.top.children) {
     top.children.push_back(infer::outline_root(root, survey.top, prefixes));
   }
+  Limits left = options.limits;
+  count_against(left, top, options.limits);
   infer::name_branches(top);
   const std::string namespaces = prefixes.yaml(2);
   return schema_line(options) + (namespaces.empty() ? "" : "namespaces:\n" + namespaces) + "tree:\n" +

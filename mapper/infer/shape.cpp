@@ -1,15 +1,16 @@
 #include "mapper/infer/shape.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace xmlmap::infer {
 namespace {
 
 template <class Named>
-Named* find_named(std::list<Named>& all, const ShapeName& name) {
-  const auto found = std::ranges::find(
-      all, name.expanded, [](const Named& one) -> auto& { return one.name.expanded; });
-  return found == all.end() ? nullptr : &*found;
+std::map<ExpandedName, Named*> by_name(std::list<Named>& all) {
+  std::map<ExpandedName, Named*> index;
+  for (Named& one : all) index.emplace(one.name.expanded, &one);
+  return index;
 }
 
 }  // namespace
@@ -29,16 +30,18 @@ void Shape::merge(Shape other) {
   values.merge(other.values);
   if (markup == Markup::no) markup = other.markup;
   if (content == nullptr) content = other.content;
+  std::map<ExpandedName, AttributeShape*> attributes_by_name = by_name(attributes);
   for (const AttributeShape& attribute : other.attributes) {
-    AttributeShape* own = find_named(attributes, attribute.name);
+    AttributeShape* own = attributes_by_name[attribute.name.expanded];
     if (own == nullptr) own = &attributes.emplace_back(AttributeShape{.name = attribute.name, .rule = attribute.rule});
     own->count += attribute.count;
     own->values.merge(attribute.values);
   }
 
+  std::map<ExpandedName, Shape*> children_by_name = by_name(children);
   std::vector<Shape*> own_children;
   for (const Shape& child : other.children) {
-    Shape* own = find_named(children, child.name);
+    Shape* own = children_by_name[child.name.expanded];
     own_children.push_back(own ? own : &add_child(child.name));
   }
   for (Shape& child : other.children) {

@@ -22,7 +22,7 @@ class SampleReader {
         items_(pipeline_.slots()),
         input_(xml),
         survey_(survey),
-        surveyor_(survey),
+        surveyor_(survey, options.limits),
         reader_(surveyor_, options.limits) {}
 
   void run() {
@@ -146,7 +146,13 @@ void merge_into_wildcard(Shape& shape) {
   std::list<Shape> all = std::exchange(shape.children, {});
   Shape& any = shape.add_child(name);
   any.site.repeats = true;
-  for (Shape& child : all) any.merge(std::move(child));
+  // In pairs, since a merge takes time for all that both sides have.
+  while (all.size() > 1) {
+    for (auto one = all.begin(); one != all.end() && std::next(one) != all.end(); one = all.erase(std::next(one))) {
+      one->merge(std::move(*std::next(one)));
+    }
+  }
+  any.merge(std::move(all.front()));
 }
 
 void settle(Shape& shape) {

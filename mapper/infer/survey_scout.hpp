@@ -25,7 +25,7 @@ struct RecordGuess {
 class SurveyScout {
  public:
   SurveyScout(std::shared_ptr<const RecordGuess> guess, const Limits& limits)
-      : guess_(std::move(guess)), scanner_(surveyor_, limits) {}
+      : guess_(std::move(guess)), surveyor_(survey_, limits, Surveyor::Role::scout), scanner_(surveyor_, limits) {}
 
   /// False if it found no run of whole records. After a false from this or `report_to`, it is of no more use.
   [[nodiscard]] bool read(Piece& piece, const Prolog& prolog);
@@ -39,7 +39,7 @@ class SurveyScout {
  private:
   std::shared_ptr<const RecordGuess> guess_;
   Survey survey_;
-  Surveyor surveyor_{survey_, Surveyor::Role::scout};
+  Surveyor surveyor_;
   Scanner<Surveyor> scanner_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;

@@ -1,10 +1,8 @@
 #include "mapper/infer/surveyor.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
-#include "model/error.hpp"
+#include "model/limit_errors.hpp"
 #include "model/step.hpp"
 
 namespace xmlmap::infer {
@@ -13,6 +11,8 @@ namespace {
 /// More names than this among the children of one path are data, as in <sku123>, and no table could hold them.
 constexpr std::size_t most_child_names = 1000;
 constexpr std::size_t most_declarations = 200;
+/// Later passes call themselves for each level, however far the limit on depth is raised.
+constexpr std::ptrdiff_t deepest_survey = 2000;
 
 ShapeName name_of(const XmlName& name) { return {{name.uri, name.local}, std::string(name.prefix())}; }
 
@@ -56,15 +56,14 @@ Surveyor::Nil Surveyor::find_nil(std::span<const Attribute> attributes) {
 }
 
 void Surveyor::count_path() {
-  if (++paths_ <= 2 * most_paths) return;
-  throw Error(ErrorCode::limit, {document_}, fmt::format("there are more than {} distinct paths", 2 * most_paths),
-              "such names are data: write a mapping by hand, with \"*\" and $name, or with a column of type inner-xml");
+  if (++paths_ > limits_.names) throw too_many_names(limits_, {document_});
 }
 
 bool Surveyor::is_in_markup() const {
-  return std::any_of(frames_.data(), static_cast<const Frame*>(open_ + 1), [&](const Frame& frame) {
-    return frame.shape == &ignored_ || frame.shape->markup != Markup::no || frame.has_words;
-  });
+  return open_->shape == &ignored_ ||
+         std::any_of(frames_.data(), static_cast<const Frame*>(open_ + 1), [&](const Frame& frame) {
+           return frame.shape == &ignored_ || frame.shape->markup != Markup::no || frame.has_words;
+         });
 }
 
 /// True if the open element has been nested in its namesakes often, and by different ways. Such paths multiply.
@@ -89,7 +88,7 @@ Shape& Surveyor::child_named(Shape& parent, const Tag& tag) {
   if (const auto known = children_.find({&parent, name.expanded}); known != children_.end()) return *known->second;
   if (parent.children.empty() && &parent != &survey_.top) {
     if (recurs_irregularly()) parent.markup = Markup::recursive;
-    if (paths_ > most_paths) parent.markup = Markup::deep;
+    if (paths_ > most_paths || open_ - frames_.data() >= deepest_survey) parent.markup = Markup::deep;
     if (parent.markup != Markup::no) return ignored_;
   }
   if (parent.children.size() >= most_child_names) name.expanded.local = "*";

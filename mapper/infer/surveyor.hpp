@@ -10,6 +10,7 @@
 #include "io/xml/characters.hpp"
 #include "io/xml/events.hpp"
 #include "mapper/infer/shape.hpp"
+#include "model/limits.hpp"
 
 namespace xmlmap::infer {
 
@@ -17,7 +18,8 @@ namespace xmlmap::infer {
 class Surveyor final : public XmlHandler {
  public:
   enum class Role { reader, scout };
-  explicit Surveyor(Survey& survey, Role role = Role::reader) : survey_(survey), role_(role) {}
+  Surveyor(Survey& survey, const Limits& limits, Role role = Role::reader)
+      : survey_(survey), limits_(limits), role_(role) {}
 
   void start_document(const std::string& name);
   /// That of the latest document.
@@ -131,6 +133,7 @@ class Surveyor final : public XmlHandler {
   static void add_children(Surveyor& scout, const Shape& theirs);
 
   Survey& survey_;
+  Limits limits_;
   Role role_;
   std::string document_;
   std::vector<Frame> frames_ = std::vector<Frame>(64);

@@ -8,7 +8,7 @@
 namespace xmlmap::infer {
 
 TreeText::TreeText(const Mapping& mapping)
-    : mapping_(mapping), yaml_(parse_yaml(mapping.yaml, mapping.source)), editor_(mapping.yaml) {
+    : mapping_(mapping), yaml_(parse_yaml(mapping.yaml, mapping.source, mapping.limits)), editor_(mapping.yaml) {
   const YamlEntry& tree = *top_entry("tree");
   find_sites(tree, mapping.tree, true);
   if (!blocks_.contains(&mapping.tree)) refuse_braces(tree.key, tree.place);

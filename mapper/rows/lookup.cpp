@@ -155,7 +155,7 @@ class IndexSink final : public TableSink {
 
 /// The mapping that turns a lookup's XML into rows, and the table that is wanted.
 struct XmlLookup {
-  explicit XmlLookup(const Lookup& lookup) : mapping(load_mapping(lookup.mapping)) {
+  XmlLookup(const Lookup& lookup, const Limits& limits) : mapping(load_mapping(lookup.mapping, {.limits = limits})) {
     if (lookup.table.empty() && mapping.tables.size() > 1) {
       throw Error(ErrorCode::mapping, lookup.place, mapping.source + " has several tables",
                   "say which, as in table: " + mapping.tables[0].name);
@@ -179,7 +179,7 @@ LoadedLookup load_xml(const Lookup& lookup, const Join& join, const Program::Joi
     throw Error(ErrorCode::mapping, lookup.place, "the mappings of lookups name each other in a circle");
   }
 
-  const XmlLookup xml(lookup);
+  const XmlLookup xml(lookup, options.limits);
   const std::string file = lookup.file;
   const LookupRows rows(xml.layout, file, {.as_typed_by_people = true}, join, use);
   LookupIndex index(use.columns.size());
@@ -229,7 +229,7 @@ void check_lookup(const Mapping& mapping, const Join& join, const Program::Join&
   const Lookup& lookup = lookup_of(mapping, join);
   if (!lookup.database.empty() || !lookup.unset_parameters.empty()) return;
   const TableLayout layout = lookup.mapping.empty() ? open_lookup_file(lookup, wanted_columns(join, use), {}).layout
-                                                    : XmlLookup(lookup).layout;
+                                                    : XmlLookup(lookup, mapping.limits).layout;
   static_cast<void>(LookupRows(layout, lookup.mapping.empty() ? lookup.file : lookup.mapping, {}, join, use));
 }
 

@@ -1,5 +1,6 @@
 #include <libxml/valid.h>
 
+#include "model/schema/limited_parse.hpp"
 #include "model/schema/local_files.hpp"
 #include "model/schema/readers.hpp"
 
@@ -99,7 +100,7 @@ class DtdReader {
 void read_dtd(const std::filesystem::path& file, Schema& schema) {
   if (read_schema_file(file).empty()) throw Error(ErrorCode::mapping, {file}, "the schema is empty");
   const LocalFiles gate({}, std::filesystem::absolute(file).parent_path());
-  schema.parsed_dtd.reset(xmlParseDTD(nullptr, as_xml(url_of(file))), xmlFreeDtd);
+  schema.parsed_dtd = parse_dtd_file(file, schema.limits);
   gate.throw_any_error(file);
   if (!schema.parsed_dtd) throw Error(ErrorCode::mapping, {file}, "this is no DTD");
   DtdReader(schema).read(*schema.parsed_dtd);

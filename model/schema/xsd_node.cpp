@@ -26,7 +26,12 @@ bool is_for_later_version(xmlNode* node) {
 
 class BareWriter {
  public:
-  void write(XsdNode node) {
+  void write(XsdNode node, std::size_t depth = 1) {
+    constexpr std::size_t deepest_for_validator = 256;
+    if (depth > deepest_for_validator) {
+      node.fail(fmt::format("the validator takes no schema that nests more than {} deep", deepest_for_validator),
+                "give a type in here a name, and define it at the top");
+    }
     if (std::ranges::count(elements_of_xsd_11, node.tag()) != 0) refuse_xsd_11(node, fmt::format("xs:{}", node.tag()));
     for (const std::uint64_t line = xmlGetLineNo(node.get()); line_ < line; ++line_) text += '\n';
     const xmlNs* space = node.get()->ns;
@@ -35,7 +40,7 @@ class BareWriter {
     text += '<' + name;
     write_attributes(node);
     text += '>';
-    for (const XsdNode child : node.children()) write(child);
+    for (const XsdNode child : node.children()) write(child, depth + 1);
     text += "</" + name + '>';
   }
 

@@ -277,7 +277,7 @@ class XsdReader {
 }  // namespace
 
 void read_xsds(std::span<const std::filesystem::path> files, Schema& schema) {
-  const XsdSet set(files);
+  const XsdSet set(files, schema.limits);
   schema.texts = set.texts();
   schema.prefixes = set.prefixes();
   XsdReader(set, schema).read();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/nearest.hpp"
+#include "model/schema/limited_parse.hpp"
 #include "model/schema/local_files.hpp"
 #include "model/step.hpp"
 
@@ -35,7 +36,8 @@ std::string schema_start(const std::string& target) {
 
 }  // namespace
 
-XsdSet::XsdSet(std::span<const std::filesystem::path> files) : catalog_folder_(files.front().parent_path()) {
+XsdSet::XsdSet(std::span<const std::filesystem::path> files, const Limits& limits)
+    : limits_(limits), catalog_folder_(files.front().parent_path()) {
   for (const std::filesystem::path& path : files) {
     const auto [file, is_new] = open(path, "");
     named_namespaces_.push_back(file->target);
@@ -52,8 +54,7 @@ XsdSet::Key XsdSet::key_of(XsdNode definition) {
 XsdFile& XsdSet::parse(const std::filesystem::path& path, const std::string& bytes) {
   const LocalFiles gate;
   XsdFile& file = files_.emplace_back(XsdFile{path, fmt::format("/xmlmap/file-{}.xsd", files_.size())});
-  file.document.reset(xmlReadMemory(bytes.data(), static_cast<int>(bytes.size()), url_of(path).c_str(), nullptr,
-                                    XML_PARSE_NOENT | XML_PARSE_NOBLANKS | XML_PARSE_COMPACT | XML_PARSE_BIG_LINES));
+  file.document = parse_xsd_file(path, bytes, limits_);
   // A namespace name that is no URI is reported too, but leaves a document to go on with.
   if (!file.document) {
     gate.throw_any_error(path);

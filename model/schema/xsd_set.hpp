@@ -15,7 +15,7 @@ namespace xmlmap {
 /// Some XSD files with all that they include, import and redefine, and their top-level definitions.
 class XsdSet {
  public:
-  explicit XsdSet(std::span<const std::filesystem::path> files);
+  XsdSet(std::span<const std::filesystem::path> files, const Limits& limits);
 
   /// The definition that `from` names. `kind` is "type" or a tag: element, attribute, group or attributeGroup.
   [[nodiscard]] XsdNode find(std::string_view kind, const ExpandedName& name, XsdNode from) const;
@@ -47,6 +47,7 @@ class XsdSet {
   [[nodiscard]] bool repeats_definitions(const XsdFile& file) const;
   void settle_missing_imports();
 
+  Limits limits_;
   std::filesystem::path catalog_folder_;
   std::deque<XsdFile> files_;
   std::vector<const XsdFile*> used_;

@@ -87,6 +87,16 @@ def test_a_table_with_no_rows_has_its_columns() -> None:
     assert xmlmap.flatten(orders_xml(0), ORDERS)["lines"].column_names == ["orders_row", "sku", "price"]
 
 
+def test_limits_reach_the_mapping_and_the_inference() -> None:
+    mapping = "tree: {d/r: {$loop: r, a: a}}"
+    document = "<d><r><a>1</a><b>2</b></r><r/></d>"
+    assert xmlmap.flatten(document, mapping, max_mapping_depth=3)["r"].num_rows == 2
+    with pytest.raises(xmlmap.DataError, match="max-mapping-depth"):
+        xmlmap.flatten(document, mapping, max_mapping_depth=2)
+    with pytest.raises(xmlmap.DataError, match="max-columns"):
+        xmlmap.infer(document, max_columns=1)
+
+
 def test_options_reach_the_run() -> None:
     assert xmlmap.flatten("orders.xml", ORDERS, only="orders", limit=2).summary.rows == {"orders": 2}
     assert xmlmap.flatten(values_xml("1", "x"), values_mapping("integer"), rejects=Path("bad.csv")).summary.rejects == 1

@@ -2,33 +2,64 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, Self, TypeAlias
+from collections.abc import Mapping as AnyMapping
+from typing import Any, Self, TypeAlias, TypedDict, Unpack
 
 from xmlmap import _native
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
+class Limits(TypedDict, total=False):
+    max_depth: int
+    max_attributes: int
+    max_value: int
+    max_entity_expansion: int
+    max_archive_expansion: int
+    max_names: int
+    max_tables: int
+    max_columns: int
+    max_aliases: int
+    max_mapping_depth: int
+
+
 class Mapping:
     """A checked mapping. It is immutable, so threads can share it, and it can be pickled.
 
     `source` is a path, or the YAML itself if it is a `str` with a line break or one that starts with `tree:` or `{`.
-    `params` and `schema` take the place of the mapping's own.
+    `params` and `schema` take the place of the mapping's own. `limits` are those on it and on its schema.
     """
 
     def __init__(
-        self, source: PathLike, *, params: dict[str, object] | None = None, schema: PathLike | Iterable[PathLike] = ()
+        self,
+        source: PathLike,
+        *,
+        params: dict[str, object] | None = None,
+        schema: PathLike | Iterable[PathLike] = (),
+        **limits: Unpack[Limits],
     ) -> None:
         is_text = isinstance(source, str) and ("\n" in source or source.startswith(("tree:", "{")))
         file = "mapping.yaml" if is_text else os.fspath(source)
         self._file = os.path.abspath(file)
         self._params = {name: _spelt(value) for name, value in (params or {}).items()}
         self._schema = [os.path.abspath(path) for path in paths_in(schema)]
-        self._loaded = _native.load(str(source) if is_text else None, file, self._params, self._schema)
+        self._limits = limits
+        self._load(str(source) if is_text else None, file)
+
+    def _load(self, yaml: str | None, file: str) -> None:
+        limits = _native.Limits()
+        for name, value in self._limits.items():
+            if name not in Limits.__optional_keys__:
+                raise TypeError(f"unknown option {name!r}")
+            if value is not None:
+                setattr(limits, name.removeprefix("max_"), value)
+        self._loaded = _native.load(yaml, file, self._params, self._schema, limits)
 
     @classmethod
-    def of(cls, mapping: Self | PathLike) -> Self:
-        return mapping if isinstance(mapping, Mapping) else cls(mapping)
+    def of(cls, mapping: Self | PathLike, options: AnyMapping[str, Any] | None = None) -> Self:
+        """Loads it if need be, under the limits among a run's `options`."""
+        limits = {name: value for name, value in (options or {}).items() if name in Limits.__optional_keys__}
+        return mapping if isinstance(mapping, Mapping) else cls(mapping, **limits)
 
     @property
     def yaml(self) -> str:
@@ -40,11 +71,11 @@ class Mapping:
 
     def __getstate__(self) -> tuple[Any, ...]:
         # Every process of a distributed run must see the same `now`.
-        return self.yaml, self._file, self._params | {"now": self._loaded.now}, self._schema
+        return self.yaml, self._file, self._params | {"now": self._loaded.now}, self._schema, self._limits
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        yaml, self._file, self._params, self._schema = state
-        self._loaded = _native.load(yaml, self._file, self._params, self._schema)
+        yaml, self._file, self._params, self._schema, self._limits = state
+        self._load(yaml, self._file)
 
 
 def paths_in(paths: PathLike | Iterable[PathLike]) -> list[str]:

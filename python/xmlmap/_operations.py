@@ -41,7 +41,7 @@ def flatten(inputs: Inputs, mapping: Mapping | PathLike | None = None, **options
         mapping = _infer(
             documents, {name: value for name, value in options.items() if name in RowOptions.__optional_keys__}
         )
-    loaded = Mapping.of(mapping)
+    loaded = Mapping.of(mapping, options)
 
     batches: dict[str, list[pa.RecordBatch]] = defaultdict(list)
     receiver = Receiver(lambda name, batch: batches[name].append(batch))
@@ -83,7 +83,7 @@ def build(
         mapping = tables.mapping
     if isinstance(output, io.TextIOBase):
         raise TypeError("XML states its own encoding, so open the output in binary mode")
-    loaded = Mapping.of(mapping)
+    loaded = Mapping.of(mapping, options)
     native_options = filled(_native.BuildOptions(), options)
     named = tables if isinstance(tables, collections.abc.Mapping) else {"": tables}
     streams = {name: _stream_of(table) for name, table in named.items()}

@@ -3,21 +3,16 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict, TypeVar
+from typing import Any, Literal, TypeVar
 
 from xmlmap import _native
-from xmlmap._mapping import PathLike, paths_in
+from xmlmap._mapping import Limits, PathLike, paths_in
 
 
-class ResourceOptions(TypedDict, total=False):
+class ResourceOptions(Limits, total=False):
     threads: int
     memory: int
     temp_dir: PathLike
-    max_depth: int
-    max_attributes: int
-    max_value: int
-    max_entity_expansion: int
-    max_archive_expansion: int
 
 
 class RowOptions(ResourceOptions, total=False):

@@ -86,7 +86,7 @@ def iter_batches(
     inputs: Inputs, mapping: Mapping | PathLike, *, spellings: bool = False, **options: Unpack[FlattenOptions]
 ) -> Batches:
     """The rows of all tables, in one pass over the inputs."""
-    loaded, documents, arrow = Mapping.of(mapping), native_inputs(inputs), fixed_schema(spellings)
+    loaded, documents, arrow = Mapping.of(mapping, options), native_inputs(inputs), fixed_schema(spellings)
     native_options = filled(_native.FlattenOptions(), options)
     return Batches(native_options, lambda to: _native.flatten(loaded._loaded, documents, to, arrow, native_options))
 
@@ -100,7 +100,7 @@ def open_table(
     **options: Unpack[ReadOptions],
 ) -> pa.RecordBatchReader:
     """One table as a stream, which DuckDB, Polars and pyarrow's writers take as it is."""
-    loaded = Mapping.of(mapping)
+    loaded = Mapping.of(mapping, options)
     name, schema = one_schema(loaded, fixed_schema(spellings), table)
     batches = iter_batches(inputs, loaded, spellings=spellings, only=name, **options)
     return pa.RecordBatchReader.from_batches(schema, (batch for _, batch in batches))

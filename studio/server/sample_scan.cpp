@@ -28,7 +28,7 @@ void SampleScan::run(const std::stop_token& stop) {
   // Previews come first.
   setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + 5);
   infer::Survey survey;
-  infer::Surveyor surveyor(survey);
+  infer::Surveyor surveyor(survey, options_.limits);
   DocumentReader<infer::Surveyor> reader(surveyor, options_.limits);
   XmlInput input(options_);
   Piece piece;

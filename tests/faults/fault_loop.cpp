@@ -210,7 +210,7 @@ boost::unit_test::precondition needs_watching() {
 
 std::size_t fault_stride(std::size_t usual) {
   if (std::getenv("XMLMAP_TEST_EVERY_FAULT") != nullptr) return 1;
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#ifdef XMLMAP_SANITIZED
   return usual * 7;
 #else
   return usual;
