@@ -84,9 +84,10 @@ BOOST_FIXTURE_TEST_CASE(a_multi_record_file_comes_back_from_a_folder_and_a_datab
 tree: {d/o: {$loop: o, name: name, r: {$loop: r, $column: v}}}
 tables: {o: {record: O, columns: [name]}, r: {record: R, columns: [v]}})");
   write("in.txt", "O,x\nR,1\nO,x\nR,2\nR,3\n");
-  for (const std::string tables : {"out/", "out.db"}) {
-    const Outcome outcome = run("xmlmap build in.txt -m m.yaml | xmlmap flatten - -m m.yaml -o " + tables +
-                                " && xmlmap build -m m.yaml " + tables + " | xmlmap flatten - -m m.yaml");
+  for (const std::string setting : {"tables=out/; ", "tables=out.db; "}) {
+    const Outcome outcome = run(setting +
+                                "xmlmap build in.txt -m m.yaml | xmlmap flatten - -m m.yaml -o $tables && "
+                                "xmlmap build -m m.yaml $tables | xmlmap flatten - -m m.yaml");
     BOOST_TEST(outcome.out == read("in.txt"));
   }
 }
