@@ -230,6 +230,7 @@ void define_options(nb::module_& native) {
   nb::class_<BuildOptions, RunOptions>(native, "BuildOptions")
       .def(nb::init<>())
       .def_rw("split", &BuildOptions::split)
+      .def_rw("root", &BuildOptions::root)
       .def_rw("validate", &BuildOptions::validate)
       .def_rw("append", &BuildOptions::append)
       .def_rw("on_conflict", &BuildOptions::on_conflict);

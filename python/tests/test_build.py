@@ -71,3 +71,8 @@ def test_a_stream_that_fails_halfway_fails_the_build() -> None:
 
     with pytest.raises(xmlmap.FileError, match="connection lost"):
         xmlmap.build(pa.RecordBatchReader.from_batches(first.schema, batches()), values_mapping("text"))
+
+
+def test_root_picks_one_of_several_kinds_of_document() -> None:
+    tables = xmlmap.flatten([b"<invoice>1</invoice>", b"<credit>2</credit>"])
+    assert xmlmap.build(tables, root="credit").endswith(b"<credit>2</credit>\n")
