@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <functional>
 #include <map>
 #include <utility>
@@ -12,6 +11,7 @@
 #include "io/workbook/conventions.hpp"
 #include "io/xml/reader.hpp"
 #include "model/nearest.hpp"
+#include "model/strings.hpp"
 
 namespace xmlmap {
 namespace {
@@ -81,12 +81,6 @@ std::string_view PartHandler::attribute(std::span<const Attribute> attributes, s
     if (candidate.name->local == name) return candidate.value;
   }
   return {};
-}
-
-std::optional<std::size_t> index_in(std::string_view digits) {
-  std::size_t index = 0;
-  const auto [stop, fault] = std::from_chars(digits.begin(), digits.end(), index);
-  return stop == digits.end() && fault == std::errc{} ? std::optional(index) : std::nullopt;
 }
 
 void SharedStrings::add(std::string_view text) {
@@ -177,8 +171,9 @@ const std::vector<NumberStyle>& WorkbookPackage::styles() {
     if (parent == "numFmts") codes[attribute("numFmtId")] = attribute("formatCode");
     if (parent != "cellXfs") return;
     const auto code = codes.find(attribute("numFmtId"));
-    styles.push_back(code != codes.end() ? NumberStyle::of_code(code->second)
-                                         : NumberStyle::built_in(index_in(attribute("numFmtId")).value_or(0)));
+    styles.push_back(code != codes.end()
+                         ? NumberStyle::of_code(code->second)
+                         : NumberStyle::built_in(whole_number<std::size_t>(attribute("numFmtId")).value_or(0)));
   });
   if (const std::string part = part_of_kind("styles"); !part.empty()) read_part(part, handler);
   return styles;

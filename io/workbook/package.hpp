@@ -28,8 +28,6 @@ class PartHandler : public XmlHandler {
   [[nodiscard]] static bool is_string_text(const Tag& tag) { return tag.local == "t" && !is_in(tag, "rPh"); }
 };
 
-[[nodiscard]] std::optional<std::size_t> index_in(std::string_view digits);
-
 /// The texts that cells refer to by number. Past 32 MB they go to a temporary file.
 class SharedStrings {
  public:

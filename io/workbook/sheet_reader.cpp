@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "io/workbook/conventions.hpp"
+#include "model/strings.hpp"
 
 namespace xmlmap {
 namespace {
@@ -14,7 +15,7 @@ std::optional<SheetPosition> position_in(std::string_view reference) {
     column = column * 26 + (reference[0] - 'A' + 1);
     if (column > most_sheet_columns) return std::nullopt;
   }
-  const std::optional<std::size_t> row = index_in(reference);
+  const std::optional<std::size_t> row = whole_number<std::size_t>(reference);
   return row && column > 0 ? std::optional(SheetPosition{*row, column - 1}) : std::nullopt;
 }
 
@@ -32,7 +33,7 @@ class SheetHandler final : public PartHandler {
     } else if (tag.local == "f") {
       has_formula_ = true;
     } else if (tag.local == "row" && is_in(tag, "sheetData")) {
-      row_ = index_in(attribute(attributes, "r")).value_or(row_ + 1);
+      row_ = whole_number<std::size_t>(attribute(attributes, "r")).value_or(row_ + 1);
       if (row_ > most_sheet_rows || row_ <= last_row_) refuse("its rows are out of order, or too many");
       last_row_ = row_;
       next_column_ = row_bytes_ = 0;
@@ -67,7 +68,7 @@ class SheetHandler final : public PartHandler {
     column_ = position->column;
     next_column_ = column_ + 1;
     type_ = attribute(attributes, "t");
-    style_ = index_in(attribute(attributes, "s")).value_or(0);
+    style_ = whole_number<std::size_t>(attribute(attributes, "s")).value_or(0);
     has_value_ = has_formula_ = false;
     text_.value.clear();
   }
@@ -85,7 +86,8 @@ class SheetHandler final : public PartHandler {
       if (!has_formula_) return;
       head.kind = Kind::uncalculated;
     } else if (type_ == "s") {
-      if (!package_.strings().get(index_in(text).value_or(SIZE_MAX), text)) refuse("a cell's text is missing");
+      if (!package_.strings().get(whole_number<std::size_t>(text).value_or(SIZE_MAX), text))
+        refuse("a cell's text is missing");
     } else {
       head.kind = type_ == "b"   ? Kind::boolean
                   : type_ == "e" ? Kind::error
