@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "cli/command.hpp"
+#include "io/files/output.hpp"
 
 namespace xmlmap::cli {
 namespace {
@@ -13,9 +14,11 @@ namespace {
 RunControl the_run;
 std::atomic<bool> is_seen_through = false;
 
-/// For a run that never sees the request, as it waits for a lock or for a reader of its output.
+/// For a run that never sees the request, as it waits for a lock or a pipe, or is packing a workbook.
 void end_stuck_run(int /*signal*/) {
-  if (!is_seen_through) ::_exit(interrupted);
+  if (is_seen_through) return;
+  discard_outputs_at_exit();
+  ::_exit(interrupted);
 }
 
 /// A second signal changes nothing, since `timeout` sends each one twice.

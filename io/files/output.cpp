@@ -174,6 +174,8 @@ std::unique_ptr<ByteSink> standard_output() {
   return std::make_unique<FileSink>(Descriptor::copy_of(STDOUT_FILENO), "<stdout>");
 }
 
+void discard_outputs_at_exit() { StagingFolder::remove_all_at_exit(); }
+
 OutputFiles::OutputFiles() : state_(std::make_unique<State>()) {}
 OutputFiles::~OutputFiles() = default;
 

@@ -11,6 +11,9 @@ namespace xmlmap {
 
 [[nodiscard]] std::unique_ptr<ByteSink> standard_output();
 
+/// Removes the unfinished files of all `OutputFiles`. A signal handler may call it, and must then end the process.
+void discard_outputs_at_exit();
+
 /// The one failure after which a destination may not be as it was. Its message says what is known.
 class OutputInDoubt : public Error {
  public:

@@ -5,12 +5,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
+#include <charconv>
 
 #include "model/error.hpp"
 
 namespace xmlmap {
 namespace {
+
+/// Those that exist now, for a signal handler. Any beyond these are left to a sweep.
+std::array<std::atomic<StagingFolder*>, 256> live_staging_folders;
 
 /// Runs take the lowest free number, so a sweep knows where to look.
 std::filesystem::path staging_path(const std::filesystem::path& parent, int number) {
@@ -34,13 +39,40 @@ StagingFolder::StagingFolder(const std::filesystem::path& parent) {
     if (!lock_ && errno != ENOENT) throw system_error(path_, "cannot open");
     // Where the file system has no locks, no sweep gets one either.
     const bool swept = !lock_ || (::flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK);
-    if (!swept && lock_.is_still_at(path_)) return;
+    if (!swept && lock_.is_still_at(path_)) break;
+  }
+  enlist();
+}
+
+void StagingFolder::enlist() {
+  for (std::atomic<StagingFolder*>& place : live_staging_folders) {
+    StagingFolder* free = nullptr;
+    if (!place.compare_exchange_strong(free, this)) continue;
+    place_in_list_ = &place;
+    return;
   }
 }
 
 StagingFolder::~StagingFolder() {
   std::error_code left_to_a_sweep;
   if (!is_left_ && ::rmdir(path_.c_str()) != 0) std::filesystem::remove_all(path_, left_to_a_sweep);
+  StagingFolder* self = this;
+  if (place_in_list_ == nullptr || place_in_list_->compare_exchange_strong(self, nullptr)) return;
+  // A signal handler on another thread has taken this one, so it must last until the process ends.
+  while (true) ::pause();
+}
+
+void StagingFolder::remove_all_at_exit() {
+  for (std::atomic<StagingFolder*>& place : live_staging_folders) {
+    const StagingFolder* const folder = place.exchange(nullptr);
+    if (folder == nullptr) continue;
+    for (std::size_t number = 0; number < folder->paths_; ++number) {
+      std::array<char, 24> name{};
+      std::to_chars(name.begin(), name.end(), number);
+      ::unlinkat(folder->lock_.get(), name.data(), 0);
+    }
+    ::rmdir(folder->path_.c_str());
+  }
 }
 
 void StagingFolder::sweep(const std::filesystem::path& parent) {

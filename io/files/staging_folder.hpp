@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <filesystem>
 
@@ -25,11 +26,16 @@ class StagingFolder {
 
   /// Removes what this user's killed runs left in `parent`, without listing it.
   static void sweep(const std::filesystem::path& parent);
+  /// Removes this process's folders. A signal handler may call it, and must then end the process.
+  static void remove_all_at_exit();
 
  private:
+  void enlist();
+
   std::filesystem::path path_;
   Descriptor lock_;
-  std::size_t paths_ = 0;
+  std::atomic<std::size_t> paths_ = 0;
+  std::atomic<StagingFolder*>* place_in_list_ = nullptr;
   bool is_left_ = false;
 };
 
