@@ -191,7 +191,7 @@ class Trials {
 
   const Scratch& folder_;
   const std::string arguments_;
-  const Scratch original_;
+  const Scratch original_{quick_folder()};
   const State before_;
   State after_;
   Scratch::Outcome undisturbed_;
@@ -217,7 +217,7 @@ std::size_t fault_stride(std::size_t usual) {
 #endif
 }
 
-FaultLoop::FaultLoop() {
+FaultLoop::FaultLoop() : Scratch(quick_folder()) {
   write("m.yaml", "tree: {d/o: {$loop: orders, $key: id, '@id': id integer, r: {$loop: lines, $column: item}}}");
   write("in.xml", "<d><o id='1'><r>salt</r><r>rye</r></o><o id='two'/><o id='3'><r>tea</r></o></d>");
   fs::create_directory(path("tmp"));

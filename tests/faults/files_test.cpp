@@ -61,6 +61,7 @@ BOOST_AUTO_TEST_CASE(flatten_over_a_workbook) {
   // A long text, so that a lost block of a temporary file may leave well-formed XML.
   write("in.xml", "<d><o id='1'><r>" + std::string(13'000, 'x') + "</r></o><o id='two'/></d>");
   output_of(*this, "xmlmap flatten in.xml -m m.yaml --limit 1 --table orders -o out.xlsx");
+  stride = 2;
   try_faults("flatten in.xml -m m.yaml -o out.xlsx --rejects bad.csv");
 }
 

@@ -41,7 +41,7 @@ BOOST_AUTO_TEST_CASE(a_run_does_not_write_over_what_it_reads) {
        "infer inbox --report inbox/a.xml", "build orders=ids.csv -m by_id.yaml -o ids.csv",
        "build orders=ids.csv -m by_id.yaml -o '{id}.csv'", "build - -m by_id.yaml -o ids.csv < ids.csv",
        "build tables -m m.yaml -o tables/lines.csv", "build tables -m m.yaml -o out.xml --rejects tables/orders.csv",
-       "build tables -m m.yaml --append -o tables/orders.csv", "build t.db -m m.yaml -o t.db"},
+       "build tables -m m.yaml --append -o tables/orders.csv", "build t.db -m m.yaml -o out.xml --rejects t.db"},
       "the run reads this file");
 }
 

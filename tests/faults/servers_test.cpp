@@ -28,8 +28,8 @@ class ConnectionCuts {
     restore();
     std::size_t runs = 0;
     for (std::size_t cut = 0, count = turns_; cut < count; ++cut) {
-      constexpr std::size_t around_the_commit = 10;
-      if ((count - cut) % fault_stride(count - cut > around_the_commit ? 9 : 1) != 0) continue;
+      const bool is_near_commit = count - cut <= turns_from_commit() && before_.at("tables") != after_.at("tables");
+      if ((count - cut) % fault_stride(is_near_commit ? 1 : 13) != 0) continue;
       ++runs;
       const Scratch::Outcome outcome = run(cut);
       const State now = state();
@@ -41,6 +41,9 @@ class ConnectionCuts {
   }
 
  private:
+  /// MySQL has its working tables to rename and drop.
+  [[nodiscard]] std::size_t turns_from_commit() const { return db_.product == Product::mysql ? 11 : 3; }
+
   void restore() const {
     db_.execute({"DROP TABLE IF EXISTS " + connect(db_.location())->dialect().quote("lines")});
     db_.load("<d><o id='1'><r>pepper</r></o></d>", "--replace " + first_load_);

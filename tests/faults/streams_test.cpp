@@ -55,13 +55,12 @@ BOOST_AUTO_TEST_CASE(a_run_that_waits_for_a_silent_pipe_ends_cleanly_even_if_it_
   BOOST_TEST(output_of(*this, "ls -A") == "good.xml\nin.xml\nm.yaml\norders.csv\npipe\ntmp\n");
 }
 
-BOOST_AUTO_TEST_CASE(a_run_whose_reader_is_stuck_can_be_interrupted) {
-  // Once a byte has come, xmlmap is writing a value that is longer than the pipe.
-  write("long.xml", "<d><o id='1'><r>" + std::string(3 << 20, 'x') + "</r></o></d>");
-  const Outcome outcome = run(R"(xmlmap flatten long.xml -m m.yaml --table lines --rejects bad.csv > pipe & exec 3< pipe
-                                 head -c 100 <&3; kill -TERM $!; wait $!)");
+BOOST_AUTO_TEST_CASE(a_run_that_is_stuck_ends_when_told_to_and_leaves_nothing) {
+  // Opening a pipe that has no writer never returns.
+  const Outcome outcome = run(R"(xmlmap flatten pipe -m m.yaml -o out.db &
+                                 while kill -0 $! && [ ! -e .xmlmap-partial-0/0 ]; do sleep 0.1; done; kill $!; wait $!)");
   BOOST_TEST(outcome.status == 130);
-  BOOST_TEST(!has("bad.csv"));
+  BOOST_TEST(output_of(*this, "ls -A") == "good.xml\nin.xml\nm.yaml\norders.csv\npipe\ntmp\n");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -14,6 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <climits>
 #include <csignal>
 #include <future>
@@ -69,7 +70,7 @@ const std::map<int, WatchedCall> watched_calls = {
 // clang-format on
 
 /// From now on this thread, and the processes that it starts, wait at those calls for an answer on the descriptor.
-Descriptor stop_at_watched_calls() {
+int stop_at_watched_calls() {
   std::vector<sock_filter> steps = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr))};
   for (const auto& [number, call] : watched_calls) {
     steps.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, static_cast<unsigned>(number), 0, 1));
@@ -78,8 +79,7 @@ Descriptor stop_at_watched_calls() {
   steps.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW));
   const sock_fprog filter{static_cast<unsigned short>(steps.size()), steps.data()};
   ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-  return Descriptor(
-      static_cast<int>(::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &filter)));
+  return static_cast<int>(::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &filter));
 }
 
 std::string target_of_descriptor(pid_t thread, int descriptor) {
@@ -164,21 +164,32 @@ void replace_socket(const Descriptor& listener, const seccomp_notif& request) {
   ::ioctl(listener.get(), SECCOMP_IOCTL_NOTIF_ADDFD, &replacement);
 }
 
+/// What the thread that starts the program tells the one that answers. These are plain atomics, since the first must
+/// make no watched call until the second listens, and a sanitizer makes some as it checks a promise.
+struct Launch {
+  static constexpr int not_yet = -2;
+  std::atomic<int> listener = not_yet;
+  std::atomic<pid_t> starter = 0;
+  std::atomic<pid_t> program = 0;
+};
+
 /// Answers calls until the program and the thread that started it are gone. A program that hangs is killed.
-void answer_calls(const Descriptor& listener, const std::string& folder, const std::shared_future<pid_t>& program,
-                  const std::atomic<pid_t>& starter, const CallWatcher& watcher) {
+void answer_calls(const Launch& launch, const std::string& folder, const CallWatcher& watcher) {
+  launch.listener.wait(Launch::not_yet);
+  const Descriptor listener(launch.listener);
+  if (!listener) return;
   constexpr int patience_in_milliseconds = 60'000;
   // Since Linux 6.6, this hands the core straight from the one process to the other. Older headers lack its names.
   constexpr unsigned long set_flags = SECCOMP_IOW(4, std::uint64_t);
   constexpr unsigned long wake_up_on_this_core = 1;
   ::ioctl(listener.get(), set_flags, wake_up_on_this_core);
   for (pollfd waiting{listener.get(), POLLIN, 0}; (waiting.revents & POLLHUP) == 0;) {
-    if (::poll(&waiting, 1, patience_in_milliseconds) == 0) ::kill(program.get(), SIGABRT);
+    if (::poll(&waiting, 1, patience_in_milliseconds) == 0 && launch.program > 0) ::kill(launch.program, SIGABRT);
     seccomp_notif request{};
     if ((waiting.revents & POLLIN) == 0 || ::ioctl(listener.get(), SECCOMP_IOCTL_NOTIF_RECV, &request) != 0) continue;
-    const std::optional<Call> call =
-        static_cast<pid_t>(request.pid) == starter ? std::nullopt : call_of(request, folder);
-    const int verdict = call ? watcher(*call, program.get()) : 0;
+    const auto caller = static_cast<pid_t>(request.pid);
+    const std::optional<Call> call = caller == launch.starter ? std::nullopt : call_of(request, folder);
+    const int verdict = call ? watcher(*call, caller) : 0;
     if (verdict == cut_connection) replace_socket(listener, request);
     seccomp_notif_resp answer{.id = request.id, .error = -std::max(verdict, 0)};
     if (answer.error == 0 && !(call && call->kind == Call::sync)) answer.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
@@ -188,25 +199,32 @@ void answer_calls(const Descriptor& listener, const std::string& folder, const s
 
 }  // namespace
 
-bool can_watch_calls() { return static_cast<bool>(std::async(std::launch::async, stop_at_watched_calls).get()); }
+std::filesystem::path quick_folder() {
+  return ::access("/dev/shm", W_OK) == 0 ? "/dev/shm" : std::filesystem::temp_directory_path();
+}
+
+bool can_watch_calls() {
+  const pid_t probe = ::fork();
+  if (probe == 0) ::_exit(stop_at_watched_calls() >= 0 ? 0 : 1);
+  int status = 0;
+  return ::waitpid(probe, &status, 0) == probe && status == 0;
+}
 
 Scratch::Outcome run_watched(const Scratch& folder, const std::string& arguments, const CallWatcher& watcher) {
-  const Scratch streams;
+  const Scratch streams(quick_folder());
   const std::string place = std::filesystem::canonical(folder.path());
-  std::promise<Descriptor> listener;
-  std::promise<pid_t> started;
-  const std::shared_future<pid_t> program = started.get_future();
-  std::atomic<pid_t> starter = 0;
+  Launch launch;
   // A filter cannot be taken off again, so it gets a thread of its own.
   std::future<int> ending = std::async(std::launch::async, [&] {
-    starter = ::gettid();
-    listener.set_value(stop_at_watched_calls());
-    started.set_value(start_program(place, arguments, streams));
+    launch.starter = ::gettid();
+    launch.listener = stop_at_watched_calls();
+    launch.listener.notify_one();
+    launch.program = start_program(place, arguments, streams);
     int status = 0;
-    ::waitpid(program.get(), &status, 0);
+    ::waitpid(launch.program, &status, 0);
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
   });
-  answer_calls(listener.get_future().get(), place, program, starter, watcher);
+  answer_calls(launch, place, watcher);
   return {ending.get(), streams.read("out"), streams.read("err")};
 }
 

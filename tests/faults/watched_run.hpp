@@ -39,7 +39,10 @@ struct Call {
 /// Closes the socket of a call under the program's hands, and lets the call go ahead.
 inline constexpr int cut_connection = -1;
 /// Returns the error number that the call is to fail with, 0 to let it go ahead, or `cut_connection`.
-using CallWatcher = std::function<int(const Call& call, pid_t program)>;
+using CallWatcher = std::function<int(const Call& call, pid_t caller)>;
+
+/// Where to make scratch folders: in memory if possible, since thousands of runs would mostly wait for a disk.
+[[nodiscard]] std::filesystem::path quick_folder();
 
 /// False where the system lets no process watch another's calls.
 [[nodiscard]] bool can_watch_calls();

@@ -19,8 +19,8 @@ std::string read_file(const std::filesystem::path& path) {
   return content.str();
 }
 
-Scratch::Scratch() {
-  std::string pattern = std::filesystem::temp_directory_path() / "xmlmap-test-XXXXXX";
+Scratch::Scratch(const std::filesystem::path& parent) {
+  std::string pattern = parent / "xmlmap-test-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) throw system_error(pattern, "cannot create");
   folder_ = pattern;
 }

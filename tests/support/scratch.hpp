@@ -14,7 +14,8 @@ namespace xmlmap::test {
 /// A folder that lasts for one test.
 class Scratch {
  public:
-  Scratch();
+  Scratch() : Scratch(std::filesystem::temp_directory_path()) {}
+  explicit Scratch(const std::filesystem::path& parent);
   ~Scratch();
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
