@@ -47,10 +47,15 @@ void compare_rows(std::string_view document, std::mt19937& random) {
               fmt::format("rows in pieces of {} with\n{}", options.piece_bytes, mapping.yaml));
 }
 
-/// In an attribute such a reference keeps its character (XML 1.0, 3.3.3), but libxml2 2.9 makes a space of it.
-bool has_entity_with_blank_reference(std::string_view document) {
+/// libxml2 2.9 passes over a second byte-order mark. And where an entity holds a reference to a tab or line end, it
+/// puts a space into an attribute, though the character should stay (XML 1.0, 3.3.3).
+bool is_misread_by_libxml2(std::string_view document) {
   const XmlOptions options{.limits = small_limits};
-  const Prolog prolog = XmlInput(options).open(std::make_unique<MemorySource>(document), "in.xml");
+  XmlInput input(options);
+  const Prolog prolog = input.open(std::make_unique<MemorySource>(document), "in.xml");
+  Piece first;
+  input.next(first, 4);
+  if (first.bytes.view().starts_with("\uFEFF")) return true;
   if (!prolog.dtd) return false;
   for (const auto& entity : prolog.dtd->entities) {
     const std::string text = entity.second.value_or("");
@@ -63,7 +68,7 @@ bool has_entity_with_blank_reference(std::string_view document) {
 }
 
 void compare_parsers(std::string_view document) {
-  if (has_entity_with_blank_reference(document)) return;
+  if (is_misread_by_libxml2(document)) return;
   std::mt19937 random(std::hash<std::string_view>()(document));
   bool is_past_limit = false;
   const auto expected = events_of(document, {.limits = small_limits, .use_libxml2 = true}, is_past_limit);

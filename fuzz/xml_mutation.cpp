@@ -1,6 +1,5 @@
 #include "fuzz/xml_mutation.hpp"
 
-#include <algorithm>
 #include <random>
 #include <string_view>
 #include <vector>
@@ -48,11 +47,7 @@ struct Landmarks {
   }
 };
 
-std::string mutated_value(std::string value) {
-  constexpr std::size_t most_added = 40;
-  const std::size_t size = std::max<std::size_t>(value.size(), 1);
-  value.resize(size + most_added);
-  value.resize(LLVMFuzzerMutate(reinterpret_cast<std::uint8_t*>(value.data()), size, value.size()));
+std::string as_xml_value(const std::string& value) {
   std::string escaped;
   for (const char byte : value) {
     if (byte == '"' || byte == '\'' || byte == '<' || byte == '>') {
@@ -66,7 +61,7 @@ std::string mutated_value(std::string value) {
 
 }  // namespace
 
-std::string mutated_xml(std::string xml, unsigned seed) {
+std::string mutated_xml(std::string xml, unsigned seed, ByteMutation mutated) {
   std::mt19937 random(seed);
   const Landmarks found(xml);
   const unsigned way = random() % 10;
@@ -77,7 +72,8 @@ std::string mutated_xml(std::string xml, unsigned seed) {
   const std::string copy = xml.substr(other.start, other.size);
   if (way == 0 || way == 3) return xml.erase(place.start, place.size);
   if (way == 1 || way == 4) return xml.insert(place.start, copy);
-  return xml.replace(place.start, place.size, way < 7 ? copy : mutated_value(xml.substr(place.start, place.size)));
+  return xml.replace(place.start, place.size,
+                     way < 7 ? copy : as_xml_value(mutated(xml.substr(place.start, place.size))));
 }
 
 }  // namespace xmlmap::fuzz

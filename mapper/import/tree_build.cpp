@@ -153,6 +153,8 @@ class TreeBuilder {
   void add_table(const TreeFeed& feed) {
     const std::string& table = tables_[&loop_of(feed)];
     const std::vector<NamedValue> values = values_of(feed);
+    if (!drafts_.contains(&loop_of(feed)))
+      throw Untranslatable("a namespace declaration cannot be a loop, or hold one");
     Draft& loop = *drafts_.at(&loop_of(feed));
     const bool marks_rows = !loop.has("$keep-parent");
     if (!can_read_directly(feed.rows, values)) {

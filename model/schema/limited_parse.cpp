@@ -3,6 +3,7 @@
 #include <libxml/SAX2.h>
 #include <libxml/entities.h>
 
+#include <algorithm>
 #include <exception>
 
 #include "model/libxml_limits.hpp"
@@ -97,7 +98,7 @@ class LimitedCallbacks {
     const auto check = [&](LimitedCallbacks& self, const xmlParserCtxt& /*parser*/) {
       if (entity == nullptr) return;
       // After an entity's first use libxml2 copies its nodes, and asks no more for the entities inside it.
-      const std::size_t bytes = 1 + entity->length + bytes_of_nodes(entity->children);
+      const std::size_t bytes = 1 + std::max<std::size_t>(entity->length, bytes_of_nodes(entity->children));
       if (!self.expansion_.add(bytes, self.file_size_, self.limits_))
         throw too_much_expansion(self.limits_, self.place());
       if (!self.counts_.allows_attributes_in(as_view(entity->content)))

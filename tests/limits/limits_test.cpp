@@ -124,7 +124,7 @@ BOOST_FIXTURE_TEST_CASE(a_default_counts_as_expansion_even_if_it_is_empty, Reade
 }
 
 BOOST_FIXTURE_TEST_CASE(unpacking_is_limited_for_documents_tables_and_workbooks, Readers) {
-  const std::string blank(11'000'000, ' ');
+  const std::string blank = each(11, std::string(1'000'000, ' '));
   static_cast<void>(commands_reading(blank));
   write("r.csv", "a\n\"" + blank + "\"\n");
   BOOST_TEST_REQUIRE(run("gzip in.xml r.csv && zip -qr in.xlsx _rels book.xml sheet.xml").status == 0);

@@ -105,6 +105,15 @@ BOOST_AUTO_TEST_CASE(columns_beside_a_document_stay_with_their_row) {
   BOOST_TEST(read("out.csv") == row("1") + row("2") + row("1"));
 }
 
+BOOST_AUTO_TEST_CASE(a_loop_on_a_namespace_declaration_is_reported) {
+  const std::string tree =
+      node("r", {}, node("p", {{"nodeType", "NAME_SPACE"}, {"defaultValue", "urn:p"}, {"loop", "true"}}));
+  const Outcome imported =
+      import(mapper(tag("outputTrees", {{"name", "out"}, {"allInOne", "true"}}, document(tree) + follows("A"))) +
+             csv_output("out", "tXMLMap_1"));
+  BOOST_TEST(contains(imported.err, "tXMLMap_1: a namespace declaration cannot be a loop"), imported.err);
+}
+
 BOOST_AUTO_TEST_CASE(each_unknown_expression_is_reported_with_its_component) {
   const Outcome imported =
       import(mapper(tag("outputTrees", {{"name", "out"}},
