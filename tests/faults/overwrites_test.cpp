@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "mapper/xmlmap.hpp"
 #include "tests/faults/fault_loop.hpp"
 #include "tests/io/tables/table_support.hpp"
@@ -59,7 +61,7 @@ BOOST_AUTO_TEST_CASE(outputs_may_lie_beside_inputs_and_be_written_again) {
   for (const std::string command :
        {"flatten inbox -o inbox", "flatten in.xml -o .", "build tables -m m.yaml -o tables/out.xml",
         "flatten in.xml -m m.yaml --table orders --rejects - > log 2>&1"}) {
-    output_of(*this, "xmlmap " + command + " && xmlmap " + command);
+    output_of(*this, fmt::format("xmlmap {0} && xmlmap {0}", command));
   }
   BOOST_TEST(read("inbox/a.xml") == read("in.xml"));
 }

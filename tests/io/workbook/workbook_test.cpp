@@ -93,6 +93,12 @@ BOOST_FIXTURE_TEST_CASE(a_value_past_what_a_cell_holds_is_refused_and_not_cut, S
   BOOST_TEST((read_table(path("t.xlsx"), "a").shown == longest + '\n'));
 }
 
+BOOST_AUTO_TEST_CASE(characters_that_xml_forbids_are_escaped) {
+  std::string escaped;
+  escape_sheet_text("\uFFFD\uFFFE\uFFFF!", escaped);
+  BOOST_TEST(escaped == "\uFFFD_xFFFE__xFFFF_!");
+}
+
 BOOST_FIXTURE_TEST_CASE(a_row_past_what_a_sheet_holds_is_refused, Scratch) {
   const std::unique_ptr<TableSink> sink = open_sink({path("t.xlsx")}, Medium::files, {{"r", {{"a"}}}});
   const auto add_rows = [&](std::size_t count) {
