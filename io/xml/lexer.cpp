@@ -51,7 +51,7 @@ void Lexer::skip_outside_root(const char*& at) {
     } else if (*at == '<') {
       return;
     } else if (last_child_ == nullptr) {
-      fail(at, "expected XML, found " + in_quotes(rest(at).substr(0, rest(at).find_first_of("\r\n"))),
+      fail(at, "expected XML, found " + in_quotes(rest(at).substr(0, rest(at).find_first_of("\r\n<"))),
            "a document starts with <");
     } else {
       expected(at, "nothing after the root element");
@@ -127,7 +127,10 @@ void Lexer::open_section(const char*& at) {
   };
   if (opens("<!--", Section::comment) || (open_->depth > 0 && opens("<![CDATA[", Section::cdata))) return;
   if (!opens("<?", Section::instruction)) {
-    fail(at, in_quotes(rest(at).substr(0, 9)) + " cannot stand here", "a DOCTYPE comes once, before the root element");
+    // What follows the next < may lie in another piece.
+    const std::string_view start = rest(at).substr(0, 9);
+    fail(at, in_quotes(start.substr(0, start.find('<', 1))) + " cannot stand here",
+         "a DOCTYPE comes once, before the root element");
   }
   const std::string_view target = leading_name(rest(at));
   if (target.size() == 3 && strncasecmp(target.data(), "xml", 3) == 0) {

@@ -92,6 +92,12 @@ BOOST_AUTO_TEST_CASE(each_fault_is_named_with_its_line) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_message_does_not_depend_on_where_a_piece_ends) {
+  for (const char* document : {"<d><![CD<a/></d>", "words<d></d>"}) {
+    BOOST_TEST(refusal_of(document, {.piece_bytes = 1}).cause() == refusal_of(document).cause());
+  }
+}
+
 BOOST_AUTO_TEST_CASE(no_other_file_is_read) {
   const test::Scratch scratch;
   const std::string note = scratch.write("note.txt", "private");

@@ -55,7 +55,7 @@ BOOST_AUTO_TEST_CASE(simple_predicates_hold_nothing_and_select_what_xpath_does) 
     return fmt::format(R"(params: {{two: 2}}
 namespaces: {{p: 'urn:p'}}
 tree:
-  "d//r[{0}]": {{$loop: r, $line: line, '@k': k, b: {{$loop: b, $column: v}}}}
+  "d//r[{0}]": {{$loop: r, $line: line, '@k': k, 'b|p:b': {{$loop: b, $column: v}}}}
   d/g: {{$loop: g, "r[{0}][2]/@t": second}})",
                        predicate);
   };
