@@ -34,6 +34,7 @@ struct Destination {
   std::filesystem::path temp_dir;  ///< where the rows for a database or workbook wait; empty: the system's
   /// Set by another thread, it ends a long `commit` with `ErrorCode::cancelled`.
   const std::atomic<bool>* cancel = nullptr;
+  std::size_t threads = 1;  ///< for a format that cannot be encoded batch by batch
 };
 
 [[nodiscard]] inline bool is_standard_stream(std::string_view location) { return location.empty() || location == "-"; }

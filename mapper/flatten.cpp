@@ -8,6 +8,7 @@
 #include "mapper/flatten/run.hpp"
 #include "mapper/flatten/xpath_reach.hpp"
 #include "mapper/overwrites.hpp"
+#include "mapper/run/pipeline.hpp"
 
 namespace xmlmap {
 namespace {
@@ -63,6 +64,7 @@ Summary flatten(const Mapping& mapping, DocumentSource& documents, const Flatten
 FlattenTarget target_at(Destination destination, const Mapping& mapping, const RunOptions& options) {
   destination.temp_dir = options.temp_dir;
   destination.cancel = options.cancel();
+  destination.threads = Pipeline(options).threads();
   const Medium medium = medium_of(destination.location, mapping.has_record_codes());
   return {medium, [=](std::vector<TableLayout> layouts) { return open_sink(destination, medium, std::move(layouts)); },
           files_written_at(destination, tables_written(mapping, options))};

@@ -25,7 +25,13 @@ struct ParquetModule {
   /// Fills all of `room`. Any thread.
   using ReadAt = std::function<void(std::uint64_t offset, std::span<char> room)>;
 
-  std::unique_ptr<ParquetWriter> (*open_writer)(ArrowOwner<ArrowSchema> schema, std::size_t group_bytes, Write write);
+  struct WriterOptions {
+    std::size_t group_bytes = 0;
+    bool uses_threads = false;  ///< Arrow's, and one of its own, from which `Write` is then called
+  };
+
+  std::unique_ptr<ParquetWriter> (*open_writer)(ArrowOwner<ArrowSchema> schema, const WriterOptions& options,
+                                                Write write);
   ArrowOwner<ArrowArrayStream> (*open_reader)(std::uint64_t size, ReadAt read_at);
 };
 

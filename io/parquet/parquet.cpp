@@ -30,8 +30,11 @@ const ParquetModule& parquet_module() {
 
 class ParquetFiles final : public ArrowReceiver {
  public:
-  explicit ParquetFiles(std::vector<std::unique_ptr<ByteSink>> streams)
-      : module_(parquet_module()), streams_(std::move(streams)), writers_(streams_.size()) {}
+  ParquetFiles(std::vector<std::unique_ptr<ByteSink>> streams, bool uses_threads)
+      : module_(parquet_module()),
+        uses_threads_(uses_threads),
+        streams_(std::move(streams)),
+        writers_(streams_.size()) {}
 
   void begin(std::size_t table, const std::string& name, ArrowOwner<ArrowSchema> schema) override {
     if (schema->n_children == 0) {
@@ -39,8 +42,9 @@ class ParquetFiles final : public ArrowReceiver {
                   "give it a column, or `output: false`");
     }
     const std::size_t group_bytes = (std::size_t{128} << 20) / std::max<std::size_t>(streams_.size(), 4);
-    writers_[table] = module_.open_writer(
-        std::move(schema), group_bytes, [&stream = *streams_[table]](std::string_view bytes) { stream.write(bytes); });
+    writers_[table] =
+        module_.open_writer(std::move(schema), {group_bytes, uses_threads_},
+                            [&stream = *streams_[table]](std::string_view bytes) { stream.write(bytes); });
   }
 
   void take(std::size_t table, ArrowOwner<ArrowArray> batch) override { writers_[table]->write(std::move(batch)); }
@@ -52,6 +56,7 @@ class ParquetFiles final : public ArrowReceiver {
 
  private:
   const ParquetModule& module_;
+  bool uses_threads_;
   std::vector<std::unique_ptr<ByteSink>> streams_;
   std::vector<std::unique_ptr<ParquetWriter>> writers_;
 };
@@ -69,7 +74,7 @@ std::shared_ptr<const SeekableFile> seekable(const std::string& path, ByteSource
 std::unique_ptr<TableSink> parquet_sink(std::vector<TableLayout> layouts,
                                         std::vector<std::unique_ptr<ByteSink>> streams,
                                         const Destination& destination) {
-  return arrow_sink(std::move(layouts), std::make_unique<ParquetFiles>(std::move(streams)),
+  return arrow_sink(std::move(layouts), std::make_unique<ParquetFiles>(std::move(streams), destination.threads > 1),
                     {.temp_dir = destination.temp_dir, .cancel = destination.cancel});
 }
 

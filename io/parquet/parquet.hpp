@@ -7,7 +7,7 @@
 namespace xmlmap {
 
 /// Writes each table to its own stream, in the order of `layouts`. `commit` finishes the streams.
-/// Memory: a row group of each table; together they take 128 MB of values at most.
+/// Memory: a row group of each table; together they take some 128 MB of values.
 [[nodiscard]] std::unique_ptr<TableSink> parquet_sink(std::vector<TableLayout> layouts,
                                                       std::vector<std::unique_ptr<ByteSink>> streams,
                                                       const Destination& destination);

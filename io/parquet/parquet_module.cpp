@@ -2,12 +2,15 @@
 #include <arrow/c/bridge.h>
 #include <arrow/io/interfaces.h>
 #include <arrow/record_batch.h>
+#include <arrow/type.h>
 #include <arrow/util/byte_size.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/writer.h>
 
 #include <exception>
+#include <future>
 #include <stdexcept>
+#include <utility>
 
 #include "io/parquet/module.hpp"
 
@@ -94,35 +97,74 @@ class CallbackInput final : public arrow::io::RandomAccessFile {
   ParquetModule::ReadAt read_at_;
 };
 
+std::shared_ptr<parquet::WriterProperties> writer_properties(const arrow::Schema& schema) {
+  parquet::WriterProperties::Builder properties;
+  // A column with more distinct values than this goes faster without a dictionary, and gains little from one.
+  properties.compression(arrow::Compression::SNAPPY)->dictionary_pagesize_limit(64 << 10);
+  properties.data_pagesize(128 << 10)->write_batch_size(8192);
+  for (const auto& field : schema.fields()) {
+    // Finding the least and greatest text would take an eighth of a run.
+    if (field->type()->id() == arrow::Type::STRING) properties.disable_statistics(field->name());
+  }
+  return properties.build();
+}
+
+/// Gathers batches into rounds. With several threads, a round's columns are encoded side by side while the next round
+/// is gathered.
 class Writer final : public ParquetWriter {
  public:
-  Writer(ArrowOwner<ArrowSchema> schema, std::size_t group_bytes, ParquetModule::Write write)
+  Writer(ArrowOwner<ArrowSchema> schema, const ParquetModule::WriterOptions& options, ParquetModule::Write write)
       : schema_(checked(arrow::ImportSchema(schema.get()))),
         output_(std::make_shared<CallbackOutput>(std::move(write))),
-        group_bytes_(group_bytes) {
-    parquet::WriterProperties::Builder properties;
-    // A column with more distinct values than this goes faster without a dictionary, and gains little from one.
-    properties.compression(arrow::Compression::SNAPPY)->dictionary_pagesize_limit(64 << 10);
-    properties.data_pagesize(128 << 10)->write_batch_size(8192);
-    auto opened = parquet::arrow::FileWriter::Open(*schema_, arrow::default_memory_pool(), output_, properties.build());
+        options_(options) {
+    parquet::ArrowWriterProperties::Builder threading;
+    threading.set_use_threads(options.uses_threads);
+    auto opened = parquet::arrow::FileWriter::Open(*schema_, arrow::default_memory_pool(), output_,
+                                                   writer_properties(*schema_), threading.build());
     output_->rethrow_failure();
     file_ = checked(std::move(opened));
   }
   /// A file that was not finished must not get the footer that makes it look whole.
-  ~Writer() override { static_cast<void>(output_->Close()); }
+  ~Writer() override {
+    if (encoding_.valid()) encoding_.wait();
+    static_cast<void>(output_->Close());
+  }
 
   void write(ArrowOwner<ArrowArray> batch) override {
-    const auto rows = checked(arrow::ImportRecordBatch(batch.get(), schema_));
-    if (bytes_in_group_ >= group_bytes_) {
-      bytes_in_group_ = 0;
-      settle(file_->NewBufferedRowGroup());
-    }
-    bytes_in_group_ += arrow::util::TotalBufferSize(*rows);
-    settle(file_->WriteRecordBatch(*rows));
+    constexpr std::size_t rounds_in_group = 8;
+    round_.push_back(checked(arrow::ImportRecordBatch(batch.get(), schema_)));
+    bytes_in_round_ += arrow::util::TotalBufferSize(*round_.back());
+    if (bytes_in_round_ >= options_.group_bytes / rounds_in_group) start_round();
   }
-  void finish() override { settle(file_->Close()); }
+
+  void finish() override {
+    if (!round_.empty()) start_round();
+    wait();
+    settle(file_->Close());
+  }
 
  private:
+  void wait() {
+    if (encoding_.valid()) encoding_.get();
+  }
+
+  void start_round() {
+    wait();
+    auto work = [this, round = std::exchange(round_, {}), bytes = std::exchange(bytes_in_round_, 0)] {
+      if (bytes_in_group_ >= options_.group_bytes) {
+        bytes_in_group_ = 0;
+        settle(file_->NewBufferedRowGroup());
+      }
+      bytes_in_group_ += bytes;
+      settle(file_->WriteRecordBatch(*checked(arrow::ConcatenateRecordBatches(round))));
+    };
+    if (options_.uses_threads) {
+      encoding_ = std::async(std::launch::async, std::move(work));
+    } else {
+      work();
+    }
+  }
+
   void settle(const arrow::Status& status) const {
     output_->rethrow_failure();
     check(status);
@@ -131,8 +173,11 @@ class Writer final : public ParquetWriter {
   std::shared_ptr<arrow::Schema> schema_;
   std::shared_ptr<CallbackOutput> output_;
   std::unique_ptr<parquet::arrow::FileWriter> file_;
-  std::size_t group_bytes_;
+  ParquetModule::WriterOptions options_;
+  arrow::RecordBatchVector round_;
+  std::size_t bytes_in_round_ = 0;
   std::size_t bytes_in_group_ = 0;
+  std::future<void> encoding_;
 };
 
 /// Batches, with the file that they come from.
@@ -163,9 +208,9 @@ class Reader final : public arrow::RecordBatchReader {
   std::unique_ptr<arrow::RecordBatchReader> batches_;
 };
 
-std::unique_ptr<ParquetWriter> open_writer(ArrowOwner<ArrowSchema> schema, std::size_t group_bytes,
+std::unique_ptr<ParquetWriter> open_writer(ArrowOwner<ArrowSchema> schema, const ParquetModule::WriterOptions& options,
                                            ParquetModule::Write write) {
-  return std::make_unique<Writer>(std::move(schema), group_bytes, std::move(write));
+  return std::make_unique<Writer>(std::move(schema), options, std::move(write));
 }
 
 ArrowOwner<ArrowArrayStream> open_reader(std::uint64_t size, ParquetModule::ReadAt read_at) {

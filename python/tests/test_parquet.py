@@ -16,6 +16,17 @@ def test_a_folder_holds_the_tables_and_builds_back() -> None:
     assert run("xmlmap build out/ -m orders.yaml").encode() == orders_xml(30_000)
 
 
+def test_the_rows_do_not_depend_on_the_threads() -> None:
+    Path("many.xml").write_bytes(orders_xml(200_000))
+    for threads in (1, 3):
+        run(f"xmlmap flatten many.xml -m orders.yaml -o {threads}/ --format parquet --threads {threads}")
+    assert (
+        pq.read_table("1/lines.parquet")
+        == pq.read_table("3/lines.parquet")
+        == xmlmap.flatten("many.xml", ORDERS)["lines"]
+    )
+
+
 def test_a_table_goes_through_a_pipe() -> None:
     run("xmlmap flatten orders.xml -m orders.yaml -o out/")
     lines = "xmlmap flatten orders.xml -m orders.yaml --table lines --format parquet"
