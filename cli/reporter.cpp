@@ -50,15 +50,16 @@ std::string summary_json(const Summary& summary, double seconds) {
 
 void Reporter::add_options(CLI::App& app) {
   app.add_flag("-q,--quiet", quiet_, "No progress bar and no summary");
-  app.add_option("--report", report_, "Write the summary as JSON")->type_name("FILE");
+  app.add_option("--report", report_, "Write the summary as JSON (-: standard error)")->type_name("FILE");
 }
 
 ExitStatus Reporter::run(RunOptions& options, bool uses_standard_output, const std::function<Summary()>& work) const {
   options.control = &cancel_on_signals();
-  if (!report_.empty()) options.other_outputs.push_back(report_);
+  if (!is_standard_stream(report_)) options.other_outputs.push_back(report_);
   // Opened first, so that a report that cannot be written fails the run before its work.
   OutputFiles files;
-  const std::unique_ptr<ByteSink> report = report_.empty() ? nullptr : files.create(report_);
+  const std::unique_ptr<ByteSink> report =
+      report_.empty() ? nullptr : files.create(report_ == "-" ? "/dev/stderr" : report_);
 
   const auto start = std::chrono::steady_clock::now();
   std::optional<ProgressBar> bar;

@@ -19,6 +19,7 @@ BOOST_FIXTURE_TEST_CASE(data_goes_to_standard_output_and_the_summary_to_standard
   BOOST_TEST(outcome.out == "id,item\n1,Salt & Rye\n1,\"\"\n20,茶\n");
   BOOST_TEST(outcome.err == "lines: 3 rows\n");
   BOOST_TEST(contains(read("report.json"), R"("lines": 3)"));
+  BOOST_TEST(contains(run("xmlmap flatten in.xml -m m.yaml -o out/ -q --report -").err, R"("lines": 3)"));
 }
 
 BOOST_FIXTURE_TEST_CASE(the_exit_status_tells_what_happened, Orders) {
