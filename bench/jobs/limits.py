@@ -185,7 +185,7 @@ CASES = [
     Case(
         "one text with tags in CDATA",
         lambda n: f"<r><a><![CDATA[{'<p>words</p>' * (n // 12)}]]></a></r>",
-        ("flatten",),
+        ("flatten", "XPath"),
         10_000_000,
         300_000_000,
         "--max-value",

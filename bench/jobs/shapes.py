@@ -21,8 +21,10 @@ def spellings(bench: Bench) -> None:
     ORDERS.write(bench, MEGABYTES)
     bench.shell("xmlmap flatten in.xml -m m.yaml -o plain/")
     doctype = """1s/$/<!DOCTYPE orders [<!ENTITY uuml "\\&#252;">]>/; s/ü/\\&uuml;/g"""
+    nested = """1s/$/<!DOCTYPE orders [<!ENTITY and "\\&amp;">]>/; 1!s/&amp;/\\&and;/g"""
     for what, conversion in {
         "a DOCTYPE with entities": f"sed '{doctype}' in.xml",
+        "entities that hold references": f"sed '{nested}' in.xml",
         "ISO-8859-1": "sed 1s/UTF-8/ISO-8859-1/ in.xml | iconv -t ISO-8859-1",
         "UTF-16": "sed 1s/UTF-8/UTF-16/ in.xml | iconv -t UTF-16",
         "CRLF line ends": "sed 's/$/\\r/' in.xml",
@@ -44,6 +46,8 @@ def mappings(bench: Bench) -> None:
         "    line[qty='7']: {$loop: sevens, sku: sku, price: price}",
     )
     compare(bench, "with predicates")
+    bench.write("m.yaml", "tree:\n  orders/order: {$loop: orders, 'line[qty > 100]': {$loop: lines, sku: sku}}")
+    compare(bench, "with a comparison in a predicate")
 
 
 @job
@@ -75,5 +79,7 @@ def small_files(bench: Bench) -> None:
     for number in range(20_000):
         bench.write(f"in/{number}.xml", ORDERS.head + "".join(itertools.islice(records, 10)) + ORDERS.tail)
     bench.write("m.yaml", ORDERS.mapping)
-    ours, theirs = bench.seconds(Command("xmlmap flatten in -m m.yaml -o out/"), Command("xmllint --noout in/*"))
-    bench.at_least("Flatten 20,000 small files, against `xmllint`", theirs / ours, 2, detail=f"{ours * 1e3:.0f} ms")
+    for what, mapping in (("", "-m m.yaml"), (" with no mapping", "")):
+        ours, theirs = bench.seconds(Command(f"xmlmap flatten in {mapping} -o out/"), Command("xmllint --noout in/*"))
+        row = f"Flatten 20,000 small files{what}, against `xmllint`"
+        bench.at_least(row, theirs / ours, 2, detail=f"{ours * 1e3:.0f} ms")

@@ -30,6 +30,9 @@ class ElementTree final : public XmlHandler {
   [[nodiscard]] bool is_complete() const { return open_ == as_node(&document_) && document_.children != nullptr; }
   [[nodiscard]] xmlNode& root() const { return *document_.children; }
   void clear();
+  /// The size of the text, comment or instruction that is being read, and the line of the element that it is in.
+  [[nodiscard]] std::size_t unfinished_bytes() const { return std::max(pending_text_.size(), pending_aside_.size()); }
+  [[nodiscard]] std::uint64_t open_line() const { return Position(*open_).line(); }
 
   /// Gives `handler` the events of a node again, with their values copied into `arena`.
   static void replay(xmlNode& node, XmlHandler& handler, Arena& arena);

@@ -7,6 +7,7 @@
 #include "io/validate/validator.hpp"
 #include "mapper/flatten/automaton.hpp"
 #include "mapper/flatten/unmatched.hpp"
+#include "mapper/flatten/xpath.hpp"
 #include "model/limit_errors.hpp"
 
 namespace xmlmap::flattening {
@@ -27,6 +28,9 @@ void Automaton::refuse_root(const Tag& tag, const XmlPosition& position) const {
 }
 
 void Automaton::end_piece() {
+  if (is_holding_ && xpath_->tree().unfinished_bytes() > checks_.limits.value_bytes) {
+    throw too_long(checks_.limits, {source_, xpath_->tree().open_line()});
+  }
   captures_.own_text();
   for (std::size_t index = 0; index < captures_.size(); ++index) {
     const Capture& capture = captures_[index];

@@ -169,6 +169,8 @@ BOOST_AUTO_TEST_CASE(limits_count_across_pieces_and_threads) {
       contains(failure_of("tree: {d/r: {$loop: r, '@k': k}}", document, options).hint(), "--max-entity-expansion"));
   options.limits.value_bytes = 50'000;
   BOOST_TEST(contains(failure_of("tree: {d: {$loop: d, $column: all}}", document, options).hint(), "--max-value"));
+  const std::string held = "<d><![CDATA[" + records + records + records + records + records + "]]></d>";
+  BOOST_TEST(contains(failure_of("tree: {d: {$loop: d, $xpath: {n: count(*)}}}", held, options).hint(), "--max-value"));
 }
 
 BOOST_AUTO_TEST_CASE(a_joined_value_that_holds_the_separator_is_a_bad_row) {
