@@ -71,9 +71,12 @@ std::size_t most_bytes_of(std::string_view text, std::size_t limit) {
 }  // namespace
 
 std::size_t find_start_tag(std::string_view text, std::string_view start, std::size_t from) {
+  const std::size_t indent = start.find('<');
+  // A piece is cut before a tag, and so after its indentation.
+  if (from == 0 && is_start_tag(text, start.substr(indent))) return 0;
   std::size_t at = text.find(start, from);
   while (at != npos && !is_start_tag(text.substr(at), start)) at = text.find(start, at + 1);
-  return at == npos ? npos : at + start.find('<');
+  return at == npos ? npos : at + indent;
 }
 
 std::size_t find_last_start_tag(std::string_view text, std::string_view start) {

@@ -38,6 +38,11 @@ Cell with_spaces_collapsed(std::string_view value, Arena& arena) {
 
 }  // namespace
 
+std::string start_of(const KnownTag& tag) {
+  const std::string indent = tag.opening.text().substr(0, tag.opening.indent());
+  return indent.substr(std::min(indent.rfind('\n'), indent.size())) + '<' + tag.qualified;
+}
+
 std::optional<std::string_view> namespace_of(const Tag& tag, std::string_view prefix) {
   for (const Tag* scope = &tag; scope != nullptr; scope = scope->parent) {
     for (const NamespaceDeclaration& declaration : scope->declarations) {
@@ -84,6 +89,7 @@ void TagTree::start_key(const KnownTag& owner, std::string_view name) {
 KnownTag* TagTree::child(KnownTag& parent, std::string_view name, std::span<const NamespaceDeclaration> declared) {
   start_key(parent, name);
   for (const auto& [prefix, uri] : declared) key_.append(1, '\0').append(prefix).append(1, '\0').append(uri);
+  if (tags_.size() > recent_.size() / 8) recent_.assign(4 * recent_.size(), nullptr);
   KnownTag*& recent = recent_[place_of(parent, name)];
   if (const auto known = tags_.find(key_); known != tags_.end()) return recent = known->second.get();
 

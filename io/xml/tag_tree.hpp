@@ -89,12 +89,10 @@ class TagTree {
   void trim(KnownTag& open);
 
  private:
-  static constexpr int recent_bits = 12;
-
-  [[nodiscard]] static std::size_t place_of(const KnownTag& parent, std::string_view name) {
+  [[nodiscard]] std::size_t place_of(const KnownTag& parent, std::string_view name) const {
     auto hash = static_cast<std::uint64_t>(reinterpret_cast<std::uintptr_t>(&parent));
     for (const char c : name) hash = hash * 33 + c;
-    return hash * 0x9E37'79B9'7F4A'7C15 >> (64 - recent_bits);
+    return (hash * 0x9E37'79B9'7F4A'7C15 >> 40) & (recent_.size() - 1);
   }
   void start_key(const KnownTag& owner, std::string_view name);
 
@@ -103,9 +101,12 @@ class TagTree {
   std::unordered_map<std::string, std::unique_ptr<KnownTag>> tags_;
   std::unordered_map<std::string, std::unique_ptr<KnownAttribute>> attributes_;
   std::unordered_map<std::string, KnownAttribute*> namesakes_;
-  std::vector<KnownTag*> recent_ = std::vector<KnownTag*>(1 << recent_bits);
+  std::vector<KnownTag*> recent_ = std::vector<KnownTag*>(64);  ///< it grows with `tags_`
   std::string key_;
 };
+
+/// How the tag last started: `<name`, after the indentation that tells it from a namesake at another depth.
+[[nodiscard]] std::string start_of(const KnownTag& tag);
 
 /// The URI that `prefix` has inside `tag`; "" for no default namespace.
 [[nodiscard]] std::optional<std::string_view> namespace_of(const Tag& tag, std::string_view prefix);

@@ -79,9 +79,9 @@ class RecordStore::Reader {
   ByteBuffer buffer_;
 };
 
-// A sixteenth is left for the batches under way, which nobody counts.
+// An eighth is left for the batches under way, which nobody counts.
 Workspace::Workspace(const RunOptions& options)
-    : limit_(std::max<std::size_t>(options.memory / 16 * 15, 64 << 10)), temp_dir_(options.temp_dir) {}
+    : limit_(std::max<std::size_t>(options.memory / 8 * 7, 64 << 10)), temp_dir_(options.temp_dir) {}
 
 void Workspace::relieve() {
   if (used_ <= limit_) return;

@@ -13,7 +13,7 @@ namespace xmlmap::flattening {
 
 /// Where the records of a document probably are: the children of an element that has been open for long.
 struct Guess {
-  std::string start;  ///< how one of them starts, such as "<order"
+  std::string start;  ///< of one of them; see `start_of`
   Lexer::Context lexer;
   Automaton::Context automaton;
   friend bool operator==(const Guess&, const Guess&) = default;

@@ -122,7 +122,7 @@ void Spine::guess_again(std::size_t depth) {
        child = std::exchange(parent, parent->outer)) {
     if (child == nullptr || parent->depth > std::min(depth, automaton_.depth())) continue;
     if (std::optional<Automaton::Context> context = automaton_.context_at(parent->depth)) {
-      Guess guess{'<' + child->qualified, Lexer::Context::inside(*parent), std::move(*context)};
+      Guess guess{start_of(*child), Lexer::Context::inside(*parent), std::move(*context)};
       const std::lock_guard lock(guess_mutex_);
       if (!guess_ || *guess_ != guess) guess_ = std::make_shared<Guess>(std::move(guess));
       return;

@@ -9,18 +9,14 @@ std::optional<RecordGuess> guess_records(const Lexer& lexer, const Surveyor& sur
   for (const KnownTag* parent = lexer.element_in_content(); parent != nullptr && parent->depth > 0;
        child = std::exchange(parent, parent->outer)) {
     if (child == nullptr || parent->depth > depth) continue;
-    const std::string opening = child->opening.text();
-    return RecordGuess{opening.substr(std::min(opening.rfind('\n'), opening.find('<'))),
-                       Lexer::Context::inside(*parent), surveyor.shape_at(parent->depth)};
+    return RecordGuess{start_of(*child), Lexer::Context::inside(*parent), surveyor.shape_at(parent->depth)};
   }
   return std::nullopt;
 }
 
 bool SurveyScout::read(Piece& piece, const Prolog& prolog) {
   const std::string_view text = piece.bytes.view();
-  const std::string_view start = guess_->start;
-  // A piece is cut before a record, and so after its indentation.
-  begin_ = find_start_tag(text, start.substr(start.find('<')), 0) == 0 ? 0 : find_start_tag(text, start, 0);
+  begin_ = find_start_tag(text, guess_->start, 0);
   if (begin_ == std::string_view::npos) return false;
   surveyor_.start_document(prolog.source);
   scanner_.start_inside(prolog, guess_->context);

@@ -11,7 +11,7 @@ namespace xmlmap::infer {
 
 /// Where the records of a sample probably are: the children of an element that has been open for long.
 struct RecordGuess {
-  std::string start;  ///< how one starts, with the indentation that tells it from a namesake inside it
+  std::string start;  ///< see `start_of`
   Lexer::Context context;
   const Shape* parent = nullptr;
   friend bool operator==(const RecordGuess&, const RecordGuess&) = default;
