@@ -98,9 +98,11 @@ def growth(bench: Bench) -> None:
     """Ten times the sizes above, with the default --memory of 256M."""
     lines = {"ordered": BUILD, "shuffled": BUILD.replace(" t/", " shuffled/"), "append": APPEND}
     seconds: dict[str, list[float]] = {what: [] for what in lines}
+    copying: list[float] = []
     for factor in (1, 10):
         write_orders(bench, megabytes=200 * factor)
         write_more_lines(bench, int(100_000 * factor * bench.scale))
+        copying += bench.seconds(Command("cp in.xml out/"))
         for what, line in lines.items():
             command = Command(line, before=FRESH_COPY) if what == "append" else Command(line)
             seconds[what] += bench.seconds(command)
@@ -109,4 +111,6 @@ def growth(bench: Bench) -> None:
                 bench.at_most(f"Peak memory at 2 GB, {what}", peak, 256 * 1.048576 + 50, unit=" MB")
     rows = 2e6 * bench.scale
     for what, (small, large) in seconds.items():
-        bench.at_most(f"Time at 2 GB, {what}, against 200 MB", large / small, round(10 * math.log(10 * rows) / math.log(rows), 1))
+        target = round(10 * math.log(10 * rows) / math.log(rows), 1)
+        detail = f"{large:.1f} s; `cp` grows {copying[1] / copying[0]:.1f}x"
+        bench.at_most(f"Time at 2 GB, {what}, against 200 MB", large / small, target, detail=detail)
