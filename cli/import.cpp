@@ -1,4 +1,4 @@
-#include "mapper/import.hpp"
+#include "importer/import.hpp"
 
 #include "cli/command.hpp"
 #include "cli/options.hpp"

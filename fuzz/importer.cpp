@@ -1,7 +1,7 @@
 // The input is a Talend item or a Connect ETL task. What it is translated to is never run.
 
 #include "fuzz/samples.hpp"
-#include "mapper/import.hpp"
+#include "importer/import.hpp"
 
 namespace xmlmap::fuzz {
 namespace {

@@ -9,7 +9,6 @@
 #include "mapper/build.hpp"
 #include "mapper/check.hpp"
 #include "mapper/flatten.hpp"
-#include "mapper/import.hpp"
 #include "mapper/infer.hpp"
 #include "mapper/infer_and_flatten.hpp"
 #include "mapper/language.hpp"

@@ -5,7 +5,7 @@ xmlmap_add_sources(xmlmap_tests)
 # Test code spends its time in the library, so optimising it would only slow the build.
 target_compile_options(xmlmap_tests PRIVATE -O0)
 target_compile_definitions(xmlmap_tests PRIVATE BOOST_TEST_DYN_LINK $<$<BOOL:${XMLMAP_SANITIZE}>:XMLMAP_SANITIZED>)
-target_link_libraries(xmlmap_tests PRIVATE xmlmap_mapper Boost::unit_test_framework)
+target_link_libraries(xmlmap_tests PRIVATE xmlmap_mapper xmlmap_importer Boost::unit_test_framework)
 
 # Tests of the command line, the examples and the manual run the real binary.
 add_dependencies(xmlmap_tests xmlmap)

@@ -35,7 +35,7 @@ const RecordType& Nesting::meant_by(const RecordType& type) const {
 }
 
 std::optional<RowFault> Nesting::add(std::size_t table, const std::string& source, std::uint64_t line) {
-  Level& level = levels_[table];
+  Parent& level = levels_[table];
   close(level, source);
   level.line = line;
   latest_ = table;
@@ -47,9 +47,9 @@ std::optional<RowFault> Nesting::add(std::size_t table, const std::string& sourc
                   .hint = "a line before it may be missing; else change the table's occurs"};
 }
 
-void Nesting::close(Level& level, const std::string& source) {
+void Nesting::close(Parent& level, const std::string& source) {
   for (const std::size_t table : level.children) {
-    Level& child = levels_[table];
+    Parent& child = levels_[table];
     if (child.count > 0) close(child, source);
     const RecordType& type = format_.types[table];
     if (level.line && child.count < type.layout.rules.fewest) {

@@ -33,16 +33,16 @@ class Nesting {
   void finish(const std::string& source);
 
  private:
-  struct Level {
+  struct Parent {
     std::vector<std::size_t> children;
     std::size_t count = 0;              ///< within the latest parent
     std::optional<std::uint64_t> line;  ///< of the latest row, while it may get children
   };
-  void close(Level& level, const std::string& source);
+  void close(Parent& level, const std::string& source);
 
   const FileFormat& format_;
-  std::vector<Level> levels_;  ///< by table
-  Level file_;
+  std::vector<Parent> levels_;  ///< by table
+  Parent file_;
   std::optional<std::size_t> latest_;
   bool needed_ = false;
 };

@@ -87,7 +87,7 @@ class LookupRows {
     their_keys_ = KeyMaker(std::move(theirs), join.nulls_match);
   }
 
-  void take(RowBatch& batch, LookupIndex::Block& block) const {
+  void take(RowBatch& batch, LookupIndex::Batch& block) const {
     if (!batch.flaws.empty()) {
       const BadRow& bad = batch.flaws.front().bad;
       throw Error(ErrorCode::data, bad.place, bad.reason, bad.hint);
@@ -128,7 +128,7 @@ class LookupRows {
 void load_rows(TableSource& source, const LookupRows& rows, LookupIndex& index, const RunOptions& options) {
   const Pipeline pipeline(options);
   std::vector<RowBatch> batches(pipeline.slots());
-  std::vector<LookupIndex::Block> blocks(pipeline.slots());
+  std::vector<LookupIndex::Batch> blocks(pipeline.slots());
   const auto decode = [&](std::size_t slot, std::size_t /*thread*/) {
     source.decode(batches[slot]);
     rows.take(batches[slot], blocks[slot]);
@@ -150,7 +150,7 @@ class IndexSink final : public TableSink {
  private:
   const LookupRows& rows_;
   LookupIndex& index_;
-  LookupIndex::Block block_;
+  LookupIndex::Batch block_;
 };
 
 /// The mapping that turns a lookup's XML into rows, and the table that is wanted.

@@ -44,7 +44,7 @@ bool is_same_key(Cell a, Cell b) {
 
 }  // namespace
 
-void LookupIndex::Block::add(Cell key, std::span<const Cell> cells, std::uint64_t line) {
+void LookupIndex::Batch::add(Cell key, std::span<const Cell> cells, std::uint64_t line) {
   const std::size_t key_at = sizeof(Row) + (cells.size() + 1) * sizeof(std::uint32_t);
   std::size_t size = key_at + key.size();
   for (const Cell cell : cells) size += cell.size();
@@ -64,7 +64,7 @@ void LookupIndex::Block::add(Cell key, std::span<const Cell> cells, std::uint64_
   ++rows_;
 }
 
-void LookupIndex::add(Block& block) {
+void LookupIndex::add(Batch& block) {
   const std::size_t size = block.bytes_.size();
   if (size == 0) return;
   rows_ += std::exchange(block.rows_, 0);

@@ -43,7 +43,7 @@ class LookupIndex {
   };
 
   /// Some neighbouring rows on their way in, which any one thread may put together.
-  class Block {
+  class Batch {
    public:
     void add(Cell key, std::span<const Cell> cells, std::uint64_t line);
 
@@ -57,7 +57,7 @@ class LookupIndex {
   explicit LookupIndex(std::size_t columns) : columns_(columns) {}
 
   /// Takes the next rows, and empties the block.
-  void add(Block& block);
+  void add(Batch& block);
   /// `match` says which rows with one key to keep: the first, the last, or else all.
   void finish(Join::Match match);
 

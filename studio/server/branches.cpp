@@ -6,22 +6,22 @@
 #include <map>
 #include <set>
 
-#include "mapper/infer/passes.hpp"
+#include "mapper/inference/passes.hpp"
 
 namespace xmlmap::studio {
 namespace {
 
-void add_values(Branch& branch, const infer::Values& values) {
+void add_values(Branch& branch, const inference::Values& values) {
   if (!branch.values) branch.values.emplace();
   branch.values->merge(values);
 }
 
-void add_shapes(Branch& branch, const std::vector<const infer::Shape*>& shapes) {
-  for (const infer::Shape* shape : shapes) {
+void add_shapes(Branch& branch, const std::vector<const inference::Shape*>& shapes) {
+  for (const inference::Shape* shape : shapes) {
     branch.shapes.push_back(shape);
     branch.count += shape->count;
     branch.repeats |= shape->site.repeats;
-    if (shape->has_text || shape->markup == infer::Markup::mixed) add_values(branch, shape->values);
+    if (shape->has_text || shape->markup == inference::Markup::mixed) add_values(branch, shape->values);
   }
 }
 
@@ -31,8 +31,8 @@ bool names_one_child(const Step& step) {
 
 /// True if the element may have one of the types that are derived from its own.
 bool picks_its_type(const Branch& element) {
-  const auto in_sample = [](const infer::Shape* shape) {
-    return std::ranges::any_of(shape->attributes, [](const infer::AttributeShape& attribute) {
+  const auto in_sample = [](const inference::Shape* shape) {
+    return std::ranges::any_of(shape->attributes, [](const inference::AttributeShape& attribute) {
       return attribute.name.expanded == ExpandedName{std::string(xsi_namespace), "type"};
     });
   };
@@ -44,11 +44,11 @@ bool picks_its_type(const Branch& element) {
 }  // namespace
 
 /// The children of one element, each once.
-class Branches::Level {
+class Branches::Siblings {
  public:
-  explicit Level(const Schema* schema) : schema_(schema) {}
+  explicit Siblings(const Schema* schema) : schema_(schema) {}
 
-  Branch& operator()(const infer::ShapeName& name, bool is_attribute) {
+  Branch& operator()(const inference::ShapeName& name, bool is_attribute) {
     const ExpandedName key = schema_ ? name.in(*schema_) : name.expanded;
     const auto [place, is_new] = places_.try_emplace({is_attribute, key}, branches.size());
     if (is_new) branches.push_back({.is_attribute = is_attribute});
@@ -63,17 +63,17 @@ class Branches::Level {
   std::map<std::pair<bool, ExpandedName>, std::size_t> places_;
 };
 
-Branches::Branches(const infer::Shape& samples, const Schema* schema, const Mapping& mapping, Extent extent)
+Branches::Branches(const inference::Shape& samples, const Schema* schema, const Mapping& mapping, Extent extent)
     : samples_(samples), schema_(schema), mapping_(mapping), extent_(extent) {
   if (schema) models_.emplace(*schema);
 }
 
 std::vector<Branch> Branches::children(const Branch& parent) {
   const bool is_top = parent.node == &mapping_.tree;
-  Level level(schema_);
-  if (schema_) add_declared(parent, level);
-  for (const infer::Shape* shape : parent.shapes) add_sampled(*shape, level);
-  std::vector<Branch> children = std::move(level.branches);
+  Siblings siblings(schema_);
+  if (schema_) add_declared(parent, siblings);
+  for (const inference::Shape* shape : parent.shapes) add_sampled(*shape, siblings);
+  std::vector<Branch> children = std::move(siblings.branches);
   for (Branch& child : children) {
     child.root_uri = is_top ? child.name.uri() : parent.root_uri;
     child.repeats &= !is_top;
@@ -92,21 +92,21 @@ std::vector<Branch> Branches::children(const Branch& parent) {
   return children;
 }
 
-infer::ShapeName Branches::declared_name(const ExpandedName& name) const {
+inference::ShapeName Branches::declared_name(const ExpandedName& name) const {
   const auto prefix = schema_->prefixes.find(name.uri);
   return {name, prefix == schema_->prefixes.end() ? "" : prefix->second};
 }
 
-void Branches::add_declared(const Branch& parent, Level& level) {
+void Branches::add_declared(const Branch& parent, Siblings& siblings) {
   const auto add_element = [&](const ElementDeclaration& element) -> Branch& {
-    Branch& branch = level(declared_name(element.name), false);
+    Branch& branch = siblings(declared_name(element.name), false);
     branch.type = element.type;
     if (element.type && element.type->has_text) branch.rule = &element.type->value;
     return branch;
   };
   if (parent.node == &mapping_.tree) {
     const bool is_root_known = !samples_.children.empty() || !mapping_.tree.children.empty();
-    for (const ElementDeclaration* root : is_root_known ? schema_->roots : infer::likely_roots(*schema_))
+    for (const ElementDeclaration* root : is_root_known ? schema_->roots : inference::likely_roots(*schema_))
       add_element(*root);
   }
   if (!parent.type) return;
@@ -114,12 +114,12 @@ void Branches::add_declared(const Branch& parent, Level& level) {
   const ContentModel& model = *(is_derived ? models_->with_derived({parent.type}) : models_->of({parent.type}));
   if (is_derived) {
     static const ValueRule any_text;
-    Branch& branch = level({{std::string(xsi_namespace), "type"}, "xsi"}, true);
+    Branch& branch = siblings({{std::string(xsi_namespace), "type"}, "xsi"}, true);
     branch.rule = &any_text;
     branch.required = parent.type->abstract;
   }
   for (const AttributeDeclaration& attribute : model.attributes()) {
-    Branch& branch = level(declared_name(attribute.name), true);
+    Branch& branch = siblings(declared_name(attribute.name), true);
     branch.rule = &attribute.value;
     branch.required = attribute.required;
   }
@@ -133,16 +133,16 @@ void Branches::add_declared(const Branch& parent, Level& level) {
   }
 }
 
-void Branches::add_sampled(const infer::Shape& shape, Level& level) const {
-  for (const infer::AttributeShape& attribute : shape.attributes) {
-    Branch& branch = level(attribute.name, true);
+void Branches::add_sampled(const inference::Shape& shape, Siblings& siblings) const {
+  for (const inference::AttributeShape& attribute : shape.attributes) {
+    Branch& branch = siblings(attribute.name, true);
     branch.count += attribute.count;
     add_values(branch, attribute.values);
   }
-  for (const infer::Shape& child : shape.children) add_shapes(level(child.name, false), {&child});
+  for (const inference::Shape& child : shape.children) add_shapes(siblings(child.name, false), {&child});
 }
 
-bool Branches::is_named_by(const infer::ShapeName& name, const NameTest& test, const std::string& root) const {
+bool Branches::is_named_by(const inference::ShapeName& name, const NameTest& test, const std::string& root) const {
   if (test.text() == name.local() && schema_ && schema_->is_dtd()) return true;
   if (test.local != name.local() && test.local != "*") return false;
   const bool takes_any_namespace = !test.uri && (test.local == "*" || !mapping_.schema_files.empty());
@@ -157,7 +157,7 @@ Branches::Shapes Branches::matches(const Shapes& parents, const Step& step, cons
   Shapes waiting = parents;
   std::set seen(parents.begin(), parents.end());
   for (std::size_t next = 0; next < waiting.size(); ++next) {
-    for (const infer::Shape& child : waiting[next]->children) {
+    for (const inference::Shape& child : waiting[next]->children) {
       const auto names_it = [&](const NameTest& test) { return is_named_by(child.name, test, root); };
       if (std::ranges::any_of(step.names, names_it)) found.push_back(&child);
       if (step.kind == Step::Kind::descendant && seen.insert(&child).second) waiting.push_back(&child);
@@ -203,7 +203,7 @@ void Branches::add_mapped(const Branch& parent, std::vector<Branch>& children) c
 
 /// The branch of a step that is none of the parent's known children, though it may take several of them.
 Branch Branches::unlisted(const Branch& parent, const Step& step) const {
-  const auto is_markup = [](const infer::Shape* shape) { return shape->markup != infer::Markup::no; };
+  const auto is_markup = [](const inference::Shape* shape) { return shape->markup != inference::Markup::no; };
   Branch branch{.is_attribute = step.kind == Step::Kind::attribute, .root_uri = parent.root_uri};
   add_shapes(branch, matches(parent.shapes, step, parent.root_uri));
   branch.is_uncharted = branch.count == 0 && (parent.is_uncharted || !names_one_child(step) ||
@@ -217,7 +217,7 @@ void Branches::add_recursions(Branch& loop) const {
   std::set seen(loop.shapes.begin(), loop.shapes.end());
   for (Shapes round = loop.shapes; !round.empty(); add_shapes(loop, round)) {
     round = recursions(round, *loop.node, loop.node->scope, loop.root_uri);
-    std::erase_if(round, [&](const infer::Shape* shape) { return !seen.insert(shape).second; });
+    std::erase_if(round, [&](const inference::Shape* shape) { return !seen.insert(shape).second; });
   }
 }
 

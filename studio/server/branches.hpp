@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "mapper/infer/shape.hpp"
+#include "mapper/inference/shape.hpp"
 #include "model/mapping.hpp"
 #include "model/schema/content_model.hpp"
 
@@ -12,14 +12,14 @@ namespace xmlmap::studio {
 
 /// An element or attribute as the samples, the schema and the mapping know it; any of the three may lack it.
 struct Branch {
-  infer::ShapeName name;
+  inference::ShapeName name;
   bool is_attribute = false;
   std::string step;                            ///< as the mapping spells it, or would
   std::optional<Namespaces::Binding> binding;  ///< what the mapping must declare before it can use `step`
   std::string root_uri;
 
-  std::vector<const infer::Shape*> shapes;  ///< several where one key of the mapping takes several paths
-  std::optional<infer::Values> values;
+  std::vector<const inference::Shape*> shapes;  ///< several where one key of the mapping takes several paths
+  std::optional<inference::Values> values;
   std::uint64_t count = 0;
   const ElementType* type = nullptr;
   const ValueRule* rule = nullptr;
@@ -36,28 +36,28 @@ class Branches {
   enum class Extent { all, sampled };  ///< with `sampled`, what only the schema has is left out
 
   /// `mapping` is as written. `schema` may be null.
-  Branches(const infer::Shape& samples, const Schema* schema, const Mapping& mapping, Extent extent);
+  Branches(const inference::Shape& samples, const Schema* schema, const Mapping& mapping, Extent extent);
 
   [[nodiscard]] Branch top() const { return {.shapes = {&samples_}, .node = &mapping_.tree}; }
   /// Attributes first.
   [[nodiscard]] std::vector<Branch> children(const Branch& parent);
 
  private:
-  class Level;
-  using Shapes = std::vector<const infer::Shape*>;
+  class Siblings;
+  using Shapes = std::vector<const inference::Shape*>;
 
-  void add_declared(const Branch& parent, Level& level);
-  void add_sampled(const infer::Shape& shape, Level& level) const;
+  void add_declared(const Branch& parent, Siblings& siblings);
+  void add_sampled(const inference::Shape& shape, Siblings& siblings) const;
   void add_mapped(const Branch& parent, std::vector<Branch>& children) const;
   void add_recursions(Branch& loop) const;
   [[nodiscard]] Branch unlisted(const Branch& parent, const Step& step) const;
-  [[nodiscard]] infer::ShapeName declared_name(const ExpandedName& name) const;
-  [[nodiscard]] bool is_named_by(const infer::ShapeName& name, const NameTest& test, const std::string& root) const;
+  [[nodiscard]] inference::ShapeName declared_name(const ExpandedName& name) const;
+  [[nodiscard]] bool is_named_by(const inference::ShapeName& name, const NameTest& test, const std::string& root) const;
   [[nodiscard]] Shapes matches(const Shapes& parents, const Step& step, const std::string& root) const;
   [[nodiscard]] Shapes recursions(const Shapes& shapes, const Node& node, ScopeId loop, const std::string& root) const;
   void spell(Branch& branch) const;
 
-  const infer::Shape& samples_;
+  const inference::Shape& samples_;
   const Schema* schema_;
   const Mapping& mapping_;
   Extent extent_;

@@ -6,7 +6,7 @@
 #include <chrono>
 
 #include "io/xml/document_reader.hpp"
-#include "mapper/infer/surveyor.hpp"
+#include "mapper/inference/survey/surveyor.hpp"
 
 namespace xmlmap::studio {
 
@@ -27,9 +27,9 @@ void SampleScan::run(const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
   // Previews come first.
   setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + 5);
-  infer::Survey survey;
-  infer::Surveyor surveyor(survey, options_.limits);
-  DocumentReader<infer::Surveyor> reader(surveyor, options_.limits);
+  inference::Survey survey;
+  inference::Surveyor surveyor(survey, options_.limits);
+  DocumentReader<inference::Surveyor> reader(surveyor, options_.limits);
   XmlInput input(options_);
   Piece piece;
   Clock::time_point due = Clock::now();
@@ -55,8 +55,8 @@ void SampleScan::run(const std::stop_token& stop) {
   publish(survey.top);
 }
 
-void SampleScan::publish(const infer::Shape& top) {
-  auto copy = std::make_shared<const infer::Shape>(top);
+void SampleScan::publish(const inference::Shape& top) {
+  auto copy = std::make_shared<const inference::Shape>(top);
   const std::scoped_lock lock(mutex_);
   state_.top = std::move(copy);
 }

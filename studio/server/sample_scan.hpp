@@ -9,7 +9,7 @@
 
 #include "io/files/input.hpp"
 #include "io/xml/options.hpp"
-#include "mapper/infer/shape.hpp"
+#include "mapper/inference/shape.hpp"
 #include "model/error.hpp"
 
 namespace xmlmap::studio {
@@ -20,7 +20,7 @@ class SampleScan {
   SampleScan(std::vector<std::string> samples, XmlOptions options);
 
   struct State {
-    std::shared_ptr<const infer::Shape> top = std::make_shared<infer::Shape>();
+    std::shared_ptr<const inference::Shape> top = std::make_shared<inference::Shape>();
     double progress = 0;
     bool is_done = false;
     std::optional<Error> problem;  ///< the first one
@@ -29,7 +29,7 @@ class SampleScan {
 
  private:
   void run(const std::stop_token& stop);
-  void publish(const infer::Shape& top);
+  void publish(const inference::Shape& top);
   void note(const Error& error);
 
   const std::vector<std::string> samples_;

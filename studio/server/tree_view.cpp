@@ -42,7 +42,9 @@ void want_matches(Branches& branches, const std::string& search, std::set<Path>&
 }
 
 bool has_children(const Branch& branch) {
-  const auto is_leaf = [](const infer::Shape* shape) { return shape->children.empty() && shape->attributes.empty(); };
+  const auto is_leaf = [](const inference::Shape* shape) {
+    return shape->children.empty() && shape->attributes.empty();
+  };
   return !std::ranges::all_of(branch.shapes, is_leaf) || (branch.node && !branch.node->children.empty()) ||
          (branch.type && (branch.type->abstract || branch.type->content.is_leaf() ||
                           !branch.type->content.parts.empty() || !branch.type->attributes.empty()));

@@ -1,0 +1,157 @@
+#include "mapper/building/append/append.hpp"
+
+#include "io/files/output.hpp"
+#include "io/xml/document_reader.hpp"
+#include "io/xml_writer/encoded_sink.hpp"
+#include "mapper/building/append/append_lock.hpp"
+#include "mapper/building/append/edited_document.hpp"
+#include "mapper/building/append/splicer.hpp"
+#include "mapper/building/append/surveyor.hpp"
+#include "mapper/building/validation.hpp"
+#include "mapper/building/write/documents.hpp"
+#include "mapper/building/write/file_names.hpp"
+
+namespace xmlmap::building {
+namespace {
+
+/// One pass through the existing document.
+struct DocumentPass {
+  DocumentPass(const Plan& plan, const std::string& path)
+      : options(reading_options(plan)),
+        input(options),
+        prolog(input.open(open_input(path, plan.options.input_options()), path)) {}
+
+  bool next(Piece& piece) {
+    if (is_through) return false;
+    input.next(piece, options.piece_bytes);
+    is_through = piece.is_last;
+    return true;
+  }
+
+  XmlOptions options;
+  XmlInput input;
+  Prolog prolog;
+  bool is_through = false;
+};
+
+class Appender {
+ public:
+  Appender(Job& job, std::string path, const FileStatus& status)
+      : job_(job), plan_(job.plan), path_(std::move(path)), outline_(job.plan, job.routes), status_(status) {}
+
+  void survey(const NewRows& rows, Linker& linker) {
+    Occurrences occurrences(job_, outline_, rows, linker, path_);
+    Surveyor surveyor(plan_, outline_, occurrences, styles_, path_);
+    DocumentPass pass(plan_, path_);
+    DocumentReader<Surveyor> reader(surveyor, plan_.options.limits);
+    reader.start(pass.prolog);
+    std::vector<Piece> pieces(job_.pipeline.slots());
+    const auto scan = [&](std::size_t slot, std::size_t) {
+      surveyor.source_text.move_to(pieces[slot].bytes.view(), pieces[slot].offset);
+      reader.read(pieces[slot]);
+      surveyor.source_text.leave();
+    };
+    job_.pipeline.run([&](std::size_t slot) { return pass.next(pieces[slot]); },
+                      {{Pipeline::Order::any, [&](std::size_t slot, std::size_t) { pieces[slot].prepare(); }},
+                       {Pipeline::Order::as_taken, scan}});
+  }
+
+  Summary rewrite() {
+    validate(job_, {.open = [this] { return traced_result(); }, .name = path_});
+    if (!edits_) make_edits(false);
+    OutputFiles files;
+    if (!edits_->empty()) write(files.create(path_));
+    if (status_of(path_) != status_) {
+      throw Error(ErrorCode::io, {path_}, "another program changed it during the append", "run the append again");
+    }
+    return job_.publish([&] { files.publish(OutputFiles::Sync::to_disk); });
+  }
+
+ private:
+  void make_edits(bool traces) {
+    edits_.emplace(job_.workspace);
+    const auto make_splicer = [&]() -> Job::Renderer {
+      return [splicer = std::make_shared<Splicer>(plan_, outline_, styles_, traces)](
+                 const Chunk& chunk, XmlChunk& written) { splicer->splice(chunk, written); };
+    };
+    job_.render(make_splicer, [&](const XmlChunk& written) { edits_->add(written); });
+  }
+
+  XmlChunkSource traced_result() {
+    struct State {
+      DocumentPass pass;
+      EditedDocument document;
+      Piece piece;
+      bool piece_has_more = false;
+      bool has_started = false;
+      State(const Plan& plan, const std::string& path, Edits& edits) : pass(plan, path), document(edits) {}
+    };
+    make_edits(true);
+    return [state = std::make_shared<State>(plan_, path_, *edits_)](XmlChunk& written) {
+      if (!state->piece_has_more && !state->pass.next(state->piece)) return false;
+      state->piece_has_more = state->document.next(state->piece, written);
+      written.starts.resize(std::exchange(state->has_started, true) ? 0 : 1);
+      // The text is UTF-8 here, so the declaration must not say otherwise.
+      if (!written.starts.empty()) std::fill_n(written.storage.data(), state->pass.prolog.declaration_end, ' ');
+      return true;
+    };
+  }
+
+  void write(std::unique_ptr<ByteSink> file) {
+    DocumentPass pass(plan_, path_);
+    file->write(pass.prolog.storage.byte_order_mark);
+    const std::unique_ptr<ByteSink> sink = encode_xml(std::move(file), pass.prolog.storage.encoding, path_);
+    EditedDocument document(*edits_);
+    std::vector<Piece> pieces(job_.pipeline.slots());
+    std::vector<XmlChunk> passages(job_.pipeline.slots());
+    const auto write_edited = [&](std::size_t slot, std::size_t) {
+      for (bool has_more = true; has_more;) {
+        has_more = document.next(pieces[slot], passages[slot]);
+        sink->write(passages[slot].xml);
+      }
+    };
+    job_.pipeline.run([&](std::size_t slot) { return pass.next(pieces[slot]); },
+                      {{Pipeline::Order::as_taken, write_edited}});
+    sink->finish();
+  }
+
+  Job& job_;
+  const Plan& plan_;
+  std::string path_;
+  const OutlinePlan outline_;
+  const FileStatus status_;
+  Styles styles_;
+  std::optional<Edits> edits_;
+};
+
+void check_appendable(const Plan& plan, const std::string& path) {
+  const std::optional<FileStatus> status = status_of(path);
+  const bool is_special = status && !status->is_regular;
+  if (is_standard_stream(path) || is_special || FileNames::is_pattern(path) || plan.options.split) {
+    throw Error(ErrorCode::usage, {}, "--append needs one file to append to", "name it with -o FILE");
+  }
+  if (plan.mapping.embedded)
+    throw Error(ErrorCode::usage, {}, "--append cannot add to `embedded` documents", "build them anew");
+}
+
+}  // namespace
+
+Summary append(Job& job, const BuildOutput& output) {
+  check_appendable(job.plan, output.location);
+  job.overwrites.check({output.location});
+  auto rows = std::make_unique<NewRows>(job);
+  const AppendLock lock(output.location, job.plan);
+  std::optional<Appender> appender;
+  const std::optional<FileStatus> status = status_of(output.location);
+  if (status && status->size > 0) appender.emplace(job, output.location, *status);
+  {
+    Linker linker(job.plan, job.routes, job.workspace, job.bad_rows, *job.records);
+    if (appender) appender->survey(*rows, linker);
+    rows->link(linker);
+  }
+  rows.reset();
+  job.settle();
+  return appender ? appender->rewrite() : write_documents(job, *open_document_sink(job, output), output.location);
+}
+
+}  // namespace xmlmap::building

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "mapper/building/append/outline.hpp"
+#include "mapper/building/write/writer.hpp"
+
+namespace xmlmap::building {
+
+/// Turns chunks into edits of the existing document. It walks the existing records, and has the writer write what is
+/// new, in the style of the place where it goes. One for each thread.
+class Splicer {
+ public:
+  Splicer(const Plan& plan, const OutlinePlan& outline, const Styles& styles, bool traces);
+
+  void splice(const Chunk& chunk, XmlChunk& written);
+
+ private:
+  /// An existing element, and the white space that belongs to it.
+  struct Site {
+    const Item& item;
+    Spot spot;
+    std::string_view margin;
+    std::string_view child_margin;
+    std::string_view unit;
+    bool is_opened = false;  ///< it had no children, and has been given one
+  };
+
+  void splice_record(std::string_view unit);
+  void note_changes(const Level& level, Record record);
+  void splice_element(const Item& item, const Spot& spot, std::string_view unit);
+  [[nodiscard]] Site site_of(const Item& item, const Spot& spot, std::string_view unit) const;
+  void splice_attributes(const Site& site);
+  void splice_value(Site& site);
+  void splice_children(Site& site);
+  void splice_rows(Site& site, const Item& slot);
+  [[nodiscard]] Writer::Indent begin_child(Site& site, const Item& child, const Spot& namesake);
+  void open(Site& site);
+  void close(const Site& site);
+
+  [[nodiscard]] Spot spot_of(const Item& item) const;
+  [[nodiscard]] bool is_changed(const Item& item) const;
+  [[nodiscard]] bool has_change_inside(const Item& item) const;
+  Writer::Indent use_style(const Item& top, std::uint32_t context, std::string_view margin, std::string_view unit);
+  void edit(std::uint64_t at, std::uint64_t erased = 0) { writer_.begin_edit(out_, at, erased); }
+
+  const Plan& plan_;
+  const OutlinePlan& outline_;
+  const Styles& styles_;
+  Writer writer_;
+  char* out_ = nullptr;
+  const std::string mapping_unit_;
+
+  std::string_view spots_;     ///< the outline of the current record
+  std::vector<char> changed_;  ///< by slot
+  std::map<std::pair<ItemId, std::uint32_t>, Tags> tags_;
+  std::map<std::pair<std::string_view, std::string_view>, Margin> margins_;
+};
+
+}  // namespace xmlmap::building

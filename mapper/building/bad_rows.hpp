@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "mapper/building/store/record_store.hpp"
+#include "mapper/run/rejects.hpp"
+
+namespace xmlmap::building {
+
+/// Numbers the lines of all inputs through, so that a record can say where it came from in one number.
+class Origins {
+ public:
+  /// The origin of line 0 of the next input.
+  [[nodiscard]] Origin next_base() const { return end_; }
+  /// Notes that the input whose lines count from `base` has this name, and reaches `last` at least.
+  void extend(Origin base, const std::string& name, Origin last);
+  [[nodiscard]] Place place_of(Origin origin) const;
+
+ private:
+  std::vector<std::pair<Origin, std::string>> inputs_;
+  Origin end_ = 1;
+};
+
+/// Writes all of a bad row but its place.
+void append_bad_row(ByteBuffer& out, const BadRow& row);
+[[nodiscard]] BadRow read_bad_row(const char* bytes);
+
+/// Gathers the bad rows of a run. They are found in several passes, and are passed on in the order of the input.
+class BadRows {
+ public:
+  BadRows(const RunOptions& options, Workspace& workspace, const Origins& origins);
+
+  /// Throws if the run may not go on.
+  void add(Origin origin, const BadRow& row);
+  [[nodiscard]] Place place_of(Origin origin) const { return origins_.place_of(origin); }
+  /// Once all are found: the rejects, with every row passed on.
+  [[nodiscard]] Rejects& complete();
+
+  /// Rows that are not bad themselves, but are left out.
+  std::uint64_t taken_along = 0;
+  std::uint64_t filtered = 0;
+
+ private:
+  void pass_on();
+
+  const Origins& origins_;
+  Rejects rejects_;
+  std::uint64_t most_;
+  RecordStore store_;
+  std::uint64_t count_ = 0;
+};
+
+}  // namespace xmlmap::building

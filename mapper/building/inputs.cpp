@@ -1,0 +1,111 @@
+#include "mapper/building/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "io/files/names.hpp"
+
+namespace xmlmap::building {
+namespace {
+
+bool is_among(const std::vector<TableId>& tables, TableId table) { return std::ranges::count(tables, table) > 0; }
+
+void open_tables(const Plan& plan, const BuildSource& source, const std::vector<TableId>& wanted,
+                 std::vector<Input>& inputs) {
+  // The lines of a record type that is not picked must still be told from unknown ones, and may be parents.
+  const std::vector<TableId> tables = source.medium == Medium::records ? plan.tables() : wanted;
+  const std::vector<TableShape> shapes = table_shapes(plan.mapping, tables, Direction::build, source.medium);
+  std::vector<TableLayout> layouts;
+  layouts.reserve(shapes.size());
+  for (const TableShape& shape : shapes) layouts.push_back(shape.layout);
+  for (OpenTables& opened : source.open(layouts)) {
+    Input& input =
+        inputs.emplace_back(Input{source.medium, {}, std::move(opened.source), opened.location, opened.file});
+    for (const std::size_t index : opened.tables) input.shapes.push_back(shapes[index]);
+  }
+}
+
+BuildSource source_at(const Plan& plan, const std::string& location, bool has_record_codes) {
+  const Medium medium = medium_of(location, has_record_codes);
+  return {medium, [&plan, location, medium](std::span<const TableLayout> layouts) {
+            return open_sources(location, medium, layouts, plan.options.input_options());
+          }};
+}
+
+/// The table of TABLE=LOCATION, unless the whole of it is a location.
+std::optional<TableId> table_before_location(const Plan& plan, const std::string& argument) {
+  const std::size_t equals = argument.find('=');
+  std::error_code absent;
+  if (equals == std::string::npos || argument.find_first_of("/:.") < equals ||
+      std::filesystem::exists(argument, absent)) {
+    return std::nullopt;
+  }
+  return plan.mapping.table_named(argument.substr(0, equals));
+}
+
+void check_written(const Plan& plan, TableId table) {
+  if (is_among(plan.tables(), table)) return;
+  throw Error(ErrorCode::usage, {}, fmt::format("build does not read the table {}", plan.mapping.tables[table].name),
+              "name the table of a $loop");
+}
+
+std::vector<Input> complete(const Plan& plan, std::vector<Input> inputs) {
+  std::vector<TableId> given;
+  for (const Input& input : inputs) {
+    for (const TableShape& shape : input.shapes) given.push_back(shape.table);
+  }
+  std::vector<std::string> missing;
+  for (const TableId table : picked_tables(plan)) {
+    if (!is_among(given, table)) missing.push_back(plan.mapping.tables[table].name);
+  }
+  if (!missing.empty() && (!plan.options.append || !plan.options.tables.empty())) {
+    throw Error(ErrorCode::usage, {}, "there is no input for the table " + some_of(missing),
+                fmt::format("add {}=FILE, or pick the other tables with --table", missing.front()));
+  }
+  std::ranges::stable_sort(inputs, {}, [](const Input& input) { return input.shapes.front().table; });
+  return inputs;
+}
+
+}  // namespace
+
+std::vector<TableId> picked_tables(const Plan& plan) {
+  if (plan.options.tables.empty()) return plan.tables();
+  std::vector<TableId> picked;
+  for (const std::string& name : plan.options.tables) {
+    const TableId table = plan.mapping.table_named(name);
+    check_written(plan, table);
+    if (!is_among(picked, table)) picked.push_back(table);
+  }
+  std::ranges::sort(picked);
+  return picked;
+}
+
+std::vector<Input> open_inputs(const Plan& plan, std::span<const std::string> locations) {
+  const std::vector<TableId> picked = picked_tables(plan);
+  std::vector<Input> inputs;
+  bool reads_standard_input = false;
+  for (const std::string& argument : locations) {
+    const std::optional<TableId> table = table_before_location(plan, argument);
+    const std::string location = table ? argument.substr(argument.find('=') + 1) : argument;
+    if (location == "-" && std::exchange(reads_standard_input, true)) {
+      throw Error(ErrorCode::usage, {}, "standard input can be read only once", "use a file, or <(COMMAND)");
+    }
+    if (!table) {
+      open_tables(plan, source_at(plan, location, plan.mapping.has_record_codes()), picked, inputs);
+      continue;
+    }
+    check_written(plan, *table);
+    if (is_among(picked, *table)) open_tables(plan, source_at(plan, location, false), {*table}, inputs);
+  }
+  return complete(plan, std::move(inputs));
+}
+
+std::vector<Input> open_inputs(const Plan& plan, const BuildSource& source) {
+  std::vector<Input> inputs;
+  open_tables(plan, source, picked_tables(plan), inputs);
+  return complete(plan, std::move(inputs));
+}
+
+}  // namespace xmlmap::building

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "mapper/building/plan/plan.hpp"
+
+namespace xmlmap::building {
+
+/// An open source, and the tables in its batches.
+struct Input {
+  Medium medium = Medium::files;
+  std::vector<TableShape> shapes;
+  std::unique_ptr<TableSource> source;
+  std::string location;  ///< this and `file` as in `OpenTables`
+  std::optional<FileStatus> file;
+
+  /// Gives a new batch the tables that the source fills.
+  void prepare(RowBatch& batch) const {
+    while (batch.tables.size() < shapes.size())
+      batch.tables.push_back({.width = shapes[batch.tables.size()].fields.size()});
+  }
+};
+
+/// The tables that `--table` picks, or all.
+[[nodiscard]] std::vector<TableId> picked_tables(const Plan& plan);
+
+/// Opens the inputs, those of outer tables first. Throws a usage error if a table that is needed has none.
+[[nodiscard]] std::vector<Input> open_inputs(const Plan& plan, std::span<const std::string> locations);
+[[nodiscard]] std::vector<Input> open_inputs(const Plan& plan, const BuildSource& source);
+
+}  // namespace xmlmap::building

@@ -1,0 +1,127 @@
+#include "mapper/building/job.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+
+#include "mapper/building/link/row_packer.hpp"
+#include "mapper/building/settle/settle.hpp"
+#include "mapper/run/publish.hpp"
+
+namespace xmlmap::building {
+namespace {
+
+void note_rows(Summary& summary, std::uint64_t rows, std::string_view what) {
+  if (rows > 0) summary.notes.push_back(fmt::format("{} {}", counted(rows, "row"), what));
+}
+
+std::vector<FileId> files_of(const std::vector<Input>& inputs) {
+  std::vector<FileId> files;
+  for (const Input& input : inputs) {
+    if (input.file) files.push_back(input.file->id);
+  }
+  return files;
+}
+
+}  // namespace
+
+Job::Job(const Plan& the_plan, std::vector<Input> the_inputs)
+    : plan(the_plan),
+      inputs(std::move(the_inputs)),
+      overwrites(plan.mapping, files_of(inputs), plan.options),
+      routes(plan, inputs),
+      pipeline(plan.options),
+      workspace(plan.options),
+      bad_rows(plan.options, workspace, origins),
+      records(std::make_unique<RecordStore>(workspace)) {}
+
+void Job::pack(std::size_t input, const std::function<bool(std::string_view)>& take) {
+  struct Work {
+    RowBatch batch;
+    ByteBuffer packed;
+    Origin last = 0;
+  };
+  TableSource& source = *inputs[input].source;
+  const Origin base = origins.next_base();
+  std::vector<Work> slots(pipeline.slots());
+  for (Work& slot : slots) inputs[input].prepare(slot.batch);
+  std::vector<std::optional<RowPacker>> packers(pipeline.threads());
+  std::atomic<bool> is_wanted = true;
+
+  const auto read = [&](std::size_t slot) { return is_wanted && source.read(slots[slot].batch); };
+  const auto decode = [&](std::size_t slot, std::size_t thread) {
+    if (!packers[thread]) packers[thread].emplace(plan, routes.feeds(input), base);
+    source.decode(slots[slot].batch);
+    slots[slot].last = packers[thread]->pack(slots[slot].batch, slots[slot].packed);
+  };
+  const auto hand_over = [&](std::size_t slot, std::size_t) {
+    origins.extend(base, slots[slot].batch.source, slots[slot].last);
+    if (is_wanted) is_wanted = take(slots[slot].packed.view());
+  };
+  pipeline.run(read, {{Pipeline::Order::any, decode}, {Pipeline::Order::as_taken, hand_over}});
+}
+
+void Job::settle() { records = building::settle(plan, routes, *records, workspace, bad_rows); }
+
+void Job::ensure_a_document() {
+  // Settling leaves the records inside a rejected one behind, so a store with records may still have no document.
+  const std::size_t root = plan.root().level == nullptr ? 0 : 1;
+  {
+    ChunkCutter cutter(plan, *records);
+    Chunk chunk;
+    while (cutter.added()[root] == 0 && cutter.fill(chunk)) continue;
+    if (cutter.added()[root] > 0) return;
+  }
+  records = std::make_unique<RecordStore>(workspace);
+  std::vector<Cell> values(plan.constants.size());
+  Target targets[3];
+  for (std::size_t id = 0; id <= root; ++id) {
+    const Level& level = plan.levels[id];
+    const ValueRules rules(plan, level, level.scope->fields);
+    rules.fill(values.data());
+    ByteBuffer cells;
+    pack_cells(cells, values.data(), level.stored);
+    static_cast<void>(targets[id + 1].enter(targets[id], level, "", 0, SIZE_MAX));
+    const auto parent_size = static_cast<std::uint16_t>(targets[id].path().size());
+    records->add(id, {.parent_size = parent_size, .level = level.id}, targets[id + 1].path(), cells.view());
+  }
+  if (!plan.measures.empty() && !plan.levels[root].computes_late) settle();
+}
+
+void Job::render(const std::function<Renderer()>& make_renderer, const std::function<void(const XmlChunk&)>& take) {
+  ChunkCutter cutter(plan, *records);
+  std::vector<Chunk> chunks(pipeline.slots());
+  std::vector<XmlChunk> passages(pipeline.slots());
+  std::vector<Renderer> renderers(pipeline.threads());
+  const auto write = [&](std::size_t slot, std::size_t thread) {
+    if (!renderers[thread]) renderers[thread] = make_renderer();
+    renderers[thread](chunks[slot], passages[slot]);
+  };
+  pipeline.run([&](std::size_t slot) { return cutter.fill(chunks[slot]); },
+               {{Pipeline::Order::any, write},
+                {Pipeline::Order::as_taken, [&](std::size_t slot, std::size_t) { take(passages[slot]); }}});
+  added = cutter.added();
+  matched = cutter.matched();
+}
+
+Summary Job::publish(const std::function<void()>& publish_documents) {
+  Rejects& rejects = bad_rows.complete();
+  Summary summary{.rejects = rejects.count()};
+  for (const TableId table : picked_tables(plan)) {
+    const Level& level = plan.level_of(table);
+    const std::uint64_t nested = level.recursion == nullptr ? 0 : added[level.recursion->id];
+    summary.tables.push_back({level.scope->name, added[level.id] + nested});
+  }
+  summary.documents = plan.options.append ? 1 : added[plan.root().level == nullptr ? 0 : 1];
+  for (const Input& input : inputs) {
+    for (std::string& note : input.source->notes()) summary.notes.push_back(std::move(note));
+  }
+  if (plan.programs) std::ranges::move(plan.programs->notes(), std::back_inserter(summary.notes));
+  note_rows(summary, matched, "matched in the document");
+  note_rows(summary, bad_rows.taken_along, "left out along with rejected ones");
+  if (!plan.options.limit) note_rows(summary, bad_rows.filtered, "left out by `where` or a join");
+  publish_run(plan.options, summary, rejects, publish_documents);
+  return summary;
+}
+
+}  // namespace xmlmap::building

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "mapper/building/link/linker.hpp"
+#include "mapper/building/store/chunks.hpp"
+#include "mapper/building/write/xml_chunk.hpp"
+#include "mapper/overwrites.hpp"
+#include "mapper/run/pipeline.hpp"
+
+namespace xmlmap::building {
+
+/// The state of one run, and the steps that a build and an append have in common.
+///
+///     inputs → RowPacker → Linker → RecordStore → settle → ChunkCutter → Writer → XML chunks
+struct Job {
+  Job(const Plan& the_plan, std::vector<Input> the_inputs);
+
+  /// Hands the packed rows of one input to `take`, in order, until it returns false.
+  void pack(std::size_t input, const std::function<bool(std::string_view packed_rows)>& take);
+  /// Replaces the records with the result of `settle`.
+  void settle();
+  /// Adds the records of a document with no rows, if there is no other.
+  void ensure_a_document();
+
+  /// Turns a chunk into a XML chunk; one is made for each thread.
+  using Renderer = std::function<void(const Chunk&, XmlChunk&)>;
+  /// Renders all records on all threads, and hands the XML chunks to `take` in order.
+  void render(const std::function<Renderer()>& make_renderer, const std::function<void(const XmlChunk&)>& take);
+
+  /// The last step, as in `publish_run`.
+  [[nodiscard]] Summary publish(const std::function<void()>& publish_documents);
+
+  const Plan& plan;
+  std::vector<Input> inputs;
+  const OverwriteGuard overwrites;
+  const Routes routes;
+  const Pipeline pipeline;
+  Workspace workspace;
+  Origins origins;
+  BadRows bad_rows;
+  std::unique_ptr<RecordStore> records;
+  std::vector<std::uint64_t> added;  ///< by level, as the last `render` counted
+  std::uint64_t matched = 0;
+};
+
+}  // namespace xmlmap::building

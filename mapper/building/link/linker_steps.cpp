@@ -1,0 +1,280 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "mapper/building/link/linker.hpp"
+
+namespace xmlmap::building {
+namespace {
+
+using Intent = KeyDirectory::Intent;
+
+std::string names_of(const Mapping& mapping, std::span<const FieldId> fields) {
+  std::string names;
+  for (const FieldId field : fields) names += (names.empty() ? "" : ",") + mapping.fields[field].name;
+  return names;
+}
+
+/// The columns of a record, as the rejects file shows them.
+std::string shown_record(const Level& level, std::string_view cells) {
+  const auto is_column = [&](Slot slot) { return std::ranges::count(level.scope->fields, slot) > 0; };
+  return shown_cells(cells.data(), std::ranges::find_if_not(level.stored, is_column) - level.stored.begin());
+}
+
+}  // namespace
+
+Linker::Flow Linker::take(const LinkStep& step, const StepValues& values, Target& target) {
+  switch (step.kind) {
+    case LinkStep::Kind::row:
+      return is_left_out() ? take_left_out_row(step, values, target) : take_row(step, values, target);
+    case LinkStep::Kind::parent_line:
+      return take_parent_line(step, target);
+    case LinkStep::Kind::find:
+    case LinkStep::Kind::enclosing:
+      return take_find(step, values, target);
+    case LinkStep::Kind::group:
+    case LinkStep::Kind::own_part:
+      return take_group(step, values, target);
+    case LinkStep::Kind::number:
+      if (!targets_[step.scope].is_record()) return Flow::on;
+      return enrol(space_of(*step.level, KeyUse::number), values.key, targets_[step.scope].path(),
+                   targets_[step.parent]);
+    case LinkStep::Kind::line:
+      break;
+  }
+  return take_line(step);
+}
+
+Linker::Flow Linker::take_parent_line(const LinkStep& step, Target& target) {
+  if (!row_.has_waited) {
+    const Line& line = lines_[step.level->id];
+    if (line.ordinal <= outer_lines_[routes_[row_.route].loops_around - 1]) {
+      lose_parent(step, {});
+      target.set(left_out_state());
+      return Flow::on;
+    }
+    if (line.is_linked) {
+      target.read(line.target.bytes());
+      if (!target.is_record()) follow(target, step, {});
+      return Flow::on;
+    }
+    row_.parent_ordinal = line.ordinal;
+  }
+  scratch_.clear();
+  append_ordered(scratch_, row_.parent_ordinal);
+  const auto answer = directory_.look_up(space_of(*step.level, KeyUse::line), scratch_.view(), "", Intent::write);
+  if (!answer.value && (!answer.known || !row_.has_waited)) return defer();
+  answer.value ? static_cast<void>(target.read(*answer.value)) : target.set(Target::State::missing);
+  if (!target.is_record()) follow(target, step, {});
+  return Flow::on;
+}
+
+Linker::Flow Linker::take_line(const LinkStep& step) {
+  const Target& own = targets_[step.parent];
+  if (row_.has_waited) {
+    ByteBuffer ordinal;
+    append_ordered(ordinal, row_.ordinal);
+    return enrol(space_of(*step.level, KeyUse::line), ordinal.view(), "", own);
+  }
+  Line& line = lines_[step.level->owner->id];
+  line.target.read(own.bytes());
+  line.is_linked = true;
+  return Flow::on;
+}
+
+Linker::Flow Linker::enrol(KeyDirectory::Space space, std::string_view own, std::string_view scope,
+                           const Target& target) {
+  const auto answer = directory_.look_up(space, own, scope, Intent::write);
+  if (!answer.known) return defer();
+  if (!answer.value) directory_.set(target.bytes());
+  ++numbered_;
+  return Flow::on;
+}
+
+Linker::Flow Linker::take_find(const LinkStep& step, const StepValues& values, Target& target) {
+  const bool is_own_row = step.level == routes_[row_.route].level && step.kind == LinkStep::Kind::find;
+  if (is_own_row && row_.state == RowState::bad) {
+    reject(read_bad_row(fault_.data()));
+    row_.state = RowState::dropped;
+  }
+  const Target& scope = targets_[step.scope];
+  if (!scope.is_record() || (is_own_row && is_left_out())) {
+    target.set(is_left_out() ? left_out_state() : Target::State::missing);
+    return Flow::on;
+  }
+  const KeyUse use = step.kind == LinkStep::Kind::enclosing ? KeyUse::number : KeyUse::key;
+  const auto answer = directory_.look_up(space_of(*step.level, use), values.key, scope.path(), Intent::read);
+  if (!answer.known) return defer();
+  if (!answer.value && step.kind == LinkStep::Kind::enclosing && !waiting_is_over_) {
+    if (!waiting_) waiting_ = std::make_unique<RecordStore>(workspace_);
+    ByteBuffer ordinal;
+    append_ordered(ordinal, row_.ordinal);
+    waiting_->add(0, {}, ordinal.view(), saved_row());
+    return Flow::deferred;
+  }
+  answer.value ? static_cast<void>(target.read(*answer.value)) : target.set(Target::State::missing);
+  if (!target.is_record()) follow(target, step, values);
+  return Flow::on;
+}
+
+/// The row's parent is no record, so the row gets none either.
+void Linker::follow(const Target& parent, const LinkStep& step, const StepValues& values) {
+  if (is_left_out()) return;
+  if (parent.state() == Target::State::missing) {
+    if (routes_[row_.route].purpose == Route::Purpose::write) lose_parent(step, values);
+    return;
+  }
+  const bool is_filtered = parent.state() == Target::State::filtered;
+  if (!is_filtered && routes_[row_.route].purpose == Route::Purpose::write) ++bad_rows_.taken_along;
+  row_.state = is_filtered ? RowState::filtered : RowState::dropped;
+}
+
+void Linker::lose_parent(const LinkStep& step, const StepValues& values) {
+  // A `$keep-parent` row may lie in another one, which has no element either.
+  if (row_.state == RowState::blank) row_.state = RowState::dropped;
+  if (is_left_out()) return;
+  const Route& route = routes_[row_.route];
+  const std::string& parent = step.level->scope->name;
+  const bool was_bad =
+      std::exchange(row_.state, any_input_is_cut_ ? RowState::filtered : RowState::dropped) == RowState::bad;
+  if (any_input_is_cut_) return;
+  if (was_bad) return reject(read_bad_row(fault_.data()));
+
+  BadRow row{.table = route.level->scope->name};
+  if (route.purpose == Route::Purpose::write) row.data = shown_record(*route.level, values_[route.lead].cells);
+  if (step.kind != LinkStep::Kind::parent_line) {
+    const std::string key = shown_cells(values.cells.data(), step.key.size());
+    row.column = names_of(plan_.mapping, step.key);
+    row.reason = fmt::format("no row of {} has the key {}", parent, in_quotes(key));
+    row.hint = "add that row, or correct the key";
+    row.data = key + ',' + row.data;
+  } else if (row_.parent_ordinal == 0 && lines_[step.level->id].ordinal <= outer_lines_[route.loops_around - 1]) {
+    row.reason = fmt::format("no {} line that it could belong to comes before it", parent);
+    row.hint = "add that line, or move this one";
+  } else {
+    row.reason = fmt::format("the document lacks the {} that it belongs to", parent);
+    row.hint = "add --table " + parent;
+  }
+  reject(row);
+}
+
+Linker::Flow Linker::take_group(const LinkStep& step, const StepValues& values, Target& target) {
+  const Level& level = *step.level;
+  const Target& parent = targets_[step.parent];
+  const bool is_own_part = step.kind == LinkStep::Kind::own_part;
+  const bool is_kept_as_it_is =
+      parent.state() == Target::State::existing && plan_.options.on_conflict != OnConflict::update;
+  if (is_left_out() || !parent.is_record() || (is_own_part && (values.is_void || is_kept_as_it_is))) {
+    target.set(Target::State::missing);
+    return Flow::on;
+  }
+  const bool only_latest = level.kind == Level::Kind::group && level.scope->consecutive;
+  const auto answer =
+      directory_.look_up(space_of(level, KeyUse::key), only_latest ? "" : values.key, parent.path(), Intent::write);
+  if (!answer.known) return defer();
+  if (answer.value && target.read(*answer.value) == (only_latest ? values.key : "")) return Flow::on;
+
+  if (level.rooted && existing_roots_[level.id]) {
+    target.read(existing_roots_[level.id]->bytes());
+    // The values of a bad row say nothing about the document.
+    if (row_.state == RowState::bad) return Flow::on;
+    add_amendment(step, values, target, 0);
+  } else {
+    add_record(step, values, target, is_own_part ? 0 : Record::implied);
+    has_doubtful_records_ |= level.kind == Level::Kind::part && !is_own_part;
+  }
+  scratch_.clear();
+  append_padded(scratch_, target.bytes());
+  if (only_latest) append_padded(scratch_, values.key);
+  directory_.set(scratch_.view());
+  return Flow::on;
+}
+
+Linker::Flow Linker::take_row(const LinkStep& step, const StepValues& values, Target& target) {
+  const Level& level = *step.level;
+  if (row_.state == RowState::blank) {
+    add_record(step, values, target, Record::blank);
+    target.set(Target::State::missing);
+    return Flow::on;
+  }
+  bool has_key = !step.key.empty();
+  target.set(Target::State::missing);
+  if (has_key) {
+    const auto answer =
+        directory_.look_up(space_of(level, KeyUse::key), values.key, targets_[step.scope].path(), Intent::write);
+    if (!answer.known) return defer();
+    if (answer.value) target.read(*answer.value);
+  }
+  if (row_.state == RowState::bad) reject(read_bad_row(fault_.data()));
+  if (target.state() == Target::State::added) {
+    has_key = false;
+    reject_own(step, values, "an earlier row has the same key", "remove one of the rows, or add a column to $key");
+  } else if (level.rooted && existing_roots_[level.id]) {
+    target.read(existing_roots_[level.id]->bytes());
+  }
+  if (target.state() != Target::State::existing) {
+    add_record(step, values, target, row_.state == RowState::bad ? Record::bad : 0);
+    if (has_key) directory_.set(target.bytes());
+    return Flow::on;
+  }
+  if (!target.path().starts_with(targets_[step.parent].path()) && plan_.options.on_conflict != OnConflict::keep) {
+    reject_own(step, values, "the document has this key in another group",
+               "correct the row, or use --on-conflict keep");
+  }
+  add_amendment(step, values, target, row_.state == RowState::bad ? Record::bad : 0);
+  target.mark(Target::State::added);
+  if (has_key) directory_.set(target.bytes());
+  target.mark(Target::State::existing);
+  return Flow::on;
+}
+
+/// Its key is kept, so that its children are left out with it and are not taken for orphans.
+Linker::Flow Linker::take_left_out_row(const LinkStep& step, const StepValues& values, Target& target) {
+  target.set(left_out_state());
+  const Target& scope = targets_[step.scope];
+  if (!step.key.empty() && scope.is_record() &&
+      enrol(space_of(*step.level, KeyUse::key), values.key, scope.path(), target) == Flow::deferred) {
+    return Flow::deferred;
+  }
+  if (row_.state == RowState::filtered) ++bad_rows_.filtered;
+  return Flow::on;
+}
+
+Target::State Linker::left_out_state() const {
+  return row_.state == RowState::filtered ? Target::State::filtered : Target::State::dropped;
+}
+
+void Linker::reject(const BadRow& row) { bad_rows_.add(row_.origin, row); }
+
+void Linker::reject_own(const LinkStep& step, const StepValues& values, std::string reason, std::string hint) {
+  if (std::exchange(row_.state, RowState::bad) == RowState::bad) return;
+  reject({{},
+          step.level->scope->name,
+          names_of(plan_.mapping, step.key),
+          std::move(reason),
+          std::move(hint),
+          shown_record(*step.level, values.cells)});
+}
+
+void Linker::add_record(const LinkStep& step, const StepValues& values, Target& target, unsigned flags) {
+  const Level& level = *step.level;
+  const Target& parent = targets_[step.parent];
+  const std::size_t most_depth = plan_.options.limits.depth;
+  if (!target.enter(parent, level, values.position, row_.ordinal, most_depth)) {
+    throw Error(ErrorCode::limit, bad_rows_.place_of(row_.origin),
+                fmt::format("the row would lie more than {} elements deep", most_depth),
+                "check the parent keys, or raise --max-depth");
+  }
+  has_doubtful_records_ |= (flags & Record::bad) != 0;
+  const auto parent_size = static_cast<std::uint16_t>(parent.path().size());
+  records_.add(level.id, {.parent_size = parent_size, .origin = row_.origin, .level = level.id, .flags = flags},
+               target.path(), values.cells);
+}
+
+void Linker::add_amendment(const LinkStep& step, const StepValues& values, const Target& target, unsigned flags) {
+  const Record::Head head{.origin = row_.origin, .level = step.level->id, .flags = flags};
+  amend(records_, plan_.levels.size(), head, target.path(), row_.ordinal, values.cells);
+}
+
+}  // namespace xmlmap::building

@@ -1,0 +1,236 @@
+#include "mapper/building/link/row_packer.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "mapper/building/bad_rows.hpp"
+
+namespace xmlmap::building {
+namespace {
+
+/// Numbers sort before null, and the negative ones first.
+void append_position(ByteBuffer& out, Cell position) {
+  std::int64_t number = 0;
+  std::from_chars(position.data(), position.data() + position.size(), number);
+  if (position.is_null()) return out.append('\xFF');
+  if (number <= 0) out.append('\0');
+  append_ordered(out, static_cast<std::uint64_t>(number) + (number > 0 ? 0 : std::uint64_t{1} << 63));
+}
+
+}  // namespace
+
+void append_identity(std::string& key, const Mapping& mapping, std::span<const FieldId> fields, const Cell* values) {
+  for (const FieldId field : fields) append_key(key, mapping.fields[field].type, values[field]);
+}
+
+RowPacker::RowPacker(const Plan& plan, std::span<const Feed> feeds, Origin base)
+    : plan_(plan), base_(base), wants_hints_(base != 0) {
+  for (const Feed& feed : feeds) {
+    TableWork& table = tables_.emplace_back(TableWork{.feed = &feed});
+    table.is_simple = !plan.has_work(feed.table) && feed.route->rules.empty() && feed.nested_route == nullptr &&
+                      !feed.route->level->scope->keep_parent;
+    table.values.resize(plan.constants.size());
+    table.previous_lead.resize(
+        std::max(feed.route->lead_slots.size(), feed.nested_route ? feed.nested_route->lead_slots.size() : 0));
+    for (const Computation& computation : plan.mapping.tables[feed.table].build.compute) {
+      table.origins.push_back(plan.origin_of(computation.field));
+    }
+    if (plan.has_work(feed.table) && !runner_) runner_.emplace(*plan.programs);
+  }
+}
+
+Origin RowPacker::pack(RowBatch& batch, ByteBuffer& out) {
+  batch_ = &batch;
+  out_ = &out;
+  out.clear();
+  next_flaw_ = 0;
+  origin_ = base_;
+  previous_route_ = nullptr;
+  for (std::size_t index = 0; index < tables_.size(); ++index) {
+    tables_[index].next_row = 0;
+    if (plan_.has_work(tables_[index].feed->table)) run_program(tables_[index], batch.tables[index], batch.arena);
+  }
+  for (const std::uint32_t table : batch.order) pack_next(table);
+  for (std::size_t table = 0; table < tables_.size(); ++table) {
+    while (tables_[table].next_row < batch.tables[table].size()) pack_next(table);
+  }
+  const Origin last_row = origin_;
+  pack_strays(UINT64_MAX);
+  return std::max(last_row, origin_);
+}
+
+void RowPacker::load(TableWork& table, std::span<const Cell> row) {
+  for (const Feed::Load& load : table.feed->loads) table.values[load.field] = row[load.column];
+}
+
+void RowPacker::run_program(TableWork& table, const TableRows& rows, Arena& arena) {
+  const std::span<const FieldId> inputs = plan_.programs->inputs(table.feed->table);
+  table.inputs.clear();
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (const FieldId origin : table.origins) table.values[origin] = {};
+    load(table, rows.row(row));
+    table.feed->route->rules.fill(table.values.data());
+    for (const FieldId input : inputs) table.inputs.push_back(table.values[input]);
+  }
+  runner_->run(table.feed->table, table.inputs, rows.size(), arena, table.result, RowPrograms::Known::own_row);
+  table.next_result = 0;
+  table.next_flaw = 0;
+}
+
+void RowPacker::pack_strays(std::uint64_t up_to_line) {
+  for (; next_flaw_ < batch_->flaws.size(); ++next_flaw_) {
+    const RowBatch::Flaw& flaw = batch_->flaws[next_flaw_];
+    if (flaw.row != RowBatch::Flaw::no_row || flaw.bad.place.line > up_to_line) return;
+    ByteBuffer reason;
+    append_bad_row(reason, flaw.bad);
+    origin_ = base_ + flaw.bad.place.line;
+    const auto size = static_cast<std::uint32_t>(sizeof(PackedRowHead) + reason.size());
+    append_raw(*out_, PackedRowHead{.origin = origin_, .size = size, .state = RowState::no_row});
+    out_->append(reason.view());
+  }
+}
+
+void RowPacker::pack_next(std::size_t table_index) {
+  TableWork& table = tables_[table_index];
+  const TableRows& rows = batch_->tables[table_index];
+  const std::size_t row = table.next_row++;
+  fault_.reset();
+  if (next_flaw_ < batch_->flaws.size()) {
+    pack_strays(rows.lines[row]);
+    for (; next_flaw_ < batch_->flaws.size(); ++next_flaw_) {
+      const RowBatch::Flaw& flaw = batch_->flaws[next_flaw_];
+      if (flaw.table != table_index || flaw.row != row) break;
+      if (!fault_) fault_ = flaw.bad;
+    }
+  }
+  origin_ = base_ + rows.lines[row];
+  load(table, rows.row(row));
+  if (table.is_simple) return pack_row(table, *table.feed->route, RowState::live);
+
+  const RowState state = is_blank(table) ? RowState::blank : RowState::live;
+  if (state == RowState::live && plan_.has_work(table.feed->table)) return pack_results(table, row);
+  pack_checked(table, state);
+}
+
+bool RowPacker::is_blank(const TableWork& table) const {
+  const Scope& loop = *table.feed->route->level->scope;
+  return loop.keep_parent && std::ranges::all_of(table.feed->loads, [&](const Feed::Load& load) {
+           const Field& field = plan_.mapping.fields[load.field];
+           const bool is_own = &plan_.mapping.scopes[field.scope] == &loop && field.role != Field::Role::row_number;
+           return !is_own || table.values[load.field].is_null();
+         });
+}
+
+void RowPacker::pack_results(TableWork& table, std::size_t row) {
+  const RowPrograms::Result& result = table.result;
+  const std::vector<Computation>& compute = plan_.mapping.tables[table.feed->table].build.compute;
+  if (table.feed->route->level->computes_late) {
+    const std::span<const FieldId> inputs = plan_.programs->inputs(table.feed->table);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      table.values[plan_.input_slot(inputs[i])] = table.inputs[row * inputs.size() + i];
+    }
+  }
+  for (; table.next_flaw < result.flaws.size() && result.flaws[table.next_flaw].row <= row; ++table.next_flaw) {
+    if (!fault_ && result.flaws[table.next_flaw].row == row) fault_ = result.flaws[table.next_flaw].bad;
+  }
+  const bool was_bad = fault_.has_value();
+  bool packed = false;
+  for (; table.next_result < result.rows.size() && result.rows[table.next_result] <= row; ++table.next_result) {
+    if (result.rows[table.next_result] < row || (was_bad && packed)) continue;
+    for (std::size_t i = 0; i < compute.size(); ++i) {
+      const Cell value = result.computed[table.next_result * compute.size() + i];
+      table.values[compute[i].field] = table.values[table.origins[i]] = value;
+    }
+    if (std::exchange(packed, true)) fault_.reset();
+    pack_checked(table, RowState::live);
+  }
+  if (packed) return;
+  // A row that is left out has no computed values, so its key is the one that it came with.
+  for (const FieldId origin : table.origins) table.values[origin] = {};
+  load(table, batch_->tables[&table - tables_.data()].row(row));
+  pack_checked(table, RowState::filtered);
+}
+
+void RowPacker::pack_checked(TableWork& table, RowState state) {
+  const Feed& feed = *table.feed;
+  const bool is_nested =
+      feed.nested_route != nullptr && !table.values[*feed.route->level->scope->enclosing_row].is_null();
+  const Route& route = is_nested ? *feed.nested_route : *feed.route;
+  route.rules.fill(table.values.data());
+  if (!fault_ && state == RowState::live && route.purpose == Route::Purpose::write) {
+    fault_ = route.rules.check(table.values.data());
+  }
+  pack_row(table, route, state);
+}
+
+bool RowPacker::repeats_lead(TableWork& table, const Route& route) const {
+  bool repeats = previous_route_ == &route;
+  Cell* previous = table.previous_lead.data();
+  for (const Slot slot : route.lead_slots) {
+    const Cell value = table.values[slot];
+    repeats = repeats && value.is_null() == previous->is_null() && same_padded(value.text(), previous->text());
+    *previous++ = value;
+  }
+  return repeats;
+}
+
+void RowPacker::pack_row(TableWork& table, const Route& route, RowState state) {
+  const std::size_t start = out_->size();
+  const bool has_lead = !repeats_lead(table, route);
+  append_raw(*out_, PackedRowHead());
+  const bool was_bad = fault_.has_value();
+  hint_ = 0;
+  for (const LinkStep& step : std::span(route.steps).subspan(has_lead ? 0 : route.lead)) {
+    if (step.has_values()) pack_step(route, step, table.values.data());
+  }
+  if (fault_ && (was_bad || state != RowState::filtered)) {
+    state = RowState::bad;
+    append_bad_row(*out_, *fault_);
+  }
+  previous_route_ = state == RowState::live ? &route : nullptr;
+  if (out_->size() - start > UINT32_MAX) throw Error(ErrorCode::limit, {batch_->source}, "a row is larger than 4 GB");
+  char* const head = out_->data() + start;
+  write_at(head, offsetof(PackedRowHead, origin), origin_);
+  write_at<std::uint32_t>(head, offsetof(PackedRowHead, size), out_->size() - start);
+  write_at(head, offsetof(PackedRowHead, hint), hint_);
+  write_at(head, offsetof(PackedRowHead, route), route.id);
+  write_at(head, offsetof(PackedRowHead, state), state);
+  write_at(head, offsetof(PackedRowHead, has_lead), has_lead);
+}
+
+[[gnu::always_inline]] inline void RowPacker::pack_step(const Route& route, const LinkStep& step, const Cell* values) {
+  using Head = StepValues::Head;
+  const Level& level = *step.level;
+  const std::size_t start = out_->size();
+  append_raw(*out_, Head());
+  if (!step.key.empty()) pack_key(step, values);
+  const std::size_t position_start = out_->size();
+  const bool makes_record =
+      step.kind == LinkStep::Kind::row || step.kind == LinkStep::Kind::group || step.kind == LinkStep::Kind::own_part;
+  if (makes_record && level.position) {
+    const bool is_known = level.kind != Level::Kind::part || step.kind == LinkStep::Kind::own_part;
+    append_position(*out_, is_known ? values[*level.position] : Cell());
+  }
+  const std::size_t cells_start = out_->size();
+  if (step.kind == LinkStep::Kind::own_part) {
+    const auto cell_at = [&](Slot slot) { return values[slot].is_null() ? plan_.constants[slot].cell : values[slot]; };
+    write_at(out_->data() + start, offsetof(Head, is_void), !level.item->always && !is_cued(*level.item, cell_at));
+  } else if (!makes_record) {
+    pack_cells(*out_, values, step.key);
+  } else if (!level.stored.empty() && !pack_cells(*out_, values, level.stored) && !fault_) {
+    fault_ = find_unwritable(plan_, *route.level, level.stored, values);
+  }
+  char* const head = out_->data() + start;
+  write_at<std::uint32_t>(head, offsetof(Head, key_size), position_start - start - sizeof(Head));
+  write_at<std::uint32_t>(head, offsetof(Head, cells_size), out_->size() - cells_start);
+  write_at<std::uint16_t>(head, offsetof(Head, position_size), cells_start - position_start);
+}
+
+void RowPacker::pack_key(const LinkStep& step, const Cell* values) {
+  key_.clear();
+  append_identity(key_, plan_.mapping, step.key, values);
+  out_->append(key_);
+  if (step.scope == 0 && wants_hints_) hint_ = KeyDirectory::hash(space_of(*step.level, KeyUse::key), key_, "");
+}
+
+}  // namespace xmlmap::building

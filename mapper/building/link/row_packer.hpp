@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "mapper/building/link/packed_row.hpp"
+#include "mapper/building/link/routes.hpp"
+
+namespace xmlmap::building {
+
+/// Does all the work on the rows of one input that needs no other row: `build:`, defaults, checks, and keys.
+/// One for each thread.
+class RowPacker {
+ public:
+  /// The input's lines count from `base`, which is 0 for rows that no linker will see.
+  RowPacker(const Plan& plan, std::span<const Feed> feeds, Origin base);
+
+  /// Replaces `out` with the packed rows of `batch`, and returns the highest origin.
+  Origin pack(RowBatch& batch, ByteBuffer& out);
+
+ private:
+  struct TableWork {
+    const Feed* feed = nullptr;
+    bool is_simple = false;  ///< its rows need nothing but packing
+    std::vector<Cell> values;
+    std::vector<Cell> previous_lead;
+    std::vector<FieldId> origins;  ///< of the computed fields
+    std::size_t next_row = 0;
+
+    std::vector<Cell> inputs;  ///< of the program, for the whole batch
+    RowPrograms::Result result;
+    std::size_t next_result = 0;
+    std::size_t next_flaw = 0;
+  };
+
+  static void load(TableWork& table, std::span<const Cell> row);
+  void run_program(TableWork& table, const TableRows& rows, Arena& arena);
+  void pack_strays(std::uint64_t up_to_line);
+  void pack_next(std::size_t table_index);
+  void pack_results(TableWork& table, std::size_t row);
+  void pack_checked(TableWork& table, RowState state);
+  [[nodiscard]] bool is_blank(const TableWork& table) const;
+  void pack_row(TableWork& table, const Route& route, RowState state);
+  [[nodiscard]] bool repeats_lead(TableWork& table, const Route& route) const;
+  void pack_step(const Route& route, const LinkStep& step, const Cell* values);
+  void pack_key(const LinkStep& step, const Cell* values);
+
+  const Plan& plan_;
+  Origin base_;
+  bool wants_hints_;
+  std::vector<TableWork> tables_;
+  std::optional<RowPrograms::Runner> runner_;
+
+  const RowBatch* batch_ = nullptr;
+  ByteBuffer* out_ = nullptr;
+  std::size_t next_flaw_ = 0;
+  Origin origin_ = 0;
+  std::optional<BadRow> fault_;
+  const Route* previous_route_ = nullptr;  ///< null if the row before cannot lend its lead
+  std::string key_;
+  std::uint32_t hint_ = 0;
+};
+
+/// Appends the bytes that stand for the values of `fields`, which are in an array by slot.
+void append_identity(std::string& key, const Mapping& mapping, std::span<const FieldId> fields, const Cell* values);
+
+}  // namespace xmlmap::building

@@ -1,0 +1,338 @@
+#include "mapper/building/plan/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "mapper/building/plan/written_tree.hpp"
+#include "mapper/building/write/prolog.hpp"
+#include "mapper/building/write/tags.hpp"
+#include "model/schema/apply.hpp"
+
+namespace xmlmap::building {
+namespace {
+
+using Role = Field::Role;
+
+void add_all(std::vector<Slot>& to, const std::vector<Slot>& slots) { to.insert(to.end(), slots.begin(), slots.end()); }
+
+class Planner {
+ public:
+  explicit Planner(Plan& plan) : plan_(plan), mapping_(plan.mapping) {
+    plan_.scope_levels.resize(mapping_.scopes.size());
+    plan_.field_items.resize(mapping_.fields.size());
+    plan_.constants.resize(2 * mapping_.fields.size());
+  }
+
+  void plan() {
+    Reasons unused;
+    add_item(plan_.tree, nullptr, 0, unused);
+    for (Level& level : plan_.levels) {
+      if (level.is_recursion()) copy_shape(level);
+    }
+    for (Item& item : plan_.items) order_by_position(item);
+    for (const TableId table : plan_.tables()) {
+      if (plan_.has_work(table)) plan_program(table);
+    }
+    for (const Measure& measure : plan_.measures) {
+      if (measure.field) store_field(*measure.field);
+    }
+    for (Level& level : plan_.levels) {
+      if (!level.is_recursion()) continue;
+      level.stored = level.owner->stored;
+      level.totals = level.owner->totals;
+      level.computes_late = level.owner->computes_late;
+    }
+  }
+
+ private:
+  /// What a branch holds that may be a reason to write it.
+  struct Reasons {
+    std::vector<Slot> columns;
+    std::vector<Slot> flags;
+    std::vector<Slot> constants;
+  };
+
+  Item& add_item(const Node& node, Level* level, std::size_t depth, Reasons& outer) {
+    Item& item = plan_.items.emplace_back(Item{.node = &node, .kind = node.step.kind});
+    item.id = plan_.items.size() - 1;
+    item.has_open_name = node.step.is_element() && (node.step.names.size() > 1 || node.step.names.front().local == "*");
+    if (node.step.is_element()) ++depth;
+    if (level == nullptr || node.opens_scope ||
+        (item.id > 1 && node.step.is_element() && field(node, Role::position))) {
+      level = &add_level(item, level, std::exchange(depth, 0));
+    }
+    Reasons reasons;
+    add_fields(item, reasons);
+    if (node.constant) add_constant(item, reasons);
+    for (const Node& child : node.children) adopt(item, add_item(child, level, depth, reasons));
+    item.end = plan_.items.size();
+    find_rivals(item);
+    settle_rules(item, reasons);
+    if (!node.opens_scope) {
+      add_all(outer.columns, reasons.columns);
+      add_all(outer.flags, reasons.flags);
+      add_all(outer.constants, reasons.constants);
+    }
+    return item;
+  }
+
+  [[nodiscard]] std::optional<FieldId> field(const Node& node, Role role) const {
+    return mapping_.field_on(node, role);
+  }
+  Level& level_of(ScopeId scope) { return plan_.levels[plan_.scope_levels[scope]->id]; }
+
+  Level& add_level(Item& item, const Level* parent, std::size_t depth) {
+    const Node& node = *item.node;
+    if (plan_.levels.size() == std::numeric_limits<std::uint16_t>::max()) {
+      throw Error(ErrorCode::limit, node.place, "build takes at most 65535 loops, groups and positions");
+    }
+    const Scope& scope = mapping_.scopes[node.scope];
+    Level& level = plan_.levels.emplace_back(Level{.item = &item, .scope = &scope, .parent = parent, .depth = depth});
+    level.id = plan_.levels.size() - 1;
+    level.place = item.id;
+    level.rooted = item.id <= 1;
+    if (!level.rooted) level.position = field(node, Role::position);
+    item.level = &level;
+    if (parent != nullptr && !node.opens_scope) {
+      level.kind = Level::Kind::part;
+      level_of(node.scope).parts.push_back(&level);
+    } else if (node.like) {
+      level.kind = Level::Kind::loop;
+      level_of(node.scope).recursion = &level;
+    } else {
+      open_scope(level, node.scope);
+    }
+    level.owner = plan_.scope_levels[node.scope];
+    return level;
+  }
+
+  void open_scope(Level& level, ScopeId scope) {
+    plan_.scope_levels[scope] = &level;
+    if (level.scope->kind == Scope::Kind::loop) level.kind = Level::Kind::loop;
+    if (level.scope->kind == Scope::Kind::group) level.kind = Level::Kind::group;
+    for (const FieldId id : level.scope->fields) {
+      if (mapping_.fields[id].role != Role::xpath) level.stored.push_back(id);
+    }
+  }
+
+  void store(Level& level, Slot slot) {
+    if (std::ranges::count(level.stored, slot) == 0) level.stored.push_back(slot);
+  }
+  void store_field(FieldId id) {
+    if (plan_.scope_levels[mapping_.fields[id].scope] != nullptr) store(level_of(mapping_.fields[id].scope), id);
+  }
+
+  void add_fields(Item& item, Reasons& reasons) {
+    for (const FieldId id : item.node->fields) {
+      const Field& column = mapping_.fields[id];
+      if (column.role == Role::file || column.role == Role::line || column.role == Role::xpath) continue;
+      if (plan_.field_items[id] == nullptr) plan_.field_items[id] = &item;
+      (column.role == Role::present ? reasons.flags : reasons.columns).push_back(id);
+      if (column.role == Role::name && item.has_open_name) item.name = id;
+      if (column.role != Role::value && column.role != Role::any) continue;
+      item.value = id;
+      item.spelling = ValueWriter(column.type, {.pattern = column.format});
+      if (column.type.is_markup() && item.kind != Step::Kind::attribute) {
+        item.content = column.type.kind == TypeKind::xml ? Item::Content::whole_markup : Item::Content::inner_markup;
+      }
+    }
+  }
+
+  void add_constant(Item& item, Reasons& reasons) {
+    const Slot slot = constant_slot(*item.node);
+    if (item.value) {
+      item.fallback = slot;
+      return;
+    }
+    item.value = slot;
+    if (!item.node->required_by_schema) reasons.constants.push_back(slot);
+    if (slot < mapping_.fields.size()) {
+      item.spelling = ValueWriter(mapping_.fields[slot].type, {.pattern = mapping_.fields[slot].format});
+    }
+  }
+
+  Slot constant_slot(const Node& node) {
+    const Constant& constant = *node.constant;
+    if (constant.kind == Constant::Kind::field) {
+      store_field(constant.field);
+      return constant.field;
+    }
+    const Slot slot = plan_.constants.size();
+    plan_.constants.emplace_back();
+    if (constant.kind != Constant::Kind::text && constant.kind != Constant::Kind::parameter) {
+      const bool is_sum = constant.kind == Constant::Kind::sum;
+      const Type type{TypeKind::decimal, is_sum ? mapping_.fields[constant.field].type.places : std::nullopt};
+      add_total(level_of(node.scope), constant, {.slot = slot, .type = type});
+      return slot;
+    }
+    const std::string& text = constant.kind == Constant::Kind::text ? constant.text : mapping_.parameter(constant.text);
+    if (const auto reason = why_not_xml_text(text)) throw Error(ErrorCode::mapping, node.place, *reason);
+    plan_.constants[slot] = {plan_.arena.copy(text), text.find_first_of("<>&\"\t\r\n") == std::string::npos};
+    return slot;
+  }
+
+  void add_total(Level& level, const Constant& what, Level::Total total) {
+    Measure measure{what.scope};
+    if (what.kind == Constant::Kind::sum) measure.field = what.field;
+    total.measure = std::ranges::find(plan_.measures, measure) - plan_.measures.begin();
+    if (total.measure == plan_.measures.size()) plan_.measures.push_back(measure);
+    level.totals.push_back(total);
+    store(level, total.slot);
+  }
+
+  void adopt(Item& parent, const Item& child) {
+    parent.holds_levels |= child.holds_levels || child.level != nullptr;
+    if (child.kind == Step::Kind::attribute) {
+      parent.attributes.push_back(&child);
+    } else if (child.kind == Step::Kind::text) {
+      parent.text = &child;
+    } else {
+      if (child.node->step.position) link_numbered(parent, child);
+      parent.children.push_back(&child);
+    }
+  }
+
+  void find_rivals(const Item& parent) {
+    const auto item_of = [&](std::size_t child) {
+      const auto found = std::ranges::find(parent.children, &parent.node->children[child], &Item::node);
+      return found == parent.children.end() || (*found)->node->opens_scope ? nullptr : &plan_.items[(*found)->id];
+    };
+    std::vector<std::pair<std::size_t, std::size_t>> pairs = exclusive_children(*parent.node);
+    for (std::size_t later = 0; parent.kind == Step::Kind::choice && later < parent.node->children.size(); ++later) {
+      for (std::size_t earlier = 0; earlier < later; ++earlier) pairs.emplace_back(earlier, later);
+    }
+    for (const auto& [earlier, later] : pairs) {
+      if (item_of(earlier) != nullptr && item_of(later) != nullptr) item_of(later)->rivals.push_back(item_of(earlier));
+    }
+  }
+
+  void link_numbered(const Item& parent, const Item& child) {
+    for (const Item* sibling : parent.children) {
+      const bool is_last =
+          sibling->next_numbered == nullptr && are_numbered_alike(sibling->node->step, child.node->step);
+      if (is_last) plan_.items[sibling->id].next_numbered = &child;
+    }
+  }
+
+  void settle_rules(Item& item, const Reasons& reasons) {
+    const Node& node = *item.node;
+    item.always = node.required_by_schema || node.null != Node::Null::omit;
+    item.nil = node.null == Node::Null::nil && node.step.is_element();
+    item.cues = reasons.columns.empty() && reasons.flags.empty() ? reasons.constants : reasons.columns;
+    item.flags = reasons.flags;
+    if (node.cdata && item.content == Item::Content::text) item.content = Item::Content::cdata;
+    if (!node.step.is_element()) return;
+    if (item.level == nullptr && item.id != 1) find_lists(item);
+    item.is_plain_leaf = node.children.empty() && item.value && item.lists.empty() && !item.has_open_name &&
+                         item.cues.size() == 1 && item.cues.front() == item.value &&
+                         item.content == Item::Content::text && item.spelling.is_plain();
+  }
+
+  void find_lists(Item& item) const {
+    std::vector<const Item*> holders = item.attributes;
+    holders.insert(holders.end(), {&item, item.text});
+    for (const Item* holder : holders) {
+      const std::optional<FieldId> column = holder ? field(*holder->node, Role::value) : std::nullopt;
+      if (column && mapping_.fields[*column].many == Field::Many::join) item.lists.push_back(*column);
+    }
+  }
+
+  /// A `$like` keeps its own name and place, and has the rest from its loop.
+  void copy_shape(Level& level) {
+    Item& item = plan_.items[level.item->id];
+    const Item own = std::exchange(item, *level.owner->item);
+    item.node = own.node;
+    item.kind = own.kind;
+    item.id = own.id;
+    item.end = own.end;
+    item.level = own.level;
+    item.has_open_name = own.has_open_name;
+    if (!own.has_open_name) {
+      item.name.reset();
+    } else if (!(item.name = field(*level.owner->item->node, Role::name))) {
+      throw Error(ErrorCode::mapping, own.node->place, "nothing says which name to write", "add $name to its loop");
+    }
+    if (!level.position) level.position = field(*level.owner->item->node, Role::position);
+  }
+
+  void order_by_position(const Item& parent) {
+    std::optional<ItemId> first;
+    for (const Item* child : parent.children) {
+      if (child->level == nullptr || !child->level->position) continue;
+      if (!first) first = child->id;
+      plan_.levels[child->level->id].place = *first;
+    }
+  }
+
+  void plan_program(TableId table) {
+    const ScopeId scope = mapping_.tables[table].loops.front();
+    Level& level = level_of(scope);
+    level.computes_late = plan_.programs->needs(table) != RowPrograms::Known::own_row;
+    if (!level.computes_late) return;
+    check_late_program(table, level);
+    for (const FieldId id : plan_.programs->inputs(table)) {
+      const Field& input = mapping_.fields[id];
+      if (input.role == Role::total) {
+        add_total(level, input.total, {.slot = id, .type = input.type, .for_expressions = true});
+      } else if (input.scope == scope) {
+        store(level, plan_.input_slot(id));
+      } else {
+        store_field(id);
+      }
+    }
+  }
+
+  /// What places a row in the document must be known before the rows around it are.
+  void check_late_program(TableId table, const Level& level) const {
+    const RowWork& work = mapping_.tables[table].build;
+    for (const Join& join : work.joins) {
+      if (join.match != Join::Match::all) continue;
+      throw Error(ErrorCode::mapping, join.place, "build cannot use `match: all` beside totals or outer rows' columns",
+                  "use `match: first`, or add the outer columns to this table's `columns`");
+    }
+    for (const Computation& computation : work.compute) {
+      if (plan_.programs->field_needs(computation.field) == RowPrograms::Known::own_row) continue;
+      const FieldId id = plan_.origin_of(computation.field);
+      const Field& column = mapping_.fields[id];
+      const bool is_own = &mapping_.scopes[column.scope] == level.scope;
+      if (is_own && column.role != Role::position && std::ranges::count(level.scope->key, id) == 0) continue;
+      throw Error(ErrorCode::mapping, computation.expression.place,
+                  fmt::format("{} places the row, so it cannot come from totals or outer rows' columns", column.name),
+                  "compute it from the row's own columns");
+    }
+  }
+
+  Plan& plan_;
+  const Mapping& mapping_;
+};
+
+}  // namespace
+
+Plan::Plan(const Mapping& the_mapping, const BuildOptions& the_options)
+    : mapping(the_mapping), options(the_options), tree(written_tree(the_mapping, the_options.root)) {
+  const auto works = [](const Table& table) { return !table.build.empty(); };
+  if (std::ranges::any_of(mapping.tables, works)) programs.emplace(mapping, Direction::build, options);
+  Planner(*this).plan();
+  root_bindings = bindings_for_root(*this);
+  prolog = prolog_of(mapping);
+}
+
+FieldId Plan::origin_of(FieldId field) const {
+  for (const Table& table : mapping.tables) {
+    const auto found = std::ranges::find(table.build.compute, field, &Computation::field);
+    if (found != table.build.compute.end() && found->replaces) return origin_of(*found->replaces);
+  }
+  return field;
+}
+
+std::vector<TableId> Plan::tables() const {
+  std::vector<TableId> written;
+  for (const Level* level : scope_levels) {
+    if (level != nullptr && level->kind == Level::Kind::loop) written.push_back(*level->scope->table);
+  }
+  return written;
+}
+
+}  // namespace xmlmap::building

@@ -1,0 +1,217 @@
+#include "mapper/building/settle/settle_values.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/xml_writer/markup.hpp"
+#include "mapper/building/store/existing_payload.hpp"
+
+namespace xmlmap::building {
+namespace {
+
+std::string shown_value(Cell value) { return value.is_null() ? "none" : in_quotes(value.text()); }
+
+}  // namespace
+
+FrameValues::FrameValues(const Plan& plan, const Routes& routes, BadRows& bad_rows)
+    : plan_(plan),
+      routes_(routes),
+      bad_rows_(bad_rows),
+      values_(plan.constants.size()),
+      found_(plan.constants.size()),
+      late_(plan.levels.size()) {
+  for (const Level& level : plan.levels) {
+    if (!level.computes_late) continue;
+    LateWork& work = late_[level.id];
+    for (const Computation& computation : plan.mapping.tables[*level.scope->table].build.compute) {
+      work.origins.push_back(plan.origin_of(computation.field));
+    }
+    work.rules = ValueRules(plan, level, work.origins);
+    if (!runner_) runner_.emplace(*plan.programs);
+  }
+}
+
+void FrameValues::unpack(const Level& level, std::string_view cells, std::vector<Cell>& values) {
+  const char* at = cells.data();
+  for (const Slot slot : level.stored) values[slot] = unpack_cell(at).cell;
+}
+
+void FrameValues::unpack_all(std::span<const Frame> frames) {
+  arena_.clear();
+  for (const Frame& frame : frames.back().level->computes_late ? frames : frames.last(1)) {
+    unpack(*frame.level, frame.payload.view(), values_);
+  }
+}
+
+void FrameValues::repack(Frame& frame) {
+  repacked_.clear();
+  pack_cells(repacked_, values_.data(), frame.level->stored);
+  if (frame.is(Record::existing)) {
+    const ExistingPayload existing(*frame.level, frame.payload.view());
+    repacked_.append(existing.found);
+    repacked_.append(existing.outline);
+  }
+  std::swap(frame.payload, repacked_);
+}
+
+void FrameValues::compute_from_outer_rows(std::span<Frame> frames) {
+  // Only the rows inside this one need the result before it is complete.
+  if (!frames.back().level->item->holds_levels) return;
+  unpack_all(frames);
+  compute(frames.back(), RowPrograms::Known::outer_rows);
+  repack(frames.back());
+}
+
+void FrameValues::amend(std::span<Frame> frames, Record amendment) {
+  Frame& frame = frames.back();
+  if (!frame.amendment.empty()) {
+    throw Error(ErrorCode::data, bad_rows_.place_of(amendment.head().origin), "the rows belong to several documents",
+                "append those of one document at a time");
+  }
+  frame.amendment.append(amendment.bytes());
+  frame.head.origin = amendment.head().origin;
+  unpack(*frame.level, amendment.payload(), values_);
+  unpack(*frame.level, ExistingPayload(*frame.level, frame.payload.view()).found, found_);
+  for (const FieldId field : frame.level->scope->fields) {
+    if (!routes_.provides(field)) values_[field] = found_[field];
+  }
+  repack(frame);
+  if (frame.level->computes_late) compute_from_outer_rows(frames);
+}
+
+void FrameValues::complete(std::span<Frame> frames) {
+  Frame& frame = frames.back();
+  const Level& level = *frame.level;
+  const bool is_amended = !frame.amendment.empty();
+  if (level.totals.empty() && !level.computes_late && !is_amended) return;
+  unpack_all(frames);
+  if (frame.is(Record::existing)) unpack(level, ExistingPayload(level, frame.payload.view()).found, found_);
+  set_totals(frame);
+  if (level.computes_late && (is_amended || !frame.is(Record::existing))) compute(frame, RowPrograms::Known::totals);
+  if (is_amended && frame.is_open()) compare_with_document(frame);
+  repack(frame);
+}
+
+void FrameValues::set_totals(const Frame& frame) {
+  for (const Level::Total& total : frame.level->totals) {
+    const Decimal& added = frame.added[total.measure];
+    if (total.for_expressions && frame.is(Record::existing) && frame.amendment.empty() && !added.is_zero()) {
+      const std::string& table = frame.level->scope->name;
+      throw Error(ErrorCode::data, frame.level->scope->place,
+                  fmt::format("the new rows change a total that a row of {} in the document was computed from", table),
+                  fmt::format("give that row of {} too, with --on-conflict update", table));
+    }
+    Decimal value = frame.is(Record::existing) ? sum(added, found_[total.slot], frame) : added;
+    if (total.type.places) value = checked(value.rounded(*total.type.places), frame);
+    values_[total.slot] = value.write(arena_);
+  }
+}
+
+void FrameValues::compute(Frame& frame, RowPrograms::Known known) {
+  const Level& level = *frame.level;
+  const TableId table = *level.scope->table;
+  inputs_.clear();
+  for (const FieldId id : plan_.programs->inputs(table)) {
+    const Field& input = plan_.mapping.fields[id];
+    const bool is_own = input.role != Field::Role::total && &plan_.mapping.scopes[input.scope] == level.scope;
+    inputs_.push_back(values_[is_own ? plan_.input_slot(id) : id]);
+  }
+  runner_->run(table, inputs_, 1, arena_, result_, known);
+  if (!result_.flaws.empty()) return reject(frame, result_.flaws.front().bad);
+  if (result_.rows.empty()) {
+    frame.fate = Frame::Fate::filtered;
+    return;
+  }
+  const std::vector<Computation>& computations = plan_.mapping.tables[table].build.compute;
+  const LateWork& work = late_[level.id];
+  for (std::size_t i = 0; i < computations.size(); ++i) {
+    values_[computations[i].field] = values_[work.origins[i]] = result_.computed[i];
+  }
+  work.rules.fill(values_.data());
+  if (known != RowPrograms::Known::totals) return;
+  std::optional<BadRow> fault = work.rules.check(values_.data());
+  if (!fault) fault = find_unwritable(plan_, level, level.stored, values_.data());
+  if (fault) reject(frame, *fault);
+}
+
+void FrameValues::compare_with_document(Frame& frame) {
+  const OnConflict policy = plan_.options.on_conflict;
+  for (const FieldId id : frame.level->scope->fields) {
+    const Item* const item = plan_.field_items[id];
+    const Field& field = plan_.mapping.fields[id];
+    if (item == nullptr || !routes_.provides(id) || policy == OnConflict::keep || !differs(*item, id)) {
+      values_[id] = found_[id];
+      continue;
+    }
+    const bool renames = field.role == Field::Role::name && !found_[id].is_null() && !values_[id].is_null();
+    const bool is_scattered = field.role == Field::Role::any || field.many == Field::Many::join;
+    const bool can_update = !renames && !is_scattered;
+    if (policy == OnConflict::update && can_update) continue;
+    const std::string reason = field.type.is_markup() ? "the document has other markup"
+                                                      : fmt::format("the document has {}, and the row has {}",
+                                                                    shown_value(found_[id]), shown_value(values_[id]));
+    const char* const hint = can_update ? "use --on-conflict keep or update"
+                                        : "use --on-conflict keep; append cannot replace a $name, an $any or a list";
+    return reject(frame, {{}, frame.level->scope->name, field.name, reason, hint, std::string(values_[id].text())});
+  }
+}
+
+bool FrameValues::differs(const Item& item, FieldId id) {
+  const Field& field = plan_.mapping.fields[id];
+  Cell wanted = values_[id];
+  const Cell found = found_[id];
+  if (field.first_row && plan_.mapping.scopes[field.scope].kind != Scope::Kind::loop) return false;
+  if (field.role == Field::Role::position || (field.role == Field::Role::name && !item.name)) return false;
+  if (field.role == Field::Role::present) return wanted.text() == "true" && found.text() != "true";
+  // What a null writes may read back as an empty text.
+  const bool is_written_for_null = item.always || item.node->opens_scope || !item.attributes.empty() ||
+                                   !item.flags.empty() || item.kind == Step::Kind::text ||
+                                   item.kind == Step::Kind::any || item.node->step.position;
+  if (is_written_for_null && !item.nil && wanted.text().empty() && found.text().empty()) return false;
+  if (field.type.is_markup() && item.kind != Step::Kind::attribute && !wanted.is_null()) {
+    wanted = arena_.copy(markup_digest(wanted.text(), plan_.root_bindings, plan_.options.limits));
+  }
+  std::string wanted_key;
+  std::string found_key;
+  append_key(wanted_key, field.type, wanted);
+  append_key(found_key, field.type, found);
+  return wanted_key != found_key;
+}
+
+void FrameValues::add_up(const Frame& frame, Frame& parent) {
+  const Level& level = *frame.level;
+  const bool is_new = !frame.is(Record::existing);
+  for (std::size_t index = 0; index < plan_.measures.size(); ++index) {
+    const Measure& measure = plan_.measures[index];
+    Decimal& total = parent.added[index];
+    if (level.item->holds_levels) total = checked(total.plus(frame.added[index]), frame);
+    if (level.kind != Level::Kind::loop || level.scope != &plan_.mapping.scopes[measure.loop]) continue;
+    if (!measure.field) {
+      if (is_new) total = checked(total.plus(Decimal(1)), frame);
+      continue;
+    }
+    unpack(level, frame.payload.view(), values_);
+    total = sum(total, values_[*measure.field], frame);
+    if (is_new) continue;
+    unpack(level, ExistingPayload(level, frame.payload.view()).found, found_);
+    total = sum(total.negated(), found_[*measure.field], frame).negated();
+  }
+}
+
+Decimal FrameValues::sum(const Decimal& total, Cell more, const Frame& frame) const {
+  return more.is_null() ? total : checked(total.plus(checked(Decimal::parse(more.text()), frame)), frame);
+}
+
+Decimal FrameValues::checked(const std::optional<Decimal>& total, const Frame& frame) const {
+  if (total) return *total;
+  throw Error(ErrorCode::data, bad_rows_.place_of(frame.head.origin), "a sum has more than 38 digits",
+              "check the values");
+}
+
+void FrameValues::reject(Frame& frame, const BadRow& row) {
+  frame.fate = Frame::Fate::rejected;
+  bad_rows_.add(frame.head.origin, row);
+}
+
+}  // namespace xmlmap::building

@@ -1,0 +1,184 @@
+#include "mapper/building/write/tags.hpp"
+
+#include <algorithm>
+
+#include "io/xml_writer/markup.hpp"
+
+namespace xmlmap::building {
+namespace {
+
+const NameTest& nil_attribute() {
+  static const NameTest name{"xsi", "nil", std::string(xsi_namespace)};
+  return name;
+}
+
+std::string unused_prefix(const NamespaceContext& context, const std::string& wanted) {
+  std::string prefix = wanted;
+  for (int number = 1; prefix.empty() || !context.uri_of(prefix).empty(); ++number) {
+    prefix = "ns" + std::to_string(number);
+  }
+  return prefix;
+}
+
+std::optional<std::string> prefix_in_scope(const NamespaceContext& context, const NameTest& name,
+                                           const std::string& uri, bool is_attribute) {
+  if (uri == xml_namespace) return "xml";
+  if (uri.empty()) return is_attribute || context.uri_of("").empty() ? std::optional<std::string>("") : std::nullopt;
+  const auto fits = [&](const std::string& prefix) {
+    return !(is_attribute && prefix.empty()) && context.uri_of(prefix) == uri;
+  };
+  if (fits(name.prefix)) return name.prefix;
+  const auto found = std::ranges::find_if(context.bindings, fits, &NamespaceDeclaration::prefix);
+  return found == context.bindings.end() ? std::nullopt : std::optional(found->prefix);
+}
+
+/// "p:" or "" for `name`. If that takes a declaration, it is added to `context` and `declarations`.
+std::string qualifier(const NameTest& name, bool is_attribute, NamespaceContext& context, std::string& declarations) {
+  const std::string uri = name.uri.value_or(is_attribute ? "" : context.unbound_uri);
+  std::optional<std::string> prefix = prefix_in_scope(context, name, uri, is_attribute);
+  if (!prefix) {
+    prefix = uri.empty() ? "" : unused_prefix(context, name.prefix);
+    context.bind({*prefix, uri});
+    declarations += declaration_text({*prefix, uri});
+  }
+  return prefix->empty() ? "" : *prefix + ':';
+}
+
+/// Declares what it takes for `context` to bind each prefix as `wanted` does.
+void rebind(NamespaceContext& context, const NamespaceContext& wanted, std::string& declarations) {
+  std::vector<NamespaceDeclaration> bindings = wanted.bindings;
+  bindings.push_back({"", std::string(wanted.uri_of(""))});
+  for (const NamespaceDeclaration& binding : bindings) {
+    if (context.uri_of(binding.prefix) == binding.uri) continue;
+    context.bind(binding);
+    declarations += declaration_text(binding);
+  }
+}
+
+}  // namespace
+
+void NamespaceContext::bind(const NamespaceDeclaration& declaration) {
+  const auto found = std::ranges::find(bindings, declaration.prefix, &NamespaceDeclaration::prefix);
+  (found == bindings.end() ? bindings.emplace_back() : *found) = declaration;
+}
+
+std::string_view NamespaceContext::uri_of(std::string_view prefix) const {
+  const auto found = std::ranges::find(bindings, prefix, &NamespaceDeclaration::prefix);
+  return found == bindings.end() ? std::string_view() : found->uri;
+}
+
+Tags::Tags(const Plan& plan) : plan_(plan), fragments_(plan.items.size()), loop_contexts_(plan.levels.size()) {
+  std::string declarations;
+  for (const NamespaceDeclaration& binding : plan.root_bindings) declarations += declaration_text(binding);
+  add(plan.root(), {plan.root_bindings}, declarations);
+}
+
+Tags::Tags(const Plan& plan, const Item& top, const NamespaceContext& context)
+    : plan_(plan), fragments_(plan.items.size()), loop_contexts_(plan.levels.size()) {
+  if (top.kind != Step::Kind::attribute) {
+    add(top, context, "");
+    return;
+  }
+  NamespaceContext own = context;
+  std::string declarations;
+  const NameTest& name = top.node->step.names.front();
+  const std::string opening = ' ' + qualifier(name, true, own, declarations) + name.local + "=\"";
+  fragments_[top.id].first.open = arena_.copy(declarations + opening);
+}
+
+void Tags::add(const Item& item, NamespaceContext context, std::string declarations) {
+  // The elements inside a `$like` are written with the fragments that they have inside its loop.
+  std::optional<NamespaceContext>* const loop_context = item.level ? &loop_contexts_[item.level->owner->id] : nullptr;
+  const bool recurs = loop_context != nullptr && item.level->is_recursion() && loop_context->has_value();
+  if (recurs) rebind(context, **loop_context, declarations);
+
+  Fragments& fragments = fragments_[item.id];
+  if (item.content == Item::Content::whole_markup) fragments.foreign_context = item.id == 1 || is_foreign(context);
+  std::vector<std::string> names;
+  for (const NameTest& name : item.node->step.names) {
+    names.push_back(qualifier(name, false, context, declarations) + (name.local == "*" ? "" : name.local));
+  }
+  for (const Item* attribute : item.attributes) {
+    const NameTest& name = attribute->node->step.names.front();
+    const std::string opening = ' ' + qualifier(name, true, context, declarations) + name.local + "=\"";
+    if (!recurs) fragments_[attribute->id].first.open = arena_.copy(opening);
+  }
+  if (item.nil) fragments.nil = arena_.copy(nil_attribute_for(context));
+
+  fragments.all.clear();
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    const std::string& name = names[index];
+    const bool is_wild = item.node->step.names[index].local == "*";
+    fragments.all.push_back({arena_.copy('<' + name + (is_wild ? "" : declarations)),
+                             arena_.copy("</" + name + (is_wild ? "" : ">")),
+                             is_wild ? arena_.copy(declarations) : Cell()});
+  }
+  if (!names.empty()) {
+    fragments.first = fragments.all.front();
+    fragments.leaf_open = arena_.copy(std::string(fragments.first.open.text()) + '>');
+  }
+  if (item.content == Item::Content::inner_markup) fragments.foreign_context = is_foreign(context);
+
+  if (recurs) return;
+  if (loop_context != nullptr && item.level->kind == Level::Kind::loop) *loop_context = context;
+  add_inside(item, context);
+}
+
+bool Tags::is_foreign(NamespaceContext context) const {
+  std::string differences;
+  rebind(context, {plan_.root_bindings}, differences);
+  return !differences.empty();
+}
+
+void Tags::add_inside(const Item& item, const NamespaceContext& context) {
+  if (item.text != nullptr) add(*item.text, context, "");
+  for (const Item* child : item.children) {
+    // A `$like` that is the top already keeps the fragments for its own context.
+    if (fragments_[child->id].all.empty()) add(*child, context, "");
+  }
+}
+
+std::vector<NamespaceDeclaration> bindings_for_root(const Plan& plan) {
+  NamespaceContext context;
+  for (const Namespaces::Binding& binding : plan.mapping.namespaces.bindings) {
+    if (binding.prefix != "xml" && !binding.uri.empty()) context.bind({binding.prefix, binding.uri});
+  }
+  const auto is_in_no_namespace = [](const Item& item) {
+    return item.kind == Step::Kind::child && item.node->step.names.front().uri.value_or("").empty();
+  };
+  const NameTest& root = plan.root().node->step.names.front();
+  if (root.prefix.empty() && context.uri_of("").empty() && std::ranges::none_of(plan.items, is_in_no_namespace)) {
+    context.bind({"", *root.uri});
+  }
+  std::string unused;
+  for (const Item& item : plan.items) {
+    if (item.nil) qualifier(nil_attribute(), true, context, unused);
+    for (const NameTest& name : item.node->step.names) {
+      if (!name.uri.value_or("").empty()) qualifier(name, item.kind == Step::Kind::attribute, context, unused);
+    }
+  }
+  return context.bindings;
+}
+
+std::string nil_attribute_for(NamespaceContext context) {
+  std::string declarations;
+  const std::string attribute = ' ' + qualifier(nil_attribute(), true, context, declarations) + "nil=\"true\"";
+  return declarations + attribute;
+}
+
+std::optional<PickedName> pick_name(const Step& step, std::string_view name) {
+  const std::size_t colon = name.find(':');
+  const bool has_prefix = colon != std::string_view::npos;
+  const std::string_view prefix = has_prefix ? name.substr(0, colon) : "";
+  const std::string_view local = has_prefix ? name.substr(colon + 1) : name;
+  std::optional<PickedName> without_prefix;
+  for (std::size_t index = 0; index < step.names.size(); ++index) {
+    const NameTest& test = step.names[index];
+    if (test.local != "*" && test.local != local) continue;
+    if (test.prefix == prefix) return PickedName{index, local};
+    if (!has_prefix && !without_prefix) without_prefix = {index, local};
+  }
+  return without_prefix;
+}
+
+}  // namespace xmlmap::building

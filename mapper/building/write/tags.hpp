@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mapper/building/plan/plan.hpp"
+
+namespace xmlmap::building {
+
+/// The namespaces in scope at one place in a document.
+struct NamespaceContext {
+  std::vector<NamespaceDeclaration> bindings;  ///< one for each prefix
+  std::string unbound_uri;                     ///< for element names that the mapping puts in no one namespace
+
+  void bind(const NamespaceDeclaration& declaration);
+  /// "" if the prefix is not bound.
+  [[nodiscard]] std::string_view uri_of(std::string_view prefix) const;
+  friend bool operator==(const NamespaceContext&, const NamespaceContext&) = default;
+};
+
+/// The markup around one item's value.
+struct Fragments {
+  struct Name {
+    Cell open;   ///< `<p:name` with any declarations, or ` p:name="`
+    Cell close;  ///< `</p:name>`
+    /// For `*`, `open` and `close` end before the local name, and these are the declarations to follow it.
+    Cell declarations;
+  };
+  Name first;
+  std::vector<Name> all;  ///< for each name of the step
+  Cell leaf_open;         ///< `<p:name>`
+  Cell nil;
+  bool foreign_context = false;  ///< markup from a table would not mean here what it means under the mapping's root
+};
+
+/// The fragments of one item and those inside it, for one context.
+class Tags {
+ public:
+  /// For a whole document.
+  explicit Tags(const Plan& plan);
+  Tags(const Plan& plan, const Item& top, const NamespaceContext& context);
+
+  [[nodiscard]] const Fragments& operator[](ItemId item) const { return fragments_[item]; }
+
+ private:
+  void add(const Item& item, NamespaceContext context, std::string declarations);
+  [[nodiscard]] bool is_foreign(NamespaceContext context) const;
+  void add_inside(const Item& item, const NamespaceContext& context);
+
+  const Plan& plan_;
+  Arena arena_;
+  std::vector<Fragments> fragments_;
+  std::vector<std::optional<NamespaceContext>> loop_contexts_;  ///< by level, for its `$like`
+};
+
+/// What the root declares: the mapping's namespaces, and any other that a written name is in.
+[[nodiscard]] std::vector<NamespaceDeclaration> bindings_for_root(const Plan& plan);
+
+/// ` xsi:nil="true"`, with a declaration if `context` needs one.
+[[nodiscard]] std::string nil_attribute_for(NamespaceContext context);
+
+/// What a `$name` value picks among the names of `step`.
+struct PickedName {
+  std::size_t index = 0;
+  std::string_view local;
+};
+[[nodiscard]] std::optional<PickedName> pick_name(const Step& step, std::string_view name);
+
+}  // namespace xmlmap::building

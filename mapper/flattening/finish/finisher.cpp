@@ -1,0 +1,101 @@
+#include "mapper/flattening/finish/finisher.hpp"
+
+#include <algorithm>
+
+#include "io/text/text.hpp"
+
+namespace xmlmap::flattening {
+namespace {
+
+/// The row's own values, as a line of CSV.
+std::string data_of(RowBlock& block, std::uint32_t row) {
+  std::vector<std::string_view> values;
+  for (const Slot& slot : block.rows[row].level->slots) {
+    const bool is_taken = !slot.field->name.empty() && slot.field->role <= Field::Role::xpath;
+    if (is_taken || slot.field->role == Field::Role::kept) values.push_back(block.cells_of(row)[slot.index].text());
+  }
+  std::string line;
+  append_csv_row(line, values);
+  line.pop_back();
+  return line;
+}
+
+}  // namespace
+
+void Finisher::finish(RowBlock& block) {
+  evaluator_.evaluate(block);
+  while (true) {
+    fill_batch(block);
+    sink_.encode(block.batch);
+    if (block.batch.flaws.empty()) break;
+    for (RowBatch::Flaw& flaw : block.batch.flaws) {
+      const auto table = std::ranges::find(outputs_.tables, flaw.table, &TablePlan::output) - outputs_.tables.begin();
+      const std::uint32_t row = evaluator_.selections()[table].entry(flaw.row).back();
+      flaw.bad.place.line = block.rows[row].line;
+      evaluator_.reject(block, row, std::move(flaw.bad));
+    }
+    evaluator_.settle(block);
+  }
+  if (!block.faults.empty() || outputs_.has_rejects) list_rejects(block);
+}
+
+void Finisher::fill_batch(RowBlock& block) const {
+  RowBatch& batch = block.batch;
+  batch.tables.resize(outputs_.layouts.size());
+  for (ByteBuffer& bytes : batch.bytes) bytes.clear();
+  batch.flaws.clear();
+  batch.arena.clear();
+  batch.source = block.place_of(0).source;
+  for (std::size_t index = 0; index < outputs_.tables.size(); ++index) {
+    const TablePlan& table = outputs_.tables[index];
+    if (!table.output) continue;
+    const Selection& selection = evaluator_.selections()[index];
+    TableRows& rows = batch.tables[*table.output];
+    rows.width = table.columns.sources.size();
+    selection.gather(block, table.columns, rows.cells);
+    rows.lines.resize(selection.size());
+    for (std::size_t i = 0; i < rows.lines.size(); ++i)
+      rows.lines[i] = block.rows[selection.rows[i * selection.arity]].line;
+  }
+  if (outputs_.is_one_file) fill_order(block);
+}
+
+void Finisher::fill_order(RowBlock& block) const {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> rows_and_tables;
+  for (std::size_t index = 0; index < outputs_.tables.size(); ++index) {
+    const std::optional<std::size_t> output = outputs_.tables[index].output;
+    const Selection& selection = evaluator_.selections()[index];
+    const std::size_t before = rows_and_tables.size();
+    for (std::size_t i = 0; output && i < selection.size(); ++i)
+      rows_and_tables.emplace_back(selection.entry(i)[0], *output);
+    std::inplace_merge(rows_and_tables.begin(), rows_and_tables.begin() + before, rows_and_tables.end());
+  }
+  block.batch.order.clear();
+  for (const auto& [row, table] : rows_and_tables) block.batch.order.push_back(table);
+}
+
+void Finisher::list_rejects(RowBlock& block) const {
+  // The first bad row stops a run without rejects, even if it is still open.
+  const auto order = [&](const RowBlock::Fault& fault) {
+    return outputs_.has_rejects ? fault.row : fault.bad.place.line;
+  };
+  std::ranges::stable_sort(block.faults, {}, order);
+  for (const auto& [row, bad] : block.faults) {
+    if (block.rows[row].fate != Fate::rejected || (outputs_.has_rejects && !block.rows[row].is_output)) continue;
+    BadRow& listed = block.rejects.emplace_back(bad);
+    if (listed.place.source.empty()) listed.place.source = block.place_of(row).source;
+    if (listed.data.empty()) listed.data = data_of(block, row);
+  }
+  block.taken_with_rejects = std::ranges::count_if(
+      block.rows, [](const Row& row) { return row.fate == Fate::taken && row.is_output && row.level->is_loop(); });
+}
+
+void Finisher::share_fates(const RowBlock& block) {
+  for (const RowBlock::Link& link : block.links) {
+    const Fate fate = block.rows[link.row].fate;
+    if (link.row >= block.inherited) link.shared->fate = fate;
+    link.shared->is_spoilt |= fate == Fate::taken && link.shared->fate != Fate::rejected;
+  }
+}
+
+}  // namespace xmlmap::flattening

@@ -1,0 +1,147 @@
+#include "mapper/flattening/finish/outputs.hpp"
+
+#include <algorithm>
+
+namespace xmlmap::flattening {
+namespace {
+
+std::vector<TableId> chosen_tables(const Mapping& mapping, const FlattenOptions& options, Medium medium) {
+  std::vector<TableId> named;
+  for (const std::string& name : options.tables) named.push_back(mapping.table_named(name));
+  std::vector<TableId> chosen;
+  for (TableId id = 0; id < mapping.tables.size(); ++id) {
+    const Table& table = mapping.tables[id];
+    const bool has_lines = medium != Medium::records || table.record || mapping.scopes[table.loops[0]].table == id;
+    if (named.empty() ? table.output && has_lines : std::ranges::count(named, id) > 0) chosen.push_back(id);
+  }
+  return chosen;
+}
+
+class OutputPlanner {
+ public:
+  OutputPlanner(const Plan& plan, Outputs& outputs) : plan_(plan), mapping_(plan.mapping()), outputs_(outputs) {}
+
+  void mark_what_matters(std::span<const TableId> chosen) {
+    for (const TableId id : chosen) {
+      for (const ScopeId loop : mapping_.tables[id].loops) {
+        for (const RowLevel* level = &plan_.level_of(loop); level != nullptr; level = level->parent)
+          use(level).matters = true;
+      }
+    }
+    for (const RowLevel& whole : plan_.levels()) {
+      if (whole.scope == nullptr || !whole.scope->whole || !use(&whole).matters) continue;
+      for (const RowLevel& level : plan_.levels()) use(&level).matters |= level.is_inside(whole);
+    }
+  }
+
+  void add_table(TableId id, const TableShape* shape, std::optional<std::size_t> output) {
+    const Table& table = mapping_.tables[id];
+    TablePlan planned{.id = id, .table = &table, .output = output};
+    for (const ScopeId loop : table.loops) planned.loops.push_back(&plan_.level_of(loop));
+    planned.is_own = mapping_.scopes[table.loops[0]].table == id;
+    if (table.loops.size() > 1 ? !output : !use(planned.loops[0]).matters) return;
+    if (table.loops.size() > 1) plan_combination(planned);
+
+    for (const FieldId field : table.flatten.reads) add_source(planned, planned.inputs, field);
+    for (const Computation& computation : table.flatten.compute) {
+      if (planned.is_own) planned.computed_slots.push_back(plan_.location_of(computation.field).slot);
+    }
+    for (std::size_t column = 0; shape != nullptr && column < shape->fields.size(); ++column) {
+      add_source(planned, planned.columns, shape->fields[column]);
+    }
+    for (Columns* columns : {&planned.inputs, &planned.columns}) {
+      for (Columns::Source& source : columns->sources)
+        source.owner = std::min<std::size_t>(source.owner, columns->owners.size());
+    }
+    outputs_.tables.push_back(std::move(planned));
+  }
+
+  void settle_levels(const FlattenOptions& options, bool is_part) {
+    for (const RowLevel& level : plan_.levels()) {
+      for (const RowLevel::Alias& alias : level.aliases) carry(alias.source);
+      LevelUse& its = use(&level);
+      its.counts_toward_limit =
+          level.is_loop() && its.matters && !mapping_.enclosing_loop(level.scope - mapping_.scopes.data());
+      const bool is_filtered =
+          its.counts_toward_limit && options.limit && !mapping_.tables[*level.scope->table].flatten.empty();
+      const bool at_start = outputs_.has_rejects || its.is_undivided || is_filtered || level.is_in_doubt ||
+                            (level.is_loop() && its.matters && (outputs_.is_one_file || is_part || level.may_nest));
+      outputs_.output_at_start.push_back(at_start);
+    }
+  }
+
+ private:
+  LevelUse& use(const RowLevel* level) { return outputs_.levels[level->index]; }
+
+  void plan_combination(TablePlan& planned) {
+    const auto holds_all = [&](const RowLevel* outer) {
+      return std::ranges::all_of(planned.loops,
+                                 [&](const RowLevel* loop) { return loop != outer && loop->is_inside(*outer); });
+    };
+    for (planned.common_parent = planned.loops[0]; !holds_all(planned.common_parent);) {
+      planned.common_parent = planned.common_parent->parent;
+    }
+    use(planned.common_parent).is_undivided = true;
+  }
+
+  void add_source(const TablePlan& planned, Columns& columns, std::optional<FieldId> field) {
+    const std::vector<Computation>& compute = planned.table->flatten.compute;
+    if (const auto own = std::ranges::find(compute, field, &Computation::field); own != compute.end()) {
+      return columns.sources.push_back({UINT32_MAX, static_cast<std::uint32_t>(own - compute.begin())});
+    }
+    const Location location = field ? plan_.location_of(*field) : Location{};
+    if (std::ranges::count(columns.owners, location.level) == 0) columns.owners.push_back(location.level);
+    const auto owner = std::ranges::find(columns.owners, location.level) - columns.owners.begin();
+    columns.sources.push_back({static_cast<std::uint32_t>(owner), location.slot});
+    if (!field) return;
+
+    const Field::Role role = mapping_.fields[*field].role;
+    if (role == Field::Role::row_number) use(location.level).number_slot = location.slot;
+    if (role == Field::Role::enclosing_row) use(location.level).enclosing_slot = location.slot;
+    // The program of a loop's own table decides about the rows inside, so they wait for its inputs.
+    const bool decides = &columns == &planned.inputs && planned.is_own;
+    const bool is_taken = role <= Field::Role::xpath;
+    if (is_taken && (location.level != planned.loops[0] || decides)) carry(location);
+  }
+
+  void carry(Location location) { use(location.level).carried.push_back(location.slot); }
+
+  const Plan& plan_;
+  const Mapping& mapping_;
+  Outputs& outputs_;
+};
+
+}  // namespace
+
+Outputs::Outputs(const Plan& plan, const FlattenOptions& options, Medium medium, bool is_part)
+    : levels(plan.levels().size()), is_one_file(medium == Medium::records), has_rejects(options.rejects.has_value()) {
+  const Mapping& mapping = plan.mapping();
+  const std::vector<TableId> chosen = chosen_tables(mapping, options, medium);
+  const std::vector<TableShape> shapes = table_shapes(mapping, chosen, Direction::flatten, medium);
+  for (const TableShape& shape : shapes) layouts.push_back(shape.layout);
+
+  OutputPlanner planner(plan, *this);
+  planner.mark_what_matters(chosen);
+  for (TableId id = 0; id < mapping.tables.size(); ++id) {
+    const std::size_t place = std::ranges::find(chosen, id) - chosen.begin();
+    const bool is_chosen = place < chosen.size();
+    planner.add_table(id, is_chosen ? &shapes[place] : nullptr, is_chosen ? std::optional(place) : std::nullopt);
+  }
+  std::ranges::stable_sort(tables, {}, [](const TablePlan& table) {
+    return std::tuple(table.loops.size() > 1, table.loops[0]->index, table.table->otherwise);
+  });
+  for (TablePlan& table : tables) {
+    const auto depends = [&](const TablePlan& other) {
+      return &other != &table &&
+             std::ranges::any_of(other.loops, [&](const RowLevel* loop) { return loop->is_inside(*table.loops[0]); });
+    };
+    table.has_dependants = table.is_own && (options.limit || has_rejects || table.loops[0]->may_nest ||
+                                            std::ranges::any_of(tables, depends));
+  }
+  planner.settle_levels(options, is_part);
+  if (std::ranges::any_of(tables, [](const TablePlan& table) { return !table.table->flatten.empty(); })) {
+    programs = std::make_unique<RowPrograms>(mapping, Direction::flatten, options);
+  }
+}
+
+}  // namespace xmlmap::flattening

@@ -1,0 +1,88 @@
+#include "mapper/flatten.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "mapper/flattening/read/embedded_feed.hpp"
+#include "mapper/flattening/run.hpp"
+#include "mapper/matching/xpath/xpath_reach.hpp"
+#include "mapper/overwrites.hpp"
+#include "mapper/run/pipeline.hpp"
+
+namespace xmlmap {
+namespace {
+
+std::vector<FileId> files_among(std::span<const std::string> locations) {
+  std::vector<FileId> files;
+  for (const std::string& location : locations) {
+    if (const std::optional<FileStatus> file = regular_file_at(location)) files.push_back(file->id);
+  }
+  return files;
+}
+
+std::vector<std::string> tables_written(const Mapping& mapping, const RunOptions& options) {
+  std::vector<std::string> names;
+  for (const Table& table : mapping.tables) {
+    if (options.tables.empty() ? table.output : std::ranges::count(options.tables, table.name) > 0)
+      names.push_back(table.name);
+  }
+  return names;
+}
+
+}  // namespace
+
+Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, const Destination& destination,
+                const FlattenOptions& options) {
+  return flatten(mapping, inputs, target_at(destination, mapping, options), options);
+}
+
+Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, const FlattenTarget& target,
+                const FlattenOptions& options) {
+  if (mapping.embedded) {
+    OverwriteGuard(mapping, files_among(inputs), options).claim(target.files);
+    const auto feed = flattening::embedded_feed(mapping, inputs, options);
+    return flattening::run(flattening::Plan(mapping), *feed, flattening::xml_options_for(mapping, options), target,
+                           options);
+  }
+  if (!options.query.empty()) {
+    throw Error(ErrorCode::usage, {mapping.source}, "--query needs a mapping for documents in a column",
+                "add embedded: {column: NAME}");
+  }
+  return flatten(mapping, *open_documents(inputs, options.input_options()), target, options);
+}
+
+Summary flatten(const Mapping& mapping, DocumentSource& documents, const FlattenTarget& target,
+                const FlattenOptions& options) {
+  OverwriteGuard(mapping, documents.files(), options).claim(target.files);
+  const XmlOptions xml = flattening::xml_options_for(mapping, options);
+  // A limit must be able to end the run in the middle of a document, whatever follows there.
+  const auto feed = flattening::document_feed(documents, xml, !options.limit);
+  return flattening::run(flattening::Plan(mapping), *feed, xml, target, options);
+}
+
+FlattenTarget target_at(Destination destination, const Mapping& mapping, const RunOptions& options) {
+  destination.temp_dir = options.temp_dir;
+  destination.cancel = options.cancel();
+  destination.threads = Pipeline(options).threads();
+  const Medium medium = medium_of(destination.location, mapping.has_record_codes());
+  return {medium, [=](std::vector<TableLayout> layouts) { return open_sink(destination, medium, std::move(layouts)); },
+          files_written_at(destination, tables_written(mapping, options))};
+}
+
+std::vector<std::string> held_in_memory(const Mapping& mapping) {
+  std::vector<std::string> held;
+  const flattening::XPathNeeds needs(mapping);
+  for (const auto& [node, reason] : needs.held) {
+    const std::string what =
+        node == &mapping.tree ? "the whole document" : fmt::format("one {} at a time", node->step.text());
+    held.push_back(fmt::format("{}, for {}", what, reason));
+  }
+  std::ranges::sort(held);
+  for (const Table& table : mapping.tables) {
+    if (table.loops.size() > 1) held.push_back(fmt::format("the combinations of {} within one parent", table.name));
+  }
+  return held;
+}
+
+}  // namespace xmlmap

@@ -1,0 +1,179 @@
+#include "mapper/flattening/read/ordered_reader.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace xmlmap::flattening {
+namespace {
+
+std::vector<std::uint64_t> last_numbers_in(const TableSink& sink, const Outputs& outputs, const Part* part,
+                                           std::uint64_t offset) {
+  std::vector<std::uint64_t> numbers = part != nullptr ? part->from.last_numbers : std::vector<std::uint64_t>();
+  numbers.resize(outputs.levels.size());
+  for (std::uint64_t& number : numbers) number += offset;
+  for (const TablePlan& table : outputs.tables) {
+    std::uint64_t& number = numbers[table.loops[0]->index];
+    if (table.output) number = std::max(number, sink.last_row_number(*table.output));
+  }
+  return numbers;
+}
+
+}  // namespace
+
+OrderedReader::OrderedReader(const Plan& plan, const Checks& checks, const Outputs& outputs,
+                             const FlattenOptions& options, const TableSink& sink, const Parts& parts)
+    : plan_(plan),
+      outputs_(outputs),
+      automaton_(plan, checks),
+      reader_(automaton_, options.limits),
+      pending_(outputs, options, last_numbers_in(sink, outputs, parts.only, options.first_row_number)),
+      rehearser_(outputs, sink, nullptr),
+      parts_(parts),
+      first_row_number_(options.first_row_number) {}
+
+std::shared_ptr<const Guess> OrderedReader::guess() const {
+  const std::lock_guard lock(guess_mutex_);
+  return guess_;
+}
+
+void OrderedReader::advance(WorkItem& item) {
+  if (has_failed_) return;
+  if (item.load.is_piece()) read_piece(item);
+  if (item.documents && !item.documents->rows.empty()) pending_.add(std::move(item.documents));
+  has_failed_ = item.failure != nullptr;
+
+  // What has waited comes out a little at a time, so that it never is in memory all at once.
+  constexpr std::size_t enough_rows = 4'000;
+  const std::size_t fresh = 2 * item.segments.size() + 2;
+  for (std::size_t rows = 0; item.ready.size() < fresh || rows < enough_rows;) {
+    std::unique_ptr<RowBlock> block = pending_.take_ready(item.pool);
+    if (!block) break;
+    rows += block->rows.size() + enough_rows / 4;
+    item.ready.push_back(std::move(block));
+  }
+  pending_.put_away(item.pool);
+  has_ready_blocks_ = !has_failed_ && pending_.has_ready();
+}
+
+void OrderedReader::read_piece(WorkItem& item) {
+  const Load& load = item.load;
+  const bool is_first = std::exchange(prolog_, load.prolog) != load.prolog;
+  if (has_given_up_ && !is_first) return;
+  block_ = item.pool.take();
+  try {
+    if (is_first) {
+      has_given_up_ = false;
+      document_.reset();
+      ++item.document_count;
+      reader_.start(*prolog_);
+      if (parts_.only != nullptr && parts_.only->from.offset > 0) {
+        start_at_bookmark(parts_.only->from);
+      } else {
+        automaton_.start_document(*block_, prolog_->source, prolog_->first_line);
+      }
+    } else {
+      automaton_.resume(*block_);
+    }
+    if (load.failure) std::rethrow_exception(load.failure);
+    scan_piece(item);
+  } catch (const Error&) {
+    return give_up_document(item, std::current_exception());
+  }
+  if (load.piece.is_last) return end_document();
+  automaton_.suspend(outputs_.output_at_start);
+  if (parts_.bookmark_every) set_bookmark_if_due(load.piece);
+  if (load.ends_part) end_at_bookmark(parts_.only->to);
+  hand_over_block();
+}
+
+void OrderedReader::scan_piece(WorkItem& item) {
+  Piece& piece = item.load.piece;
+  std::size_t at = 0;
+  std::size_t adopted = 0;
+  for (Segment& segment : item.segments) {
+    reader_.scanner()->scan(piece, std::exchange(at, segment.begin), segment.begin);
+    if (!is_in_context(*item.guess) || !reader_.scanner()->can_expand_by(segment.expansion)) continue;
+    reader_.scanner()->count_expansion(segment.expansion);
+    leave_block();
+    automaton_.adopt(*segment.block, segment.children, segment.positions);
+    pending_.add(std::move(segment.block));
+    block_ = item.pool.take();
+    automaton_.resume(*block_);
+    adopted += segment.end - segment.begin;
+    at = segment.end;
+  }
+  reader_.read(piece, at);
+  automaton_.end_piece();
+  const std::size_t lasting = automaton_.count_lasting_elements();
+  if (adopted < piece.bytes.size() / 4 * 3) guess_again(std::max<std::size_t>(lasting, 1));
+}
+
+bool OrderedReader::is_in_context(const Guess& guess) {
+  const KnownTag* element = reader_.scanner()->element_in_content();
+  return element != nullptr && !automaton_.keeps_tags() && Lexer::Context::inside(*element) == guess.lexer &&
+         automaton_.context_at(automaton_.depth()) == guess.automaton;
+}
+
+/// Guesses the children of the innermost element, up to `depth`, that has had one and whose children can be read apart.
+void OrderedReader::guess_again(std::size_t depth) {
+  const Scanner<Automaton>* scanner = reader_.scanner();
+  const KnownTag* parent = scanner != nullptr ? scanner->element_in_content() : nullptr;
+  for (const KnownTag* child = parent != nullptr ? scanner->last_child() : nullptr; parent != nullptr;
+       child = std::exchange(parent, parent->outer)) {
+    if (child == nullptr || parent->depth > std::min(depth, automaton_.depth())) continue;
+    if (std::optional<Automaton::Context> context = automaton_.context_at(parent->depth)) {
+      Guess guess{start_of(*child), Lexer::Context::inside(*parent), std::move(*context)};
+      const std::lock_guard lock(guess_mutex_);
+      if (!guess_ || *guess_ != guess) guess_ = std::make_shared<Guess>(std::move(guess));
+      return;
+    }
+  }
+}
+
+void OrderedReader::leave_block() {
+  automaton_.suspend(outputs_.output_at_start);
+  hand_over_block();
+}
+
+void OrderedReader::hand_over_block() {
+  document_ = block_->links.front().shared;
+  const auto goes_on = [](const RowBlock::Link& link) { return link.goes_on; };
+  const bool is_idle = block_->rows.size() == block_->inherited && std::ranges::all_of(block_->links, goes_on) &&
+                       std::ranges::none_of(block_->matched, std::identity());
+  if (!is_idle || block_->bookmark) pending_.add(std::move(block_));
+}
+
+void OrderedReader::end_document() {
+  automaton_.end_document();
+  pending_.add(std::move(block_));
+  if (!outputs_.has_rejects || !document_) return;
+
+  // A row that spans blocks may be rejected in one of them. The others must know before any is written.
+  const auto may_decide = [&](const RowBlock& block) {
+    return !block.links.empty() && block.links[0].shared == document_ &&
+           std::ranges::any_of(block.links, [&](const RowBlock::Link& link) {
+             const Scope* scope = link.shared->level->scope;
+             return link.row >= block.inherited || (scope != nullptr && scope->whole);
+           });
+  };
+  pending_.rehearse(may_decide, [&](RowBlock& block) {
+    rehearser_.finish(block);
+    Finisher::share_fates(block);
+  });
+}
+
+void OrderedReader::give_up_document(WorkItem& item, const std::exception_ptr& failure) {
+  has_given_up_ = true;
+  if (outputs_.has_rejects) {
+    const std::unique_ptr<RowBlock> last = std::exchange(block_, item.pool.take());
+    block_->add_matched(*last);
+    pending_.discard(document_.get(), *block_);
+    if (reject_document(failure, plan_, prolog_->source, *block_)) return pending_.add(std::move(block_));
+  } else {
+    // A bad row before the failure is what the user should hear of, and a limit may be reached before it.
+    leave_block();
+  }
+  item.failure = failure;
+}
+
+}  // namespace xmlmap::flattening

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include "io/xml/document_reader.hpp"
+#include "mapper/flattening/finish/finisher.hpp"
+#include "mapper/flattening/finish/pending_blocks.hpp"
+#include "mapper/flattening/read/work_item.hpp"
+#include "mapper/matching/bookmark.hpp"
+
+namespace xmlmap::flattening {
+
+/// For a document that is read in parts: either how far apart to set bookmarks, or the one part to read.
+struct Parts {
+  std::optional<std::uint64_t> bookmark_every;
+  const Part* only = nullptr;
+};
+
+/// The reading that has the last word. It goes through each large document from its start, so it always knows the true
+/// context. It adopts the segments that were read in that context, and reads whatever lies between them itself, which
+/// is why a wrong guess can cost time but never change a result. Work items must come in order.
+class OrderedReader {
+ public:
+  /// The arguments must outlive it.
+  OrderedReader(const Plan& plan, const Checks& checks, const Outputs& outputs, const FlattenOptions& options,
+                const TableSink& sink, const Parts& parts);
+
+  /// Takes in the work item's input, and fills its `ready`.
+  void advance(WorkItem& item);
+
+  /// Any thread may ask these.
+  [[nodiscard]] std::shared_ptr<const Guess> guess() const;
+  [[nodiscard]] bool has_ready_blocks() const { return has_ready_blocks_; }
+
+  [[nodiscard]] std::set<UnmatchedName> take_unmatched_names() { return automaton_.take_unmatched_names(); }
+  [[nodiscard]] const std::vector<std::shared_ptr<Bookmark>>& bookmarks() const { return bookmarks_; }
+
+ private:
+  void read_piece(WorkItem& item);
+  void scan_piece(WorkItem& item);
+  [[nodiscard]] bool is_in_context(const Guess& guess);
+  void guess_again(std::size_t depth);
+  void leave_block();
+  void hand_over_block();
+  void end_document();
+  void give_up_document(WorkItem& item, const std::exception_ptr& failure);
+
+  // spine_parts.cpp
+  void set_bookmark_if_due(const Piece& piece);
+  void start_at_bookmark(const Bookmark& bookmark);
+  void end_at_bookmark(const Bookmark& bookmark);
+
+  const Plan& plan_;
+  const Outputs& outputs_;
+  Automaton automaton_;
+  DocumentReader<Automaton> reader_;
+  PendingBlocks pending_;
+  Finisher rehearser_;
+  Parts parts_;
+  std::uint64_t first_row_number_;
+  std::vector<std::shared_ptr<Bookmark>> bookmarks_;
+
+  std::shared_ptr<const Prolog> prolog_;  ///< of the last document
+  std::shared_ptr<SharedRow> document_;
+  bool has_given_up_ = false;
+  bool has_failed_ = false;
+  std::unique_ptr<RowBlock> block_;
+
+  mutable std::mutex guess_mutex_;
+  std::shared_ptr<const Guess> guess_;
+  std::atomic<bool> has_ready_blocks_ = false;
+};
+
+}  // namespace xmlmap::flattening

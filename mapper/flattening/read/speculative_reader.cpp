@@ -1,0 +1,148 @@
+#include "mapper/flattening/read/speculative_reader.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace xmlmap::flattening {
+
+SpeculativeReader::SpeculativeReader(const Plan& plan, const Checks& checks, const XmlOptions& options,
+                                     bool has_rejects, UnmatchedNameLog& unmatched_names)
+    : plan_(plan),
+      options_(options),
+      has_rejects_(has_rejects),
+      unmatched_names_(unmatched_names),
+      automaton_(plan, checks),
+      reader_(automaton_, options.limits),
+      input_(options),
+      scanner_(automaton_, options.limits) {}
+
+void SpeculativeReader::read(WorkItem& item) {
+  Load& load = item.load;
+  if (load.prolog && !load.failure) load.piece.prepare();
+  if (load.is_piece()) return read_segments(item);
+  read_documents(item);
+  unmatched_names_.add(automaton_.take_unmatched_names());
+}
+
+void SpeculativeReader::read_documents(WorkItem& item) {
+  Load& load = item.load;
+  item.documents = item.pool.take();
+  if (load.table != nullptr) read_rows(item);
+  for (const Document& file : load.files) {
+    const auto read_file = [&](RowBlock& block) { read_opened(input_.open(file.open(), file.name), block, {}); };
+    if (!read_document(item, file.name, read_file)) return;
+  }
+  if (!load.prolog) return;
+  read_document(item, load.prolog->source, [&](RowBlock& block) {
+    automaton_.start_document(block, load.prolog->source, load.prolog->first_line);
+    reader_.start(*load.prolog);
+    reader_.read(load.piece);
+    automaton_.end_document();
+  });
+}
+
+void SpeculativeReader::read_segments(WorkItem& item) {
+  if (!item.guess || item.load.failure || item.load.prolog->needs_libxml2) return;
+  if (std::exchange(guess_, item.guess) != item.guess) scanner_.forget_tags();
+  // A guess that keeps failing should not cost much more than reading the piece.
+  constexpr int most_tries = 200;
+  const std::string_view text = item.load.piece.bytes.view();
+  std::size_t from = 0;
+  for (int tries = 0; tries < most_tries && (from = find_start_tag(text, guess_->start, from)) != text.npos; ++tries) {
+    from = read_segment(item, from);
+  }
+}
+
+std::size_t SpeculativeReader::read_segment(WorkItem& item, std::size_t begin) {
+  Piece& piece = item.load.piece;
+  std::unique_ptr<RowBlock> block = item.pool.take();
+  automaton_.start_inside(*block, item.load.prolog->source, guess_->automaton);
+  scanner_.start_inside(*item.load.prolog, guess_->lexer);
+  std::optional<Automaton::Progress> progress;
+  try {
+    const std::size_t stop = scanner_.scan(piece, begin, piece.bytes.size());
+    if (scanner_.element_in_content() != nullptr) progress = automaton_.progress_to(piece.offset + stop);
+  } catch (const NeedsContext&) {
+    // The element is left to the ordered reader.
+  } catch (const Error&) {
+    // So is this one: the guess may be wrong, and if not, the ordered reader meets the same error.
+  }
+  if (!progress) progress = automaton_.progress_to_last_child();
+  const std::size_t end = progress->children == 0 ? begin : progress->offset - piece.offset;
+  std::set<UnmatchedName> unmatched_names = automaton_.take_unmatched_names();
+  // This segment may not count, so the next one must meet them again.
+  if (unmatched_names_.wants_any_of(unmatched_names)) scanner_.forget_tags();
+  if (end == begin) {
+    item.pool.give(std::move(block));
+  } else {
+    block->truncate(progress->rows);
+    std::vector<Automaton::RelativePosition> positions = automaton_.relative_positions();
+    std::erase_if(positions, [&](const auto& position) { return position.position > progress->children; });
+    item.segments.push_back({begin, end, progress->children, scanner_.expansion(), std::move(positions),
+                             std::move(block), std::move(unmatched_names)});
+  }
+  return std::max(end + 1, scanner_.last_tag_offset());
+}
+
+void SpeculativeReader::read_rows(WorkItem& item) {
+  RowBatch& batch = item.load.rows;
+  item.load.table->decode(batch);
+  const TableRows& rows = batch.tables.front();
+  auto flaw = batch.flaws.begin();
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    if (flaw != batch.flaws.end() && flaw->row == index) {
+      add_bad_document(*item.documents, plan_, (flaw++)->bad);
+      continue;
+    }
+    const std::span<const Cell> row = rows.row(index);
+    std::string_view text = row[0].text();
+    if (text.starts_with("\uFEFF")) text.remove_prefix(3);
+    const std::string_view document = trimmed(Cell::padded(text)).text();
+    if (document.empty()) continue;
+    const std::uint64_t line = rows.lines[index] + std::count(text.data(), document.data(), '\n');
+    const auto read_cell = [&](RowBlock& block) {
+      read_opened(input_.open_text(document, batch.source, line), block,
+                  row.subspan(1, plan_.mapping().embedded->keep.size()));
+    };
+    if (!read_document(item, batch.source, read_cell)) return;
+    std::vector<RowBlock::Fault>& faults = item.documents->faults;
+    if (!faults.empty() && faults.back().bad.table.empty() && faults.back().bad.data.empty())
+      faults.back().bad.data = document;
+  }
+}
+
+/// False if the run must end.
+template <class Read>
+bool SpeculativeReader::read_document(WorkItem& item, const std::string& source, Read read) {
+  RowBlock& block = *item.documents;
+  const std::uint32_t first_row = block.rows.size();
+  ++item.document_count;
+  try {
+    read(block);
+    return true;
+  } catch (const Error&) {
+    block.truncate(first_row);
+    if (has_rejects_ && reject_document(std::current_exception(), plan_, source, block)) return true;
+    item.failure = std::current_exception();
+    return false;
+  }
+}
+
+void SpeculativeReader::read_opened(const Prolog& prolog, RowBlock& block, std::span<const Cell> kept) {
+  const std::size_t first_cell = block.cells.size();
+  automaton_.start_document(block, prolog.source, prolog.first_line, kept);
+  reader_.start(prolog);
+  // A small file is one piece, unless it turns out to be compressed.
+  for (std::size_t size = 8 * options_.piece_bytes;; size *= 2) {
+    input_.next(piece_, size);
+    piece_.prepare();
+    reader_.read(piece_);
+    if (piece_.is_last) break;
+    automaton_.end_piece();
+    block.own_cells(first_cell);
+  }
+  automaton_.end_document();
+  block.own_cells(first_cell);
+}
+
+}  // namespace xmlmap::flattening

@@ -1,0 +1,259 @@
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include "mapper/inference/design/outline.hpp"
+#include "mapper/inference/design/words.hpp"
+
+// A name is the last step of its path, and as few of the steps before it as set it apart.
+
+namespace xmlmap::inference {
+namespace {
+
+// PostgreSQL keeps 63 bytes of a name, and parent_TABLE_row is one too. These leave room for a number.
+constexpr std::size_t longest_column = 58;
+constexpr std::size_t longest_table = 46;
+constexpr std::size_t small_part = 6;
+
+using Path = std::vector<const Branch*>;
+
+struct Wanted {
+  std::string* name = nullptr;
+  Path path;
+  std::string ending;       ///< a last word that is no step
+  std::size_t last = 1;     ///< how many steps at the end it has in any case
+  std::string if_reserved;  ///< stands before a reserved word
+};
+
+class Namer {
+ public:
+  enum class Of { tables, columns };
+  Namer(Of of, std::vector<Wanted> wanted) : of_(of), wanted_(std::move(wanted)) {}
+
+  void name(std::set<std::string> taken) {
+    if (of_ == Of::columns) show_parts();
+    if (of_ == Of::tables) set_root_apart();
+    while (tell_apart(taken)) {
+    }
+    if (of_ == Of::tables) hide_needless_steps(taken);
+    for (const Wanted& one : wanted_) {
+      const std::string stem = spelt(one);
+      std::size_t& number = numbers_.try_emplace(stem, 1).first->second;
+      for (*one.name = stem; !taken.insert(*one.name).second;) *one.name = stem + '_' + std::to_string(++number);
+    }
+  }
+
+ private:
+  [[nodiscard]] std::string word_of(const Branch& step) const {
+    if (!qualified_.contains(&step)) return step.word;
+    return step.prefix.empty() ? step.word + "_attr" : snake_case(step.prefix) + '_' + step.word;
+  }
+
+  [[nodiscard]] std::string spelt(const Wanted& one) const {
+    std::string name;
+    for (std::size_t i = 0; i < one.path.size(); ++i) {
+      const Branch* step = one.path[i];
+      if (i + one.last >= one.path.size() || shown_.contains({owner(one, *step), step}))
+        name = joined(name, word_of(*step));
+    }
+    if (!one.ending.empty()) name += (name.empty() ? "" : "_") + one.ending;
+    if (is_reserved(name)) {
+      name = of_ == Of::tables         ? name + (name.ends_with('s') || is_reserved(name + 's') ? "_list" : "s")
+             : one.if_reserved == name ? name + "_value"
+                                       : one.if_reserved + '_' + name;
+    }
+    return abbreviated(name, of_ == Of::tables ? longest_table : longest_column);
+  }
+
+  /// In <orders><order/>… and <badges><row/>…, the plain name is for the rows, and not for the root's own table.
+  void set_root_apart() {
+    for (Wanted& root : wanted_) {
+      if (root.path.size() > 1 || root.name != &root.path.front()->table) continue;
+      const auto wants_its_name = [&](const Wanted& one) {
+        const bool is_namesake = one.path.size() > 1 && one.path.back()->word == root.path.front()->word;
+        return &one != &root && one.path.front() == root.path.front() && !is_namesake && spelt(one) == spelt(root);
+      };
+      if (std::ranges::any_of(wanted_, wants_its_name)) root.ending = "document";
+    }
+  }
+
+  /// The columns of a part of a table, such as an address, all start with its name. An element that holds most of the
+  /// table is no such part.
+  void show_parts() {
+    std::map<const Branch*, std::size_t> columns;
+    for (const Wanted& one : wanted_) {
+      for (const Branch* step : one.path) ++columns[step];
+    }
+    for (const auto& [step, count] : columns) {
+      if (count < wanted_.size() && (count <= small_part || 5 * count <= 2 * wanted_.size())) parts_.insert(step);
+    }
+    for (const Wanted& one : wanted_) {
+      const auto part = std::ranges::find_if(one.path, [&](const Branch* step) { return parts_.contains(step); });
+      if (part != one.path.end()) shown_.insert({nullptr, *part});
+    }
+  }
+
+  /// Null if all the names under `step` show it once one does, so that they read alike.
+  [[nodiscard]] const Wanted* owner(const Wanted& one, const Branch& step) const {
+    return parts_.contains(&step) ? nullptr : &one;
+  }
+
+  /// False if there is nothing more to do.
+  bool tell_apart(const std::set<std::string>& taken) {
+    std::map<std::string, std::vector<const Wanted*>> by_name;
+    for (const Wanted& one : wanted_) by_name[spelt(one)].push_back(&one);
+    const auto known = [&] { return shown_.size() + qualified_.size(); };
+    const std::size_t before = known();
+    const auto shown_before = shown_;
+    for (const auto& [name, namesakes] : by_name) {
+      const bool is_taken = taken.contains(name);
+      if ((namesakes.size() > 1 || is_taken) && !show_difference(namesakes, is_taken, shown_before)) qualify(namesakes);
+    }
+    return known() > before;
+  }
+
+  /// Once an outer step had to be shown, one that was shown before it may no longer be needed.
+  void hide_needless_steps(std::set<std::string> names) {
+    for (const Wanted& one : wanted_) names.insert(spelt(one));
+    for (const Wanted& one : wanted_) {
+      const auto outermost = std::ranges::find_if(one.path, [&](const Branch* step) {
+        return shown_.contains({&one, step});
+      });
+      // A name that leaves out a loop between would pass for a table of the outer one.
+      if (one.path.end() - outermost < 2 ||
+          std::any_of(outermost + 1, one.path.end() - 1, std::mem_fn(&Branch::is_loop)))
+        continue;
+      for (auto step = one.path.end(); --step != outermost;) {
+        if (shown_.erase({&one, *step}) != 0 && !names.insert(spelt(one)).second) shown_.insert({&one, *step});
+      }
+    }
+  }
+
+  using Shown = std::set<std::pair<const Wanted*, const Branch*>>;
+
+  /// Shows the nearest steps in which the paths differ.
+  bool show_difference(const std::vector<const Wanted*>& namesakes, bool is_taken, const Shown& shown_before) {
+    std::size_t longest = 0;
+    for (const Wanted* one : namesakes) longest = std::max(longest, one->path.size());
+    for (std::size_t back = 1; back <= longest; ++back) {
+      const auto word = [&](const Wanted* one) {
+        return back > one->path.size() ? "" : word_of(*one->path.end()[-std::ptrdiff_t(back)]);
+      };
+      const std::string first = word(namesakes.front());
+      if (!is_taken && std::ranges::all_of(namesakes, [&](const Wanted* one) { return word(one) == first; })) continue;
+      bool is_new = false;
+      for (const Wanted* one : namesakes) {
+        if (back <= one->last || back > one->path.size()) continue;
+        const Branch* branch = one->path[one->path.size() - back];
+        const Shown::value_type step{owner(*one, *branch), branch};
+        is_new |= !shown_before.contains(step);
+        shown_.insert(step);
+      }
+      if (is_new) return true;
+    }
+    return false;
+  }
+
+  /// For paths that differ only in a prefix, or in being an attribute.
+  void qualify(const std::vector<const Wanted*>& namesakes) {
+    for (const Wanted* one : namesakes) {
+      const Path& other = (one == namesakes.front() ? namesakes.back() : namesakes.front())->path;
+      const auto own = std::ranges::mismatch(one->path, other).in1;
+      if (own == one->path.end() || ((*own)->prefix.empty() && (*own)->kind != Branch::Kind::attribute)) continue;
+      qualified_.insert(*own);
+      shown_.insert({owner(*one, **own), *own});
+    }
+  }
+
+  Of of_;
+  std::vector<Wanted> wanted_;
+  std::set<const Branch*> parts_;
+  Shown shown_;
+  std::set<const Branch*> qualified_;
+  std::map<std::string, std::size_t> numbers_;
+};
+
+void list_tables(Branch& branch, Path& path, std::vector<Wanted>& wanted) {
+  if (branch.is_loop && branch.table.empty()) {
+    // The rows of <badges><row/>… are badges.
+    const bool is_anonymous = branch.word == "row" && path.size() > 1;
+    wanted.push_back({&branch.table, Path(path.begin(), path.end() - (is_anonymous ? 1 : 0))});
+  }
+  for (Branch& child : branch.children) {
+    path.push_back(&child);
+    list_tables(child, path, wanted);
+    path.pop_back();
+  }
+}
+
+class ColumnNamer {
+ public:
+  explicit ColumnNamer(std::set<std::string> taken) : taken_(std::move(taken)) {}
+
+  /// Names the columns of the loop `row`, or of the document; those of the document reach every outermost table.
+  void name_table(Branch& row) {
+    std::vector<Branch*> loops;
+    std::vector<Wanted> wanted;
+    Path path;
+    list_columns(row, row, path, wanted, loops);
+    const std::vector<std::string> keys = {row.table + "_row", "parent_" + row.table + "_row"};
+    taken_.insert(keys.begin(), keys.end());
+    std::set<std::string> taken = taken_;
+    taken.insert(row.taken.begin(), row.taken.end());
+    if (row.is_loop) Namer(Namer::Of::columns, wanted).name(taken);
+
+    for (Branch* loop : loops) name_table(*loop);
+    if (!row.is_loop) {
+      taken.insert(named_.begin(), named_.end());
+      Namer(Namer::Of::columns, wanted).name(std::move(taken));
+    }
+    for (const Wanted& one : wanted) named_.insert(*one.name);
+    named_.insert(keys.begin(), keys.end());
+    for (const std::string& key : keys) taken_.erase(key);
+  }
+
+ private:
+  static Wanted wanted_for(Column& column, const Branch& row, const Path& path) {
+    Wanted one{.name = &column.name, .path = path, .ending = column.word, .if_reserved = row.word};
+    if (path.empty()) {
+      if (one.ending.empty()) one.ending = row.word;
+      return one;
+    }
+    // An attribute, or a word such as id, says little until it is known whose it is; the root is nobody in particular.
+    const Branch& leaf = *path.back();
+    const bool has_owner = path.size() > (row.is_loop ? 1 : 2);
+    if (has_owner && (leaf.kind != Branch::Kind::element || (is_vague(leaf.word) && column.word.empty()))) one.last = 2;
+    if (leaf.kind == Branch::Kind::attribute && has_owner && is_vague(path.end()[-2]->word)) one.last = 3;
+    return one;
+  }
+
+  static void list_columns(Branch& branch, const Branch& row, Path& path, std::vector<Wanted>& wanted,
+                           std::vector<Branch*>& loops) {
+    for (Column& column : branch.columns) wanted.push_back(wanted_for(column, row, path));
+    for (Branch& child : branch.children) {
+      if (child.is_loop) {
+        loops.push_back(&child);
+        continue;
+      }
+      path.push_back(&child);
+      list_columns(child, row, path, wanted, loops);
+      path.pop_back();
+    }
+  }
+
+  std::set<std::string> taken_;
+  std::set<std::string> named_;
+};
+
+}  // namespace
+
+void name_branches(Branch& top, const TakenNames& taken) {
+  std::vector<Wanted> tables;
+  Path path;
+  list_tables(top, path, tables);
+  Namer(Namer::Of::tables, std::move(tables)).name(taken.tables);
+  top.word = "document";
+  ColumnNamer(taken.columns).name_table(top);
+}
+
+}  // namespace xmlmap::inference

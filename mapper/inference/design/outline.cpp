@@ -1,0 +1,224 @@
+#include "mapper/inference/design/outline.hpp"
+
+#include <algorithm>
+
+#include "mapper/inference/design/words.hpp"
+#include "model/step.hpp"
+#include "model/utf8.hpp"
+
+namespace xmlmap::inference {
+namespace {
+
+/// With one table, so few values from outside its loop go into its rows. More get a table of their own.
+constexpr std::size_t most_carried_columns = 4;
+constexpr std::size_t longest_comment = 40;
+
+/// On one line, and cut between characters.
+std::string shortened(std::string_view text) {
+  std::string line;
+  for (const char c : text) {
+    if (line.size() >= longest_comment && starts_character(c)) return line + "…";
+    const bool is_space = static_cast<unsigned char>(c) <= ' ' || c == 0x7F;
+    if (!is_space || (!line.empty() && line.back() != ' ')) line += is_space ? ' ' : c;
+  }
+  if (line.ends_with(' ')) line.pop_back();
+  return line;
+}
+
+Column value_column(const Values& values, const ValueRule* rule, std::uint64_t count, const std::string& word) {
+  Column column{.kind = values.kind.value_or(TypeKind::text), .comment = shortened(values.example)};
+  if (rule == nullptr) {
+    column.kind = kind_suiting(word, column.kind);
+    return column;
+  }
+  const bool is_wider =
+      Type{rule->kind}.is_number() && Type{column.kind}.is_number() && rule->kind != TypeKind::integer;
+  column.kind = count == 0 || !values.kind || is_wider || column.kind == rule->kind ? rule->kind : TypeKind::text;
+  if (column.comment.empty()) {
+    std::string choices;
+    for (const std::string& choice : rule->enumeration) choices += (choices.empty() ? "" : " | ") + choice;
+    column.comment = shortened(choices);
+  }
+  return column;
+}
+
+/// Null if the schema does not say. A DTD has no types, so there too the samples decide.
+const ValueRule* text_rule(const Shape& shape) {
+  static const ValueRule any_text;
+  if (shape.content == nullptr || (shape.content->schema().is_dtd() && shape.count > 0)) return nullptr;
+  const ElementType& type = *shape.content->types().front();
+  if (!shape.content->wildcards().empty()) return nullptr;
+  return shape.content->leaves().empty() && type.has_text ? &type.value : &any_text;
+}
+
+std::string reason_for(Markup markup) {
+  switch (markup) {
+    case Markup::mixed:
+      return "text mixed with elements";
+    case Markup::open:
+      return "any elements";
+    case Markup::recursive:
+      return "stopped here: the nesting goes on";
+    default:
+      return "stopped here: --depth sets how deep infer goes";
+  }
+}
+
+bool is_xsi(const AttributeShape& attribute, std::string_view local) {
+  return attribute.name.uri() == xsi_namespace && attribute.name.local() == local;
+}
+
+/// True if `$null: nil` brings back each occurrence, since a null can mean nothing else.
+bool null_means_nil(const Shape& shape, const Shape& parent) {
+  const auto nil = std::ranges::find_if(shape.attributes, [](const AttributeShape& one) { return is_xsi(one, "nil"); });
+  if (shape.nils == 0 || nil->count != shape.nils || shape.is_loop() || !parent.is_loop()) return false;
+  const auto keeps_row = [&](const auto& other) { return other.count == parent.count; };
+  return shape.count == parent.count && (std::ranges::any_of(parent.attributes, keeps_row) ||
+                                         std::ranges::any_of(parent.children, [&](const Shape& other) {
+                                           return keeps_row(other) && other.nils == 0 && !other.is_loop() &&
+                                                  !other.is_like;
+                                         }));
+}
+
+bool has_value_column(const Shape& shape) {
+  if (!shape.children.empty()) return false;
+  if (shape.has_text) return true;
+  if (shape.content == nullptr) return shape.attributes.empty();
+  return shape.content->types().front()->has_text && (shape.content->leaves().empty() || shape.attributes.empty());
+}
+
+Branch outline_unnamed(const Shape& shape, const Shape& parent, Prefixes& prefixes) {
+  const bool is_choice = shape.kind == Shape::Kind::choice;
+  Branch branch{.kind = Branch::Kind::unnamed, .step = is_choice ? "$choice" : "$sequence", .is_loop = true};
+  for (const Shape& child : shape.children) branch.children.push_back(outline_element(child, shape, prefixes));
+  const std::string& first = branch.children.front().word;
+  if (!is_choice) {
+    branch.word = first + "_group";
+  } else if (shape.children.size() == 2 || parent.kind != Shape::Kind::element) {
+    branch.word = first + "_or_" + (shape.children.size() == 2 ? branch.children.back().word : "other");
+  } else {
+    branch.word = snake_case(parent.name.local()) + "_item";
+  }
+  return branch;
+}
+
+struct Tally {
+  std::size_t tables = 0;
+  std::size_t outer_columns = 0;
+};
+
+void tally(const Branch& branch, bool is_outside, Tally& total) {
+  total.tables += branch.is_loop ? 1 : 0;
+  is_outside = is_outside && !branch.is_loop;
+  if (is_outside) total.outer_columns += branch.columns.size();
+  for (const Branch& child : branch.children) tally(child, is_outside, total);
+}
+
+bool has_loops(const Branch& branch) {
+  return std::ranges::any_of(branch.children,
+                             [](const Branch& child) { return child.is_loop || child.is_like || has_loops(child); });
+}
+
+void drop_presence(Branch& branch) {
+  std::erase_if(branch.columns, [](const Column& column) { return column.directive == "$present"; });
+}
+
+/// Reading passes over a row that is all null, so an outermost loop that has no key keeps its `$present`.
+void drop_needless_presence(Branch& branch, bool is_inside_loop) {
+  const bool has_other_value = std::ranges::any_of(branch.columns, [](const Column& column) {
+    return column.directive == "$position" || column.directive == "$file" || column.directive == "$name";
+  });
+  if (branch.is_loop && (is_inside_loop || has_other_value || has_loops(branch))) drop_presence(branch);
+  for (Branch& child : branch.children) drop_needless_presence(child, is_inside_loop || branch.is_loop);
+}
+
+/// Where the schema lies is no data, so it is a constant if the samples have one value for it.
+void make_locations_constant(const Shape& root, Branch& branch) {
+  for (const AttributeShape& attribute : root.attributes) {
+    const std::string& value = attribute.values.example;
+    if (root.count != 1 || value.empty() || value.size() == Values::longest_example) continue;
+    if (!is_xsi(attribute, "schemaLocation") && !is_xsi(attribute, "noNamespaceSchemaLocation")) continue;
+    for (Branch& child : branch.children) {
+      if (child.kind != Branch::Kind::attribute || !child.step.ends_with(':' + attribute.name.local())) continue;
+      child.columns.clear();
+      child.settings = {"$value: " + yaml_scalar(value)};
+    }
+  }
+}
+
+Branch outline_named(const Shape& shape, const Shape& parent, Prefixes& prefixes) {
+  const bool is_wildcard = shape.name.local() == "*";
+  Branch branch{.step = prefixes.spell(shape.name, Prefixes::Use::element),
+                .word = is_wildcard ? snake_case(parent.name.local()) + "_item" : snake_case(shape.name.local()),
+                .is_loop = shape.is_loop() && !shape.is_like,
+                .has_like = shape.has_like,
+                .is_like = shape.is_like};
+  if (const std::size_t colon = branch.step.find(':'); colon != std::string::npos)
+    branch.prefix = branch.step.substr(0, colon);
+  if (shape.is_like) return branch;
+
+  if (is_wildcard) branch.columns.push_back({"$name", "name"});
+  if (shape.site.positioned)
+    branch.columns.push_back({"$position", "position", TypeKind::text, "its place among its siblings"});
+  const bool is_nil_when_null = has_value_column(shape) && null_means_nil(shape, parent);
+  if (shape.markup != Markup::no) {
+    branch.columns.push_back({.kind = TypeKind::inner_xml, .comment = reason_for(shape.markup)});
+  } else if (has_value_column(shape)) {
+    branch.columns.push_back(value_column(shape.values, text_rule(shape), shape.count, branch.word));
+  } else if (shape.has_bare && !shape.has_text) {
+    branch.columns.push_back({"$present", "present", TypeKind::text, "it may be there, but empty"});
+  }
+  if (is_nil_when_null) branch.settings.emplace_back("$null: nil");
+
+  for (const AttributeShape& attribute : shape.attributes) {
+    if (!is_nil_when_null || !is_xsi(attribute, "nil"))
+      branch.children.push_back(outline_attribute(attribute, prefixes));
+  }
+  if (shape.has_text && !shape.children.empty()) branch.children.push_back(outline_text(shape));
+  for (const Shape& child : shape.children) branch.children.push_back(outline_element(child, shape, prefixes));
+  return branch;
+}
+
+}  // namespace
+
+Branch outline_attribute(const AttributeShape& attribute, Prefixes& prefixes) {
+  const std::string step = prefixes.spell(attribute.name, Prefixes::Use::attribute);
+  Branch branch{.kind = Branch::Kind::attribute, .step = '@' + step, .word = snake_case(attribute.name.local())};
+  if (step != attribute.name.local()) branch.prefix = step.substr(0, step.find(':'));
+  branch.columns = {value_column(attribute.values, attribute.rule, attribute.count, branch.word)};
+  return branch;
+}
+
+Branch outline_text(const Shape& shape) {
+  return {.kind = Branch::Kind::text,
+          .step = "text()",
+          .word = "text",
+          .columns = {value_column(shape.values, text_rule(shape), shape.count, "")}};
+}
+
+Branch outline_element(const Shape& shape, const Shape& parent, Prefixes& prefixes) {
+  if (shape.kind == Shape::Kind::any) {
+    return {.kind = Branch::Kind::any,
+            .step = "$any",
+            .word = "other",
+            .columns = {{.comment = "any other elements, as markup"}}};
+  }
+  return shape.kind == Shape::Kind::element ? outline_named(shape, parent, prefixes)
+                                            : outline_unnamed(shape, parent, prefixes);
+}
+
+Branch outline_root(const Shape& root, const Shape& top, Prefixes& prefixes) {
+  Branch branch = outline_named(root, top, prefixes);
+  make_locations_constant(root, branch);
+  if (has_loops(branch)) drop_presence(branch);
+  Tally total;
+  tally(branch, true, total);
+  // A schema's loop may have no rows to carry anything.
+  const bool can_be_carried = total.tables == 1 && total.outer_columns <= most_carried_columns && root.count > 0;
+  branch.is_loop |= top.count > 1 || total.tables == 0 || (total.outer_columns > 0 && !can_be_carried);
+  if (top.count > 1) branch.columns.insert(branch.columns.begin(), {"$file", "file"});
+  drop_needless_presence(branch, false);
+  return branch;
+}
+
+}  // namespace xmlmap::inference

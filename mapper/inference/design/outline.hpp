@@ -1,0 +1,60 @@
+#pragma once
+
+#include <list>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "mapper/inference/design/prefixes.hpp"
+#include "mapper/inference/shape.hpp"
+
+namespace xmlmap::inference {
+
+struct Column {
+  std::string directive = "$column";
+  std::string word;  ///< what its name ends in, if not the branch's word
+  TypeKind kind = TypeKind::text;
+  std::string comment;
+  std::string name;
+};
+
+/// A key of the mapping's tree, with all that is to be written under it.
+struct Branch {
+  enum class Kind { element, attribute, text, unnamed, any };
+
+  Kind kind = Kind::element;
+  std::string step;    ///< as a path spells it; `$sequence` and `$choice` lack their table's name
+  std::string word;    ///< its name in snake case
+  std::string prefix;  ///< to tell it from a namesake
+
+  bool is_loop = false;
+  bool has_like = false;
+  bool is_like = false;
+  std::string table;
+  std::set<std::string> taken;  ///< the columns that its table has already, in lower case
+
+  std::vector<Column> columns;
+  std::vector<std::string> settings;  ///< other directives, whole
+  std::list<Branch> children;
+};
+
+/// The branch for a finished shape, not yet named.
+[[nodiscard]] Branch outline_element(const Shape& shape, const Shape& parent, Prefixes& prefixes);
+[[nodiscard]] Branch outline_attribute(const AttributeShape& attribute, Prefixes& prefixes);
+[[nodiscard]] Branch outline_text(const Shape& shape);
+/// Likewise for a root, which is a loop if there are several documents or its own values deserve a table.
+[[nodiscard]] Branch outline_root(const Shape& root, const Shape& top, Prefixes& prefixes);
+
+/// What a mapping has already, in lower case.
+struct TakenNames {
+  std::set<std::string> tables;
+  std::set<std::string> columns;
+};
+/// Names the tables and columns under `top`. A loop that has a name keeps it.
+void name_branches(Branch& top, const TakenNames& taken = {});
+
+/// The keys under `parent` as lines of YAML, indented by `indent` spaces, each with `path` before it.
+[[nodiscard]] std::string yaml_of_children(const Branch& parent, std::size_t indent, const std::string& path = {});
+[[nodiscard]] std::string yaml_scalar(const std::string& text);
+
+}  // namespace xmlmap::inference

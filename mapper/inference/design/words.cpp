@@ -1,0 +1,138 @@
+#include "mapper/inference/design/words.hpp"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "model/utf8.hpp"
+
+namespace xmlmap::inference {
+namespace {
+
+constexpr std::string_view reserved_words =
+    " add all alter analyze and any array as asc authorization aux before between binary both by call cascade case cast"
+    " change check collate column commit con condition constraint create cross current_date current_time"
+    " current_timestamp current_user database default deferrable delete desc describe distinct div do drop each else "
+    "end"
+    " escape except exists explain false fetch for force foreign from full function grant group groups having if ignore"
+    " in index inner insert intersect interval into is join key keys lateral leading left like limit lines load lock "
+    "long"
+    " match natural not nothing nul null of offset on only option or order out outer over partition primary prn range"
+    " rank read references release rename repeat replace return returning right row rows schema select set show signal"
+    " some sql system table then to trailing transaction trigger true union unique update usage use user using values"
+    " when where window with write ";
+
+constexpr std::string_view code_words =
+    " zip zipcode postcode postal postalcode plz cap cep phone telephone tel fax mobile isbn issn ean gtin "
+    "upc bldg ";
+
+constexpr std::string_view measure_words = " amount amt price cost sum rate percent weight ";
+
+constexpr std::string_view vague_words =
+    " id ids name nm code cd key value val type tp kind class text txt label number no nb nr num date dt time amount "
+    "amt"
+    " count ref status prtry desc description url uri href item data content ";
+
+bool is_listed(std::string_view words, std::string_view word) {
+  return words.find(' ' + std::string(word) + ' ') != std::string_view::npos;
+}
+
+std::vector<std::string> words_of(const std::string& name) {
+  std::vector<std::string> words(1);
+  for (const char c : name) {
+    if (c == '_') {
+      words.emplace_back();
+    } else {
+      words.back() += c;
+    }
+  }
+  return words;
+}
+
+/// The letter without its accent, if that leaves an ASCII one.
+utf8proc_int32_t plain_letter(utf8proc_int32_t letter) {
+  std::array<utf8proc_int32_t, 4> parts{};
+  const auto count = utf8proc_decompose_char(letter, parts.data(), parts.size(), UTF8PROC_DECOMPOSE, nullptr);
+  return count > 0 && parts[0] < 0x80 ? parts[0] : letter;
+}
+
+std::vector<utf8proc_int32_t> letters_of(std::string_view name) {
+  std::vector<utf8proc_int32_t> letters;
+  while (!name.empty()) {
+    utf8proc_int32_t letter = 0;
+    const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(name.data()),
+                                       static_cast<utf8proc_ssize_t>(name.size()), &letter);
+    name.remove_prefix(std::max<utf8proc_ssize_t>(size, 1));
+    letters.push_back(plain_letter(letter));
+  }
+  return letters;
+}
+
+}  // namespace
+
+std::string snake_case(std::string_view name) {
+  const std::vector<utf8proc_int32_t> letters = letters_of(name);
+  const auto is_upper = [&](std::size_t at) { return utf8proc_tolower(letters[at]) != letters[at]; };
+  const auto is_lower = [&](std::size_t at) {
+    return at < letters.size() && utf8proc_toupper(letters[at]) != letters[at];
+  };
+  std::string snake;
+  for (std::size_t i = 0; i < letters.size(); ++i) {
+    const bool is_separator = letters[i] == '_' || letters[i] == '-' || letters[i] == '.' || letters[i] == 0xB7;
+    const bool is_plural = i + 1 < letters.size() && letters[i + 1] == 's' && !is_lower(i + 2);  // as in IDs
+    const bool starts_word = i > 0 && is_upper(i) && (!is_upper(i - 1) || (is_lower(i + 1) && !is_plural));
+    if ((is_separator || starts_word) && !snake.empty() && snake.back() != '_') snake += '_';
+    if (is_separator) continue;
+    std::array<utf8proc_uint8_t, 4> bytes{};
+    snake.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(utf8proc_tolower(letters[i]), bytes.data()));
+  }
+  if (snake.ends_with('_')) snake.pop_back();
+  return snake.empty() || (snake[0] >= '0' && snake[0] <= '9') ? 'x' + snake : snake;
+}
+
+std::string joined(const std::string& outer, const std::string& inner) {
+  if (outer.empty() || ('_' + inner + '_').find('_' + outer + '_') != std::string::npos) return inner;
+  for (std::size_t at = 0; at < outer.size(); at = std::min(outer.find('_', at), outer.size()) + 1) {
+    if ((inner + '_').starts_with(outer.substr(at) + '_')) return outer.substr(0, at) + inner;
+  }
+  return outer + '_' + inner;
+}
+
+std::string abbreviated(const std::string& name, std::size_t size) {
+  if (name.size() <= size) return name;
+  std::vector<std::string> words = words_of(name);
+  std::size_t length = name.size();
+  const auto shorten = [&](std::string& word, std::size_t to) {
+    length -= word.size();
+    word.resize(whole_characters(word, to).size());
+    length += word.size();
+  };
+  // The last word says what it is, and the first where.
+  for (const std::size_t letters : {4, 3}) {
+    for (std::size_t i = 0; i + 1 < words.size() && length > size; ++i) shorten(words[i], letters);
+  }
+  for (; length > size && words.size() > 2; words.erase(words.begin() + 1)) length -= words[1].size() + 1;
+  std::string shorter;
+  for (const std::string& word : words) shorter += (shorter.empty() ? "" : "_") + word;
+  return std::string(whole_characters(shorter, size));
+}
+
+bool is_reserved(std::string_view name) {
+  const bool is_port = name.size() == 4 && (name.starts_with("com") || name.starts_with("lpt")) && name[3] <= '9';
+  return is_port || is_listed(reserved_words, name);
+}
+
+bool is_vague(std::string_view name) { return is_listed(vague_words, name); }
+
+TypeKind kind_suiting(const std::string& name, TypeKind kind) {
+  if (!Type{kind}.is_number()) return kind;
+  const std::vector<std::string> words = words_of(name);
+  const bool is_code = is_listed(" code cd ", words.back()) ||
+                       (words.back() == "version" && kind == TypeKind::decimal) ||
+                       std::ranges::any_of(words, [](const std::string& word) { return is_listed(code_words, word); });
+  return is_code ? TypeKind::text : is_listed(measure_words, words.back()) ? TypeKind::decimal : kind;
+}
+
+}  // namespace xmlmap::inference

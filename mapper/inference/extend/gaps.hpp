@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "mapper/inference/shape.hpp"
+#include "model/mapping.hpp"
+
+namespace xmlmap::inference {
+
+/// What samples have and a mapping has not.
+struct Gaps {
+  /// For each element of the tree, and for its top: the attributes, text and children that no key matches there.
+  std::map<const Node*, Shape> by_node;
+  std::set<const Node*> repeating;  ///< keys that take one element, but would get several
+  std::vector<std::string> notes;   ///< on what no new key can cure
+};
+
+/// `mapping` must be as written. If it names a schema, plain names match any namespace.
+[[nodiscard]] Gaps find_gaps(const Mapping& mapping, const Shape& top);
+
+}  // namespace xmlmap::inference

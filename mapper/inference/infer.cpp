@@ -1,0 +1,68 @@
+#include "mapper/infer.hpp"
+
+#include "mapper/inference/design/outline.hpp"
+#include "mapper/inference/passes.hpp"
+#include "model/limit_errors.hpp"
+
+namespace xmlmap {
+namespace {
+
+std::string schema_line(const InferOptions& options) {
+  std::string names;
+  for (const std::filesystem::path& file : options.schema_files) {
+    std::filesystem::path path = std::filesystem::absolute(file).lexically_normal();
+    if (options.mapping_folder && file.is_relative()) {
+      path = std::filesystem::proximate(path, std::filesystem::absolute(*options.mapping_folder / "."));
+    }
+    names += (names.empty() ? "" : ", ") + inference::yaml_scalar(path.generic_string());
+  }
+  if (names.empty()) return "";
+  return "schema: " + (options.schema_files.size() == 1 ? names : '[' + names + ']') + '\n';
+}
+
+inference::Survey finished_survey(DocumentSource& samples, ContentModels* models, const InferOptions& options) {
+  inference::Survey survey = inference::survey_samples(samples, models ? &models->schema() : nullptr, options);
+  const bool has_samples = !survey.top.children.empty();
+  if (!has_samples && (models == nullptr || survey.top.count > 0)) {
+    throw Error(ErrorCode::data, {}, "there is no well-formed XML document to infer a mapping from");
+  }
+  if (!has_samples) survey = inference::survey_schema(*models, options.root, options.depth);
+  if (has_samples && !options.root.empty()) inference::keep_root(survey.top, options.root);
+  if (has_samples && models) inference::check_against_schema(survey.top, *models);
+  inference::fold_recursion(survey.top);
+  // Folding brings together shapes that the schema saw apart.
+  if (has_samples && models) inference::check_against_schema(survey.top, *models);
+  if (has_samples) inference::limit_depth(survey.top, options.depth);
+  inference::arrange_children(survey.top);
+  return survey;
+}
+
+/// Takes the tables and columns under `branch` from `left`, and throws once there are more than it has.
+void count_against(Limits& left, const inference::Branch& branch, const Limits& limits) {
+  if (branch.is_loop && !branch.is_like && left.tables-- == 0) throw too_many_tables(limits, {});
+  if (branch.columns.size() > left.columns) throw too_many_columns(limits, {});
+  left.columns -= branch.columns.size();
+  for (const inference::Branch& child : branch.children) count_against(left, child, limits);
+}
+
+}  // namespace
+
+std::string infer_mapping(DocumentSource& samples, const InferOptions& options) {
+  const auto schema = options.schema_files.empty() ? nullptr : Schema::load(options.schema_files, options.limits);
+  const auto models = schema ? std::make_unique<ContentModels>(*schema) : nullptr;
+  const inference::Survey survey = finished_survey(samples, models.get(), options);
+
+  inference::Prefixes prefixes(survey);
+  inference::Branch top;
+  for (const inference::Shape& root : survey.top.children) {
+    top.children.push_back(inference::outline_root(root, survey.top, prefixes));
+  }
+  Limits left = options.limits;
+  count_against(left, top, options.limits);
+  inference::name_branches(top);
+  const std::string namespaces = prefixes.yaml(2);
+  return schema_line(options) + (namespaces.empty() ? "" : "namespaces:\n" + namespaces) + "tree:\n" +
+         inference::yaml_of_children(top, 2);
+}
+
+}  // namespace xmlmap

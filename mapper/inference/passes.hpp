@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mapper/infer.hpp"
+#include "mapper/inference/shape.hpp"
+
+// The steps from samples and a schema to finished shapes, in their order.
+
+namespace xmlmap::inference {
+
+/// Reads all of `samples`. `schema` may be null.
+[[nodiscard]] Survey survey_samples(DocumentSource& samples, const Schema* schema, const InferOptions& options);
+
+/// Drops the other roots. Throws if no sample has this one.
+void keep_root(Shape& top, const std::string& name);
+
+/// Adds what the schema says of the shapes under `top`. Throws if it does not allow one of them.
+void check_against_schema(Shape& top, ContentModels& models);
+/// Those of its roots that no other element holds, or else all.
+[[nodiscard]] std::vector<const ElementDeclaration*> likely_roots(const Schema& schema);
+/// All that the schema allows in the root element, which `root` names unless the schema has only one.
+[[nodiscard]] Survey survey_schema(ContentModels& models, const std::string& root, std::optional<std::size_t> depth);
+
+/// Turns recursion into `is_like` where a mapping can express it, and else ends it with markup.
+void fold_recursion(Shape& shape);
+/// Keeps as markup what lies deeper than `depth` below the roots, or would make the mapping too large.
+void limit_depth(Shape& top, std::optional<std::size_t> depth);
+/// Puts children in the order of building, in unnamed loops where the schema has those, and finds which need positions.
+void arrange_children(Shape& shape);
+
+}  // namespace xmlmap::inference

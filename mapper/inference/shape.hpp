@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <list>
+#include <string>
+#include <vector>
+
+#include "io/xml/events.hpp"
+#include "mapper/inference/survey/values.hpp"
+#include "model/schema/content_model.hpp"
+
+namespace xmlmap::inference {
+
+struct ShapeName {
+  ExpandedName expanded;
+  std::string prefix;  ///< as it was first written
+
+  [[nodiscard]] const std::string& uri() const { return expanded.uri; }
+  [[nodiscard]] const std::string& local() const { return expanded.local; }
+  [[nodiscard]] std::string qualified() const { return prefix.empty() ? local() : prefix + ':' + local(); }
+  [[nodiscard]] ExpandedName in(const Schema& schema) const {
+    return schema.is_dtd() ? ExpandedName{"", qualified()} : expanded;
+  }
+};
+
+struct AttributeShape {
+  std::uint64_t count = 0;
+  Values values;
+  ShapeName name;
+  const ValueRule* rule = nullptr;  ///< from the schema
+};
+
+/// Why the inside of an element goes into one column.
+enum class Markup { no, mixed, open, deep, recursive };
+
+/// What samples and a schema show of the elements at one path.
+struct Shape {
+  enum class Kind { element, sequence, choice, any };
+
+  std::uint64_t count = 0;
+  bool has_text = false;   ///< some occurrence has no child element, but text, which may be blank
+  bool has_bare = false;   ///< some occurrence has neither a child element nor an attribute
+  std::uint64_t nils = 0;  ///< occurrences that are empty, with xsi:nil="true"
+  Values values;
+  Markup markup = Markup::no;
+
+  /// How it stands in its parent. Unlike the rest, this stays with the place when recursion is folded.
+  struct Site {
+    bool repeats = false;
+    std::size_t index = 0;          ///< among its siblings, as they first appeared
+    std::vector<bool> follows;      ///< by that index: the siblings that have stood just before it
+    std::uint64_t last_parent = 0;  ///< the parent's `count` when it last occurred
+    bool positioned = false;
+
+    [[nodiscard]] bool comes_after(const Site& sibling) const {
+      return sibling.index < follows.size() && follows[sibling.index];
+    }
+  } site;
+
+  Kind kind = Kind::element;
+  ShapeName name;  ///< "*" stands for very many names
+  std::list<AttributeShape> attributes;
+  std::list<Shape> children;
+
+  const ContentModel* content = nullptr;
+  bool is_like = false;  ///< it has the shape of the nearest namesake around it that `has_like`
+  bool has_like = false;
+  bool leads_to_like = false;  ///< it lies between the two, so it cannot be a loop
+
+  Shape& add_child(ShapeName child_name);
+  /// Adds the occurrences of `other`, but not its site.
+  void merge(Shape other);
+  void keep_as_markup(Markup reason);
+  [[nodiscard]] bool is_loop() const { return site.repeats || has_like; }
+};
+
+/// All that is known of some documents.
+struct Survey {
+  Shape top;  ///< its children are the roots, and its count is that of the documents
+  std::vector<NamespaceDeclaration> declarations;
+  bool has_plain_elements = false;  ///< in no namespace, also inside markup
+};
+
+/// A mapping that nobody asked to be deeper stops at about this many elements and attributes, and any at the second.
+inline constexpr std::size_t readable_paths = 10'000;
+inline constexpr std::size_t most_paths = 100'000;
+/// Well within what a mapping may have.
+inline constexpr std::size_t deepest_shape = 200;
+/// Recursion that `$like` cannot express is written out this many times.
+inline constexpr std::size_t most_rounds = 5;
+
+}  // namespace xmlmap::inference

@@ -1,0 +1,131 @@
+#include "mapper/inference/survey/surveyor.hpp"
+
+#include <utility>
+
+#include "model/limit_errors.hpp"
+#include "model/step.hpp"
+
+namespace xmlmap::inference {
+namespace {
+
+/// More names than this among the children of one path are data, as in <sku123>, and no table could hold them.
+constexpr std::size_t most_child_names = 1000;
+constexpr std::size_t most_declarations = 200;
+/// Later passes call themselves for each level, however far the limit on depth is raised.
+constexpr std::ptrdiff_t deepest_survey = 2000;
+
+ShapeName name_of(const XmlName& name) { return {{name.uri, name.local}, std::string(name.prefix())}; }
+
+bool is_nil_attribute(const XmlName& name) { return name.local == "nil" && name.uri == xsi_namespace; }
+
+}  // namespace
+
+void Surveyor::start_document(const std::string& name) {
+  document_ = name;
+  ++survey_.top.count;
+  open_ = frames_.data();
+  *open_ = {.shape = &survey_.top};
+  new_neighbours_.clear();
+}
+
+std::size_t Surveyor::count_lasting_elements() {
+  std::size_t count = 0;
+  for (Frame& frame : std::span(frames_.data() + 1, open_ + 1)) count += std::exchange(frame.has_lasted, true);
+  return count;
+}
+
+void Surveyor::learn_order(const Shape& previous, Shape& shape) {
+  std::vector<bool>& follows = shape.site.follows;
+  if (previous.site.index >= follows.size()) follows.resize(previous.site.index + 1);
+  follows[previous.site.index] = true;
+  if (role_ == Role::speculative) new_neighbours_.emplace_back(&previous, &shape);
+}
+
+void Surveyor::grow() {
+  const std::ptrdiff_t depth = open_ - frames_.data();
+  frames_.resize(2 * frames_.size());
+  open_ = frames_.data() + depth;
+}
+
+Surveyor::Nil Surveyor::find_nil(std::span<const Attribute> attributes) {
+  for (const Attribute& attribute : attributes) {
+    if (!is_nil_attribute(*attribute.name)) continue;
+    return attribute.value == "true" ? Nil::spelt_true : attribute.value == "1" ? Nil::spelt_otherwise : Nil::no;
+  }
+  return Nil::no;
+}
+
+void Surveyor::count_path() {
+  if (++paths_ > limits_.names) throw too_many_names(limits_, {document_});
+}
+
+bool Surveyor::is_in_markup() const {
+  return open_->shape == &ignored_ ||
+         std::any_of(frames_.data(), static_cast<const Frame*>(open_ + 1), [&](const Frame& frame) {
+           return frame.shape == &ignored_ || frame.shape->markup != Markup::no || frame.has_words;
+         });
+}
+
+/// True if the open element has been nested in its namesakes often, and by different ways. Such paths multiply.
+bool Surveyor::recurs_irregularly() const {
+  const auto is_namesake = [](const Frame& a, const Frame& b) {
+    return a.shape->name.expanded == b.shape->name.expanded;
+  };
+  std::vector<const Frame*> rounds;
+  for (const Frame* frame = frames_.data() + 1; frame <= open_; ++frame) {
+    if (is_namesake(*frame, *open_)) rounds.push_back(frame);
+  }
+  if (rounds.size() <= most_rounds) return false;
+  const std::span last = std::span(rounds).last(most_rounds + 1);
+  for (std::size_t i = 2; i < last.size(); ++i) {
+    if (!std::equal(last[0], last[1], last[i - 1], last[i], is_namesake)) return true;
+  }
+  return false;
+}
+
+Shape& Surveyor::child_named(Shape& parent, const Tag& tag) {
+  ShapeName name = name_of(tag);
+  if (const auto known = children_.find({&parent, name.expanded}); known != children_.end()) return *known->second;
+  if (parent.children.empty() && &parent != &survey_.top) {
+    if (recurs_irregularly()) parent.markup = Markup::recursive;
+    if (paths_ > most_paths || open_ - frames_.data() >= deepest_survey) parent.markup = Markup::deep;
+    if (parent.markup != Markup::no) return ignored_;
+  }
+  if (parent.children.size() >= most_child_names) name.expanded.local = "*";
+  Shape*& child = children_[{&parent, name.expanded}];
+  if (child == nullptr) {
+    count_path();
+    child = &parent.add_child(std::move(name));
+  }
+  return *child;
+}
+
+Shape& Surveyor::learn(const Tag& tag) {
+  survey_.has_plain_elements |= tag.uri.empty();
+  std::vector<NamespaceDeclaration>& known = survey_.declarations;
+  for (const NamespaceDeclaration& declaration : tag.declarations) {
+    if (known.size() < most_declarations && std::ranges::count(known, declaration) == 0) known.push_back(declaration);
+  }
+  // An element with words before its first child is markup even if its end is never seen.
+  if (open_->has_words) open_->shape->markup = Markup::mixed;
+  Shape& shape = is_in_markup() ? ignored_ : child_named(*open_->shape, tag);
+  tag.memo = &shape;
+  return shape;
+}
+
+AttributeShape& Surveyor::learn(Shape& owner, const XmlName& name) {
+  has_nils_ |= is_nil_attribute(name);
+  AttributeShape* attribute = &ignored_attribute_;
+  if (&owner != &ignored_) {
+    AttributeShape*& known = attributes_[{&owner, {name.uri, name.local}}];
+    if (known == nullptr) {
+      count_path();
+      known = &owner.attributes.emplace_back(AttributeShape{.name = name_of(name)});
+    }
+    attribute = known;
+  }
+  name.memo = attribute;
+  return *attribute;
+}
+
+}  // namespace xmlmap::inference

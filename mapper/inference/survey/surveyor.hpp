@@ -1,0 +1,159 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "io/xml/characters.hpp"
+#include "io/xml/events.hpp"
+#include "mapper/inference/shape.hpp"
+#include "model/limits.hpp"
+
+namespace xmlmap::inference {
+
+/// Counts what it is given into a `Survey`. A tag's memo is its shape, so a known path costs no look-up. One thread.
+class Surveyor final : public XmlHandler {
+ public:
+  enum class Role { reader, speculative };
+  Surveyor(Survey& survey, const Limits& limits, Role role = Role::reader)
+      : survey_(survey), limits_(limits), role_(role) {}
+
+  void start_document(const std::string& name);
+  /// That of the latest document.
+  [[nodiscard]] const Shape* root() const { return frames_.front().last_child; }
+
+  /// That of the open element at `depth`, where the root's is 1.
+  [[nodiscard]] const Shape* shape_at(std::size_t depth) const { return frames_[depth].shape; }
+  /// Returns how many of the open elements were open at the last call too.
+  std::size_t count_lasting_elements();
+
+  /// Counts in what `speculative` has read since its `start_document`, as the next children of the open element;
+  /// `first` is the first of them. All that the speculative reader read before must have been adopted, for children of
+  /// the same path. False, with nothing changed, if it met a path, a declaration or markup that is new here: those are
+  /// learnt only by reading, so that the survey does not depend on who read what.
+  [[nodiscard]] bool adopt(Surveyor& speculative, const Shape& first);
+
+  void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& /*position*/) override {
+    Shape& shape = enter(tag, attributes);
+    if (open_ == &frames_.back()) grow();
+    *++open_ = {.shape = &shape, .has_attributes = !attributes.empty(), .nil = nil_of(attributes)};
+    text_size_ = 0;
+  }
+
+  void text(std::string_view piece) override {
+    open_->has_words = open_->has_words || !is_blank(piece);
+    if (open_->last_child != nullptr) return;
+    const std::size_t size = std::min(piece.size(), Values::longest_example - text_size_);
+    std::memcpy(text_.data() + text_size_, piece.data(), size);
+    text_size_ += size;
+  }
+
+  void end(const Tag& /*tag*/, const XmlPosition& /*position*/) override {
+    const Frame& frame = *open_--;
+    if (frame.last_child == nullptr) {
+      note_leaf(*frame.shape, {text_.data(), text_size_}, frame.has_attributes, text_size_ == 0 ? frame.nil : Nil::no);
+    } else if (frame.has_words) {
+      frame.shape->markup = Markup::mixed;
+    }
+  }
+
+  [[nodiscard]] bool wants_text() const { return open_->last_child == nullptr; }
+
+  void leaf(const Tag& tag, std::span<const Attribute> attributes, std::string_view text, const XmlPosition& /*at*/) {
+    Shape& shape = enter(tag, attributes);
+    note_leaf(shape, text, !attributes.empty(), text.empty() ? nil_of(attributes) : Nil::no);
+  }
+
+ private:
+  enum class Nil : std::uint8_t { no, spelt_true, spelt_otherwise };
+  struct Frame {
+    Shape* shape = nullptr;
+    Shape* last_child = nullptr;
+    bool has_words = false;
+    bool has_attributes = false;
+    Nil nil = Nil::no;
+    bool has_lasted = false;
+  };
+  /// For a shape or attribute of a speculative reader: the adopter's, and how much that has been told of.
+  template <class Own>
+  struct Twin {
+    Own* own = nullptr;
+    std::uint64_t count = 0;
+    std::uint64_t nils = 0;
+  };
+
+  Shape& enter(const Tag& tag, std::span<const Attribute> attributes) {
+    Shape& shape = tag.memo != nullptr ? *static_cast<Shape*>(tag.memo) : learn(tag);
+    ++shape.count;
+    Shape::Site& site = shape.site;
+    if (const Shape* previous = open_->last_child) {
+      if (!site.comes_after(previous->site)) learn_order(*previous, shape);
+      site.repeats |= site.last_parent == open_->shape->count;
+    }
+    site.last_parent = open_->shape->count;
+    open_->last_child = &shape;
+    for (const Attribute& attribute : attributes) {
+      void* const memo = attribute.name->memo;
+      AttributeShape& known = memo != nullptr ? *static_cast<AttributeShape*>(memo) : learn(shape, *attribute.name);
+      ++known.count;
+      types_.note(known.values, attribute.value);
+    }
+    return shape;
+  }
+
+  void note_leaf(Shape& shape, std::string_view text, bool has_attributes, Nil nil) {
+    shape.has_text |= !text.empty();
+    shape.has_bare |= !has_attributes;
+    if (nil == Nil::no) {
+      types_.note(shape.values, text);
+    } else if (nil == Nil::spelt_true) {
+      ++shape.nils;
+    }
+  }
+
+  [[nodiscard]] Nil nil_of(std::span<const Attribute> attributes) const {
+    return has_nils_ ? find_nil(attributes) : Nil::no;
+  }
+  [[nodiscard]] static Nil find_nil(std::span<const Attribute> attributes);
+
+  Shape& learn(const Tag& tag);
+  AttributeShape& learn(Shape& owner, const XmlName& name);
+  void learn_order(const Shape& previous, Shape& shape);
+  Shape& child_named(Shape& parent, const Tag& tag);
+  [[nodiscard]] bool is_in_markup() const;
+  [[nodiscard]] bool recurs_irregularly() const;
+  void count_path();
+  void grow();
+
+  // surveyor_adoption.cpp
+  [[nodiscard]] bool find_twins(Surveyor& speculative, const Shape& theirs, Shape& own);
+  static void add_children(Surveyor& speculative, const Shape& theirs);
+
+  Survey& survey_;
+  Limits limits_;
+  Role role_;
+  std::string document_;
+  std::vector<Frame> frames_ = std::vector<Frame>(64);
+  Frame* open_ = frames_.data();
+  TypeDetector types_;
+  std::array<char, Values::longest_example + padding> text_{};  ///< the start of the open element's
+  std::size_t text_size_ = 0;
+  bool has_nils_ = false;
+
+  std::map<std::pair<const Shape*, ExpandedName>, Shape*> children_;
+  std::map<std::pair<const Shape*, ExpandedName>, AttributeShape*> attributes_;
+  std::size_t paths_ = 0;
+  // These take whatever lies inside markup.
+  Shape ignored_;
+  AttributeShape ignored_attribute_;
+
+  // As a speculative reader: who knows what, and the pairs of neighbours that it has not told of.
+  std::unordered_map<const Shape*, Twin<Shape>> twins_;
+  std::unordered_map<const AttributeShape*, Twin<AttributeShape>> attribute_twins_;
+  std::vector<std::pair<const Shape*, const Shape*>> new_neighbours_;
+};
+
+}  // namespace xmlmap::inference

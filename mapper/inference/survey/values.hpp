@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/value/convert.hpp"
+
+namespace xmlmap::inference {
+
+/// What the values at one path have in common.
+struct Values {
+  static constexpr std::size_t longest_example = 1000;
+
+  std::optional<TypeKind> kind;  ///< one that keeps the spelling of each; unset before the first
+  std::string example;           ///< the start of the first that is not blank
+  bool is_settled = false;       ///< no further value can change anything
+
+  void merge(const Values& other);
+};
+
+/// Narrows `Values` by one value after another. One thread.
+class TypeDetector {
+ public:
+  /// `text` must be padded like a cell.
+  void note(Values& values, std::string_view text) {
+    if (!values.is_settled && !(values.kind && keeps_spelling(*values.kind, text))) reconsider(values, text);
+  }
+
+ private:
+  bool keeps_spelling(TypeKind kind, std::string_view text);
+  void reconsider(Values& values, std::string_view text);
+
+  ValueReader integer_{{TypeKind::integer}};
+  ValueReader decimal_{{TypeKind::decimal}};
+  ValueReader boolean_{{TypeKind::boolean}};
+  ValueReader date_{{TypeKind::date}};
+  ValueReader time_{{TypeKind::time}};
+  ValueReader datetime_{{TypeKind::datetime}};
+  Arena respelt_;
+};
+
+}  // namespace xmlmap::inference

@@ -1,0 +1,226 @@
+#include "mapper/matching/automaton.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "io/validate/validator.hpp"
+#include "mapper/matching/xpath/xpath.hpp"
+
+namespace xmlmap::flattening {
+
+/// Takes the events of a held element past the holding.
+class Automaton::Replay final : public XmlHandler {
+ public:
+  explicit Replay(Automaton& automaton) : automaton_(automaton) {}
+
+  void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) override {
+    automaton_.start_element(tag, attributes, position,
+                             automaton_.states_.of_element(tag, *automaton_.frames_.back().state));
+  }
+  void text(std::string_view piece) override { automaton_.text(piece); }
+  void end(const Tag& tag, const XmlPosition& position) override { automaton_.end_element(tag, position); }
+  void aside(std::string_view markup) override { automaton_.aside(markup); }
+
+ private:
+  Automaton& automaton_;
+};
+
+Automaton::Automaton(const Plan& plan, const Checks& checks)
+    : plan_(plan),
+      checks_(checks),
+      states_(plan, !checks.strict),
+      captures_(plan),
+      validator_(checks.schema != nullptr ? make_validator(*checks.schema) : nullptr) {}
+
+Automaton::~Automaton() = default;
+
+void Automaton::reset(RowBlock& block, const std::string& source) {
+  frames_.clear();
+  matches_.clear();
+  counters_.clear();
+  captures_.truncate(0);
+  relative_positions_.clear();
+  floor_ = 0;
+  is_holding_ = false;
+  update_listeners();
+  source_ = source;
+  use_block(block);
+}
+
+void Automaton::use_block(RowBlock& block) {
+  block.matched.resize(plan_.nodes().size());
+  matched_ = block.matched.data();
+}
+
+void Automaton::start_document(RowBlock& block, const std::string& source, std::uint64_t line,
+                               std::span<const Cell> kept) {
+  reset(block, source);
+  rows_.start(block);
+  const PlanNode& document = plan_.document();
+  const Handle row = rows_.push();
+  rows_.open(row, *document.opens, RowBuilder::no_handle, line);
+  Cell* cells = block.cells_of(block.rows.size() - 1);
+  cells[Plan::source_slot] = block.arena.copy(source);
+  for (std::size_t i = 0; i < kept.size(); ++i)
+    cells[plan_.location_of(plan_.mapping().embedded->keep[i]).slot] = kept[i];
+
+  frames_.push() = {&states_.of_document()};
+  matches_.push() = {.node = &document, .row = row, .owns_row = true};
+  add_counters(document);
+  add_unnamed_matches(0);
+}
+
+void Automaton::end_document() { pop_frame(); }
+
+void Automaton::start_inside(RowBlock& block, const std::string& source, const Context& context) {
+  reset(block, source);
+  rows_.start_inside(block, context.rows);
+  std::vector<const PlanNode*> nodes;
+  for (const auto& [node, row] : context.matches) {
+    matches_.push() = {.node = node, .row = row};
+    nodes.push_back(node);
+  }
+  frames_.push() = {&states_.inside(nodes, &context.root_uri)};
+  floor_ = 1;
+  last_child_ = {.rows = block.inherited};
+}
+
+void Automaton::resume(RowBlock& block) {
+  rows_.resume(block);
+  use_block(block);
+}
+
+void Automaton::adopt(RowBlock& block, std::uint32_t children, std::span<const RelativePosition> positions) {
+  const std::uint32_t before = std::exchange(frames_.back().children, frames_.back().children + children);
+  for (const auto& [cell, position] : positions) block.cells[cell] = number_cell(before + position, block.arena);
+  rows_.adopt(block);
+}
+
+std::optional<Automaton::Context> Automaton::context_at(std::size_t depth) const {
+  const bool is_innermost = depth + 1 == frames_.size();
+  const Frame next =
+      is_innermost
+          ? Frame{.first_match = matches_.size(), .first_capture = captures_.size(), .first_handle = rows_.handles()}
+          : frames_[depth + 1];
+  if (depth == 0 || next.first_capture > 0 || validator_) return std::nullopt;
+  Context context{*frames_[depth].state->root_uri, rows_.shapes()};
+  context.rows.resize(next.first_handle);
+  for (std::uint32_t match = frames_[depth].first_match; match < next.first_match; ++match) {
+    if (matches_[match].node->kind == PlanNode::Kind::unnamed) return std::nullopt;
+    context.matches.emplace_back(matches_[match].node, matches_[match].row);
+  }
+  return context;
+}
+
+std::size_t Automaton::count_lasting_elements() {
+  std::size_t count = 0;
+  for (Frame& frame : std::span(frames_).subspan(1)) count += std::exchange(frame.has_lasted, true);
+  return count;
+}
+
+std::optional<Automaton::Progress> Automaton::progress_to(std::uint64_t offset) {
+  if (depth() > 0 || is_holding_) return std::nullopt;
+  return Progress{offset, rows_.block().rows.size(), frames_[0].children};
+}
+
+void Automaton::start_slowly(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) {
+  if (!is_holding_) [[likely]] {
+    note_progress(position);
+    const State& state = states_.of_element(tag, *frames_.back().state);
+    if (!state.is_held) [[likely]] {
+      return start_element(tag, attributes, position, state);
+    }
+    hold(state);
+  }
+  xpath_->tree().start(tag, attributes, position);
+}
+
+void Automaton::hold(const State& state) {
+  if (!xpath_) xpath_ = std::make_unique<XPath>(plan_);
+  xpath_->start_tree(*state.root_uri);
+  is_holding_ = true;
+  update_listeners();
+}
+
+void Automaton::text(std::string_view piece) {
+  if (!has_listeners_) return;
+  if (is_holding_) return xpath_->tree().text(piece);
+  captures_.text(piece);
+  if (validator_) validator_->text(piece);
+}
+
+void Automaton::aside(std::string_view markup) {
+  if (is_holding_) return xpath_->tree().aside(markup);
+  captures_.aside(markup);
+}
+
+void Automaton::end_slowly(const Tag& tag, const XmlPosition& position) {
+  if (!is_holding_) [[likely]] {
+    return end_element(tag, position);
+  }
+  ElementTree& tree = xpath_->tree();
+  tree.end(tag, position);
+  if (!tree.is_complete()) return;
+  is_holding_ = false;
+  update_listeners();
+  Replay replay(*this);
+  ElementTree::replay(tree.root(), replay, rows_.block().arena);
+}
+
+void Automaton::start_element(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position,
+                              const State& state) {
+  if (state.edges.empty() && tag.parent == nullptr) [[unlikely]] {
+    refuse_root(tag, position);
+  }
+  const Element element{tag, attributes, position, state, ++frames_.back().children};
+  const std::uint32_t first_of_parent = frames_.back().first_match;
+  push_frame(state);
+  const Frame& frame = frames_.back();
+  for (const Edge& edge : state.edges) {
+    for (std::uint32_t from = first_of_parent; from < frame.first_match; ++from) {
+      if (matches_[from].node == edge.from) follow(edge, from, element);
+    }
+  }
+  if (state.parent_has_any) capture_if_any(first_of_parent, element);
+  if (checks_.strict) check_mapped(element);
+  if (!has_listeners_) [[likely]] {
+    return;
+  }
+  captures_.start(frame.first_capture, tag, attributes, position);
+  validated_position_ = &position;
+  if (validator_) validator_->start(tag, attributes, position);
+}
+
+void Automaton::end_element(const Tag& tag, const XmlPosition& position) {
+  const std::uint32_t first_capture = frames_.back().first_capture;
+  validated_position_ = &position;
+  if (validator_) validator_->end(tag, position);
+  captures_.end(tag, position);
+  finish_captures(first_capture);
+  pop_frame();
+  finish_any_captures(first_capture);
+}
+
+void Automaton::leaf_slowly(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
+                            const XmlPosition& position) {
+  start_slowly(tag, attributes, position);
+  if (!content.empty()) text(content);
+  end_slowly(tag, position);
+}
+
+void Automaton::enter_leaf(const State& state, Handle row, std::span<const Attribute> attributes,
+                           std::string_view content, const XmlPosition& position) {
+  const PlanNode& node = *state.edge.to;
+  if (node.opens != nullptr) {
+    const Handle parent = std::exchange(row, rows_.push());
+    open_row(node, row, parent, position);
+  }
+  const bool is_nil = take_attributes(node, row, attributes, state, position);
+  if (state.slot != nullptr) take_value(node.takes.front(), row, is_nil ? Cell() : Cell::padded(content), position);
+  if (node.opens != nullptr) {
+    rows_.close(row);
+    rows_.pop();
+  }
+}
+
+}  // namespace xmlmap::flattening

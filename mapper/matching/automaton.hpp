@@ -1,0 +1,296 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "io/xml/events.hpp"
+#include "mapper/matching/captures.hpp"
+#include "mapper/matching/row_builder.hpp"
+#include "mapper/matching/states.hpp"
+#include "model/limits.hpp"
+
+struct _xmlNode;
+
+namespace xmlmap {
+class CompiledSchema;
+class Validator;
+}  // namespace xmlmap
+
+namespace xmlmap::flattening {
+
+class XPath;
+
+/// What the automaton checks besides the tree.
+struct Checks {
+  bool strict = false;
+  const CompiledSchema* schema = nullptr;
+  Limits limits;
+};
+
+/// Matches the events of a document against a plan, and builds rows. Each open element has a frame, with a match for
+/// every node of the plan that it fits. One thread at a time.
+class Automaton final : public XmlHandler {
+ public:
+  using Handle = RowBuilder::Handle;
+
+  /// All that the children of one open element depend on, so that another automaton can read some of them.
+  struct Context {
+    std::string root_uri;
+    std::vector<RowBuilder::Shape> rows;
+    std::vector<std::pair<const PlanNode*, Handle>> matches;
+    friend bool operator==(const Context&, const Context&) = default;
+  };
+
+  /// How far an automaton that started inside an element has read, in whole children.
+  struct Progress {
+    std::uint64_t offset = 0;  ///< in the document
+    std::uint32_t rows = 0;
+    std::uint32_t children = 0;
+  };
+  /// A `$position` among those children, which does not yet count the ones before them.
+  struct RelativePosition {
+    std::size_t cell = 0;
+    std::uint32_t position = 0;
+  };
+
+  Automaton(const Plan& plan, const Checks& checks);
+  ~Automaton() override;
+
+  /// Opens the document's row in `block`. `kept` has a cell for each of `embedded.keep`.
+  void start_document(RowBlock& block, const std::string& source, std::uint64_t line, std::span<const Cell> kept = {});
+  void end_document();
+  /// Starts between the children of an element instead. What needs more than `context` throws `NeedsContext`.
+  void start_inside(RowBlock& block, const std::string& source, const Context& context);
+
+  /// Leaves one block, and goes on in the next. See `RowBuilder`.
+  void suspend(const std::vector<bool>& output_at_start) { rows_.suspend(output_at_start); }
+  void resume(RowBlock& block);
+  /// After each piece: copies the text of open elements out of it, and throws if one has grown past the limit.
+  void end_piece();
+  /// While suspended: counts in what another automaton has read from here on.
+  void adopt(RowBlock& block, std::uint32_t children, std::span<const RelativePosition> positions);
+
+  /// While suspended, and unless it `wants_text`. `unpack` goes on in `block`, inside the `open` elements.
+  void pack(Packer& packer) const;
+  void unpack(Unpacker& unpacker, std::span<const Tag* const> open, RowBlock& block, const std::string& source);
+
+  /// How many elements are open.
+  [[nodiscard]] std::size_t depth() const { return frames_.size() - 1; }
+  /// The context inside the open element at `depth`; none if its children cannot be read apart.
+  [[nodiscard]] std::optional<Context> context_at(std::size_t depth) const;
+  /// Returns how many of the open elements were open at the last call too.
+  std::size_t count_lasting_elements();
+
+  /// After `start_inside`: up to the start of the last child; and up to `offset`, if no child is open.
+  [[nodiscard]] const Progress& progress_to_last_child() const { return last_child_; }
+  [[nodiscard]] std::optional<Progress> progress_to(std::uint64_t offset);
+  [[nodiscard]] const std::vector<RelativePosition>& relative_positions() const { return relative_positions_; }
+  [[nodiscard]] std::set<UnmatchedName> take_unmatched_names() { return states_.take_unmatched_names(); }
+
+  // The common cases of these are inlined into the scanner; see the end of this file.
+  void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) override;
+  void end(const Tag& tag, const XmlPosition& position) override;
+  void leaf(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
+            const XmlPosition& position);
+  void text(std::string_view piece) override;
+  void aside(std::string_view markup) override;
+  [[nodiscard]] bool keeps_tags() const override { return is_holding_; }
+  [[nodiscard]] bool wants_text() const { return has_listeners_; }
+
+ private:
+  struct Frame {
+    const State* state = nullptr;
+    std::uint32_t first_match = 0;
+    std::uint32_t first_capture = 0;
+    std::uint32_t first_counter = 0;
+    Handle first_handle = 0;
+    std::uint32_t children = 0;
+    bool has_lasted = false;
+  };
+  struct Match {
+    const PlanNode* node = nullptr;
+    Handle row = 0;          ///< that its values go to
+    std::uint32_t from = 0;  ///< the match that led to it
+    std::uint32_t first_counter = 0;
+    std::uint32_t last_claimed = 0;  ///< the place of the last child that one of its keys took, and so `$any` does not
+    std::uint32_t last_child = 0;    ///< of an unnamed loop: the place of its last child
+    std::uint16_t last_order = 0;    ///< and the order of that child's key
+    bool owns_row = false;
+  };
+  /// The start tag that is being matched.
+  struct Element {
+    const Tag& tag;
+    std::span<const Attribute> attributes;
+    const XmlPosition& position;
+    const State& state;
+    std::uint32_t place = 0;  ///< among its parent's children
+  };
+  class Replay;
+
+  /// Counts a child of the innermost element, and returns that element's first match.
+  std::uint32_t count_child(const XmlPosition& position);
+  void push_frame(const State& state);
+  void pop_frame();
+  void note_progress(const XmlPosition& position);
+  void reset(RowBlock& block, const std::string& source);
+  void use_block(RowBlock& block);
+  void update_listeners() { has_listeners_ = captures_.size() > 0 || is_holding_ || validator_ != nullptr; }
+
+  void start_slowly(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position);
+  void end_slowly(const Tag& tag, const XmlPosition& position);
+  void leaf_slowly(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
+                   const XmlPosition& position);
+  void enter_leaf(const State& state, Handle row, std::span<const Attribute> attributes, std::string_view content,
+                  const XmlPosition& position);
+  void start_element(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position,
+                     const State& state);
+  void end_element(const Tag& tag, const XmlPosition& position);
+  void hold(const State& state);
+
+  // automaton_matching.cpp
+  void follow(const Edge& edge, std::uint32_t from, const Element& element);
+  [[nodiscard]] bool is_duplicate(const PlanNode& node, Handle row) const;
+  [[nodiscard]] bool passes_predicates(const PlanNode& node, std::uint32_t from, const Element& element);
+  [[nodiscard]] bool is_at_position(const PlanNode& node, std::uint32_t from);
+  void enter(const PlanNode& node, std::uint32_t from, Handle row, const Element& element);
+  void add_counters(const PlanNode& node);
+  void add_unnamed_matches(std::uint32_t from);
+  Handle row_in_unnamed(std::uint32_t match, const PlanNode& child, const Element& element);
+  void close_unnamed(std::uint32_t match);
+  void open_row(const PlanNode& node, Handle handle, Handle parent, const XmlPosition& position);
+  void leave(const Match& match);
+  void leave_condition(const Match& match);
+  void claim(std::uint32_t match, std::uint32_t place);
+
+  // automaton_values.cpp
+  /// Returns whether the element is nil.
+  bool take_attributes(const PlanNode& node, Handle row, std::span<const Attribute> attributes, const State& state,
+                       const XmlPosition& position);
+  void take_value(const Take& take, Handle row, Cell text, const XmlPosition& position);
+  void take_from_element(const Take& take, Handle row, const Element& element, bool is_nil);
+  void take_position(const Slot& slot, Handle row, const Element& element);
+  [[nodiscard]] std::string name_of(const Tag& tag) const;
+  [[nodiscard]] static _xmlNode& node_of(const Element& element);
+  void capture_if_any(std::uint32_t first_of_parent, const Element& element);
+  void finish_captures(std::size_t first);
+  void finish_any_captures(std::size_t first);
+  void finish_capture(const Capture& capture);
+
+  // automaton_checks.cpp
+  void check_mapped(const Element& element);
+  [[noreturn]] void refuse_root(const Tag& tag, const XmlPosition& position) const;
+  std::unique_ptr<Validator> make_validator(const CompiledSchema& schema);
+
+  const Plan& plan_;
+  Checks checks_;
+  States states_;
+  RowBuilder rows_;
+  Stack<Frame> frames_;
+  Stack<Match> matches_;
+  Stack<std::uint32_t> counters_;
+  Captures captures_;
+  std::uint32_t* matched_ = nullptr;
+  bool has_listeners_ = false;
+  std::string source_;
+
+  std::uint32_t floor_ = 0;  ///< 1 after `start_inside`: the frames that were not opened here
+  Progress last_child_;
+  std::vector<RelativePosition> relative_positions_;
+
+  std::unique_ptr<XPath> xpath_;
+  bool is_holding_ = false;
+  std::unique_ptr<Validator> validator_;
+  const XmlPosition* validated_position_ = nullptr;
+};
+
+[[gnu::always_inline]] inline void Automaton::note_progress(const XmlPosition& position) {
+  if (frames_.size() != floor_) return;
+  last_child_.offset = position.extent().begin;
+  last_child_.rows = rows_.block().rows.size();
+  last_child_.children = frames_.back().children;
+}
+
+[[gnu::always_inline]] inline std::uint32_t Automaton::count_child(const XmlPosition& position) {
+  note_progress(position);
+  Frame& parent = frames_.back();
+  ++parent.children;
+  return parent.first_match;
+}
+
+[[gnu::always_inline]] inline void Automaton::push_frame(const State& state) {
+  frames_.push() = {&state, matches_.size(), captures_.size(), counters_.size(), rows_.handles()};
+}
+
+[[gnu::always_inline]] inline void Automaton::start(const Tag& tag, std::span<const Attribute> attributes,
+                                                    const XmlPosition& position) {
+  const auto* state = static_cast<const State*>(tag.memo);
+  if (state == nullptr || !state->only_leads_on || has_listeners_) [[unlikely]] {
+    return start_slowly(tag, attributes, position);
+  }
+  const std::uint32_t first_of_parent = count_child(position);
+  const std::uint32_t first_own = matches_.size();
+  push_frame(*state);
+  for (const auto& [from, to] : state->edges) {
+    for (std::uint32_t match = first_of_parent; match < first_own; ++match) {
+      if (matches_[match].node != from) continue;
+      matched_[to->index] = 1;
+      Handle row = matches_[match].row;
+      if (to->opens != nullptr) {
+        const Handle parent = std::exchange(row, rows_.push());
+        rows_.open(row, *to->opens, parent, position.line());
+      }
+      matches_.push() = {.node = to, .row = row, .from = match, .owns_row = to->opens != nullptr};
+      if (!attributes.empty()) take_attributes(*to, row, attributes, *state, position);
+    }
+  }
+}
+
+[[gnu::always_inline]] inline void Automaton::end(const Tag& tag, const XmlPosition& position) {
+  if (has_listeners_) [[unlikely]] {
+    return end_slowly(tag, position);
+  }
+  pop_frame();
+}
+
+[[gnu::always_inline]] inline void Automaton::leave(const Match& match) {
+  if (match.node->guarded != nullptr) [[unlikely]] {
+    leave_condition(match);
+  } else if (rows_.has_row(match.row)) {
+    rows_.close(match.row);
+  }
+  rows_.pop();
+}
+
+[[gnu::always_inline]] inline void Automaton::pop_frame() {
+  const Frame& frame = frames_.back();
+  for (; matches_.size() > frame.first_match; matches_.pop()) {
+    if (matches_.back().owns_row) leave(matches_.back());
+  }
+  counters_.truncate(frame.first_counter);
+  frames_.pop();
+}
+
+/// Most elements of most documents come this way, and go straight into a cell.
+[[gnu::always_inline]] inline void Automaton::leaf(const Tag& tag, std::span<const Attribute> attributes,
+                                                   std::string_view content, const XmlPosition& position) {
+  const auto* state = static_cast<const State*>(tag.memo);
+  if (state == nullptr || state->leaf == State::Leaf::slowly || has_listeners_) [[unlikely]] {
+    return leaf_slowly(tag, attributes, content, position);
+  }
+  const std::uint32_t first_of_parent = count_child(position);
+  if (state->leaf == State::Leaf::ignore) return;
+  for (const Match& match : std::span(matches_.begin() + first_of_parent, matches_.end())) {
+    if (match.node != state->edge.from) continue;
+    matched_[state->edge.to->index] = 1;
+    if (state->leaf == State::Leaf::only_text && attributes.empty()) [[likely]] {
+      rows_.take(match.row, *state->slot, Cell::padded(content), position);
+    } else {
+      enter_leaf(*state, match.row, attributes, content, position);
+    }
+  }
+}
+
+}  // namespace xmlmap::flattening

@@ -1,0 +1,131 @@
+// Which nodes an element matches, and which rows that opens and ends.
+
+#include <algorithm>
+#include <utility>
+
+#include "mapper/matching/automaton.hpp"
+#include "mapper/matching/xpath/xpath.hpp"
+
+namespace xmlmap::flattening {
+
+void Automaton::follow(const Edge& edge, std::uint32_t from, const Element& element) {
+  const PlanNode& node = *edge.to;
+  Handle row = matches_[from].row;
+  if (!node.is_simple || node.step.kind == Step::Kind::descendant || edge.from->any != nullptr) [[unlikely]] {
+    if (is_duplicate(node, row)) return;
+    if (!passes_predicates(node, from, element)) {
+      matched_[node.index] |= RowBlock::only_named;
+      return;
+    }
+    if (edge.from->kind == PlanNode::Kind::unnamed) row = row_in_unnamed(from, node, element);
+    if (node.guarded == nullptr && node.kind != PlanNode::Kind::carrier) claim(from, element.place);
+  }
+  enter(node, from, row, element);
+}
+
+/// Under `//a//b`, an element inside two `a` is reached twice for one row.
+bool Automaton::is_duplicate(const PlanNode& node, Handle row) const {
+  if (node.kind != PlanNode::Kind::carrier && node.step.kind != Step::Kind::descendant) return false;
+  return std::any_of(matches_.begin() + frames_.back().first_match, matches_.end(),
+                     [&](const Match& match) { return match.node == node.shape && matches_[match.from].row == row; });
+}
+
+bool Automaton::passes_predicates(const PlanNode& node, std::uint32_t from, const Element& element) {
+  const auto passes = [&](const NodeTest& test) {
+    return std::ranges::any_of(element.attributes, [&](const Attribute& attribute) {
+      return states_.matches(test.path[0].names[0], *attribute.name, *element.state.root_uri) &&
+             test.passes(attribute.value);
+    });
+  };
+  for (const Clause* clause : node.attribute_clauses) {
+    if (std::ranges::any_of(clause->tests, passes) == clause->is_negated) return false;
+  }
+  if (node.asks_xpath) return xpath_->selects(node, node_of(element));
+  return node.guarded != nullptr || is_at_position(node, from);
+}
+
+bool Automaton::is_at_position(const PlanNode& node, std::uint32_t from) {
+  if (!node.counter) return true;
+  if (floor_ > 0 && from < frames_[1].first_match) throw NeedsContext();
+  return ++counters_[matches_[from].first_counter + *node.counter] == node.step.position;
+}
+
+void Automaton::claim(std::uint32_t match, std::uint32_t place) {
+  while (matches_[match].node->kind == PlanNode::Kind::unnamed) {
+    matches_[match].last_claimed = place;
+    match = matches_[match].from;
+  }
+  matches_[match].last_claimed = place;
+}
+
+void Automaton::enter(const PlanNode& node, std::uint32_t from, Handle row, const Element& element) {
+  const PlanNode& shape = *node.shape;
+  matched_[node.index] = 1;
+  if (node.opens != nullptr) {
+    const Handle parent = std::exchange(row, rows_.push());
+    open_row(node, row, parent, element.position);
+  }
+  const auto match = matches_.size();
+  matches_.push() = {&shape, row, from, counters_.size(), 0, 0, 0, node.opens != nullptr};
+
+  const bool is_nil =
+      !element.attributes.empty() && take_attributes(shape, row, element.attributes, element.state, element.position);
+  for (const Take& take : shape.takes) take_from_element(take, row, element, is_nil);
+  if (node.is_simple) [[likely]] {
+    return;
+  }
+  add_counters(shape);
+  add_unnamed_matches(match);
+  if (node.guarded != nullptr) enter(*node.guarded, match, row, element);
+}
+
+void Automaton::add_counters(const PlanNode& node) { std::fill_n(counters_.extend(node.counters), node.counters, 0); }
+
+void Automaton::open_row(const PlanNode& node, Handle handle, Handle parent, const XmlPosition& position) {
+  rows_.open(handle, *node.opens, parent, position.line());
+  if (node.parent_flag != nullptr) rows_.store(parent, *node.parent_flag, Cell::empty(), 0);
+}
+
+void Automaton::leave_condition(const Match& match) {
+  const bool holds = rows_.passes_tests(match.row) && is_at_position(*match.node, match.from);
+  if (holds) claim(match.from, frames_[frames_.size() - 2].children);
+  rows_.close(match.row, holds);
+}
+
+void Automaton::add_unnamed_matches(std::uint32_t from) {
+  for (const PlanNode* node : matches_[from].node->unnamed) {
+    matches_.push() = {node, rows_.push(), from, counters_.size(), 0, 0, 0, true};
+    add_counters(*node);
+    add_unnamed_matches(matches_.size() - 1);
+  }
+}
+
+/// The row of a sequence or choice that `child` belongs to, which may be a new one.
+Automaton::Handle Automaton::row_in_unnamed(std::uint32_t index, const PlanNode& child, const Element& element) {
+  Match& match = matches_[index];
+  const PlanNode& node = *match.node;
+  if (std::exchange(match.last_child, element.place) == element.place) return match.row;
+  const Match& outer = matches_[match.from];
+  const Handle parent =
+      outer.node->kind == PlanNode::Kind::unnamed ? row_in_unnamed(match.from, node, element) : outer.row;
+
+  const bool is_sequence = node.step.kind == Step::Kind::sequence;
+  const bool may_repeat = child.kind == PlanNode::Kind::unnamed || (is_sequence && child.repeats);
+  const bool goes_on = child.order == match.last_order ? may_repeat : is_sequence && child.order > match.last_order;
+  if (!goes_on) close_unnamed(index);
+  match.last_order = child.order;
+  if (!rows_.has_row(match.row)) {
+    matched_[node.index] = 1;
+    open_row(node, match.row, parent, element.position);
+  }
+  return match.row;
+}
+
+void Automaton::close_unnamed(std::uint32_t index) {
+  for (std::uint32_t inner = index + 1; inner < frames_.back().first_match; ++inner) {
+    if (matches_[inner].from == index && matches_[inner].node->kind == PlanNode::Kind::unnamed) close_unnamed(inner);
+  }
+  if (rows_.has_row(matches_[index].row)) rows_.close(matches_[index].row);
+}
+
+}  // namespace xmlmap::flattening

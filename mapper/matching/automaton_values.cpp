@@ -1,0 +1,143 @@
+// What a match takes from its element.
+
+#include <fmt/core.h>
+
+#include "mapper/matching/automaton.hpp"
+#include "mapper/matching/xpath/xpath.hpp"
+
+namespace xmlmap::flattening {
+namespace {
+
+/// The start of an element that has ended since.
+class StartLine final : public XmlPosition {
+ public:
+  explicit StartLine(std::uint64_t line) : line_(line) {}
+  [[nodiscard]] std::uint64_t line() const override { return line_; }
+  [[nodiscard]] Extent extent() const override { return {}; }
+
+ private:
+  std::uint64_t line_;
+};
+
+}  // namespace
+
+xmlNode& Automaton::node_of(const Element& element) {
+  // The plan holds every element that XPath is asked about, so this is a replay.
+  return dynamic_cast<const ElementTree::Position&>(element.position).element();
+}
+
+bool Automaton::take_attributes(const PlanNode& node, Handle row, std::span<const Attribute> attributes,
+                                const State& state, const XmlPosition& position) {
+  bool is_nil = false;
+  for (const auto& [name, value] : attributes) {
+    const State& attribute = states_.of_attribute(*name, state);
+    const Cell text = Cell::padded(value);
+    if (attribute.edge.from == &node && attribute.slot != nullptr && !attribute.is_nil) [[likely]] {
+      matched_[attribute.edge.to->index] = 1;
+      rows_.take(row, *attribute.slot, text, position);
+      continue;
+    }
+    if (attribute.is_nil) is_nil = trimmed(text).text() == "true" || trimmed(text).text() == "1";
+    for (const auto& [from, to] : attribute.edges) {
+      if (from != &node) continue;
+      matched_[to->index] = 1;
+      for (const Take& take : to->takes) {
+        take_value(take, row, take.what == Take::What::present ? boolean_cell(true) : text, position);
+      }
+    }
+  }
+  return is_nil;
+}
+
+void Automaton::take_value(const Take& take, Handle row, Cell text, const XmlPosition& position) {
+  if (take.test != nullptr) {
+    if (take.test->passes(text.text())) rows_.store(row, *take.slot, Cell::empty(), 0);
+  } else if (text.is_null()) {
+    rows_.store(row, *take.slot, marks::null, position.line());
+  } else {
+    rows_.take(row, *take.slot, text, position);
+  }
+}
+
+void Automaton::take_from_element(const Take& take, Handle row, const Element& element, bool is_nil) {
+  Arena& arena = rows_.block().arena;
+  const XmlPosition& position = element.position;
+  switch (take.what) {
+    case Take::What::name:
+      return take_value(take, row, arena.copy(name_of(element.tag)), position);
+    case Take::What::position:
+      return take_position(*take.slot, row, element);
+    case Take::What::present:
+      return take_value(take, row, boolean_cell(true), position);
+    case Take::What::file:
+      return take_value(take, row, arena.copy(source_), position);
+    case Take::What::line:
+      return take_value(take, row, number_cell(position.line(), arena), position);
+    case Take::What::alias:
+      return rows_.store(row, *take.slot, marks::alias, position.line());
+    case Take::What::xpath:
+      if (auto value = xpath_->value_of(*take.slot->field, node_of(element), arena);
+          const Cell* text = get_if<Cell>(&value)) {
+        return take_value(take, row, *text, position);
+      } else {
+        return rows_.fault(row, take.slot->field->name, get<Misfit>(value), position.line());
+      }
+    default:
+      if (is_nil && take.what != Take::What::xml) return take_value(take, row, {}, position);
+      captures_.push(take, row, position.line());
+      has_listeners_ = true;
+  }
+}
+
+/// With the mapping's prefix for its namespace, whatever the document's is.
+std::string Automaton::name_of(const Tag& tag) const {
+  if (plan_.mapping().namespaces.by_prefix) return tag.qualified;
+  const std::string* prefix = nullptr;
+  for (const Namespaces::Binding& binding : plan_.mapping().namespaces.bindings) {
+    if (binding.uri == tag.uri && (prefix == nullptr || binding.prefix.empty())) prefix = &binding.prefix;
+  }
+  return prefix == nullptr || prefix->empty() ? tag.local : *prefix + ':' + tag.local;
+}
+
+void Automaton::take_position(const Slot& slot, Handle row, const Element& element) {
+  if (frames_.size() == floor_ + 1 && floor_ > 0) {
+    if (slot.passes_to != nullptr) throw NeedsContext();
+    relative_positions_.push_back({rows_.index_of(row, slot), element.place});
+  }
+  rows_.store(row, slot, number_cell(element.place, rows_.block().arena), element.position.line());
+}
+
+void Automaton::capture_if_any(std::uint32_t first_of_parent, const Element& element) {
+  for (std::uint32_t index = first_of_parent; index < frames_.back().first_match; ++index) {
+    const Match& match = matches_[index];
+    if (match.node->any == nullptr || match.last_claimed == element.place) continue;
+    const Handle row =
+        match.node->kind == PlanNode::Kind::unnamed ? row_in_unnamed(index, *match.node->any, element) : match.row;
+    captures_.push({Take::What::xml, match.node->any->takes.front().slot}, row, element.position.line()).any_of = index;
+    has_listeners_ = true;
+  }
+}
+
+/// Those for `$any` are left until the element's conditions have been decided.
+void Automaton::finish_captures(std::size_t first) {
+  for (std::size_t index = first; index < captures_.size(); ++index) {
+    const Capture& capture = captures_[index];
+    if (capture.any_of == Row::none) finish_capture(capture);
+  }
+}
+
+void Automaton::finish_any_captures(std::size_t first) {
+  const std::uint32_t place = frames_.back().children;
+  for (std::size_t index = first; index < captures_.size(); ++index) {
+    const Capture& capture = captures_[index];
+    if (capture.any_of != Row::none && matches_[capture.any_of].last_claimed != place) finish_capture(capture);
+  }
+  captures_.truncate(first);
+  update_listeners();
+}
+
+void Automaton::finish_capture(const Capture& capture) {
+  take_value(capture.take, capture.row, capture.result(rows_.block().arena), StartLine(capture.line));
+}
+
+}  // namespace xmlmap::flattening

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "io/xml/markup_writer.hpp"
+#include "mapper/matching/row_builder.hpp"
+
+namespace xmlmap::flattening {
+
+/// The text or markup of one open element, on its way to a cell.
+struct Capture {
+  Take take;
+  RowBuilder::Handle row = 0;
+  std::uint64_t line = 0;
+  std::uint32_t any_of = Row::none;  ///< for `$any`, the parent's match
+
+  std::size_t depth = 0;  ///< of the open elements inside it
+  bool had_child = false;
+  Cell only_piece;  ///< most texts come in one piece, which is not copied
+  ByteBuffer pieces;
+  MarkupWriter markup;
+
+  explicit Capture(bool amid_default_namespace) : markup(amid_default_namespace) {}
+
+  /// Null for the own text of an element that holds only children and their indentation.
+  [[nodiscard]] Cell result(Arena& arena) const;
+};
+
+/// The captures of the open elements, the innermost last. They hear the events inside their elements.
+class Captures {
+ public:
+  explicit Captures(const Plan& plan) : amid_default_namespace_(plan.default_namespace().has_value()) {}
+
+  [[nodiscard]] std::uint32_t size() const { return size_; }
+  Capture& push(const Take& take, RowBuilder::Handle row, std::uint64_t line);
+  [[nodiscard]] const Capture& operator[](std::size_t index) const { return *all_[index]; }
+  void truncate(std::size_t size) { size_ = size; }
+
+  /// Those from `first_own` on are the element's own.
+  void start(std::size_t first_own, const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position);
+  void text(std::string_view piece);
+  void end(const Tag& tag, const XmlPosition& position);
+  void aside(std::string_view markup);
+  /// Copies what still lies in the input, which is about to go.
+  void own_text();
+
+  /// True if the innermost element, whose captures are those from `first_own` on, is taken with its attributes.
+  [[nodiscard]] bool take_whole_element(std::size_t first_own) const;
+
+ private:
+  [[nodiscard]] std::span<const std::unique_ptr<Capture>> open() const { return {all_.data(), size_}; }
+
+  bool amid_default_namespace_;
+  std::vector<std::unique_ptr<Capture>> all_;
+  std::uint32_t size_ = 0;
+};
+
+}  // namespace xmlmap::flattening

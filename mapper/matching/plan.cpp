@@ -1,0 +1,287 @@
+#include "mapper/matching/plan.hpp"
+
+#include <algorithm>
+
+#include "mapper/matching/xpath/xpath_reach.hpp"
+
+namespace xmlmap::flattening {
+
+class PlanCompiler {
+ public:
+  explicit PlanCompiler(Plan& plan) : plan_(plan), mapping_(plan.mapping_), needs_(mapping_) {}
+
+  void compile() {
+    plan_.scope_levels_.resize(mapping_.scopes.size());
+    PlanNode& document = plan_.nodes_.emplace_back();
+    document.source = &mapping_.tree;
+    document.step = mapping_.tree.step;
+    document.is_held = needs_.held.contains(&mapping_.tree);
+    RowLevel& level = add_level(nullptr, document_scope);
+    document.opens = &level;
+    add_contents(mapping_.tree, document, level);
+    for (const PlanNode& node : plan_.nodes_) {
+      for (const PlanNode* child : node.children) writable(child).is_simple = is_simple(*child, node);
+    }
+  }
+
+ private:
+  /// A compiled node and the level in effect at it.
+  struct Site {
+    PlanNode* node = nullptr;
+    RowLevel* level = nullptr;
+  };
+
+  PlanNode& writable(const PlanNode* node) { return plan_.nodes_[node->index]; }
+  RowLevel& writable(const RowLevel* level) { return plan_.levels_[level->index]; }
+
+  const Field& add_field(Field field) { return plan_.added_fields_.emplace_back(std::move(field)); }
+  const Field& add_flag() { return add_field({.role = Field::Role::present}); }
+
+  RowLevel& add_level(const RowLevel* parent, std::optional<ScopeId> scope) {
+    RowLevel& level = plan_.levels_.emplace_back();
+    level.index = plan_.levels_.size() - 1;
+    level.parent = parent;
+    level.ends_plainly = scope.has_value();
+    if (!scope) {
+      level.table = parent->table;
+      return level;
+    }
+    level.scope = &mapping_.scopes[*scope];
+    const auto is_loop = [](const Scope& some) { return some.kind == Scope::Kind::loop; };
+    level.table = std::find_if(mapping_.scopes.begin() + *scope, mapping_.scopes.end(), is_loop)->name;
+    plan_.scope_levels_[*scope] = &level;
+    if (parent == nullptr) add_slot(level, add_flag());
+    for (const Field& field : mapping_.fields) {
+      if (field.scope != *scope) continue;
+      Slot& slot = add_slot(level, field);
+      if (field.default_value) slot.default_value = plan_.constants_.copy(*field.default_value);
+      if (field.role == Field::Role::present) slot.default_value = boolean_cell(false);
+      if (field.required || !slot.default_value.is_null()) level.with_rules.push_back(&slot);
+    }
+    return level;
+  }
+
+  Slot& add_slot(RowLevel& level, const Field& field) {
+    Slot& slot = level.slots.emplace_back();
+    slot.field = &field;
+    slot.index = level.width++;
+    slot.reader = ValueReader(field.type, {.pattern = field.format});
+    slot.many = field.many;
+    slot.separator = field.separator;
+    if (field.role == Field::Role::present) slot.many = Field::Many::first;
+    if (field.role == Field::Role::any) {
+      slot.many = Field::Many::join;
+      slot.separator = {};
+    }
+    slot.is_verbatim = field.type.is_verbatim() && !field.trim && field.many != Field::Many::join;
+    plan_.slots_[{&level, &field}] = &slot;
+    return slot;
+  }
+
+  /// A condition gets a slot for each field of the levels around it that is taken inside it.
+  const Slot& slot_for(RowLevel& level, const Field& field) {
+    if (const auto known = plan_.slots_.find({&level, &field}); known != plan_.slots_.end()) return *known->second;
+    Slot& slot = add_slot(level, field);
+    slot.passes_to = &slot_for(writable(level.parent), field);
+    slot.is_flag = slot.passes_to->is_flag;
+    return slot;
+  }
+
+  /// Gives the groups around the loop, and the loop or document around those, a flag that it has had a row.
+  const Slot& keep_parents_of(const RowLevel& loop) {
+    const Field& flag = add_flag();
+    std::vector<RowLevel*> parents;
+    for (ScopeId id = loop.scope->parent;; id = mapping_.scopes[id].parent) {
+      parents.push_back(plan_.scope_levels_[id]);
+      if (mapping_.scopes[id].kind != Scope::Kind::group) break;
+    }
+    for (RowLevel* parent : parents) {
+      Slot& slot = add_slot(*parent, flag);
+      slot.is_flag = true;
+      // A document with no columns has nothing to keep.
+      if (parent->parent != nullptr || !parent->scope->fields.empty()) parent->kept.push_back({&loop, &slot});
+      parent->ends_plainly = false;
+    }
+    for (std::size_t i = 0; i + 1 < parents.size(); ++i) {
+      plan_.slots_.at({parents[i], &flag})->passes_to = &slot_for(writable(parents[i]->parent), flag);
+    }
+    return slot_for(writable(loop.parent), flag);
+  }
+
+  PlanNode& add_node(PlanNode::Kind kind, Step step, const PlanNode* parent = nullptr) {
+    PlanNode& node = plan_.nodes_.emplace_back();
+    node.index = plan_.nodes_.size() - 1;
+    node.kind = kind;
+    node.step = std::move(step);
+    if (parent != nullptr) node.order = parent->children.size() + parent->unnamed.size() + (parent->any != nullptr);
+    return node;
+  }
+
+  PlanNode& add_child(PlanNode& parent, const Step& step) {
+    const bool is_attribute = step.kind == Step::Kind::attribute;
+    PlanNode& node = add_node(is_attribute ? PlanNode::Kind::attribute : PlanNode::Kind::element, step, &parent);
+    parent.children.push_back(&node);
+    if (step.position) node.counter = parent.counters++;
+    if (step.kind == Step::Kind::descendant) {
+      PlanNode& carrier = add_node(PlanNode::Kind::carrier, {.names = {{.local = "*"}}});
+      carrier.children = {&node, &carrier};
+      carrier.counters = parent.counters;
+      carrier.order = node.order;
+      carrier.repeats = true;
+      parent.children.push_back(&carrier);
+    }
+    return node;
+  }
+
+  PlanNode& add_path(PlanNode& from, std::span<const Step> steps) {
+    return steps.empty() ? from : add_path(add_child(from, steps.front()), steps.subspan(1));
+  }
+
+  void add_requirement(PlanNode& node, RowLevel& condition, const Clause& clause) {
+    const Slot& flag = add_slot(condition, add_flag());
+    condition.requirements.push_back({&flag, !clause.is_negated});
+    for (const NodeTest& test : clause.tests) {
+      const Take::What what = test.kind == NodeTest::Kind::exists ? Take::What::present : Take::What::text;
+      add_path(node, test.path).takes.push_back({what, &flag, &test});
+    }
+  }
+
+  /// Adds the element's node, behind a condition if its predicates need its content or XPath keeps values at it.
+  Site add_element(const Node& source, PlanNode& parent, RowLevel& outer) {
+    const auto streamed = needs_.filters.find(&source);
+    const bool asks_xpath = streamed == needs_.filters.end();
+    const Filter& filter = plan_.filters_.emplace_back(asks_xpath ? Filter() : streamed->second);
+    Step step = source.step;
+    step.position = filter.position;
+    PlanNode& node = add_child(parent, step);
+    node.source = &source;
+    node.asks_xpath = asks_xpath;
+    node.is_held = needs_.held.contains(&source);
+    node.repeats = source.opens_scope;
+    std::vector<const Clause*> late;
+    for (const Clause& clause : filter.clauses) {
+      (clause.is_decided_by_start_tag() ? node.attribute_clauses : late).push_back(&clause);
+    }
+    const bool is_root = &parent == &plan_.document() && source.step.kind == Step::Kind::child;
+    if (late.empty() && (!needs_.anchors.contains(&source) || source.opens_scope || is_root)) return {&node, &outer};
+
+    RowLevel& condition = add_level(&outer, std::nullopt);
+    node.opens = &condition;
+    condition.is_in_doubt = !late.empty();
+    for (const Clause* clause : late) add_requirement(node, condition, *clause);
+    PlanNode& guarded = add_node(PlanNode::Kind::element, source.step);
+    node.guarded = &guarded;
+    return {&guarded, &condition};
+  }
+
+  void add(const Node& source, PlanNode& parent, RowLevel& outer) {
+    if (source.step.kind == Step::Kind::text) return add_takes(source, parent, outer);
+    if (source.step.kind == Step::Kind::any) {
+      PlanNode& any = add_node(PlanNode::Kind::element, source.step, &parent);
+      any.repeats = true;
+      parent.any = &any;
+      return add_takes(source, any, outer);
+    }
+    Site site{nullptr, &outer};
+    if (source.step.is_unnamed()) {
+      site.node = &add_node(PlanNode::Kind::unnamed, source.step, &parent);
+      parent.unnamed.push_back(site.node);
+    } else {
+      site = add_element(source, parent, outer);
+    }
+    PlanNode& node = *site.node;
+    node.source = &source;
+    if (source.like) {
+      node.opens = plan_.scope_levels_[source.scope];
+      node.shape = loop_nodes_.at(source.scope);
+      return;
+    }
+    if (source.opens_scope) {
+      node.opens = site.level = &add_level(site.level, source.scope);
+      site.level->may_nest = may_nest_ |= site.level->scope->enclosing_row.has_value();
+      loop_nodes_[source.scope] = &node;
+      if (site.level->scope->keep_parent) node.parent_flag = &keep_parents_of(*site.level);
+    }
+    add_contents(source, node, *site.level);
+  }
+
+  void add_contents(const Node& source, PlanNode& node, RowLevel& level) {
+    sites_[&source] = {&node, &level};
+    add_takes(source, node, level);
+    const bool may_nest = may_nest_;
+    for (const Node& child : source.children) {
+      may_nest_ = may_nest || child.step.kind == Step::Kind::descendant;
+      add(child, node, level);
+    }
+  }
+
+  void add_takes(const Node& source, PlanNode& node, RowLevel& level) {
+    for (const FieldId id : source.fields) {
+      const Field& field = mapping_.fields[id];
+      const auto streamed = needs_.streamed.find(id);
+      const bool is_alias = streamed != needs_.streamed.end();
+      node.takes.push_back({is_alias ? Take::What::alias : what_is_taken(field, source.step), &slot_for(level, field)});
+      if (is_alias) add_alias(field, streamed->second);
+    }
+  }
+
+  void add_alias(const Field& field, const XPathNeeds::Streamed& path) {
+    const Site anchor = sites_.at(path.anchor);
+    Slot& source = add_slot(*anchor.level, add_field(field));
+    source.many = path.takes_first ? Field::Many::first : Field::Many::refuse;
+    add_path(*anchor.node, path.steps).takes.push_back({Take::What::text, &source});
+    RowLevel& owner = *plan_.scope_levels_[field.scope];
+    owner.aliases.push_back({slot_for(owner, field).index, {anchor.level, source.index}});
+  }
+
+  static Take::What what_is_taken(const Field& field, const Step& step) {
+    switch (field.role) {
+      case Field::Role::name:
+        return Take::What::name;
+      case Field::Role::position:
+        return Take::What::position;
+      case Field::Role::present:
+        return Take::What::present;
+      case Field::Role::file:
+        return Take::What::file;
+      case Field::Role::line:
+        return Take::What::line;
+      case Field::Role::xpath:
+        return Take::What::xpath;
+      default:
+        if (step.kind == Step::Kind::text) return Take::What::own_text;
+        if (!field.type.is_markup() || !step.is_element()) return Take::What::text;
+        return field.type.kind == TypeKind::xml ? Take::What::xml : Take::What::inner_xml;
+    }
+  }
+
+  static bool is_simple(const PlanNode& node, const PlanNode& parent) {
+    const bool has_predicate = !node.step.values.empty() || node.step.position || !node.step.xpath.empty();
+    const bool takes_text = node.takes.size() == 1 && node.takes[0].what == Take::What::text && !node.takes[0].test;
+    return !has_predicate && (node.takes.empty() || takes_text) && node.shape == &node && node.guarded == nullptr &&
+           node.parent_flag == nullptr && node.any == nullptr && node.counters == 0 && node.unnamed.empty() &&
+           parent.kind != PlanNode::Kind::unnamed && !node.is_held;
+  }
+
+  Plan& plan_;
+  const Mapping& mapping_;
+  XPathNeeds needs_;
+  std::map<const Node*, Site> sites_;
+  std::map<ScopeId, const PlanNode*> loop_nodes_;
+  bool may_nest_ = false;  ///< there is a `//` or a recursion on the way to the node being added
+};
+
+Plan::Plan(const Mapping& mapping) : mapping_(mapping) { PlanCompiler(*this).compile(); }
+
+std::optional<std::string> Plan::default_namespace() const {
+  const std::vector<Namespaces::Binding>& bindings = mapping_.namespaces.bindings;
+  const auto found = std::ranges::find(bindings, "", &Namespaces::Binding::prefix);
+  return found == bindings.end() ? std::nullopt : std::optional(found->uri);
+}
+
+Location Plan::location_of(FieldId field) const {
+  const RowLevel* level = scope_levels_[mapping_.fields[field].scope];
+  return {level, slots_.at({level, &mapping_.fields[field]})->index};
+}
+
+}  // namespace xmlmap::flattening

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "io/xml/events.hpp"
+#include "mapper/matching/plan.hpp"
+
+namespace xmlmap::flattening {
+
+/// A node that an element or attribute matches by its name, if its parent matched `from`.
+struct Edge {
+  const PlanNode* from = nullptr;
+  const PlanNode* to = nullptr;
+  bool operator<(const Edge& other) const { return std::tie(from, to) < std::tie(other.from, other.to); }
+};
+
+/// All that the path of an element or attribute says about it. Only predicates are left to decide.
+struct State {
+  std::vector<Edge> edges;
+  std::vector<const PlanNode*> nodes;  ///< from which the edges of its children start
+  const std::string* root_uri = nullptr;
+  bool is_held = false;  ///< an element that is read into a tree first
+  bool parent_has_any = false;
+  bool is_nil = false;  ///< the attribute xsi:nil
+
+  /// Its nodes take nothing from the element but attributes, though they may open rows.
+  bool only_leads_on = false;
+
+  /// How a childless element can be handled in one step.
+  enum class Leaf { slowly, ignore, only_text, by_edge };
+  Leaf leaf = Leaf::slowly;
+  Edge edge;                   ///< the only one that matters
+  const Slot* slot = nullptr;  ///< where its text goes, if anywhere
+};
+
+/// A name in the document that matched no child of a node.
+struct UnmatchedName {
+  std::uint32_t parent = 0;  ///< the index of the node
+  bool is_attribute = false;
+  std::string local;
+  std::string uri;
+  bool operator<(const UnmatchedName& other) const {
+    return std::tie(parent, is_attribute, local, uri) <
+           std::tie(other.parent, other.is_attribute, other.local, other.uri);
+  }
+};
+
+inline constexpr std::size_t most_unmatched_names = 2'000;
+
+/// Works out each path's state when it is first seen, and keeps it in the name's memo. One thread at a time.
+class States {
+ public:
+  /// Without `allow_shortcuts`, every leaf is `Leaf::slowly`.
+  States(const Plan& plan, bool allow_shortcuts) : plan_(plan), allow_shortcuts_(allow_shortcuts) {}
+
+  const State& of_element(const Tag& tag, const State& parent) {
+    return tag.memo != nullptr ? *static_cast<const State*>(tag.memo) : work_out(tag, parent, PlanNode::Kind::element);
+  }
+  const State& of_attribute(const XmlName& name, const State& element) {
+    return name.memo != nullptr ? *static_cast<const State*>(name.memo)
+                                : work_out(name, element, PlanNode::Kind::attribute);
+  }
+  const State& of_document() {
+    if (document_ == nullptr) document_ = &inside({&plan_.document()}, nullptr);
+    return *document_;
+  }
+  /// The state inside something that `nodes` match. A null `root_uri` is the document.
+  const State& inside(const std::vector<const PlanNode*>& nodes, const std::string* root_uri);
+
+  [[nodiscard]] bool matches(const NameTest& test, const XmlName& name, const std::string& root_uri) const;
+  /// A sample of those met since the last call, for suggestions. A name is met once for as long as its memo lasts.
+  [[nodiscard]] std::set<UnmatchedName> take_unmatched_names() { return std::exchange(unmatched_names_, {}); }
+
+ private:
+  const State& work_out(const XmlName& name, const State& parent, PlanNode::Kind kind);
+  State& keep(State&& state);
+  static void find_shortcut(State& state);
+
+  const Plan& plan_;
+  bool allow_shortcuts_;
+  std::map<std::tuple<std::vector<Edge>, std::vector<const PlanNode*>, const std::string*, bool, bool, bool, bool,
+                      State::Leaf>,
+           State>
+      states_;
+  const State* document_ = nullptr;
+  std::set<std::string> root_uris_;
+  std::set<UnmatchedName> unmatched_names_;
+};
+
+}  // namespace xmlmap::flattening

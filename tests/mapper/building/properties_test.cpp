@@ -1,0 +1,149 @@
+#include <boost/test/unit_test.hpp>
+
+#include "mapper/flatten.hpp"
+#include "tests/mapper/building/random_job.hpp"
+
+using namespace xmlmap;
+using namespace xmlmap::test;
+
+BOOST_AUTO_TEST_SUITE(build_properties)
+
+/// Too little for keys or rows, so that both go to disk; and pieces of a record or two.
+void starve(BuildOptions& options) {
+  options.memory = 1;
+  options.piece_bytes = 1;
+}
+
+int rows_for(unsigned seed) { return seed % 20 == 0 ? 1500 : 6; }
+
+BOOST_AUTO_TEST_CASE(build_then_flatten_gives_the_same_rows) {
+  for (unsigned seed = 1; seed < 60; ++seed) {
+    RandomJob job(seed, 6);
+    BOOST_TEST_CONTEXT("seed " << seed << '\n' << job.yaml) {
+      Building building(job.yaml);
+      building.run(job.tables(job.rows), "out.xml");
+      flatten(building.mapping(), std::vector{building.scratch.path("out.xml")},
+              Destination{building.scratch.path("back/")});
+      for (const auto& [name, content] : job.tables(job.rows))
+        BOOST_TEST(building.scratch.read("back/" + name) == content);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(bytes_depend_on_neither_the_order_of_parents_nor_memory_nor_threads) {
+  for (unsigned seed = 1; seed <= 60; ++seed) {
+    RandomJob job(seed, rows_for(seed));
+    BOOST_TEST_CONTEXT("seed " << seed << '\n' << job.yaml) {
+      Building building(job.yaml);
+      const std::string in_order = building.xml(job.tables(job.rows));
+      building.options.threads = 1 + seed % 3;
+      BOOST_TEST((building.xml(job.tables(job.shuffled())) == in_order));
+      starve(building.options);
+      BOOST_TEST((building.xml(job.tables(job.shuffled())) == in_order));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(any_split_into_appends_gives_the_document_of_one_build) {
+  for (unsigned seed = 1; seed <= 40; ++seed) {
+    RandomJob job(seed, rows_for(seed));
+    BOOST_TEST_CONTEXT("seed " << seed << '\n' << job.yaml) {
+      Building building(job.yaml);
+      building.options.append = true;
+      if (seed % 2 == 0) starve(building.options);
+      for (std::span<const RandomJob::Row> rest = job.rows; !rest.empty();) {
+        const std::size_t count = std::min<std::size_t>(rest.size(), job.pick(job.rows.size() / 2 + 2));
+        building.run(job.tables(rest.first(count)), "steps.xml");
+        rest = rest.subspan(count);
+      }
+      BOOST_TEST((building.scratch.read("steps.xml") == built(job.yaml, job.tables(job.rows)) + '\n'));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(updating_every_row_gives_the_rows_of_one_build) {
+  const std::string yaml =
+      R"(tree: {d/r: {$loop: r, $key: k, "@k": k, "@a": a, b: b, w/c: c, n: {$column: n, $null: nil}}})";
+  std::mt19937 random(1);
+  const auto table = [&] {
+    std::string csv = "k,a,b,c,n\n";
+    for (int key = 0; key < 200; ++key) {
+      csv += std::to_string(key);
+      for (int column = 0; column < 4; ++column) csv += std::vector{",", ",\"\"", ",x", ",<y>"}[random() % 4];
+      csv += '\n';
+    }
+    return csv;
+  };
+  Building building(yaml + "\nxml: {indent: 2}");
+  building.options.on_conflict = OnConflict::update;
+  const std::string before = building.xml({{"r.csv", table()}});
+  const std::string wanted = table();
+  building.appended(before, {{"r.csv", wanted}});
+  flatten(building.mapping(), std::vector{building.scratch.path("out.xml")},
+          Destination{building.scratch.path("back.csv")});
+  BOOST_TEST(building.scratch.read("back.csv") == wanted);
+}
+
+/// The document and the rejects, which must be the same with and without memory.
+void check_same_when_starved(const std::string& yaml, const TableFiles& tables) {
+  std::vector<std::string> results;
+  for (const bool is_starved : {false, true}) {
+    Building building(yaml);
+    if (is_starved) starve(building.options);
+    results.push_back(building.with_rejects().xml(tables));
+    results.back() += building.rejects();
+    BOOST_TEST(building.summary.rejects > 0);
+    BOOST_TEST(building.summary.tables.back().rows > 1000);
+  }
+  BOOST_TEST((results.front() == results.back()));
+}
+
+BOOST_AUTO_TEST_CASE(a_multi_record_file_with_groups_and_bad_lines_links_alike_on_disk) {
+  std::mt19937 random(2);
+  std::string lines;
+  for (int line = 0; line < 15000; ++line) {
+    const std::string number = std::to_string(random() % 9000);
+    lines += std::vector{"A,g" + std::to_string(random() % 3000) + ',' + number,
+                         "B," + std::to_string(random() % 2) + ',' + number, "C," + number,
+                         "C," + number + (random() % 50 == 0 ? "x" : "")}[random() % 4] +
+             '\n';
+  }
+  check_same_when_starved(R"(
+tree:
+  d/g:
+    $group: true
+    "@g": g
+    a: {$loop: a, $key: k, "@k": k, run: {$group: consecutive, "@r": r, b: {$loop: b, "@v": v, c: {$loop: c, $column: n integer}}}}
+tables: {a: {record: A}, b: {record: B}, c: {record: C}})",
+                          {{"in.txt", lines}});
+}
+
+BOOST_AUTO_TEST_CASE(recursive_rows_in_any_order_link_alike_on_disk) {
+  std::mt19937 random(3);
+  std::vector<std::string> rows = {"9000,9001,lost\n", "9002,9002,circular\n"};
+  for (unsigned row = 1; row < 4000; ++row) {
+    rows.push_back(std::to_string(row) + ',' + (row < 20 ? "" : std::to_string(1 + random() % (row / 4))) + ",x\n");
+  }
+  std::ranges::shuffle(rows, random);
+  check_same_when_starved(
+      R"(tree: {d/p: {$loop: p, "@n": name, kids/p: {$like: p}}})",
+      {{"p.csv", std::accumulate(rows.begin(), rows.end(), std::string("p_row,parent_p_row,name\n"))}});
+}
+
+BOOST_AUTO_TEST_CASE(rows_in_order_need_no_temporary_file_and_others_do) {
+  std::string parents = "k\n";
+  std::string children;
+  for (int key = 0; key < 20000; ++key) {
+    parents += std::to_string(key) + '\n';
+    children += std::to_string(key) + ",v\n";
+  }
+  Building building(R"(tree: {d/o: {$loop: o, $key: k, "@k": k, r: {$loop: r, $column: v}}})");
+  building.options.memory = 1;
+  building.options.temp_dir = building.scratch.path("absent");
+  BOOST_TEST(
+      building.xml({{"o.csv", parents}, {"r.csv", "k,v\n" + children}}).ends_with("<o k=\"19999\"><r>v</r></o></d>"));
+  BOOST_TEST(
+      (building.error({{"o.csv", parents}, {"r.csv", "k,v\n" + children + "0,late\n"}}).code() == ErrorCode::io));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,149 @@
+#include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <map>
+#include <random>
+
+#include "io/xml/characters.hpp"
+#include "io/xml/reader.hpp"
+#include "mapper/build.hpp"
+#include "mapper/flatten.hpp"
+#include "model/load/load.hpp"
+#include "tests/mapper/inference/infer_support.hpp"
+
+namespace xmlmap::test {
+
+BOOST_AUTO_TEST_SUITE(inferred_round_trip)
+
+/// A document as text in which only what a round trip must keep can differ.
+class Essence final : public XmlHandler {
+ public:
+  static std::string of(std::string_view document) {
+    Essence essence;
+    read_xml(std::make_unique<MemorySource>(document), "document", essence);
+    return essence.open_.front().with_text;
+  }
+
+  void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& /*position*/) override {
+    std::map<std::string, std::string> sorted;
+    for (const Attribute& attribute : attributes)
+      sorted[attribute.name->uri + ' ' + attribute.name->local] = attribute.value;
+    Element& element = open_.emplace_back(Element{'<' + tag.uri + ' ' + tag.local});
+    for (const auto& [name, value] : sorted) element.start += fmt::format(" [{}={}]", name, value);
+  }
+
+  void text(std::string_view piece) override {
+    open_.back().with_text += piece;
+    open_.back().has_words |= !is_blank(piece);
+  }
+
+  void end(const Tag& /*tag*/, const XmlPosition& /*position*/) override {
+    const Element& element = open_.back();
+    const bool keeps_text = element.has_words || element.children.empty();
+    const std::string whole = element.start + '>' + (keeps_text ? element.with_text : element.children) + "</>";
+    open_.pop_back();
+    open_.back().children += whole;
+    open_.back().with_text += whole;
+  }
+
+ private:
+  struct Element {
+    std::string start;
+    std::string children;
+    std::string with_text;
+    bool has_words = false;
+  };
+  std::vector<Element> open_ = std::vector<Element>(1);
+};
+
+/// Few names, so that paths meet again: in repetition, disorder and recursion. Each seed has its own habits.
+class RandomDocuments {
+ public:
+  explicit RandomDocuments(unsigned seed)
+      : random_(seed),
+        names_(2 + below(7)),
+        values_(1 + below(16)),
+        mixes_(below(3) == 0),
+        has_namespaces_(below(3) == 0) {}
+
+  std::string next() {
+    budget_ = 3 + below(60);
+    const std::string declarations = has_namespaces_ ? " xmlns='urn:d' xmlns:p='urn:p'" : "";
+    return element("a", 0, declarations + " xmlns:xsi='http://www.w3.org/2001/XMLSchema-instance'");
+  }
+
+ private:
+  std::size_t below(std::size_t count) { return random_() % count; }
+
+  std::string value() {
+    static const std::vector<std::string> values = {
+        "1",   "-20", "1.50", "true", "2027-01-04",       "x",         "",    " ", "007",
+        "a,b", "\"",  "é",    " y ",  "l&#10;f&#13;&#9;", "&lt;&amp;", "NULL"};
+    return values[below(values_)];
+  }
+
+  std::string element(const std::string& name, std::size_t depth, std::string attributes = "") {
+    static const std::vector<std::string> names = {"a", "b", "c", "B", "order", "id", "a_row", "row"};
+    for (const std::string attribute : {"id", "b", "xml:lang", "p:b"}) {
+      if (below(5) == 0 && (has_namespaces_ || attribute != "p:b"))
+        attributes += ' ' + attribute + "='" + value() + '\'';
+    }
+    std::string inside;
+    for (std::size_t children = below(depth == 0 ? 8 : 9) % 6; children > 0 && budget_ > 0 && below(depth + 1) < 2;
+         --children) {
+      --budget_;
+      const std::size_t space = has_namespaces_ ? below(12) : 2;
+      inside += mixes_ && below(20) == 0 ? "words" : below(3) == 0 ? "\n " : "";
+      inside += element((space == 0 ? "p:" : "") + names[below(names_)], depth + 1, space == 1 ? " xmlns=''" : "");
+    }
+    if (inside.empty() && below(15) == 0) {
+      attributes += " xsi:nil='true'";
+    } else if (inside.empty() && below(4) != 0) {
+      inside = value();
+    }
+    return '<' + name + attributes + '>' + inside + "</" + name + '>';
+  }
+
+  std::mt19937 random_;
+  std::size_t names_;
+  std::size_t values_;
+  bool mixes_;
+  bool has_namespaces_;
+  std::size_t budget_ = 0;
+};
+
+void check_round_trip(const std::vector<std::string>& documents) {
+  const Scratch scratch;
+  const std::string yaml = inferred(scratch, documents);
+  BOOST_TEST_CONTEXT(documents.front() << '\n' << yaml) {
+    const Mapping mapping = parse_mapping(yaml);
+    const std::vector<std::string> tables = {scratch.path("tables/")};
+    flatten(mapping, write_samples(scratch, documents), Destination{tables.front()}, {{.threads = 1}});
+    const bool is_one = documents.size() == 1;
+    build(mapping, tables, {scratch.path(is_one ? "back/0.xml" : "back/")}, {{.threads = 1}});
+    for (std::size_t i = 0; i < documents.size(); ++i) {
+      BOOST_TEST(Essence::of(scratch.read("back/" + std::to_string(i) + ".xml")) == Essence::of(documents[i]));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(random_documents_go_to_tables_and_come_back) {
+  const char* const more = std::getenv("XMLMAP_TEST_SEEDS");
+  for (unsigned seed = 0; seed < (more ? std::stoul(more) : 150); ++seed) {
+    RandomDocuments random(seed);
+    std::vector<std::string> documents = {random.next()};
+    if (seed % 5 == 0) documents.push_back(random.next());
+    BOOST_TEST_CONTEXT("seed " << seed) {
+      try {
+        check_round_trip(documents);
+      } catch (const Error& error) {
+        BOOST_ERROR(error.what() << '\n' << documents.front());
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace xmlmap::test
