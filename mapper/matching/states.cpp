@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "mapper/matching/names.hpp"
+
 namespace xmlmap::flattening {
 namespace {
 
@@ -14,11 +16,7 @@ void add_with_unnamed(const PlanNode& node, std::vector<const PlanNode*>& nodes)
 }  // namespace
 
 bool States::matches(const NameTest& test, const XmlName& name, const std::string& root_uri) const {
-  if (test.local != "*" && test.local != name.local) return false;
-  const Namespaces& namespaces = plan_.mapping().namespaces;
-  if (namespaces.by_prefix) return test.prefix == name.prefix() || test.text() == "*";
-  if (namespaces.ignore) return true;
-  return test.uri ? *test.uri == name.uri : test.local == "*" || name.uri.empty() || name.uri == root_uri;
+  return name_matches(test, {name.prefix(), name.local, name.uri}, plan_.mapping().namespaces, root_uri);
 }
 
 const State& States::inside(const std::vector<const PlanNode*>& nodes, const std::string* root_uri) {
