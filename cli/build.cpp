@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/options.hpp"
 #include "cli/reporter.hpp"
+#include "io/tables/open.hpp"
 #include "model/error.hpp"
 
 namespace xmlmap::cli {

@@ -1,6 +1,8 @@
 #include "cli/options.hpp"
 #include "cli/reporter.hpp"
 #include "cli/xml_arguments.hpp"
+#include "io/tables/formats.hpp"
+#include "io/tables/open.hpp"
 
 namespace xmlmap::cli {
 namespace {
@@ -11,7 +13,7 @@ class FlattenCommand final : public Command {
     arguments_.add_inputs(app);
     app.add_option("-o,--output", destination_.location, "DIR/, a file, or a database; default: standard output")
         ->type_name("DEST");
-    app.add_option("--format", destination_.format, "In a folder or on standard output: csv, tsv, jsonl or parquet")
+    app.add_option("--format", destination_.format, "In a folder or on standard output: " + stream_format_names())
         ->type_name("NAME");
     CLI::Option* replace = app.add_flag_callback(
         "--replace", [this] { destination_.existing = Destination::Existing::replace; }, "Replace a database's tables");

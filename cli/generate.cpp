@@ -3,7 +3,8 @@
 #include <fmt/ranges.h>
 
 #include "cli/command.hpp"
-#include "mapper/xmlmap.hpp"
+#include "io/files/output.hpp"
+#include "mapper/language.hpp"
 
 namespace xmlmap::cli {
 namespace {

@@ -11,6 +11,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/signals.hpp"
 #include "io/files/output.hpp"
+#include "io/tables/open.hpp"
 
 namespace xmlmap::cli {
 namespace {

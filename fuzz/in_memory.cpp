@@ -5,6 +5,7 @@
 #include "fuzz/target.hpp"
 #include "io/text/text.hpp"
 #include "mapper/build.hpp"
+#include "mapper/flattening/run.hpp"
 
 namespace xmlmap::fuzz {
 namespace {
@@ -27,7 +28,7 @@ std::optional<Document> OneDocument::next() {
 
 bool stays_in_memory(const Mapping& mapping) { return mapping.lookups.empty() && !mapping.embedded; }
 
-TextTables flattened(const Mapping& mapping, std::string_view document, FlattenOptions options) {
+TextTables flattened(const Mapping& mapping, std::string_view document, FlattenOptions options, bool use_libxml2) {
   confine(options, mapping);
   TextTables tables;
   const auto open = [&](std::vector<TableLayout> layouts) {
@@ -37,7 +38,9 @@ TextTables flattened(const Mapping& mapping, std::string_view document, FlattenO
     return text_tables_sink(std::move(layouts), std::move(streams));
   };
   OneDocument source(document);
-  flatten(mapping, source, {Medium::files, open}, options);
+  XmlOptions xml = flattening::xml_options_for(mapping, options);
+  xml.use_libxml2 = use_libxml2;
+  flattening::run(mapping, source, xml, {Medium::files, open}, options);
   return tables;
 }
 

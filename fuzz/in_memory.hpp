@@ -27,7 +27,8 @@ class OneDocument final : public DocumentSource {
 using TextTables = std::map<std::string, std::string>;
 
 /// Neither takes a mapping that has lookups or embedded documents, since those name files and databases.
-[[nodiscard]] TextTables flattened(const Mapping& mapping, std::string_view document, FlattenOptions options = {});
+[[nodiscard]] TextTables flattened(const Mapping& mapping, std::string_view document, FlattenOptions options = {},
+                                   bool use_libxml2 = false);
 [[nodiscard]] std::string built(const Mapping& mapping, const TextTables& tables);
 [[nodiscard]] bool stays_in_memory(const Mapping& mapping);
 

@@ -22,10 +22,12 @@ std::optional<std::string> events_of(std::string_view document, const XmlOptions
   return refusal ? std::nullopt : std::optional(std::move(log.events));
 }
 
-std::string rows_of(const Mapping& mapping, std::string_view document, const FlattenOptions& options) {
+std::string rows_of(const Mapping& mapping, std::string_view document, const FlattenOptions& options,
+                    bool use_libxml2 = false) {
   std::string rows;
   const auto refusal = refusal_of([&] {
-    for (const auto& [name, text] : flattened(mapping, document, options)) rows += fmt::format("{}:\n{}", name, text);
+    for (const auto& [name, text] : flattened(mapping, document, options, use_libxml2))
+      rows += fmt::format("{}:\n{}", name, text);
   });
   return refusal ? "refused" : rows;
 }
@@ -38,9 +40,7 @@ void compare_rows(std::string_view document, std::mt19937& random) {
   }();
   const Mapping& mapping = mappings[random() % mappings.size()];
   FlattenOptions options;
-  options.use_libxml2 = true;
-  const std::string expected = rows_of(mapping, document, options);
-  options.use_libxml2 = false;
+  const std::string expected = rows_of(mapping, document, options, /*use_libxml2=*/true);
   options.threads = settings().threads;
   options.piece_bytes = 1 + random() % 300;
   expect_same(rows_of(mapping, document, options), expected,

@@ -60,6 +60,10 @@ class TableSource {
   /// Completes the batch. Any thread, for different batches at once.
   virtual void decode(RowBatch& /*batch*/) const {}
 
+  /// True promises that `padding` bytes can be read past the end of every cell, as in `RowBatch::arena`. It saves build
+  /// from copying the cells of a source that the caller gave it.
+  [[nodiscard]] virtual bool pads_cells() const { return false; }
+
   /// False for an optional column that the input lacks.
   [[nodiscard]] virtual bool has_column(std::size_t /*table*/, std::size_t /*column*/) const { return true; }
   /// Lines for the summary, once all is read: what was passed over.

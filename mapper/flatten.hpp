@@ -20,7 +20,6 @@ struct FlattenOptions : RunOptions {
   std::uint64_t first_row_number = 0;  ///< added to every generated key, to keep those of several runs apart
 
   std::size_t piece_bytes = 256 << 10;  ///< how much input a thread takes at a time
-  bool use_libxml2 = false;             ///< as in `XmlOptions`
 };
 
 /// Where the rows go: `open` is called once, with the layouts of the chosen tables.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "io/arrow/abi.hpp"
 #include "io/tables.hpp"
 

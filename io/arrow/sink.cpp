@@ -4,7 +4,7 @@
 #include "io/arrow/arrow.hpp"
 #include "io/arrow/encode.hpp"
 #include "io/cancel.hpp"
-#include "io/tables/spool.hpp"
+#include "io/files/spill_file.hpp"
 
 namespace xmlmap {
 namespace {
@@ -21,23 +21,17 @@ class WaitingBatch {
       std::ranges::move(buffers, std::back_inserter(buffers_));
       return;
     }
-    offset_ = file->size();
     for (const ByteBuffer& buffer : buffers) {
-      sizes_.push_back(buffer.capacity() > 0 ? std::optional(buffer.size()) : std::nullopt);
-      if (!buffer.empty()) file->append(buffer.view());
+      extents_.push_back(buffer.capacity() > 0 ? std::optional(file->append(buffer.view())) : std::nullopt);
     }
   }
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
 
   [[nodiscard]] std::vector<ByteBuffer> take() {
-    for (const std::optional<std::size_t> size : sizes_) {
+    for (const std::optional<SpillFile::Extent>& extent : extents_) {
       ByteBuffer& buffer = buffers_.emplace_back();
-      if (!size) continue;
-      char* const room = buffer.reserve(*size);
-      if (*size > 0) file_->read(offset_, {room, *size});
-      buffer.extend(*size);
-      offset_ += *size;
+      if (extent) file_->read(*extent, buffer);
     }
     return std::move(buffers_);
   }
@@ -46,8 +40,7 @@ class WaitingBatch {
   std::size_t rows_;
   std::vector<ByteBuffer> buffers_;
   SpillFile* file_;
-  std::uint64_t offset_ = 0;
-  std::vector<std::optional<std::size_t>> sizes_;  ///< unset for a buffer that its column does not have
+  std::vector<std::optional<SpillFile::Extent>> extents_;  ///< unset for a buffer that its column does not have
 };
 
 struct ArrowTable {
@@ -95,7 +88,7 @@ class ArrowSink final : public TableSink {
       }
       const auto* facts = reinterpret_cast<ValueFacts*>(batch.bytes[table.first_buffer + table.buffer_count].data());
       for (ValueFacts& known : table.facts) known.add(*facts++);
-      table.waiting.emplace_back(rows, buffers, options_.temp_dir ? &file_.get() : nullptr);
+      table.waiting.emplace_back(rows, buffers, options_.temp_dir ? &file_ : nullptr);
     }
   }
 
@@ -195,7 +188,7 @@ class ArrowSink final : public TableSink {
 
   std::unique_ptr<ArrowReceiver> receiver_;
   ArrowOptions options_;
-  SpoolFile file_;
+  SpillFile file_;
   std::deque<ArrowTable> tables_;
   std::size_t buffer_count_ = 0;
 };

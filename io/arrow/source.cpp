@@ -76,6 +76,8 @@ class ArrowSource final : public TableSource {
     if (std::optional<std::string> note = match.note(stream_.name())) notes_.push_back(std::move(*note));
   }
 
+  [[nodiscard]] bool pads_cells() const override { return true; }
+
   bool read(RowBatch& batch) override {
     constexpr std::int64_t most_rows = 2048;
     reader_.start(batch, stream_.name());

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "io/database/connection.hpp"
-#include "io/tables.hpp"
+#include "io/tables/open.hpp"
 #include "io/text/header.hpp"
 
 // What a database holds already.

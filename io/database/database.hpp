@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/tables.hpp"
+#include "io/tables/open.hpp"
 
 // Tables in SQLite, PostgreSQL and MySQL. `open_query` is here too.
 

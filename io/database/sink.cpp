@@ -197,7 +197,7 @@ class DatabaseSink final : public TableSink {
 
   Destination destination_;
   std::vector<TableLayout> layouts_;
-  SpoolFile spool_file_;
+  SpillFile spool_file_;
   std::unique_ptr<Connection> connection_;
   const SqlDialect& dialect_;
   std::deque<LoadTarget> targets_;

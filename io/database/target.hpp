@@ -12,7 +12,7 @@ namespace xmlmap {
 
 /// One table of a load.
 struct LoadTarget {
-  LoadTarget(const TableLayout& of, SpoolFile& file, std::size_t block_bytes)
+  LoadTarget(const TableLayout& of, SpillFile& file, std::size_t block_bytes)
       : layout(of), rows(of, file, block_bytes), names(of.columns.size()), written(of.columns.size()) {}
 
   const TableLayout& layout;

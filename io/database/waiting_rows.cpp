@@ -27,7 +27,7 @@ void learn_moment(ColumnFacts& facts, Cell cell, TypeKind kind, Arena& arena) {
 
 }  // namespace
 
-WaitingRows::WaitingRows(const TableLayout& layout, SpoolFile& file, std::size_t block_bytes)
+WaitingRows::WaitingRows(const TableLayout& layout, SpillFile& file, std::size_t block_bytes)
     : layout_(layout), rows_(file, block_bytes, layout.columns.size()), facts_(layout.columns.size()) {
   if (layout.primary_key.empty() || std::ranges::count(layout.primary_key, layout.row_number) > 0) return;
   for (std::size_t group = 0; group < key_hash_groups; ++group) key_hashes_.emplace_back(file, 2048);

@@ -24,7 +24,7 @@ struct ColumnFacts {
 /// Memory: a block of rows, and up to 1 MB for a table with a `$key`.
 class WaitingRows {
  public:
-  WaitingRows(const TableLayout& layout, SpoolFile& file, std::size_t block_bytes);
+  WaitingRows(const TableLayout& layout, SpillFile& file, std::size_t block_bytes);
 
   /// `scratch` is used meanwhile.
   void add(const std::string& source, const TableRows& rows, Arena& scratch);

@@ -6,9 +6,7 @@
 #include "io/files/descriptor.hpp"
 #include "io/files/names.hpp"
 #include "io/files/output.hpp"
-#include "io/json/json_lines.hpp"
-#include "io/parquet/parquet.hpp"
-#include "io/tables/location.hpp"
+#include "io/tables/formats.hpp"
 #include "io/tables/rules.hpp"
 #include "io/tables/table_files.hpp"
 #include "io/text/text.hpp"
@@ -38,27 +36,19 @@ class PublishingSink final : public TableSink {
   bool is_prepared_ = false;
 };
 
-TableFormat stated_format(const Destination& destination) {
-  const TableFormat format = format_with_extension(format_extension("." + destination.format));
-  if (format == TableFormat::unstated && !destination.format.empty()) {
-    throw Error(ErrorCode::usage, {}, fmt::format("unknown format {}", in_quotes(destination.format)),
-                "--format takes csv, tsv, jsonl or parquet; for a workbook or database, name the file: -o FILE.xlsx");
-  }
-  return format;
+/// What --format says, else plain text.
+const StreamFormat& stated_format(const Destination& destination) {
+  if (destination.format.empty()) return format_of("");
+  if (const StreamFormat* const format = format_named_by("." + destination.format)) return *format;
+  throw Error(
+      ErrorCode::usage, {}, fmt::format("unknown format {}", in_quotes(destination.format)),
+      fmt::format("--format takes {}; for a workbook or database, name the file: -o FILE.xlsx", stream_format_names()));
 }
 
-std::unique_ptr<TableSink> streams_sink(const Destination& destination, TableFormat format,
-                                        std::vector<TableLayout> layouts,
-                                        std::vector<std::unique_ptr<ByteSink>> streams) {
-  if (format == TableFormat::parquet) return parquet_sink(std::move(layouts), std::move(streams), destination);
-  if (format == TableFormat::jsonl) return json_lines_sink(layouts, std::move(streams));
-  return text_tables_sink(std::move(layouts), std::move(streams), {.usual_delimiter = usual_delimiter(format)});
-}
-
-TableFormat format_of_one_file(const Destination& destination) {
-  const TableFormat stated = stated_format(destination);
-  const TableFormat named = format_of(destination.location);
-  if (stated != TableFormat::unstated && named != TableFormat::unstated && stated != named) {
+const StreamFormat& format_of_one_file(const Destination& destination) {
+  const StreamFormat& stated = stated_format(destination);
+  const StreamFormat& named = format_of(destination.location);
+  if (!stated.name.empty() && !named.name.empty() && &stated != &named) {
     throw Error(ErrorCode::usage, {destination.location},
                 fmt::format("this name does not fit --format {}", destination.format), "leave --format out");
   }
@@ -70,7 +60,7 @@ TableFormat format_of_one_file(const Destination& destination) {
     throw Error(ErrorCode::usage, {destination.location}, "flatten writes tables, not XML",
                 "name a folder/, FILE.csv or a database; `xmlmap build` writes XML");
   }
-  return named == TableFormat::unstated ? stated : named;
+  return named.name.empty() ? stated : named;
 }
 
 std::string mapping_path(const std::string& folder) { return std::filesystem::path(folder) / "mapping.yaml"; }
@@ -83,8 +73,8 @@ std::string table_path(const Destination& folder, const std::string& table) {
 
 std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medium, std::vector<TableLayout> layouts) {
   const bool is_standard = is_standard_stream(destination.location);
-  const TableFormat format = format_of_one_file(destination);
-  if (medium == Medium::records && !holds_records(format)) {
+  const StreamFormat& format = format_of_one_file(destination);
+  if (medium == Medium::records && !format.delimiter) {
     throw Error(ErrorCode::usage, {}, "a multi-record file cannot be JSON Lines or Parquet",
                 "write a file for each table: -o DIR/ --format " + destination.format);
   }
@@ -99,13 +89,13 @@ std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medi
   std::vector<std::unique_ptr<ByteSink>> streams;
   streams.push_back(is_standard ? standard_output() : files->create(destination.location));
   auto tables = medium == Medium::records ? text_records_sink(std::move(layouts), std::move(streams.front()),
-                                                              {.usual_delimiter = usual_delimiter(format)})
-                                          : streams_sink(destination, format, std::move(layouts), std::move(streams));
+                                                              {.usual_delimiter = *format.delimiter})
+                                          : format.sink(format, std::move(layouts), std::move(streams), destination);
   return std::make_unique<PublishingSink>(std::move(files), std::move(tables));
 }
 
 std::unique_ptr<TableSink> folder_sink(const Destination& destination, std::vector<TableLayout> layouts) {
-  const TableFormat format = stated_format(destination);
+  const StreamFormat& format = stated_format(destination);
   auto files = std::make_unique<OutputFiles>();
   if (destination.mapping) {
     refuse_other_mapping(*destination.mapping, folder_mapping(destination.location));
@@ -119,7 +109,7 @@ std::unique_ptr<TableSink> folder_sink(const Destination& destination, std::vect
   for (const TableLayout& layout : layouts) {
     streams.push_back(files->create(table_path(destination, layout.name)));
   }
-  auto tables = streams_sink(destination, format, std::move(layouts), std::move(streams));
+  auto tables = format.sink(format, std::move(layouts), std::move(streams), destination);
   return std::make_unique<PublishingSink>(std::move(files), std::move(tables));
 }
 

@@ -7,9 +7,7 @@
 #include "io/files/descriptor.hpp"
 #include "io/files/names.hpp"
 #include "io/files/unpack.hpp"
-#include "io/json/json_lines.hpp"
-#include "io/parquet/parquet.hpp"
-#include "io/tables/location.hpp"
+#include "io/tables/formats.hpp"
 #include "io/tables/rules.hpp"
 #include "io/tables/table_files.hpp"
 #include "io/text/text.hpp"
@@ -19,29 +17,21 @@
 namespace xmlmap {
 namespace {
 
-TextOptions reading_options(TableFormat format, const InputOptions& options) {
-  return {.usual_delimiter = usual_delimiter(format), .limits = options.limits};
-}
-
-std::pair<TableFormat, std::unique_ptr<ByteSource>> open_table_stream(const std::string& path,
-                                                                      const InputOptions& options) {
-  TableFormat format = format_of(path);
-  std::unique_ptr<ByteSource> stream = open_input(path, options);
-  // A pipe has no name to go by, and flatten may have written JSON Lines or Parquet into it.
-  if (format == TableFormat::unstated && peek(stream, 2) == "{\"") format = TableFormat::jsonl;
-  if (format == TableFormat::unstated && peek(stream, 5) == "PAR1\x15") format = TableFormat::parquet;
-  return {format, std::move(stream)};
+std::pair<const StreamFormat&, TableStream> open_table_stream(const std::string& path, const InputOptions& options) {
+  const StreamFormat& named = format_of(path);
+  TableStream stream{.path = path, .bytes = open_input(path, options), .options = options};
+  // A pipe has no name to go by, and flatten may have written any format into it.
+  for (const StreamFormat& format : stream_formats()) {
+    if (!named.name.empty() || format.signature.empty()) continue;
+    if (peek(stream.bytes, format.signature.size()) == format.signature) return {format, std::move(stream)};
+  }
+  return {named, std::move(stream)};
 }
 
 std::unique_ptr<TableSource> one_table_source(const std::string& path, const TableLayout& layout,
                                               const InputOptions& options) {
   auto [format, stream] = open_table_stream(path, options);
-  if (format == TableFormat::parquet) {
-    return arrow_source(open_parquet(path, std::move(stream), options), input_name(path), layout);
-  }
-  if (format == TableFormat::jsonl)
-    return json_lines_source(std::move(stream), input_name(path), layout, options.limits);
-  return text_table_source(std::move(stream), input_name(path), layout, reading_options(format, options));
+  return format.source(format, std::move(stream), layout);
 }
 
 /// The files that may hold a table, by the table's name in lower case.
@@ -49,20 +39,18 @@ std::multimap<std::string, std::string> table_files_among(const std::vector<std:
   std::multimap<std::string, std::string> files;
   for (const std::string& name : names) {
     const std::string extension = format_extension(name);
-    if (format_with_extension(extension) == TableFormat::unstated && extension != ".txt") continue;
+    if (format_named_by(name) == nullptr && extension != ".txt") continue;
     files.emplace(lower_case(name.substr(0, without_compression(name).size() - extension.size())), name);
   }
   return files;
 }
-
-}  // namespace
 
 OpenTables file_source(const std::string& path, Medium medium, std::span<const TableLayout> layouts,
                        const InputOptions& options) {
   std::vector<std::size_t> all(layouts.size());
   std::iota(all.begin(), all.end(), 0);
   if (medium == Medium::records) {
-    const TextOptions reading = reading_options(format_of(path), options);
+    const TextOptions reading{.usual_delimiter = *format_of(path).delimiter, .limits = options.limits};
     return {all, text_records_source(open_input(path, options), input_name(path), {layouts.begin(), layouts.end()},
                                      reading)};
   }
@@ -78,6 +66,15 @@ OpenTables file_source(const std::string& path, Medium medium, std::span<const T
                 fmt::format("say which it is with TABLE={}, or name a folder that has a file for each", path));
   }
   return {all, one_table_source(path, layouts.front(), options)};
+}
+
+}  // namespace
+
+std::vector<OpenTables> file_sources(const std::string& path, Medium medium, std::span<const TableLayout> layouts,
+                                     const InputOptions& options) {
+  std::vector<OpenTables> opened;
+  opened.push_back(file_source(path, medium, layouts, options));
+  return opened;
 }
 
 std::vector<OpenTables> folder_sources(const std::string& folder, std::span<const TableLayout> layouts,
@@ -110,11 +107,7 @@ FoundTable open_table_file(const std::string& path, const TextFormat& text, std:
   }
   if (kind_of(path) == LocationKind::workbook) return find_workbook_table(path, wanted, options);
   auto [format, stream] = open_table_stream(path, options);
-  if (format == TableFormat::parquet) {
-    return find_arrow_table(open_parquet(path, std::move(stream), options), input_name(path), wanted);
-  }
-  if (format == TableFormat::jsonl) return find_json_table(std::move(stream), input_name(path), wanted, options.limits);
-  return find_text_table(std::move(stream), input_name(path), text, wanted, reading_options(format, options));
+  return format.find(format, std::move(stream), text, wanted);
 }
 
 }  // namespace xmlmap

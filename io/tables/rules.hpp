@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/tables.hpp"
+#include "io/tables/open.hpp"
 #include "model/utf8.hpp"
 
 // What holds for tables in every format.

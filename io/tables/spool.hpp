@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
-#include <optional>
 #include <vector>
 
 #include "io/files/spill_file.hpp"
@@ -10,49 +8,36 @@
 
 namespace xmlmap {
 
-/// The temporary file that the spools of a run share. A small run never makes it.
-class SpoolFile {
- public:
-  explicit SpoolFile(std::filesystem::path folder) : folder_(std::move(folder)) {}
-  SpillFile& get() { return file_ ? *file_ : file_.emplace(folder_); }
-
- private:
-  std::filesystem::path folder_;
-  std::optional<SpillFile> file_;
-};
-
-/// Bytes that wait, in blocks. Memory: one block, and 16 bytes for each.
+/// Bytes that wait, in blocks. Several spools can share a file. Memory: one block, and 16 bytes for each.
 class Spool {
  public:
-  Spool(SpoolFile& file, std::size_t block_bytes) : file_(&file), block_bytes_(block_bytes) {}
+  Spool(SpillFile& file, std::size_t block_bytes) : file_(&file), block_bytes_(block_bytes) {}
 
   /// Append to this, and call `settle` wherever a block may end.
   [[nodiscard]] ByteBuffer& tail() { return tail_; }
   void settle() {
-    if (tail_.size() >= block_bytes_) spill();
+    if (tail_.size() < block_bytes_) return;
+    extents_.push_back(file_->append(tail_.view()));
+    tail_.clear();
   }
 
   [[nodiscard]] std::size_t blocks() const { return extents_.size() + (tail_.empty() ? 0 : 1); }
   /// The result is padded, and lies in `buffer` or in the spool.
-  [[nodiscard]] std::string_view block(std::size_t index, ByteBuffer& buffer) const;
+  [[nodiscard]] std::string_view block(std::size_t index, ByteBuffer& buffer) const {
+    return index == extents_.size() ? tail_.view() : file_->read(extents_[index], buffer);
+  }
 
  private:
-  void spill();
-
-  struct Extent {
-    std::uint64_t offset = 0;
-    std::size_t size = 0;
-  };
-  SpoolFile* file_;
+  SpillFile* file_;
   std::size_t block_bytes_;
-  std::vector<Extent> extents_;
+  std::vector<SpillFile::Extent> extents_;
   ByteBuffer tail_;
 };
 
 /// The rows of one table, with the place that each came from. Rows count from 0.
 class RowSpool {
  public:
-  RowSpool(SpoolFile& file, std::size_t block_bytes, std::size_t width) : bytes_(file, block_bytes), width_(width) {}
+  RowSpool(SpillFile& file, std::size_t block_bytes, std::size_t width) : bytes_(file, block_bytes), width_(width) {}
 
   void add(const std::string& source, const TableRows& rows);
   [[nodiscard]] std::uint64_t size() const { return size_; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/tables.hpp"
+#include "io/tables/open.hpp"
 
 // Tables that are streams of bytes: standard input and output, one file, or a folder with a file for each.
 
@@ -12,8 +12,8 @@ namespace xmlmap {
 [[nodiscard]] std::vector<WrittenFile> folder_files(const Destination& destination,
                                                     std::span<const std::string> tables);
 
-[[nodiscard]] OpenTables file_source(const std::string& path, Medium medium, std::span<const TableLayout> layouts,
-                                     const InputOptions& options);
+[[nodiscard]] std::vector<OpenTables> file_sources(const std::string& path, Medium medium,
+                                                   std::span<const TableLayout> layouts, const InputOptions& options);
 [[nodiscard]] std::vector<OpenTables> folder_sources(const std::string& folder, std::span<const TableLayout> layouts,
                                                      const InputOptions& options);
 

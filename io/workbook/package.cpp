@@ -87,7 +87,7 @@ void SharedStrings::add(std::string_view text) {
   constexpr std::size_t write_bytes = 256 << 10;
   (offsets_.back() < string_bytes_in_memory ? first_bytes_ : unwritten_) += text;
   offsets_.push_back(offsets_.back() + text.size());
-  if (unwritten_.size() >= write_bytes) file_.get().append(std::exchange(unwritten_, {}));
+  if (unwritten_.size() >= write_bytes) file_.append(std::exchange(unwritten_, {}));
 }
 
 bool SharedStrings::get(std::size_t index, std::string& text) {
@@ -97,8 +97,8 @@ bool SharedStrings::get(std::size_t index, std::string& text) {
   if (offset < string_bytes_in_memory) {
     first_bytes_.copy(text.data(), text.size(), offset);
   } else {
-    if (!unwritten_.empty()) file_.get().append(std::exchange(unwritten_, {}));
-    file_.get().read(offset - first_bytes_.size(), text);
+    if (!unwritten_.empty()) file_.append(std::exchange(unwritten_, {}));
+    file_.read(offset - first_bytes_.size(), text);
   }
   return true;
 }

@@ -40,7 +40,7 @@ class SharedStrings {
  private:
   std::vector<std::uint64_t> offsets_ = {0};
   std::string first_bytes_;
-  SpoolFile file_;
+  SpillFile file_;
   std::string unwritten_;
 };
 

@@ -67,9 +67,10 @@ std::optional<double> exact_number(std::string_view plain) {
 
 /// Fails with the cure if there is no room for temporary files.
 std::filesystem::path swept_temp_folder(const std::filesystem::path& temp_dir) {
-  std::filesystem::path folder = SpillFile(temp_dir).folder();
-  StagingFolder::sweep(folder);
-  return folder;
+  SpillFile trial(temp_dir);
+  trial.descriptor();
+  StagingFolder::sweep(trial.folder());
+  return trial.folder();
 }
 
 }  // namespace

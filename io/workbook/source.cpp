@@ -94,7 +94,7 @@ class SheetRows {
   }
 
   Columns columns_;
-  SpoolFile file_;
+  SpillFile file_;
   std::size_t header_row_ = 0;
   std::size_t last_row_ = 0;
   std::set<std::size_t> unheaded_;

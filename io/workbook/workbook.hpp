@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/tables.hpp"
+#include "io/tables/open.hpp"
 
 // Tables as the sheets of an .xlsx workbook.
 

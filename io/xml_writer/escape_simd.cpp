@@ -63,17 +63,11 @@ bool pack(ByteBuffer& out, const Cell* cells, std::span<const std::size_t> picke
   bool all_plain = true;
   for (const std::size_t index : picked) {
     const Cell cell = cells[index];
-    char* const lead = to++;
-    const auto size = static_cast<std::uint32_t>(cell.size());
-    if (size + 1 >= packed_long_size) {
-      std::memcpy(to, &size, sizeof size);
-      to += sizeof size;
-    }
-    const bool plain = copy_if_plain(cell, to);
-    *lead =
-        static_cast<char>(cell.is_null() ? 0 : std::min(size + 1, packed_long_size) | (plain ? packed_plain_bit : 0));
+    char* const text = write_cell_size(to, cell);
+    const bool plain = copy_if_plain(cell, text);
+    *to = static_cast<char>(*to | (plain && !cell.is_null() ? packed_plain_bit : 0));
     all_plain &= plain;
-    to += size;
+    to = text + cell.size();
   }
   out.extend(to - start);
   return all_plain;

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "io/files/names.hpp"
+#include "io/tables/open.hpp"
 
 namespace xmlmap::building {
 namespace {
@@ -70,6 +71,22 @@ std::vector<Input> complete(const Plan& plan, std::vector<Input> inputs) {
 
 }  // namespace
 
+void Input::decode(RowBatch& batch) const {
+  source->decode(batch);
+  if (!copies_cells) return;
+  for (std::size_t table = 0; table < shapes.size(); ++table) {
+    TableRows& rows = batch.tables.at(table);
+    const TableLayout& layout = shapes[table].layout;
+    if (rows.width != layout.columns.size() || rows.cells.size() != rows.size() * rows.width) {
+      throw Error(ErrorCode::usage, {batch.source},
+                  fmt::format("a batch of {} has {} cells and {} line numbers, for {} columns", layout.name,
+                              rows.cells.size(), rows.size(), layout.columns.size()),
+                  "give each row an entry in `lines`, and a cell for each column of its layout");
+    }
+    for (Cell& cell : rows.cells) cell = batch.arena.copy(cell);
+  }
+}
+
 std::vector<TableId> picked_tables(const Plan& plan) {
   if (plan.options.tables.empty()) return plan.tables();
   std::vector<TableId> picked;
@@ -105,6 +122,7 @@ std::vector<Input> open_inputs(const Plan& plan, std::span<const std::string> lo
 std::vector<Input> open_inputs(const Plan& plan, const BuildSource& source) {
   std::vector<Input> inputs;
   open_tables(plan, source, picked_tables(plan), inputs);
+  for (Input& input : inputs) input.copies_cells = !input.source->pads_cells();
   return complete(plan, std::move(inputs));
 }
 

@@ -16,6 +16,10 @@ struct Input {
   std::unique_ptr<TableSource> source;
   std::string location;  ///< this and `file` as in `OpenTables`
   std::optional<FileStatus> file;
+  bool copies_cells = false;  ///< the source is the caller's, and may know nothing of padding
+
+  /// The source's second step, after which all cells are padded.
+  void decode(RowBatch& batch) const;
 
   /// Gives a new batch the tables that the source fills.
   void prepare(RowBatch& batch) const {

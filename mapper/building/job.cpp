@@ -51,7 +51,7 @@ void Job::pack(std::size_t input, const std::function<bool(std::string_view)>& t
   const auto read = [&](std::size_t slot) { return is_wanted && source.read(slots[slot].batch); };
   const auto decode = [&](std::size_t slot, std::size_t thread) {
     if (!packers[thread]) packers[thread].emplace(plan, routes.feeds(input), base);
-    source.decode(slots[slot].batch);
+    inputs[input].decode(slots[slot].batch);
     slots[slot].last = packers[thread]->pack(slots[slot].batch, slots[slot].packed);
   };
   const auto hand_over = [&](std::size_t slot, std::size_t) {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "io/files/names.hpp"
+#include "io/tables/open.hpp"
 #include "mapper/building/link/merger.hpp"
 #include "mapper/building/link/row_packer.hpp"
 #include "mapper/building/write/documents.hpp"
@@ -89,7 +90,7 @@ class StreamingRun {
     // Origins serve only messages, and a run with something to say starts again.
     RowPacker& packer =
         thread.packers.try_emplace(work.input, job_.plan, job_.routes.feeds(work.input), 0).first->second;
-    job_.inputs[work.input].source->decode(work.batches[work.input]);
+    job_.inputs[work.input].decode(work.batches[work.input]);
     packer.pack(work.batches[work.input], work.packed);
   }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/tables/open.hpp"
 #include "mapper/flattening/read/embedded_feed.hpp"
 #include "mapper/flattening/run.hpp"
 #include "mapper/matching/xpath/xpath_reach.hpp"
@@ -54,11 +55,15 @@ Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, con
 
 Summary flatten(const Mapping& mapping, DocumentSource& documents, const FlattenTarget& target,
                 const FlattenOptions& options) {
+  return flattening::run(mapping, documents, flattening::xml_options_for(mapping, options), target, options);
+}
+
+Summary flattening::run(const Mapping& mapping, DocumentSource& documents, const XmlOptions& xml,
+                        const FlattenTarget& target, const FlattenOptions& options) {
   OverwriteGuard(mapping, documents.files(), options).claim(target.files);
-  const XmlOptions xml = flattening::xml_options_for(mapping, options);
   // A limit must be able to end the run in the middle of a document, whatever follows there.
-  const auto feed = flattening::document_feed(documents, xml, !options.limit);
-  return flattening::run(flattening::Plan(mapping), *feed, xml, target, options);
+  const auto feed = document_feed(documents, xml, !options.limit);
+  return run(Plan(mapping), *feed, xml, target, options);
 }
 
 FlattenTarget target_at(Destination destination, const Mapping& mapping, const RunOptions& options) {

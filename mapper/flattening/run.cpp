@@ -197,8 +197,9 @@ class Run {
 
 XmlOptions xml_options_for(const Mapping& mapping, const FlattenOptions& options) {
   const bool has_dtd = mapping.schema && mapping.schema->parsed_dtd;
-  return {options.limits, has_dtd ? dtd_from(*mapping.schema->parsed_dtd) : nullptr, options.piece_bytes,
-          options.use_libxml2};
+  return {.limits = options.limits,
+          .dtd = has_dtd ? dtd_from(*mapping.schema->parsed_dtd) : nullptr,
+          .piece_bytes = options.piece_bytes};
 }
 
 Summary run(const Plan& plan, Feed& feed, const XmlOptions& xml, const FlattenTarget& target,

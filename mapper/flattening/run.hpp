@@ -13,6 +13,9 @@ namespace xmlmap::flattening {
 ///     speculative reader (any order) → ordered reader (in order) → finish (any order) → write (in order)
 Summary run(const Plan& plan, Feed& feed, const XmlOptions& xml, const FlattenTarget& target,
             const FlattenOptions& options, const Part* only = nullptr);
+/// `flatten`, with the reader's options spelt out.
+Summary run(const Mapping& mapping, DocumentSource& documents, const XmlOptions& xml, const FlattenTarget& target,
+            const FlattenOptions& options);
 
 /// Takes one document through the first two, and sets a bookmark at the first chance after every so many bytes.
 [[nodiscard]] std::vector<std::shared_ptr<Bookmark>> set_bookmarks(const Plan& plan, Feed& feed, const XmlOptions& xml,

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "io/files/stored_file.hpp"
+#include "io/tables/rules.hpp"
 #include "mapper/flattening/run.hpp"
 #include "mapper/matching/bookmark.hpp"
 #include "mapper/overwrites.hpp"
@@ -15,6 +16,17 @@ using flattening::Bookmark;
 /// Tells a part from one of another mapping, or of a file that has changed in size.
 std::uint64_t fingerprint_of(const Mapping& mapping, const std::string& path) {
   return std::hash<std::string>()(mapping.yaml) ^ std::filesystem::file_size(path);
+}
+
+/// A padded copy, without the checksum at its end.
+ByteBuffer verified_context(const FilePart& part) {
+  constexpr std::size_t checksum_size = sizeof(std::uint64_t);
+  if (part.context.size() <= checksum_size || part.begin > part.end) flattening::Unpacker::refuse();
+  ByteBuffer context;
+  context.append(std::string_view(part.context).substr(0, part.context.size() - checksum_size));
+  if (RawReader(&part.context[context.size()]).raw<std::uint64_t>() != lasting_hash(context.view()))
+    flattening::Unpacker::refuse();
+  return context;
 }
 
 class FileRange final : public ByteSource {
@@ -95,8 +107,11 @@ std::vector<FilePart> split_file(const Mapping& mapping, const std::string& path
     packer.put(fingerprint_of(mapping, path));
     bookmarks[i]->pack(packer);
     bookmarks[i + 1]->pack(packer);
-    parts.push_back(
-        {path, *start + bookmarks[i]->offset, *start + bookmarks[i + 1]->offset, std::string(context.view())});
+    packer.put(lasting_hash(context.view()));
+    parts.push_back({.path = path,
+                     .begin = *start + bookmarks[i]->offset,
+                     .end = *start + bookmarks[i + 1]->offset,
+                     .context = std::string(context.view())});
   }
   return parts;
 }
@@ -107,8 +122,7 @@ Summary flatten(const Mapping& mapping, const FilePart& part, const FlattenTarge
   if (options.rejects || options.limit || options.validate) {
     throw Error(ErrorCode::usage, {part.path}, "rejects, limits and validation need the whole file, not a part of it");
   }
-  ByteBuffer context;
-  context.append(part.context);
+  const ByteBuffer context = verified_context(part);
   flattening::Unpacker unpacker(context.view());
   if (unpacker.take<std::uint64_t>() != fingerprint_of(mapping, part.path)) {
     throw Error(ErrorCode::io, {part.path}, "the file or the mapping has changed since the file was split",

@@ -29,7 +29,7 @@ void Automaton::unpack(Unpacker& unpacker, std::span<const Tag* const> open, Row
   }
   for (auto count = unpacker.take<std::uint32_t>(); count > 0; --count) {
     matches_.push() = unpacker.take<Match>();
-    matches_.back().node = &plan_.nodes()[unpacker.take<std::uint32_t>()];
+    matches_.back().node = &plan_.nodes()[unpacker.take_below<std::uint32_t>(plan_.nodes().size())];
   }
   for (auto count = unpacker.take<std::uint32_t>(); count > 0; --count)
     counters_.push() = unpacker.take<std::uint32_t>();
@@ -54,7 +54,7 @@ void RowBuilder::unpack(Unpacker& unpacker, const Plan& plan) {
   for (auto count = unpacker.take<std::uint32_t>(); count > 0; --count) {
     const Handle handle = push();
     if (!unpacker.take<bool>()) continue;
-    open_[handle].level = &plan.levels()[unpacker.take<std::uint32_t>()];
+    open_[handle].level = &plan.levels()[unpacker.take_below<std::uint32_t>(plan.levels().size())];
     open_[handle].parent = unpacker.take<Handle>();
     Extras& extras = extras_of(handle);
     extras.line = unpacker.take<std::uint64_t>();

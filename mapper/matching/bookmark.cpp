@@ -19,13 +19,13 @@ void Bookmark::pack(Packer& packer) const {
 void Bookmark::unpack(Unpacker& unpacker, const Plan& plan) {
   offset = unpacker.take<std::uint64_t>();
   line = unpacker.take<std::uint64_t>();
-  reading.append(unpacker.take_cell().text());
-  last_numbers.resize(unpacker.take<std::size_t>());
+  reading.append(unpacker.take_text());
+  last_numbers.resize(unpacker.take_count<std::size_t>());
   for (std::uint64_t& number : last_numbers) number = unpacker.take<std::uint64_t>();
-  rows.resize(unpacker.take<std::size_t>());
+  rows.resize(unpacker.take_count<std::size_t>());
   for (std::shared_ptr<SharedRow>& row : rows) {
     row = std::make_shared<SharedRow>();
-    row->level = &plan.levels()[unpacker.take<std::uint32_t>()];
+    row->level = &plan.levels()[unpacker.take_below<std::uint32_t>(plan.levels().size())];
     row->number = unpacker.take<std::uint64_t>();
     row->unpack_cells(unpacker);
   }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "io/tables.hpp"
+#include "io/tables/open.hpp"
 #include "io/text/header.hpp"
 #include "io/text/text.hpp"
 #include "mapper/flatten.hpp"

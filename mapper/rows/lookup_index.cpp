@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <new>
-#include <random>
 #include <utility>
 
 #include "model/error.hpp"
@@ -14,24 +13,6 @@ namespace {
 
 /// How many waits for memory overlap.
 constexpr std::size_t probes_at_once = 64;
-
-constexpr std::uint64_t address_bits = (std::uint64_t{1} << 48) - 1;
-
-std::uint64_t mixed(std::uint64_t bits, std::uint64_t factor) {
-  __extension__ const auto product = static_cast<unsigned __int128>(bits) * factor;
-  return static_cast<std::uint64_t>(product ^ product >> 64);
-}
-
-std::uint64_t hash_of(Cell key) {
-  // The seed differs from run to run, so no file can be made to put all its keys in one place.
-  static const std::uint64_t seed = std::uint64_t{std::random_device()()} << 32 | std::random_device()();
-  std::uint64_t hash = seed + key.size();
-  for (std::size_t at = 0; at < key.size(); at += sizeof(words::Word)) {
-    const words::Word word = words::load(key.data() + at) & words::first_bytes(std::min(key.size() - at, sizeof word));
-    hash = mixed(hash ^ word, 0x9E37'79B9'7F4A'7C15);
-  }
-  return mixed(hash, 0xD6E8'FEB8'6659'FD93);
-}
 
 bool is_same_key(Cell a, Cell b) {
   constexpr std::size_t word_size = sizeof(words::Word);
@@ -74,10 +55,10 @@ void LookupIndex::add(Batch& block) {
 }
 
 void LookupIndex::insert(Row& row, std::uint64_t hash, Join::Match match) {
-  const std::size_t place = probe(home_of(hash), hash, row.key(columns_));
+  const std::size_t place = probe(table_.home_of(hash), hash, row.key(columns_));
   Row* const first = row_at(place);
   if (first == nullptr || match == Join::Match::last) {
-    slots_[place] = Slot{(hash & ~address_bits) | reinterpret_cast<std::uintptr_t>(&row)};
+    table_.set(place, hash, reinterpret_cast<std::uintptr_t>(&row));
   } else if (match != Join::Match::first) {
     if (first->repeats_ == 0) {
       first->repeats_ = static_cast<std::uint32_t>(repeats_.size());
@@ -89,7 +70,7 @@ void LookupIndex::insert(Row& row, std::uint64_t hash, Join::Match match) {
 
 [[gnu::flatten]] void LookupIndex::finish(Join::Match match) {
   if (rows_ > INT32_MAX) throw Error(ErrorCode::limit, {}, "a lookup can have 2,147,483,647 rows at most");
-  slots_.resize(2 * rows_ + 1);
+  table_ = HashTable<48>(2 * rows_ + 1);
   std::array<Row*, probes_at_once> rows;
   std::array<std::uint64_t, probes_at_once> hashes;
   for (ByteBuffer& block : blocks_) {
@@ -97,30 +78,19 @@ void LookupIndex::insert(Row& row, std::uint64_t hash, Join::Match match) {
       std::size_t count = 0;
       for (; count < rows.size() && at < block.size(); at += rows[count++]->size(columns_)) {
         rows[count] = reinterpret_cast<Row*>(block.data() + at);
-        hashes[count] = hash_of(rows[count]->key(columns_));
-        __builtin_prefetch(&slots_[home_of(hashes[count])], 1);
+        hashes[count] = hash_of(rows[count]->key(columns_).text());
+        table_.prefetch(table_.home_of(hashes[count]));
       }
       for (std::size_t i = 0; i < count; ++i) insert(*rows[i], hashes[i], match);
     }
   }
 }
 
-LookupIndex::Row* LookupIndex::row_at(std::size_t place) const {
-  return reinterpret_cast<Row*>(static_cast<std::uint64_t>(slots_[place]) & address_bits);
-}
-
-std::size_t LookupIndex::probe(std::size_t at, std::uint64_t hash) const {
-  while (slots_[at] != Slot{} && (static_cast<std::uint64_t>(slots_[at]) ^ hash) > address_bits) {
-    at = at + 1 == slots_.size() ? 0 : at + 1;
-  }
-  return at;
-}
+LookupIndex::Row* LookupIndex::row_at(std::size_t place) const { return reinterpret_cast<Row*>(table_.value(place)); }
 
 std::size_t LookupIndex::probe(std::size_t at, std::uint64_t hash, Cell key) const {
-  for (at = probe(at, hash); slots_[at] != Slot{} && !is_same_key(row_at(at)->key(columns_), key);) {
-    at = probe(at + 1 == slots_.size() ? 0 : at + 1, hash);
-  }
-  return at;
+  return table_.find(at, hash,
+                     [&](std::uint64_t row) { return is_same_key(reinterpret_cast<Row*>(row)->key(columns_), key); });
 }
 
 [[gnu::flatten]] void LookupIndex::find(std::span<const Cell> keys, std::span<const Row*> found) const {
@@ -129,13 +99,13 @@ std::size_t LookupIndex::probe(std::size_t at, std::uint64_t hash, Cell key) con
   for (std::size_t first = 0; first < keys.size(); first += probes_at_once) {
     const std::size_t count = std::min(probes_at_once, keys.size() - first);
     for (std::size_t i = 0; i < count; ++i) {
-      hashes[i] = hash_of(keys[first + i]);
-      places[i] = home_of(hashes[i]);
-      __builtin_prefetch(&slots_[places[i]]);
-      __builtin_prefetch(&slots_[std::min(places[i] + 2, slots_.size() - 1)]);
+      hashes[i] = hash_of(keys[first + i].text());
+      const std::size_t home = table_.home_of(hashes[i]);
+      table_.prefetch(home);
+      table_.prefetch(std::min(home + 2, table_.slots() - 1));
     }
     for (std::size_t i = 0; i < count; ++i) {
-      places[i] = probe(places[i], hashes[i]);
+      places[i] = table_.find(hashes[i]);
       const Row* const row = row_at(places[i]);
       if (row == nullptr) continue;
       __builtin_prefetch(row);

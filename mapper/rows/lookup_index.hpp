@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/bytes.hpp"
+#include "mapper/spill/hash_table.hpp"
 #include "model/table.hpp"
 #include "model/value/cell.hpp"
 
@@ -67,20 +68,15 @@ class LookupIndex {
   [[nodiscard]] std::span<const Row* const> repeats_of(const Row& row) const { return repeats_[row.repeats_]; }
 
  private:
-  /// A row's address, with some of its key's hash in the top bits, which no address uses. Zero if empty.
-  enum class Slot : std::uint64_t {};
-
   void insert(Row& row, std::uint64_t hash, Join::Match match);
   [[nodiscard]] Row* row_at(std::size_t place) const;
-  [[nodiscard]] std::size_t home_of(std::uint64_t hash) const { return (hash & UINT32_MAX) * slots_.size() >> 32; }
-  /// The first slot from `at` that is empty or may have the hash, and then also the key.
-  [[nodiscard]] std::size_t probe(std::size_t at, std::uint64_t hash) const;
+  /// The first slot from `at` on that is empty or has the key.
   [[nodiscard]] std::size_t probe(std::size_t at, std::uint64_t hash, Cell key) const;
 
   std::size_t columns_;
   std::size_t rows_ = 0;
   std::vector<ByteBuffer> blocks_;
-  std::vector<Slot> slots_;
+  HashTable<48> table_;                              ///< the rows' addresses, which take no more bits
   std::vector<std::vector<const Row*>> repeats_{1};  ///< the first is empty
 };
 

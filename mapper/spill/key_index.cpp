@@ -1,6 +1,7 @@
 #include "mapper/spill/key_index.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace xmlmap::building {
 namespace {
@@ -24,36 +25,38 @@ KeyIndex::Entry* KeyIndex::entry_at(std::uint32_t address) const {
                                   place % addresses_per_block * entry_alignment);
 }
 
-std::size_t KeyIndex::bucket_of(std::string_view key, std::uint32_t hash) const {
-  const std::size_t mask = buckets_.size() - 1;
-  for (std::size_t at = hash & mask;; at = (at + 1) & mask) {
-    const Bucket bucket = buckets_[at];
-    if (bucket.address == 0 || (bucket.hash == hash && entry_at(bucket.address)->key() == key)) return at;
-  }
+std::size_t KeyIndex::slot_of(std::string_view key, std::uint32_t hash) const {
+  return addresses_.find(addresses_.home_of(hash), hash,
+                         [&](std::uint32_t address) { return entry_at(address)->key() == key; });
 }
 
 const KeyIndex::Entry* KeyIndex::find(std::string_view key, std::uint32_t hash) const {
-  const Bucket bucket = buckets_[bucket_of(key, hash)];
-  return bucket.address == 0 ? nullptr : entry_at(bucket.address);
+  const std::uint32_t address = addresses_.value(slot_of(key, hash));
+  return address == 0 ? nullptr : entry_at(address);
 }
 
 void KeyIndex::set(std::string_view key, std::uint32_t hash, std::string_view value) {
-  if (4 * (count_ + 1) > 3 * buckets_.size()) grow();
-  Bucket& bucket = buckets_[bucket_of(key, hash)];
-  if (bucket.address == 0) ++count_;
-  std::size_t room = bucket.address == 0 ? 0 : entry_at(bucket.address)->room_;
-  if (bucket.address == 0 || room < value.size()) {
-    room = bucket.address == 0 ? value.size() : room_for(value.size());
-    bucket = {hash, allocate(aligned(sizeof(Entry) + key.size() + room))};
+  if (4 * (count_ + 1) > 3 * addresses_.slots()) {
+    account(static_cast<std::ptrdiff_t>(addresses_.memory()));
+    addresses_.resize(2 * addresses_.slots());
   }
-  Entry* const entry = new (entry_at(bucket.address)) Entry;
+  const std::size_t slot = slot_of(key, hash);
+  std::uint32_t address = addresses_.value(slot);
+  if (address == 0) ++count_;
+  std::size_t room = address == 0 ? 0 : entry_at(address)->room_;
+  if (address == 0 || room < value.size()) {
+    room = address == 0 ? value.size() : room_for(value.size());
+    address = allocate(aligned(sizeof(Entry) + key.size() + room));
+    addresses_.set(slot, hash, address);
+  }
+  Entry* const entry = new (entry_at(address)) Entry;
   entry->key_size_ = key.size();
   entry->value_size_ = value.size();
   entry->room_ = room;
   std::memcpy(std::copy(key.begin(), key.end(), reinterpret_cast<char*>(entry + 1)), value.data(), value.size());
 
-  const bool must_grow = 4 * (count_ + 2) > 3 * buckets_.size();
-  const std::size_t needed = memory_ + (must_grow ? 2 * buckets_.size() * sizeof(Bucket) : 0);
+  const bool must_grow = 4 * (count_ + 2) > 3 * addresses_.slots();
+  const std::size_t needed = memory_ + (must_grow ? 2 * addresses_.memory() : 0);
   full_ |= needed > std::min(workspace_.limit() / 4 * 3, largest_index);
 }
 
@@ -69,41 +72,22 @@ std::uint32_t KeyIndex::allocate(std::size_t size) {
   return place + 1;
 }
 
-void KeyIndex::grow() {
-  const std::size_t old_bytes = buckets_.size() * sizeof(Bucket);
-  account(2 * old_bytes);
-  std::vector<Bucket> larger(2 * buckets_.size());
-  const std::size_t mask = larger.size() - 1;
-  for (const Bucket bucket : buckets_) {
-    if (bucket.address == 0) continue;
-    std::size_t at = bucket.hash & mask;
-    while (larger[at].address != 0) at = (at + 1) & mask;
-    larger[at] = bucket;
-  }
-  buckets_ = std::move(larger);
-  account(-static_cast<std::ptrdiff_t>(old_bytes));
-}
-
 void KeyIndex::account(std::ptrdiff_t bytes) {
   memory_ += bytes;
   workspace_.account(bytes);
 }
 
 void KeyIndex::prefetch(std::span<const std::uint32_t> hashes) const {
-  const std::size_t mask = buckets_.size() - 1;
-  for (const std::uint32_t hash : hashes) __builtin_prefetch(&buckets_[hash & mask]);
+  for (const std::uint32_t hash : hashes) addresses_.prefetch(addresses_.home_of(hash));
   for (const std::uint32_t hash : hashes) {
-    std::size_t at = hash & mask;
-    while (buckets_[at].address != 0 && buckets_[at].hash != hash) at = (at + 1) & mask;
-    if (buckets_[at].address != 0) Record(reinterpret_cast<const char*>(entry_at(buckets_[at].address))).prefetch();
+    const std::uint32_t address = addresses_.value(addresses_.find(hash));
+    if (address != 0) Record(reinterpret_cast<const char*>(entry_at(address))).prefetch();
   }
 }
 
 std::vector<std::pair<std::uint32_t, const KeyIndex::Entry*>> KeyIndex::entries() const {
   std::vector<std::pair<std::uint32_t, const Entry*>> all;
-  for (const Bucket bucket : buckets_) {
-    if (bucket.address != 0) all.emplace_back(bucket.hash, entry_at(bucket.address));
-  }
+  addresses_.for_each([&](std::uint32_t hash, std::uint32_t address) { all.emplace_back(hash, entry_at(address)); });
   return all;
 }
 

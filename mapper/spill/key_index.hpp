@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "mapper/building/store/record_store.hpp"
+#include "mapper/spill/hash_table.hpp"
 
 namespace xmlmap::building {
 
@@ -31,7 +32,7 @@ class KeyIndex {
   KeyIndex(const KeyIndex&) = delete;
   KeyIndex& operator=(const KeyIndex&) = delete;
 
-  [[nodiscard]] static std::uint32_t hash(std::string_view key) { return std::hash<std::string_view>()(key); }
+  [[nodiscard]] static std::uint32_t hash(std::string_view key) { return hash_of(key); }
 
   [[nodiscard]] const Entry* find(std::string_view key, std::uint32_t hash) const;
   /// Adds the key, or replaces its value.
@@ -45,19 +46,14 @@ class KeyIndex {
   [[nodiscard]] std::size_t memory() const { return memory_; }
 
  private:
-  struct Bucket {
-    std::uint32_t hash = 0;
-    std::uint32_t address = 0;  ///< a block and a place in it, plus one; 0 if free
-  };
-
+  /// An address is a block and a place in it, plus one.
   [[nodiscard]] Entry* entry_at(std::uint32_t address) const;
-  [[nodiscard]] std::size_t bucket_of(std::string_view key, std::uint32_t hash) const;
+  [[nodiscard]] std::size_t slot_of(std::string_view key, std::uint32_t hash) const;
   std::uint32_t allocate(std::size_t size);
-  void grow();
   void account(std::ptrdiff_t bytes);
 
   Workspace& workspace_;
-  std::vector<Bucket> buckets_ = std::vector<Bucket>(4);
+  HashTable<32> addresses_{4};
   std::size_t count_ = 0;
   std::vector<std::unique_ptr<char[]>> blocks_;
   std::size_t block_used_ = 0;

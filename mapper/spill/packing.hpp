@@ -1,12 +1,11 @@
 #pragma once
 
-#include <cstring>
+#include <string>
 #include <string_view>
-#include <type_traits>
 
-#include "io/bytes.hpp"
+#include "io/packing.hpp"
 
-// Values as bytes, for the same build of xmlmap to read back: from a spill file, or in another process.
+// Flatten's state in the form of io/packing.hpp. Its cells may be `marks`, and it may come back from another process.
 
 namespace xmlmap::flattening {
 
@@ -16,34 +15,53 @@ class Packer {
 
   template <class Plain>
   void put(const Plain& value) {
-    static_assert(std::is_trivially_copyable_v<Plain>);
-    bytes_.append({reinterpret_cast<const char*>(&value), sizeof value});
+    append_raw(bytes_, value);
   }
-  void put_text(std::string_view text) { put_cell(Cell::padded(text.data() == nullptr ? "" : text)); }
-  /// Null and `marks` too.
+  void put_text(std::string_view text) { append_sized(bytes_, text); }
   void put_cell(Cell cell);
 
  private:
   ByteBuffer& bytes_;
 };
 
+/// Throws a usage error rather than read past the end.
 class Unpacker {
  public:
-  /// Cells view `bytes`, which must be padded.
-  explicit Unpacker(std::string_view bytes) : bytes_(bytes) {}
+  /// Texts and cells view `bytes`, which must be padded.
+  explicit Unpacker(std::string_view bytes) : reader_(bytes.data()), end_(bytes.data() + bytes.size()) {}
 
   template <class Plain>
   Plain take() {
-    Plain value;
-    std::memcpy(&value, bytes_.data(), sizeof value);
-    bytes_.remove_prefix(sizeof value);
-    return value;
+    static_assert(sizeof(Plain) <= padding);
+    return checked(reader_.raw<Plain>());
   }
-  std::string take_text() { return std::string(take_cell().text()); }
+  /// A number that must be below `end`.
+  template <class Number>
+  Number take_below(std::size_t end) {
+    const auto number = take<Number>();
+    if (number >= end) refuse();
+    return number;
+  }
+  /// The number of some items that follow.
+  template <class Number>
+  Number take_count() {
+    return take_below<Number>(end_ - reader_.at());
+  }
+  std::string_view take_text() { return checked(reader_.sized()); }
   Cell take_cell();
 
+  [[noreturn]] static void refuse();
+
  private:
-  std::string_view bytes_;
+  /// The padding makes it safe to read first and check afterwards.
+  template <class Value>
+  [[nodiscard]] Value checked(Value value) const {
+    if (reader_.at() > end_) refuse();
+    return value;
+  }
+
+  RawReader reader_;
+  const char* end_;
 };
 
 }  // namespace xmlmap::flattening

@@ -6,7 +6,7 @@
 #include "io/files/input.hpp"
 #include "io/files/names.hpp"
 #include "io/files/stored_file.hpp"
-#include "io/tables/location.hpp"
+#include "io/tables/formats.hpp"
 #include "io/xml/input.hpp"
 #include "model/schema/schema.hpp"
 
@@ -35,7 +35,8 @@ FileKind kind_of_file(const std::string& path) {
 }
 
 bool is_text_table(const std::string& path) {
-  return kind_of(path) == LocationKind::file && format_with_extension(format_extension(path)) != TableFormat::parquet;
+  const StreamFormat* const format = format_named_by(path);
+  return kind_of(path) == LocationKind::file && (format == nullptr || !format->is_binary);
 }
 
 /// The start of the first document at `path`, as UTF-8.
@@ -65,7 +66,7 @@ void OpenFiles::add_given(const std::string& path) {
   std::vector<std::string> tables;
   for (const std::string& name : fs::is_directory(path) ? list_folder(path) : std::vector<std::string>()) {
     if (format_extension(name) == ".xml") return add(path);
-    if (format_with_extension(format_extension(name)) != TableFormat::unstated) tables.push_back(fs::path(path) / name);
+    if (format_named_by(name) != nullptr) tables.push_back(fs::path(path) / name);
   }
   for (const std::string& table : tables) add(table);
   if (tables.empty()) add(path);

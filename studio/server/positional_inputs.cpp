@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "io/tables.hpp"
+#include "io/tables/open.hpp"
 #include "io/text/file_format.hpp"
 
 namespace xmlmap::studio {

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <map>
 
-#include "io/tables.hpp"
+#include "io/tables/open.hpp"
 
 namespace xmlmap::studio {
 

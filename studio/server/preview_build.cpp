@@ -3,6 +3,7 @@
 #include <set>
 
 #include "io/files/names.hpp"
+#include "io/tables/open.hpp"
 #include "io/validate/validator.hpp"
 #include "io/xml/reader.hpp"
 #include "mapper/build.hpp"

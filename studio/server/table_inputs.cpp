@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "io/files/names.hpp"
-#include "io/tables.hpp"
-#include "io/tables/location.hpp"
+#include "io/tables/formats.hpp"
+#include "io/tables/open.hpp"
 #include "io/text/find_dialect.hpp"
 #include "model/nearest.hpp"
 #include "studio/server/positional_inputs.hpp"
@@ -40,7 +40,7 @@ class InputFinder {
   [[nodiscard]] std::vector<TableInput> inputs_in(const std::string& file) const {
     if (kind_of(file) == LocationKind::workbook) return in_sheets(file, sheets_of_workbook(file));
     if (kind_of(file) == LocationKind::database) return in_sheets(file, tables_of_database(file));
-    return holds_records(format_of(file)) ? in_text({file}) : std::vector{under_header({file}, mapping_.text, {})};
+    return format_of(file).delimiter ? in_text({file}) : std::vector{under_header({file}, mapping_.text, {})};
   }
 
   /// The table that reads it whatever it holds: the one with its name, or the only one.
@@ -86,7 +86,7 @@ class InputFinder {
     const TextFormat& text = reader ? shapes_[*reader].layout.text : mapping_.text;
     const TextInput input(open_input(file.file), file.file, text, {});
     check_utf8(input.head(), file.file, 1);
-    file.delimiter = guess_delimiter(input, text, usual_delimiter(format_of(file.file)));
+    file.delimiter = guess_delimiter(input, text, format_of(file.file).delimiter.value_or(','));
     if (mapping_.has_record_codes()) return record_inputs(file, input, mapping_, shapes_);
 
     file.top = split_head(input, text, file.delimiter);
@@ -108,7 +108,7 @@ class InputFinder {
       const TableLayout& layout = shapes_[shape].layout;
       if (reader.value_or(shape) != shape || layout.columns.empty() || !has_header(layout)) continue;
       try {
-        return find_header(input, layout, usual_delimiter(format_of(file.file))).match.headings;
+        return find_header(input, layout, format_of(file.file).delimiter.value_or(',')).match.headings;
       } catch (const Error&) {
         // The preview tells of it, if this table is to read the file.
       }

@@ -3,6 +3,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "io/text/text.hpp"
+#include "mapper/flattening/run.hpp"
 #include "model/load/load.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -44,13 +45,16 @@ std::string CsvTables::text() const {
   return text;
 }
 
-Flattened flatten_documents(const std::string& yaml, const std::vector<std::string>& documents,
-                            FlattenOptions options) {
+Flattened flatten_documents(const std::string& yaml, const std::vector<std::string>& documents, FlattenOptions options,
+                            bool use_libxml2) {
   std::optional<Scratch> scratch;
   if (options.rejects) options.rejects = scratch.emplace().path("rejects.csv");
   CsvTables tables;
   TextDocuments source(documents);
-  Flattened result{.summary = flatten(parse_mapping(yaml), source, tables.target(), options)};
+  const Mapping mapping = parse_mapping(yaml);
+  XmlOptions xml = flattening::xml_options_for(mapping, options);
+  xml.use_libxml2 = use_libxml2;
+  Flattened result{.summary = flattening::run(mapping, source, xml, tables.target(), options)};
   result.tables = tables.text();
   if (scratch) result.rejects = scratch->read("rejects.csv");
   result.rejects.erase(0, result.rejects.find('\n') + 1);
@@ -65,8 +69,7 @@ std::string tables_of(const std::string& yaml, const std::string& document, cons
     varied.threads = piece_bytes == 1 ? 1 : 2;
     BOOST_TEST(flatten_documents(yaml, {document}, varied).tables == tables);
   }
-  varied.use_libxml2 = true;
-  BOOST_TEST(flatten_documents(yaml, {document}, varied).tables == tables);
+  BOOST_TEST(flatten_documents(yaml, {document}, varied, /*use_libxml2=*/true).tables == tables);
   return tables;
 }
 

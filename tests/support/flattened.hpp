@@ -26,7 +26,7 @@ struct Flattened {
 
 /// Flattens documents from memory, named 1.xml, 2.xml and so on. If `options.rejects` is set, its value is ignored.
 Flattened flatten_documents(const std::string& yaml, const std::vector<std::string>& documents,
-                            FlattenOptions options = {});
+                            FlattenOptions options = {}, bool use_libxml2 = false);
 
 /// The tables of one document, which must be the same with any threads and pieces, and through libxml2.
 [[nodiscard]] std::string tables_of(const std::string& yaml, const std::string& document,

@@ -1,6 +1,7 @@
 #include "mapper/building/append/append.hpp"
 
 #include "io/files/output.hpp"
+#include "io/tables/open.hpp"
 #include "io/xml/document_reader.hpp"
 #include "io/xml_writer/encoded_sink.hpp"
 #include "mapper/building/append/append_lock.hpp"

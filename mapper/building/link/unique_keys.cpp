@@ -1,13 +1,13 @@
 #include "mapper/building/link/unique_keys.hpp"
 
+#include <algorithm>
 #include <bit>
-#include <functional>
 #include <utility>
 
 namespace xmlmap::building {
 
 bool UniqueKeys::add(std::string_view key) {
-  const std::uint64_t hash = std::hash<std::string_view>()(key) | 1;
+  const std::uint64_t hash = hash_of(key);
   ++count_;
   if (are_rising() && (count_ == 1 || key > last_)) {
     last_ = key;
@@ -15,7 +15,11 @@ bool UniqueKeys::add(std::string_view key) {
     return true;
   }
   if (count_ > most_) return false;
-  if (3 * count_ > 2 * table_.size() && !rebuild(std::exchange(are_rising() ? risen_ : table_, {}))) return false;
+  if (3 * count_ > 2 * table_.slots()) {
+    table_.resize(std::bit_ceil(3 * count_ / 2 + 8));
+    if (!std::ranges::all_of(std::exchange(risen_, {}), [&](std::uint64_t risen) { return insert(risen); }))
+      return false;
+  }
   return insert(hash);
 }
 
@@ -25,18 +29,12 @@ void UniqueKeys::clear() {
   table_.clear();
 }
 
-bool UniqueKeys::rebuild(const std::vector<std::uint64_t>& hashes) {
-  table_.assign(std::bit_ceil(3 * count_ / 2 + 8), 0);
-  bool are_distinct = true;
-  for (const std::uint64_t hash : hashes) are_distinct &= hash == 0 || insert(hash);
-  return are_distinct;
-}
-
 bool UniqueKeys::insert(std::uint64_t hash) {
-  const std::size_t mask = table_.size() - 1;
-  std::size_t at = (hash >> 1) & mask;
-  while (table_[at] != 0 && table_[at] != hash) at = (at + 1) & mask;
-  return std::exchange(table_[at], hash) == 0;
+  const std::uint64_t upper = hash >> 32 | 1;
+  const std::size_t at = table_.find(table_.home_of(hash), hash, [&](std::uint64_t value) { return value == upper; });
+  if (table_.value(at) != 0) return false;
+  table_.set(at, hash, upper);
+  return true;
 }
 
 }  // namespace xmlmap::building

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "mapper/spill/hash_table.hpp"
+
 namespace xmlmap::building {
 
 /// Proves that keys do not repeat, as cheaply as it can: rising keys need no memory, and others eight bytes or so each.
@@ -16,18 +18,17 @@ class UniqueKeys {
   [[nodiscard]] bool add(std::string_view key);
   void clear();
 
-  [[nodiscard]] bool are_rising() const { return table_.empty(); }
+  [[nodiscard]] bool are_rising() const { return table_.slots() == 0; }
   [[nodiscard]] std::size_t count() const { return count_; }
 
  private:
   [[nodiscard]] bool insert(std::uint64_t hash);
-  [[nodiscard]] bool rebuild(const std::vector<std::uint64_t>& hashes);
 
   std::size_t most_;
   std::size_t count_ = 0;
   std::string last_;
   std::vector<std::uint64_t> risen_;  ///< the hashes so far, for when the keys stop rising
-  std::vector<std::uint64_t> table_;
+  HashTable<32> table_;               ///< each value is the upper half of its hash
 };
 
 }  // namespace xmlmap::building

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "io/bytes.hpp"
+#include "io/packing.hpp"
 
 namespace xmlmap::building {
 
@@ -63,39 +63,6 @@ class Record {
   const char* bytes_ = nullptr;
 };
 
-/// Copies bytes where both sides are padded, without a call for the short runs that most are.
-[[gnu::always_inline]] inline char* copy_padded(char* to, std::string_view from) {
-  constexpr std::size_t usual = 32;
-  std::memcpy(to, from.data(), usual);
-  if (from.size() > usual) {
-    std::memcpy(to + usual, from.data() + usual, usual);
-    if (from.size() > 2 * usual) std::memcpy(to + 2 * usual, from.data() + 2 * usual, from.size() - 2 * usual);
-  }
-  return to + from.size();
-}
-
-[[gnu::always_inline]] inline void append_padded(ByteBuffer& out, std::string_view from) {
-  if (from.empty()) return;
-  copy_padded(out.reserve(from.size()), from);
-  out.extend(from.size());
-}
-
-/// Compares padded bytes, likewise.
-[[gnu::always_inline]] inline bool same_padded(std::string_view a, std::string_view b) {
-  if (a.size() != b.size()) return false;
-  for (std::size_t at = 0; at < a.size(); at += sizeof(std::uint64_t)) {
-    std::uint64_t first = 0;
-    std::uint64_t second = 0;
-    std::memcpy(&first, a.data() + at, sizeof first);
-    std::memcpy(&second, b.data() + at, sizeof second);
-    if (first == second) continue;
-    const int same_bits = std::endian::native == std::endian::little ? std::countr_zero(first ^ second)
-                                                                     : std::countl_zero(first ^ second);
-    return at + same_bits / 8 >= a.size();
-  }
-  return true;
-}
-
 /// Sets one member of a struct that lies in bytes. Copying a struct whose members were only just set one by one would
 /// stall the processor.
 template <class Member>
@@ -128,39 +95,5 @@ void write_at(char* start, std::size_t offset, Member value) {
   std::memcpy(to + 1, &digits, sizeof digits);
   out.extend(1 + size);
 }
-
-template <class Plain>
-void append_raw(ByteBuffer& out, const Plain& value) {
-  std::memcpy(out.reserve(sizeof value), &value, sizeof value);
-  out.extend(sizeof value);
-}
-
-inline void append_sized(ByteBuffer& out, std::string_view bytes) {
-  append_raw(out, static_cast<std::uint32_t>(bytes.size()));
-  out.append(bytes);
-}
-
-/// Reads what `append_raw` and `append_sized` wrote.
-class RawReader {
- public:
-  explicit RawReader(const char* at) : at_(at) {}
-
-  template <class Plain>
-  Plain raw() {
-    Plain value;
-    std::memcpy(&value, at_, sizeof value);
-    at_ += sizeof value;
-    return value;
-  }
-  std::string_view bytes(std::size_t size) {
-    at_ += size;
-    return {at_ - size, size};
-  }
-  std::string_view sized() { return bytes(raw<std::uint32_t>()); }
-  [[nodiscard]] const char* at() const { return at_; }
-
- private:
-  const char* at_;
-};
 
 }  // namespace xmlmap::building

@@ -61,9 +61,7 @@ class RecordStore::Reader {
       if (at_ + read_ahead < sorted_.size()) sorted_[at_ + read_ahead].record.prefetch();
       unread_ = sorted_[at_].record.bytes();
     } else if (at_ < extents_.size()) {
-      const std::span<char> room(buffer_.reserve(extents_[at_].size), extents_[at_].size);
-      file_->read(extents_[at_].offset, room);
-      unread_ = {room.data(), room.size()};
+      unread_ = file_->read(extents_[at_], buffer_);
     }
     ++at_;
     return !unread_.empty();
@@ -75,7 +73,7 @@ class RecordStore::Reader {
   std::span<const Slab> blocks_;
   std::span<const SortEntry> sorted_;
   const SpillFile* file_ = nullptr;
-  std::span<const Extent> extents_;
+  std::span<const SpillFile::Extent> extents_;
   ByteBuffer buffer_;
 };
 
@@ -93,7 +91,9 @@ void Workspace::relieve() {
   if (largest != nullptr && largest->memory_ >= limit_ / 32) largest->spill();
 }
 
-RecordStore::RecordStore(Workspace& workspace) : workspace_(workspace) { workspace_.stores_.push_back(this); }
+RecordStore::RecordStore(Workspace& workspace) : workspace_(workspace), file_(workspace.temp_dir_) {
+  workspace_.stores_.push_back(this);
+}
 
 RecordStore::~RecordStore() {
   workspace_.used_ -= memory_;
@@ -173,7 +173,7 @@ template <class Source>
 std::string RecordStore::write_run(Source& source, Run& run) {
   ByteBuffer extent;
   std::size_t last = 0;
-  const auto write_extent = [&] { run.push_back({file_->append(extent.view()), extent.size()}); };
+  const auto write_extent = [&] { run.push_back(file_.append(extent.view())); };
   while (const Record record = source.next()) {
     if (extent.size() >= extent_bytes) {
       write_extent();
@@ -187,7 +187,6 @@ std::string RecordStore::write_run(Source& source, Run& run) {
 }
 
 void RecordStore::spill() {
-  if (!file_) file_.emplace(workspace_.temp_dir_);
   for (Lane& lane : lanes_) {
     if (lane.count == 0) continue;
     sort(lane);
@@ -204,13 +203,13 @@ void RecordStore::spill() {
 
 void RecordStore::prepare_to_read() {
   // While it is read it cannot spill, and others need room.
-  if (memory_ > workspace_.limit_ / 2 || (file_ && memory_ > 0)) spill();
+  if (memory_ > workspace_.limit_ / 2 || (!runs_.empty() && memory_ > 0)) spill();
   for (Lane& lane : lanes_) sort(lane);
 
   const std::size_t most_runs = std::max<std::size_t>(workspace_.limit_ / 8 / extent_bytes, 32);
   while (runs_.size() > most_runs) {
     Run merged;
-    RecordCursor oldest(*file_, std::span(runs_).first(most_runs));
+    RecordCursor oldest(file_, std::span(runs_).first(most_runs));
     write_run(oldest, merged);
     runs_.erase(runs_.begin(), runs_.begin() + most_runs);
     runs_.push_back(std::move(merged));
@@ -232,7 +231,7 @@ void amend(RecordStore& store, std::size_t lane, Record::Head head, std::string_
 RecordCursor::RecordCursor(RecordStore& store) : store_(&store) {
   store.prepare_to_read();
   store.being_read_ = true;
-  for (const RecordStore::Run& run : store.runs_) readers_.emplace_back(*store.file_, run);
+  for (const RecordStore::Run& run : store.runs_) readers_.emplace_back(store.file_, run);
   for (const RecordStore::Lane& lane : store.lanes_) {
     if (lane.count > 0) readers_.emplace_back(lane);
   }

@@ -64,11 +64,7 @@ class RecordStore {
     std::uint64_t prefix = 0;  ///< the first bytes of the key that not all of the lane have in common
     Record record;
   };
-  struct Extent {
-    std::uint64_t offset = 0;
-    std::size_t size = 0;
-  };
-  using Run = std::vector<Extent>;
+  using Run = std::vector<SpillFile::Extent>;
   struct Lane {
     std::vector<Slab> blocks;
     std::size_t count = 0;
@@ -91,7 +87,7 @@ class RecordStore {
   Workspace& workspace_;
   std::vector<Lane> lanes_;
   std::size_t memory_ = 0;
-  std::optional<SpillFile> file_;
+  SpillFile file_;
   std::vector<Run> runs_;
   bool being_read_ = false;
 };

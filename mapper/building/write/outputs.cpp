@@ -6,7 +6,8 @@
 
 #include "io/files/names.hpp"
 #include "io/files/output.hpp"
-#include "io/tables/location.hpp"
+#include "io/tables/formats.hpp"
+#include "io/tables/open.hpp"
 #include "io/xml_writer/encoded_sink.hpp"
 #include "mapper/building/write/file_names.hpp"
 

@@ -1,5 +1,5 @@
 #include "io/encoding.hpp"
-#include "io/tables.hpp"
+#include "io/tables/open.hpp"
 #include "mapper/building/write/outputs.hpp"
 
 namespace xmlmap::building {

@@ -24,7 +24,7 @@ std::unique_ptr<RowBlock> moved_notes(RowBlock& from, std::unique_ptr<RowBlock> 
 PendingBlocks::PendingBlocks(const Outputs& outputs, const RunOptions& options, std::vector<std::uint64_t> last_numbers)
     : outputs_(outputs),
       most_memory_(options.memory / 8),
-      temp_dir_(options.temp_dir),
+      spill_(options.temp_dir),
       must_number_(std::ranges::any_of(outputs.levels,
                                        [](const LevelUse& use) { return use.number_slot || use.enclosing_slot; })),
       last_numbers_(std::move(last_numbers)) {}
@@ -68,17 +68,18 @@ std::unique_ptr<RowBlock> PendingBlocks::take_first(RowBlockPool& pool) {
   Entry entry = std::move(entries_.front());
   entries_.pop_front();
   memory_ -= entry.memory;
-  if (entry.spilled_size > 0) {
+  if (entry.spilled) {
     entry.block = moved_notes(*entry.block, pool.take());
     load(entry, *entry.block);
   }
-  if (entries_.empty() && spill_ && spill_->size() > 0) spill_->clear();
+  if (entries_.empty()) spill_.clear();
   return std::move(entry.block);
 }
 
 void PendingBlocks::load(const Entry& entry, RowBlock& block) const {
-  spill_->read(entry.spilled_at, {block.arena.reserve(entry.spilled_size), entry.spilled_size});
-  block.unpack(block.arena.keep(entry.spilled_size).text());
+  const auto [offset, size] = *entry.spilled;
+  spill_.read(offset, {block.arena.reserve(size), size});
+  block.unpack(block.arena.keep(size).text());
 }
 
 void PendingBlocks::put_away(RowBlockPool& pool) {
@@ -92,11 +93,9 @@ void PendingBlocks::put_away(RowBlockPool& pool) {
       memory_ += entry->memory = block.memory();
       continue;
     }
-    if (!spill_) spill_.emplace(temp_dir_);
     packed_.clear();
     block.pack(packed_);
-    entry->spilled_at = spill_->append(packed_.view());
-    entry->spilled_size = packed_.size();
+    entry->spilled = spill_.append(packed_.view());
     pool.give(std::exchange(entry->block, moved_notes(block, std::make_unique<RowBlock>())));
   }
 }
@@ -116,7 +115,7 @@ void PendingBlocks::rehearse(const std::function<bool(const RowBlock&)>& wanted,
     const RowBlock& block = *entry.block;
     if (!wanted(block)) continue;
     RowBlock copy{block.rows, block.cells, block.inherited, block.has_marks, block.links, block.faults};
-    if (entry.spilled_size > 0) load(entry, copy);
+    if (entry.spilled) load(entry, copy);
     std::vector<std::uint64_t> numbers = last_numbers_;
     bring_up_to_date(copy, numbers);
     visit(copy);

@@ -36,8 +36,7 @@ class PendingBlocks {
     std::unique_ptr<RowBlock> block;
     bool is_put_away = false;
     std::size_t memory = 0;
-    std::uint64_t spilled_at = 0;
-    std::size_t spilled_size = 0;
+    std::optional<SpillFile::Extent> spilled;
   };
 
   [[nodiscard]] bool is_known(const SharedRow& row) const;
@@ -48,13 +47,12 @@ class PendingBlocks {
 
   const Outputs& outputs_;
   std::size_t most_memory_;
-  std::filesystem::path temp_dir_;
+  SpillFile spill_;
   bool must_number_ = false;
   std::vector<std::uint64_t> last_numbers_;
 
   std::deque<Entry> entries_;
   std::size_t memory_ = 0;
-  std::optional<SpillFile> spill_;
   ByteBuffer packed_;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/tables/open.hpp"
 #include "io/xml/separated_documents.hpp"
 #include "model/nearest.hpp"
 

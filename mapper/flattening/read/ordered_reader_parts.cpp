@@ -60,11 +60,12 @@ void OrderedReader::set_bookmark_if_due(const Piece& piece) {
 
 void OrderedReader::start_at_bookmark(const Bookmark& bookmark) {
   Unpacker unpacker(bookmark.reading.view());
-  std::vector<const Tag*> open(unpacker.take<std::size_t>());
+  std::vector<const Tag*> open(unpacker.take_count<std::size_t>());
   for (const Tag*& tag : open) {
-    const std::string name = unpacker.take_text();
-    std::vector<NamespaceDeclaration> declarations(unpacker.take<std::size_t>());
-    for (NamespaceDeclaration& declaration : declarations) declaration = {unpacker.take_text(), unpacker.take_text()};
+    const std::string name(unpacker.take_text());
+    std::vector<NamespaceDeclaration> declarations(unpacker.take_count<std::size_t>());
+    for (NamespaceDeclaration& declaration : declarations)
+      declaration = {std::string(unpacker.take_text()), std::string(unpacker.take_text())};
     tag = &reader_.scanner()->reopen(name, declarations);
   }
   automaton_.unpack(unpacker, open, *block_, prolog_->source);

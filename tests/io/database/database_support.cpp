@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "io/database/catalog.hpp"
+#include "io/tables/open.hpp"
 
 namespace xmlmap::test {
 namespace {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "io/database/catalog.hpp"
+#include "io/tables/open.hpp"
 #include "tests/io/database/database_support.hpp"
 
 namespace xmlmap::test {

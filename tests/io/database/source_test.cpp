@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "io/tables/open.hpp"
 #include "tests/io/database/database_support.hpp"
 #include "tests/io/text/text_support.hpp"
 

@@ -115,13 +115,13 @@ BOOST_AUTO_TEST_CASE(a_spill_file_has_no_name_and_gives_back_what_it_took) {
   SpillFile file(path());
   file.append("junk");
   file.clear();
-  BOOST_TEST(file.append("abc") == 0);
-  BOOST_TEST(file.append("def") == 3);
+  BOOST_TEST(file.append("abc").offset == 0);
+  BOOST_TEST(file.append("def").offset == 3);
   std::string room(3, ' ');
   file.read(2, room);
   BOOST_TEST(room == "cde");
   BOOST_TEST(output_of(*this, "ls -A") == "");
-  BOOST_TEST(contains(error_of([&] { SpillFile(path("missing")); }).hint(), "--temp-dir"));
+  BOOST_TEST(contains(error_of([&] { SpillFile(path("missing")).append("a"); }).hint(), "--temp-dir"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "io/json/encoder.hpp"
+#include "io/tables/open.hpp"
 #include "tests/io/tables/table_support.hpp"
 #include "tests/io/text/text_support.hpp"
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "io/tables/open.hpp"
 #include "tests/io/text/text_support.hpp"
 
 namespace xmlmap::test {

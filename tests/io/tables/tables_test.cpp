@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "io/tables/cell_reader.hpp"
+#include "io/tables/open.hpp"
 #include "io/tables/rules.hpp"
 #include "tests/io/tables/table_support.hpp"
 

@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <fmt/core.h>
 
+#include "io/tables/open.hpp"
 #include "io/workbook/conventions.hpp"
 #include "io/workbook/package.hpp"
 #include "tests/io/tables/table_support.hpp"

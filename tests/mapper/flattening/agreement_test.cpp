@@ -13,11 +13,11 @@ const std::vector<std::string> mappings = test::mappings_for_random_documents();
 
 /// Tables and rejects, or the kind of failure.
 std::string outcome_of(const std::string& mapping, const std::vector<std::string>& documents,
-                       const FlattenOptions& options) {
+                       const FlattenOptions& options, bool use_libxml2 = false) {
   try {
-    const test::Flattened result = test::flatten_documents(mapping, documents, options);
+    const test::Flattened result = test::flatten_documents(mapping, documents, options, use_libxml2);
     // libxml2 has its own words, and counts a tag's line at its end.
-    return result.tables + (options.use_libxml2 ? "" : "\nrejects:\n" + result.rejects);
+    return result.tables + (use_libxml2 ? "" : "\nrejects:\n" + result.rejects);
   } catch (const Error& error) {
     BOOST_REQUIRE_MESSAGE(error.code() != ErrorCode::mapping, error.what());
     return "failed";
@@ -43,8 +43,8 @@ BOOST_AUTO_TEST_CASE(rows_do_not_depend_on_the_parser_the_pieces_the_threads_or_
         options.memory = threads == 2 ? 1 : std::size_t{1} << 30;
         BOOST_REQUIRE_EQUAL(outcome_of(mapping, documents, options), expected);
       }
-      options.use_libxml2 = true;
-      BOOST_REQUIRE_EQUAL(outcome_of(mapping, documents, options), expected.substr(0, expected.find("\nrejects:\n")));
+      BOOST_REQUIRE_EQUAL(outcome_of(mapping, documents, options, /*use_libxml2=*/true),
+                          expected.substr(0, expected.find("\nrejects:\n")));
     }
     BOOST_TEST(finished >= 4, mapping);
   }
@@ -93,6 +93,25 @@ BOOST_AUTO_TEST_CASE(the_parts_of_a_file_give_the_rows_of_the_whole) {
     }
   }
   BOOST_TEST(compared_parts > 300);
+}
+
+BOOST_AUTO_TEST_CASE(a_part_with_a_cut_or_changed_context_is_refused) {
+  const test::Scratch scratch;
+  std::string document = "<d>";
+  for (int row = 0; row < 50; ++row) document += "<r><a>1</a></r>";
+  const Mapping mapping = parse_mapping("tree: {d: {r: {$loop: rows, a: a}}}");
+  FlattenOptions options;
+  options.piece_bytes = 100;
+  const FilePart part = split_file(mapping, scratch.write("in.xml", document + "</d>"), 200, options).at(1);
+  for (std::size_t at = 1; at < part.context.size(); ++at) {
+    FilePart cut = part;
+    FilePart changed = part;
+    cut.context.resize(at);
+    changed.context[at] ^= 0x40;
+    test::CsvTables tables;
+    BOOST_CHECK_THROW(flatten(mapping, cut, tables.target()), Error);
+    BOOST_CHECK_THROW(flatten(mapping, changed, tables.target()), Error);
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
