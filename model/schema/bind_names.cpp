@@ -3,31 +3,13 @@
 #include <algorithm>
 
 #include "model/nearest.hpp"
+#include "model/predicate_nodes.hpp"
 #include "model/schema/tree_passes.hpp"
 
 namespace xmlmap {
 namespace {
 
 using Declarations = std::vector<const ElementDeclaration*>;
-
-Node& plain_child(Node& parent, Step::Kind kind, const NameTest& name) {
-  const Step step{kind, {name}};
-  const auto found = std::ranges::find(parent.children, step, &Node::step);
-  Node& child = found != parent.children.end()
-                    ? *found
-                    : parent.children.emplace_back(Node{.step = step, .place = parent.place, .scope = parent.scope});
-  if (child.fields.empty() && !child.opens_scope && !child.constant) child.required_by_schema = true;
-  return child;
-}
-
-void spell_out_predicates(Node& element) {
-  for (const ValuePredicate& predicate : element.step.values) {
-    Node* node = &element;
-    for (const NameTest& name : predicate.elements) node = &plain_child(*node, Step::Kind::child, name);
-    if (predicate.attribute) node = &plain_child(*node, Step::Kind::attribute, *predicate.attribute);
-    if (node->fields.empty() && !node->constant) node->constant = {Constant::Kind::text, predicate.value};
-  }
-}
 
 std::string in_namespace(const std::string& uri) { return uri.empty() ? "in no namespace" : "in " + uri; }
 
@@ -233,7 +215,7 @@ class NameBinder {
   void bind_inside(Node& node, const Declarations& elements) {
     if (elements.empty() || std::ranges::count(elements, nullptr) != 0) return;
     const std::optional<FieldId> value = mapping_.field_on(node, Field::Role::value);
-    if (!node.like && (!value || !mapping_.fields[*value].type.is_markup())) spell_out_predicates(node);
+    if (!node.like && (!value || !mapping_.fields[*value].type.is_markup())) add_predicate_nodes(node);
     node.content = content_of(node, elements);
     for (ValuePredicate& predicate : node.step.values) bind_predicate(predicate, node);
     bind_children(node, node.step.names[0]);

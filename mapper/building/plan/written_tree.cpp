@@ -7,35 +7,12 @@
 
 #include "mapper/build.hpp"
 #include "model/nearest.hpp"
+#include "model/predicate_nodes.hpp"
 
 namespace xmlmap::building {
 namespace {
 
 bool has_predicate(const Step& step) { return !step.values.empty() || step.position || !step.xpath.empty(); }
-
-Node required_node(Step step, const Node& parent) {
-  return {.step = std::move(step), .place = parent.place, .scope = parent.scope, .required_by_schema = true};
-}
-
-Node& required_child(Node& parent, Step::Kind kind, const NameTest& name) {
-  const Step step{.kind = kind, .names = {name}};
-  auto child = std::ranges::find(parent.children, step, &Node::step);
-  if (child == parent.children.end()) {
-    const auto is_mapped = [](const Node& node) { return !node.required_by_schema; };
-    child = parent.children.insert(std::ranges::find_if(parent.children, is_mapped), required_node(step, parent));
-  }
-  if (!child->required_by_schema) child->null = Node::Null::empty;
-  return *child;
-}
-
-void add_predicate_nodes(Node& node) {
-  for (const ValuePredicate& predicate : node.step.values) {
-    Node* holder = &node;
-    for (const NameTest& name : predicate.elements) holder = &required_child(*holder, Step::Kind::child, name);
-    if (predicate.attribute) holder = &required_child(*holder, Step::Kind::attribute, *predicate.attribute);
-    if (!holder->constant) holder->constant = Constant{.text = predicate.value};
-  }
-}
 
 void drop_shadowed_children(Node& node) {
   std::vector<Step> plain;
