@@ -1,39 +1,15 @@
 #ifdef XMLMAP_STUDIO
 
-#include <fmt/core.h>
-#include <spawn.h>
 #include <unistd.h>
 
-#include <array>
-#include <csignal>
-#include <cstdio>
+#include <algorithm>
+#include <filesystem>
 
 #include "cli/command.hpp"
-#include "studio/server/server.hpp"
+#include "model/error.hpp"
 
 namespace xmlmap::cli {
 namespace {
-
-bool open_browser(std::string address) {
-  // The browser gets a session of its own, so that Ctrl+C here leaves it open, and none of our standard output.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t none;
-  sigemptyset(&none);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-
-  std::string program = "xdg-open";
-  const std::array<char*, 3> words = {program.data(), address.data(), nullptr};
-  pid_t child = 0;
-  const int failure = posix_spawnp(&child, words[0], &actions, &attributes, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  posix_spawnattr_destroy(&attributes);
-  return failure == 0;
-}
 
 class StudioCommand final : public Command {
  public:
@@ -46,22 +22,13 @@ class StudioCommand final : public Command {
   }
 
   ExitStatus run() override {
-    // Blocked before any thread starts, so that only the wait below gets them.
-    sigset_t endings;
-    sigemptyset(&endings);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&endings, signal);
-    pthread_sigmask(SIG_BLOCK, &endings, nullptr);
-
-    studio::Server server(files_, port_);
-    fmt::print("{}\n", server.address());
-    std::fflush(stdout);
-    const bool is_opened = !stays_closed_ && open_browser(server.one_time_address());
-    fmt::print(stderr, "{} Ctrl+C ends the studio.\n",
-               is_opened ? "Opening this address in your browser." : "Open this address in a browser.");
-    int signal = 0;
-    sigwait(&endings, &signal);
-    pthread_sigmask(SIG_UNBLOCK, &endings, nullptr);
-    return done;
+    const std::string program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("xmlmap-studio");
+    std::vector<std::string> words = {program, std::to_string(port_), stays_closed_ ? "no-open" : "open"};
+    words.insert(words.end(), files_.begin(), files_.end());
+    std::vector<char*> arguments(words.size() + 1);
+    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+    ::execv(program.c_str(), arguments.data());
+    throw system_error(program, "cannot start", "install it beside xmlmap, as `cmake --install` and the packages do");
   }
 
  private:

@@ -11,7 +11,7 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The program, its manual and example mappin
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
 # These are loaded when a run needs them, so dpkg-shlibdeps does not see them.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "libarchive13 | libarchive13t64, libisal2, libsqlite3-0")
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "libpq5, libmariadb3, libxlsxwriter-dev, libcpp-httplib-dev")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "libpq5, libmariadb3, libxlsxwriter-dev")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libxmlmap-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)

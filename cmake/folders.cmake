@@ -1,5 +1,5 @@
 # xmlmap_add_sources(TARGET) adds every .cpp file under the current folder.
-# The files of a folder compile as one unit, which makes a clean build and the linter several times faster.
+# With XMLMAP_UNITY a folder's files compile as one unit, which makes a clean build and the linter several times faster.
 # A *_simd.cpp file stays alone, because Highway includes it once for each instruction set.
 # A *_module.cpp file is left out: it is a library of its own.
 function(xmlmap_add_sources target)
@@ -14,5 +14,5 @@ function(xmlmap_add_sources target)
     endif()
   endforeach()
   target_sources(${target} PRIVATE ${sources})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${XMLMAP_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()

@@ -12,8 +12,7 @@ target_link_libraries(xmlmap_io
   PRIVATE $<BUILD_INTERFACE:Boost::headers> Iconv::Iconv simdjson::simdjson PkgConfig::utf8proc ${CMAKE_DL_LIBS})
 
 if(hwy_VERSION VERSION_EQUAL 1.0.3 AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  # See highway_targets.cpp.
-  target_compile_definitions(xmlmap_io PRIVATE XMLMAP_OWN_HIGHWAY_TARGETS)
+  # Its headers are enough, and its library is slow to load: see simd.hpp.
   target_include_directories(xmlmap_io SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
 else()
   target_link_libraries(xmlmap_io PRIVATE hwy::hwy)

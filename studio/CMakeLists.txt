@@ -24,24 +24,13 @@ add_custom_command(
   COMMENT "Bundling the studio's page"
   VERBATIM)
 
-# See http/listener.hpp.
-add_library(xmlmap_listener MODULE http/listener.cpp)
-target_include_directories(xmlmap_listener PRIVATE "${PROJECT_SOURCE_DIR}")
-# Debian has cpp-httplib as a library, and conda-forge as one header.
-find_path(XMLMAP_HTTPLIB httplib.h REQUIRED)
-pkg_check_modules(httplib QUIET IMPORTED_TARGET cpp-httplib)
-target_include_directories(xmlmap_listener SYSTEM PRIVATE "${XMLMAP_HTTPLIB}")
-target_link_libraries(xmlmap_listener PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:PkgConfig::httplib>)
-set_target_properties(xmlmap_listener PROPERTIES PREFIX "" OUTPUT_NAME listener LIBRARY_OUTPUT_DIRECTORY "${here}")
-
-add_library(xmlmap_studio_files OBJECT embedded.cpp)
-target_include_directories(xmlmap_studio_files PRIVATE "${PROJECT_SOURCE_DIR}")
-target_compile_definitions(xmlmap_studio_files
-  PRIVATE XMLMAP_BUILT="${here}" XMLMAP_PAGE="${CMAKE_CURRENT_SOURCE_DIR}/page")
-add_dependencies(xmlmap_studio_files xmlmap_listener)
-set_source_files_properties(embedded.cpp PROPERTIES OBJECT_DEPENDS
-  "${here}/main.js;${here}/main.css;${here}/listener.so;${CMAKE_CURRENT_SOURCE_DIR}/page/index.html")
-
 add_subdirectory(server)
-target_link_libraries(xmlmap PRIVATE xmlmap_studio xmlmap_studio_files)
+
+add_executable(xmlmap-studio main.cpp embedded.cpp)
+target_link_libraries(xmlmap-studio PRIVATE xmlmap_studio)
+target_compile_definitions(xmlmap-studio PRIVATE XMLMAP_BUILT="${here}" XMLMAP_PAGE="${CMAKE_CURRENT_SOURCE_DIR}/page")
+set_source_files_properties(embedded.cpp PROPERTIES OBJECT_DEPENDS
+  "${here}/main.js;${here}/main.css;${CMAKE_CURRENT_SOURCE_DIR}/page/index.html")
+
+add_dependencies(xmlmap xmlmap-studio)
 target_compile_definitions(xmlmap PRIVATE XMLMAP_STUDIO)

@@ -17,6 +17,5 @@ namespace xmlmap::studio::embedded {
 XMLMAP_EMBED(page, XMLMAP_PAGE "/index.html")
 XMLMAP_EMBED(script, XMLMAP_BUILT "/main.js")
 XMLMAP_EMBED(styles, XMLMAP_BUILT "/main.css")
-XMLMAP_EMBED(listener_library, XMLMAP_BUILT "/listener.so")
 
 }  // namespace xmlmap::studio::embedded

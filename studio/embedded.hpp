@@ -9,6 +9,5 @@ namespace xmlmap::studio::embedded {
 [[nodiscard]] std::string_view page();
 [[nodiscard]] std::string_view script();
 [[nodiscard]] std::string_view styles();
-[[nodiscard]] std::string_view listener_library();
 
 }  // namespace xmlmap::studio::embedded

@@ -8,6 +8,7 @@
 #include "importer/script/rows.hpp"
 #include "model/nearest.hpp"
 #include "model/schema/schema.hpp"
+#include "model/write/prefixes.hpp"
 
 namespace xmlmap::importing {
 namespace {
@@ -27,7 +28,7 @@ std::vector<const Particle*> particles_in(const Particle& group) {
 struct Composite {
   const ElementDeclaration* element = nullptr;
   const Particle* group = nullptr;
-  Draft* node = nullptr;
+  YamlDraft* node = nullptr;
   std::string loop;
   bool is_not_nullable = false;
   bool repeats = false;  ///< within the loop
@@ -82,11 +83,10 @@ class ExtractTranslator {
   }
 
   std::string step_for(const ExpandedName& name) {
-    if (name.uri.empty() || schema_.is_dtd()) return name.local;
-    if (name.uri == "http://www.w3.org/XML/1998/namespace") return "xml:" + name.local;
-    const auto [entry, is_new] = prefixes_.try_emplace(name.uri, fmt::format("ns{}", prefixes_.size() + 1));
-    table_.rows.mapping["namespaces"][entry->second] = name.uri;
-    return entry->second + ':' + name.local;
+    if (schema_.is_dtd()) return name.local;
+    std::string step = prefixes_.spell({.uri = name.uri, .local = name.local});
+    if (!prefixes_.added().empty()) table_.rows.mapping["namespaces"] = prefixes_.draft();
+    return step;
   }
 
   void open_loop(const std::string& name, Composite& composite) {
@@ -119,7 +119,7 @@ class ExtractTranslator {
       script_.note("Fields with NORMALIZE that stand side by side give every combination.");
   }
 
-  void add_column(const std::string& wish, Draft& node, const Composite& composite) {
+  void add_column(const std::string& wish, YamlDraft& node, const Composite& composite) {
     if (node.has("$column")) throw Untranslatable(wish + " is extracted twice");
     const std::string name = table_.rows.names.fresh(wish);
     node["$column"] = name;
@@ -241,7 +241,7 @@ class ExtractTranslator {
   const Schema& schema_;
   OutputTable table_;
   std::vector<std::pair<std::string, std::string>> parents_;  ///< each loop, and the one around it
-  std::map<std::string, std::string> prefixes_;
+  Prefixes prefixes_;
   std::list<Particle> groups_;  ///< copies, so that a group differs from its element's whole content
 };
 

@@ -7,20 +7,20 @@
 namespace xmlmap::importing {
 namespace {
 
-Draft listed_column(const NamedValue& column, Rows& rows) {
+YamlDraft listed_column(const NamedValue& column, Rows& rows) {
   const std::string from =
       rows.names.has(column.value.sql) ? column.value.sql : rows.compute(column.name, column.value).sql;
   if (from == column.name) return from;
-  Draft entry;
+  YamlDraft entry;
   entry["name"] = column.name;
   entry["from"] = from;
   return entry;
 }
 
-void describe_table(OutputTable& output, Draft& table) {
+void describe_table(OutputTable& output, YamlDraft& table) {
   Rows& rows = output.rows;
-  if (rows.loops.size() > 1) table["loop"] = Draft(rows.loops);
-  Draft columns;
+  if (rows.loops.size() > 1) table["loop"] = YamlDraft(rows.loops);
+  YamlDraft columns;
   for (const NamedValue& column : output.columns) columns.add(listed_column(column, rows));
   if (!rows.joins.empty()) table["flatten"]["join"] = rows.joins;
   for (const auto& [name, value] : rows.computed) {
@@ -65,7 +65,7 @@ void add_flatten(Script& script, Run run, std::vector<OutputTable> tables) {
   run.inputs = {first.source->file};
   run.goes_on = first.goes_on;
   for (const std::string& loop : tables.size() > 1 ? first.all_loops : std::vector<std::string>())
-    run.mapping["tables"][loop]["record"] = Draft();
+    run.mapping["tables"][loop]["record"] = YamlDraft();
   for (std::size_t i = 0; i < tables.size(); ++i) {
     Rows& rows = tables[i].rows;
     // A name that a table computes must not hide one that the tables inside it use.
@@ -94,7 +94,7 @@ std::string store(Script& script, const Rows& rows, std::vector<NamedValue> valu
 Rows rows_of_table(Script& script, const std::string& label, const TextTable& table, Names names, bool goes_on) {
   Rows rows{.label = label, .names = std::move(names), .goes_on = goes_on};
   rows.loops = {rows.names.fresh_table("rows")};
-  Draft& row = rows.mapping["tree"]["rows"]["row"];
+  YamlDraft& row = rows.mapping["tree"]["rows"]["row"];
   row["$loop"] = rows.loops[0];
   std::vector<std::string> columns;
   for (const std::string& declaration : table.columns) {
@@ -114,7 +114,7 @@ Rows rows_of_table(Script& script, const std::string& label, const TextTable& ta
   if (table.is_stored) {
     maker.mapping["tree"]["rows"]["row"]["$present"] = present_column;
   } else {
-    maker.mapping["tables"][rows.loops[0]]["columns"] = Draft(columns);
+    maker.mapping["tables"][rows.loops[0]]["columns"] = YamlDraft(columns);
   }
   rows.source->maker = std::move(maker);
   rows.source->table = table;

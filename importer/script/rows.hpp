@@ -26,7 +26,7 @@ struct NamedValue {
 /// A text file that holds one table.
 struct TextTable {
   ShellWord file;
-  Draft text;
+  YamlDraft text;
   std::vector<std::string> columns;  ///< as NAME or NAME TYPE
   bool is_stored = false;            ///< made by `store`, so that it has a header and the column `present`
 };
@@ -44,13 +44,13 @@ struct RowSource {
 struct Rows {
   std::string label;
   std::shared_ptr<RowSource> source = std::make_shared<RowSource>();
-  Draft mapping;  ///< without `tables`
+  YamlDraft mapping;  ///< without `tables`
   Names names;
   std::vector<std::string> loops;      ///< several are combined
   std::vector<std::string> all_loops;  ///< of the tree, if it may have others
   bool goes_on = false;                ///< past bad rows
 
-  Draft joins;
+  YamlDraft joins;
   std::vector<NamedValue> computed;
   std::vector<Value> conditions;
   std::vector<FlowColumn> columns;
@@ -76,7 +76,7 @@ inline const std::string present_column = "present";
 struct OutputTable {
   Rows rows;
   std::vector<NamedValue> columns;
-  Draft text;
+  YamlDraft text;
 };
 
 /// Several tables come from one source, and make a file in which their lines keep the source's order.

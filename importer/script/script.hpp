@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "importer/import.hpp"
-#include "importer/script/draft.hpp"
 #include "importer/script/words.hpp"
+#include "model/write/yaml_draft.hpp"
 
 namespace xmlmap::importing {
 
@@ -37,7 +37,7 @@ struct Run {
   std::string command;
   std::string name;     ///< for its mapping's file
   std::string purpose;  ///< for the comment that heads it
-  Draft mapping;
+  YamlDraft mapping;
   std::vector<ShellWord> inputs;
   std::optional<ShellWord> output;  ///< unset: standard output
   std::vector<ShellWord> options;

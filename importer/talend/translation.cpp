@@ -156,8 +156,8 @@ void give_with_rejects(const Translation& translation, Rows rows, const std::vec
   }
 }
 
-Draft dialect_of(const Options& component) {
-  Draft text;
+YamlDraft dialect_of(const Options& component) {
+  YamlDraft text;
   text["delimiter"] = component.text("FIELDSEPARATOR", ";");
   text["header"] = "false";
   text["encoding"] = component.encoding();

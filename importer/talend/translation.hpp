@@ -89,6 +89,6 @@ void give_with_rejects(const Translation& translation, Rows rows, const std::vec
 [[nodiscard]] bool has_reject_output(const Translation& translation);
 
 /// `text:` for the options that delimited files share.
-[[nodiscard]] Draft dialect_of(const Options& component);
+[[nodiscard]] YamlDraft dialect_of(const Options& component);
 
 }  // namespace xmlmap::importing

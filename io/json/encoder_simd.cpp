@@ -1,4 +1,5 @@
 #include "io/json/encoder.hpp"
+#include "io/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "io/json/encoder_simd.cpp"
@@ -100,14 +101,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace xmlmap {
 
-HWY_EXPORT(encode_lines);
-HWY_EXPORT(append_string);
+XMLMAP_SIMD_EXPORT(encode_lines);
+XMLMAP_SIMD_EXPORT(append_string);
 
 void encode_json_lines(const TableRows& rows, std::span<const JsonMember> members, ByteBuffer& out) {
-  HWY_DYNAMIC_DISPATCH(encode_lines)(rows, members, out);
+  XMLMAP_SIMD_CALL(encode_lines)(rows, members, out);
 }
 
-void append_json_string(Cell text, ByteBuffer& out) { HWY_DYNAMIC_DISPATCH(append_string)(text, out); }
+void append_json_string(Cell text, ByteBuffer& out) { XMLMAP_SIMD_CALL(append_string)(text, out); }
 
 }  // namespace xmlmap
 #endif

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "io/simd.hpp"
 #include "io/text/csv_encoder.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -104,7 +105,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace xmlmap {
 
-HWY_EXPORT(encode_csv_to);
+XMLMAP_SIMD_EXPORT(encode_csv_to);
 
 void encode_csv(std::span<const Cell> cells, std::size_t width, char delimiter, char quote, std::string_view newline,
                 ByteBuffer& out) {
@@ -112,7 +113,7 @@ void encode_csv(std::span<const Cell> cells, std::size_t width, char delimiter, 
   for (const Cell cell : cells) text_size += cell.size();
   // At worst every byte is a quote, and every cell has two more and a line end.
   char* const start = out.reserve(2 * text_size + 4 * cells.size());
-  out.extend(HWY_DYNAMIC_DISPATCH(encode_csv_to)(cells, width, delimiter, quote, newline, start) - start);
+  out.extend(XMLMAP_SIMD_CALL(encode_csv_to)(cells, width, delimiter, quote, newline, start) - start);
 }
 
 }  // namespace xmlmap

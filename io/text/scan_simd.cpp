@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "io/simd.hpp"
 #include "io/text/scan.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -92,21 +93,21 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace xmlmap {
 
-HWY_EXPORT(count_lines_in);
-HWY_EXPORT(mark_bytes_in);
-HWY_EXPORT(end_of_last_row_in);
+XMLMAP_SIMD_EXPORT(count_lines_in);
+XMLMAP_SIMD_EXPORT(mark_bytes_in);
+XMLMAP_SIMD_EXPORT(end_of_last_row_in);
 
-std::size_t count_lines(std::string_view text) { return HWY_DYNAMIC_DISPATCH(count_lines_in)(text); }
+std::size_t count_lines(std::string_view text) { return XMLMAP_SIMD_CALL(count_lines_in)(text); }
 
 void mark_bytes(std::string_view text, std::string_view wanted, ByteBuffer& marks) {
   marks.clear();
   char* bits = marks.reserve(text.size() / 8);
   std::memset(bits + text.size() / 8, 0xFF, padding);
-  HWY_DYNAMIC_DISPATCH(mark_bytes_in)(text, wanted, bits);
+  XMLMAP_SIMD_CALL(mark_bytes_in)(text, wanted, bits);
 }
 
 std::optional<std::size_t> end_of_last_row(std::string_view text, char delimiter, char quote) {
-  const std::size_t end = HWY_DYNAMIC_DISPATCH(end_of_last_row_in)(text, delimiter, quote);
+  const std::size_t end = XMLMAP_SIMD_CALL(end_of_last_row_in)(text, delimiter, quote);
   return end == SIZE_MAX ? std::nullopt : std::optional(end);
 }
 

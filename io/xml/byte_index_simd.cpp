@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "io/encoding.hpp"
+#include "io/simd.hpp"
 #include "io/xml/byte_index.hpp"
 
 // clang-format off
@@ -103,8 +104,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace xmlmap {
 
-HWY_EXPORT(index_xml_bytes);
-HWY_EXPORT(count_line_feeds);
+XMLMAP_SIMD_EXPORT(index_xml_bytes);
+XMLMAP_SIMD_EXPORT(count_line_feeds);
 
 void ByteIndex::build(std::string_view text) {
   // One word for the mark at the end, and one that an unaligned read of that word reaches into.
@@ -114,15 +115,15 @@ void ByteIndex::build(std::string_view text) {
     newlines_before_word_.resize(words);
   }
   bool is_ascii = true;
-  std::size_t forbidden = HWY_DYNAMIC_DISPATCH(index_xml_bytes)(
-      text, text_stops_.data(), value_stops_.data(), newlines_.data(), newlines_before_word_.data(), is_ascii);
+  std::size_t forbidden = XMLMAP_SIMD_CALL(index_xml_bytes)(text, text_stops_.data(), value_stops_.data(),
+                                                            newlines_.data(), newlines_before_word_.data(), is_ascii);
   for (auto* marks : {&text_stops_, &value_stops_}) (*marks)[text.size() / 64] |= std::uint64_t{1} << text.size() % 64;
 
   if (!is_ascii) forbidden = std::min(forbidden, find_invalid_utf8(text).value_or(forbidden));
   first_forbidden_ = forbidden < text.size() ? std::optional(forbidden) : std::nullopt;
 }
 
-std::size_t count_newlines(std::string_view text) { return HWY_DYNAMIC_DISPATCH(count_line_feeds)(text); }
+std::size_t count_newlines(std::string_view text) { return XMLMAP_SIMD_CALL(count_line_feeds)(text); }
 
 }  // namespace xmlmap
 #endif

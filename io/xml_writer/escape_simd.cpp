@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "io/simd.hpp"
 #include "io/xml_writer/escape.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -108,11 +109,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace xmlmap {
 
-HWY_EXPORT(pack);
-HWY_EXPORT(escape);
+XMLMAP_SIMD_EXPORT(pack);
+XMLMAP_SIMD_EXPORT(escape);
 
 bool pack_cells(ByteBuffer& out, const Cell* cells, std::span<const std::size_t> picked) {
-  return HWY_DYNAMIC_DISPATCH(pack)(out, cells, picked);
+  return XMLMAP_SIMD_CALL(pack)(out, cells, picked);
 }
 
 void append_escaped(ByteBuffer& out, Cell text, TextPlace place) {
@@ -122,7 +123,7 @@ void append_escaped(ByteBuffer& out, Cell text, TextPlace place) {
   for (std::size_t at = 0; at < text.size(); at += slice) {
     const std::size_t size = std::min(slice, text.size() - at);
     char* const start = out.reserve(size * longest_reference);
-    out.extend(HWY_DYNAMIC_DISPATCH(escape)(text.data() + at, text.data() + at + size, place, start) - start);
+    out.extend(XMLMAP_SIMD_CALL(escape)(text.data() + at, text.data() + at + size, place, start) - start);
   }
 }
 

@@ -7,17 +7,16 @@
 namespace xmlmap {
 namespace {
 
-std::string schema_line(const InferOptions& options) {
-  std::string names;
+YamlDraft schema_names(const InferOptions& options) {
+  std::vector<std::string> names;
   for (const std::filesystem::path& file : options.schema_files) {
     std::filesystem::path path = std::filesystem::absolute(file).lexically_normal();
     if (options.mapping_folder && file.is_relative()) {
       path = std::filesystem::proximate(path, std::filesystem::absolute(*options.mapping_folder / "."));
     }
-    names += (names.empty() ? "" : ", ") + inference::yaml_scalar(path.generic_string());
+    names.push_back(path.generic_string());
   }
-  if (names.empty()) return "";
-  return "schema: " + (options.schema_files.size() == 1 ? names : '[' + names + ']') + '\n';
+  return names.size() == 1 ? YamlDraft(names.front()) : YamlDraft(names);
 }
 
 inference::Survey finished_survey(DocumentSource& samples, ContentModels* models, const InferOptions& options) {
@@ -52,7 +51,7 @@ std::string infer_mapping(DocumentSource& samples, const InferOptions& options) 
   const auto models = schema ? std::make_unique<ContentModels>(*schema) : nullptr;
   const inference::Survey survey = finished_survey(samples, models.get(), options);
 
-  inference::Prefixes prefixes(survey);
+  Prefixes prefixes = inference::prefixes_of(survey);
   inference::Branch top;
   for (const inference::Shape& root : survey.top.children) {
     top.children.push_back(inference::outline_root(root, survey.top, prefixes));
@@ -60,9 +59,11 @@ std::string infer_mapping(DocumentSource& samples, const InferOptions& options) 
   Limits left = options.limits;
   count_against(left, top, options.limits);
   inference::name_branches(top);
-  const std::string namespaces = prefixes.yaml(2);
-  return schema_line(options) + (namespaces.empty() ? "" : "namespaces:\n" + namespaces) + "tree:\n" +
-         inference::yaml_of_children(top, 2);
+  YamlDraft mapping;
+  if (schema) mapping["schema"] = schema_names(options);
+  if (!prefixes.added().empty()) mapping["namespaces"] = prefixes.draft();
+  mapping["tree"] = inference::draft_children(top);
+  return mapping.lines(0);
 }
 
 }  // namespace xmlmap

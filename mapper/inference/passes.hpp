@@ -11,8 +11,9 @@
 
 namespace xmlmap::inference {
 
-/// Reads all of `samples`. `schema` may be null.
-[[nodiscard]] Survey survey_samples(DocumentSource& samples, const Schema* schema, const InferOptions& options);
+/// Reads all of `samples`. `schema` may be null. `namespaces` is as in `Survey`.
+[[nodiscard]] Survey survey_samples(DocumentSource& samples, const Schema* schema, const InferOptions& options,
+                                    const Namespaces* namespaces = nullptr);
 
 /// Drops the other roots. Throws if no sample has this one.
 void keep_root(Shape& top, const std::string& name);

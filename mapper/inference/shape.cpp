@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "mapper/matching/names.hpp"
+
 namespace xmlmap::inference {
 namespace {
 
@@ -14,6 +16,13 @@ std::map<ExpandedName, Named*> by_name(std::list<Named>& all) {
 }
 
 }  // namespace
+
+bool ShapeName::is_meant_by(const NameTest& test, const Mapping& mapping, std::string_view root_uri) const {
+  DocumentName name{.prefix = prefix, .local = local(), .uri = uri()};
+  // Applying the schema would give a plain name the namespace that it has there.
+  if (test.prefix.empty() && !mapping.schema_files.empty()) name.uri = test.uri ? *test.uri : root_uri;
+  return name_matches(test, name, mapping.namespaces, root_uri);
+}
 
 Shape& Shape::add_child(ShapeName child_name) {
   Shape& child = children.emplace_back();

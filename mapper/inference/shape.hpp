@@ -8,7 +8,9 @@
 
 #include "io/xml/events.hpp"
 #include "mapper/inference/survey/values.hpp"
+#include "model/mapping.hpp"
 #include "model/schema/content_model.hpp"
+#include "model/write/prefixes.hpp"
 
 namespace xmlmap::inference {
 
@@ -22,6 +24,11 @@ struct ShapeName {
   [[nodiscard]] ExpandedName in(const Schema& schema) const {
     return schema.is_dtd() ? ExpandedName{"", qualified()} : expanded;
   }
+  [[nodiscard]] Prefixes::Name to_spell(bool is_attribute) const {
+    return {.uri = uri(), .local = local(), .prefix = prefix, .is_attribute = is_attribute};
+  }
+  /// Whether a name in `mapping`, which is as written, means this one.
+  [[nodiscard]] bool is_meant_by(const NameTest& test, const Mapping& mapping, std::string_view root_uri) const;
 };
 
 struct AttributeShape {
@@ -77,6 +84,9 @@ struct Shape {
 
 /// All that is known of some documents.
 struct Survey {
+  /// If set, names that a mapping with these cannot tell apart share a shape, and those that it can do not. So a name
+  /// that it spells plainly has no URI here, and under `as-written` the prefix stands in for the URI.
+  const Namespaces* namespaces = nullptr;
   Shape top;  ///< its children are the roots, and its count is that of the documents
   std::vector<NamespaceDeclaration> declarations;
   bool has_plain_elements = false;  ///< in no namespace, also inside markup

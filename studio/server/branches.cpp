@@ -1,7 +1,5 @@
 #include "studio/server/branches.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -64,7 +62,7 @@ class Branches::Siblings {
 };
 
 Branches::Branches(const inference::Shape& samples, const Schema* schema, const Mapping& mapping, Extent extent)
-    : samples_(samples), schema_(schema), mapping_(mapping), extent_(extent) {
+    : samples_(samples), schema_(schema), mapping_(mapping), extent_(extent), prefixes_(mapping.namespaces) {
   if (schema) models_.emplace(*schema);
 }
 
@@ -143,11 +141,8 @@ void Branches::add_sampled(const inference::Shape& shape, Siblings& siblings) co
 }
 
 bool Branches::is_named_by(const inference::ShapeName& name, const NameTest& test, const std::string& root) const {
-  if (test.text() == name.local() && schema_ && schema_->is_dtd()) return true;
-  if (test.local != name.local() && test.local != "*") return false;
-  const bool takes_any_namespace = !test.uri && (test.local == "*" || !mapping_.schema_files.empty());
-  return mapping_.namespaces.ignore || takes_any_namespace ||
-         (test.uri ? *test.uri == name.uri() : name.uri().empty() || name.uri() == root);
+  // A DTD's names hold their prefixes.
+  return (schema_ && schema_->is_dtd() && test.text() == name.local()) || name.is_meant_by(test, mapping_, root);
 }
 
 /// The sampled elements that a step from `parents` leads to, whatever its predicates say.
@@ -221,32 +216,19 @@ void Branches::add_recursions(Branch& loop) const {
   }
 }
 
-void Branches::spell(Branch& branch) const {
-  const std::string& uri = branch.name.uri();
-  const std::vector<Namespaces::Binding>& bindings = mapping_.namespaces.bindings;
-  const auto is_bound = [&](const std::string& prefix) {
-    return std::ranges::count(bindings, prefix, &Namespaces::Binding::prefix) > 0;
-  };
-  const auto bound = std::ranges::find_if(bindings, [&](const Namespaces::Binding& binding) {
-    return binding.uri == uri && !(branch.is_attribute && binding.prefix.empty());
-  });
-  std::string prefix;
-  if (uri.empty() || mapping_.namespaces.ignore) {
-    prefix = "";
-  } else if (uri == xml_namespace || uri == xsi_namespace) {
-    prefix = uri == xml_namespace ? "xml" : "xsi";
-  } else if (bound != bindings.end()) {
-    prefix = bound->prefix;
-  } else if (!branch.is_attribute && uri == branch.root_uri && !is_bound("") &&
-             (schema_ || branch.name.prefix.empty())) {
-    // A plain name reads the root's namespace, but to write it takes a schema or a default.
-    if (!schema_ && mapping_.tree.children.empty()) branch.binding = {"default", uri};
-  } else {
-    prefix = branch.name.prefix;
-    if (prefix.empty() || is_bound(prefix)) prefix = fmt::format("ns{}", std::hash<std::string>()(uri) % 1000);
-    branch.binding = {prefix, uri};
+void Branches::spell(Branch& branch) {
+  Prefixes::Name name = branch.name.to_spell(branch.is_attribute);
+  const bool is_in_root_namespace = !branch.is_attribute && !name.uri.empty() && name.uri == branch.root_uri;
+  if (schema_ && is_in_root_namespace) name.prefix.clear();
+  prefixes_.set_root_uri(branch.root_uri);
+  const std::string step = prefixes_.spell(name);
+  branch.step = (branch.is_attribute ? "@" : "") + step;
+  for (const Namespaces::Binding& binding : prefixes_.added()) {
+    if (step.starts_with(binding.prefix + ':')) branch.binding = binding;
   }
-  branch.step = (branch.is_attribute ? "@" : "") + NameTest{prefix, branch.name.local()}.text();
+  // A plain name reads the root's namespace, but to write it takes a schema or a default.
+  const bool is_new = mapping_.tree.children.empty() && !mapping_.namespaces.ignore && !prefixes_.is_bound("");
+  if (is_new && is_in_root_namespace && !schema_ && step == name.local) branch.binding = {"default", name.uri};
 }
 
 std::string step_of(const Node& node, const Mapping& mapping) {

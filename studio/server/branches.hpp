@@ -7,6 +7,7 @@
 #include "mapper/inference/shape.hpp"
 #include "model/mapping.hpp"
 #include "model/schema/content_model.hpp"
+#include "model/write/prefixes.hpp"
 
 namespace xmlmap::studio {
 
@@ -55,12 +56,13 @@ class Branches {
   [[nodiscard]] bool is_named_by(const inference::ShapeName& name, const NameTest& test, const std::string& root) const;
   [[nodiscard]] Shapes matches(const Shapes& parents, const Step& step, const std::string& root) const;
   [[nodiscard]] Shapes recursions(const Shapes& shapes, const Node& node, ScopeId loop, const std::string& root) const;
-  void spell(Branch& branch) const;
+  void spell(Branch& branch);
 
   const inference::Shape& samples_;
   const Schema* schema_;
   const Mapping& mapping_;
   Extent extent_;
+  Prefixes prefixes_;
   std::optional<ContentModels> models_;
 };
 

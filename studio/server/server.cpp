@@ -1,36 +1,17 @@
 #include "studio/server/server.hpp"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
 
-#include "io/files/descriptor.hpp"
-#include "io/files/shared_library.hpp"
 #include "studio/embedded.hpp"
-#include "studio/http/listener.hpp"
+#include "studio/server/listener.hpp"
 #include "studio/server/session.hpp"
 
 namespace xmlmap::studio {
 namespace {
-
-/// A name by which the embedded library can be loaded, for as long as the program runs.
-const char* listener_file() {
-  static const std::string path = [] {
-    const int file = memfd_create("xmlmap-listener", MFD_CLOEXEC);
-    if (file < 0) throw system_error("xmlmap studio", "cannot start");
-    write_all(file, embedded::listener_library(), "xmlmap studio");
-    return fmt::format("/proc/self/fd/{}", file);
-  }();
-  return path.c_str();
-}
-
-struct ListenerLibrary : SharedLibrary {
-  ListenerLibrary() : SharedLibrary(listener_file(), "libcpp-httplib-dev") {}
-  XMLMAP_IMPORT(xmlmap_new_listener);
-};
 
 /// "/TOKEN/"
 std::string secret_folder() {
@@ -68,7 +49,7 @@ Response json_response(int status, const Json& body) {
 class Server::Gate final : public Site {
  public:
   Gate(std::span<const std::string> files, int port)
-      : session_(files), listener_(loaded<ListenerLibrary>().xmlmap_new_listener(this)), port_(listener_->bind(port)) {
+      : session_(files), listener_(listener_for(*this)), port_(listener_->bind(port)) {
     if (port_ < 0) {
       throw system_error(fmt::format("127.0.0.1:{}", port), "cannot listen", "choose another --port, or name none");
     }

@@ -116,7 +116,7 @@ void MapPass::join(const StoredLookup& lookup, bool keeps_unmatched) {
   Rows& rows = main_.rows;
   const std::string name = rows.names.fresh(lookup.table->name);
   rows.mapping["lookups"][name]["file"] = fmt::format("{{{}}}/{}", Script::work_parameter, lookup.file);
-  Draft& join = rows.joins.add({});
+  YamlDraft& join = rows.joins.add({});
   join["lookup"] = name;
   add_keys(lookup, join);
   // With all of its keys left out, Talend finds no single match in a document.
@@ -146,7 +146,7 @@ void MapPass::join(const StoredLookup& lookup, bool keeps_unmatched) {
 }
 
 /// As in Talend, a key from a loop that this pass does not follow is left out.
-void MapPass::add_keys(const StoredLookup& lookup, Draft& join) {
+void MapPass::add_keys(const StoredLookup& lookup, YamlDraft& join) {
   for (const auto& [reference, node] : lookup.table->references()) {
     if (node->expression.empty() || main_.is_out_of_reach(node->expression)) continue;
     const Value& column = lookup.columns.at(reference);

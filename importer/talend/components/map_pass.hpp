@@ -56,7 +56,7 @@ class MapPass {
   [[nodiscard]] std::optional<Value> find(const std::string& reference);
   [[nodiscard]] std::optional<Value> variable(const std::string& name);
   void join(const StoredLookup& lookup, bool keeps_unmatched);
-  void add_keys(const StoredLookup& lookup, Draft& join);
+  void add_keys(const StoredLookup& lookup, YamlDraft& join);
   void choose_rows();
 
   const Translation& translation_;

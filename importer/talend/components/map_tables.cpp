@@ -183,7 +183,7 @@ std::pair<const TreeNode*, std::size_t> DocumentReader::owner_of(const TreeNode&
 
 /// We combine loops within their common parent, and Talend across the document. So a loop that shares more than the
 /// root with an earlier one gets a branch of its own, by a predicate that is always true.
-Draft& DocumentReader::draft_of(const TreeNode& node) {
+YamlDraft& DocumentReader::draft_of(const TreeNode& node) {
   const std::vector<const TreeNode*>& path = paths_.at(&node);
   std::vector<std::string> steps(path.size());
   std::ranges::transform(path, steps.begin(), [&](const TreeNode* step) { return step_of(*step); });
@@ -220,7 +220,7 @@ Value DocumentReader::value_of(const TreeNode& node) {
   carry_from(*owner);
   const Reading reading{Options()};
   const std::string name = rows_.names.fresh(node.column.name.substr(node.column.name.find(':') + 1));
-  Draft& draft = draft_of(node);
+  YamlDraft& draft = draft_of(node);
   if (draft.has("$column")) throw Untranslatable("two nodes of its input have the path of " + node.column.name);
   draft["$column"] = reading.declaration(name, node.column);
   if (owner != &node && (node.kind != TreeNode::Kind::attribute || owner != path[path.size() - 2]))

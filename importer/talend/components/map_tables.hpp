@@ -59,7 +59,7 @@ class DocumentReader {
 
  private:
   void find_paths(const TreeNode& node, std::vector<const TreeNode*> path);
-  Draft& draft_of(const TreeNode& node);
+  YamlDraft& draft_of(const TreeNode& node);
   void make_optional(const TreeNode& loop);
   void carry_from(const TreeNode& ancestor);
   [[nodiscard]] std::string step_of(const TreeNode& node) const;

@@ -35,14 +35,14 @@ class RecordFile {
     Type added{name, schema, rows_.names.fresh_table(entry.raw("SCHEMA"))};
     added.path = parent.empty() ? std::vector<std::string>{"records"} : type(parent).path;
     added.path.push_back(added.loop);
-    Draft& node = rows_.mapping["tree"].at(added.path);
+    YamlDraft& node = rows_.mapping["tree"].at(added.path);
     node["$loop"] = added.loop;
     rows_.all_loops.push_back(added.loop);
     node["$position"] = rows_.names.fresh(added.loop + "_place");
     return types_.emplace_back(std::move(added));
   }
 
-  Draft& table(const Type& type) { return tables_[type.loop]; }
+  YamlDraft& table(const Type& type) { return tables_[type.loop]; }
 
   std::string add_field(const Type& type, const Column& column) {
     std::string name = rows_.names.fresh(column.name);
@@ -55,7 +55,7 @@ class RecordFile {
     type.columns.push_back({column, reading_.value(text, column)});
   }
 
-  void give(const ShellWord& file, Draft text) {
+  void give(const ShellWord& file, YamlDraft text) {
     const Component& component = translation_.component;
     Run maker{"build",
               component.name,
@@ -84,12 +84,12 @@ class RecordFile {
   const Translation& translation_;
   Reading reading_;
   Rows rows_;
-  Draft tables_;
+  YamlDraft tables_;
   std::list<Type> types_;
 };
 
 /// Talend's is empty, `n`, `min,max` or `min,*`. Too few children only stop a job that dies on errors.
-void limit_occurrences(const Component& component, const Options& entry, Draft& table) {
+void limit_occurrences(const Component& component, const Options& entry, YamlDraft& table) {
   std::string cardinality = entry.raw("CARDINALITY");
   std::erase_if(cardinality, [](char character) { return character == '"' || character == ' '; });
   if (cardinality.empty()) return;
@@ -103,11 +103,11 @@ void add_delimited_type(const Component& component, const Options& entry, std::s
   const std::string code = entry.text("RECORD");
   const std::string parent = entry.text("PARENT_RECORD");
   RecordFile::Type& type = file.add_type(code, entry, parent);
-  Draft& table = file.table(type);
+  YamlDraft& table = file.table(type);
   table["record"] = code;
   if (component.is_on("USE_MULTISEPARATORS")) table["text"]["delimiter"] = entry.text("FIELDDELIMITED", ";");
   const std::vector<Column>& columns = type.schema->columns;
-  table["columns"] = Draft(std::vector<std::string>());
+  table["columns"] = YamlDraft(std::vector<std::string>());
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const std::string text = i == code_at ? text_literal(code).sql : file.add_field(type, columns[i]);
     if (i != code_at) table["columns"].add(text);
@@ -146,10 +146,10 @@ void add_positional_columns(const Options& entry, Span code_at, RecordFile::Type
   if (widths.size() != type.schema->columns.size()) throw Untranslatable("a PATTERN has not one width for each column");
   std::string code = entry.text("HEADER");
   code.resize(code_at.end - code_at.start, ' ');
-  Draft& table = file.table(type);
+  YamlDraft& table = file.table(type);
   table["record"] = code;
   const auto list = [&](const std::string& name, std::size_t width) {
-    Draft& listed = table["columns"].add({});
+    YamlDraft& listed = table["columns"].add({});
     listed["name"] = name;
     listed["width"] = std::to_string(width);
     if (name != "_") listed["pad"] = "none";
@@ -184,7 +184,7 @@ void read_multi_delimited(const Translation& translation) {
   const std::size_t code_at = component.count("COLUMNINDEX").value_or(0);
   RecordFile file(translation);
   for (const Options& entry : component.table("SCHEMAS")) add_delimited_type(component, entry, code_at, file);
-  Draft text = dialect_for_reading(component);
+  YamlDraft text = dialect_for_reading(component);
   if (code_at > 0) text["record-at"] = std::to_string(code_at + 1);
   file.give(translation.file(), text);
 }
@@ -203,7 +203,7 @@ void read_multi_positional(const Translation& translation) {
     if (!parent.empty()) copy_parent_key(entry, file.type(parent), type);
   }
   if (!component.text("ROWSEPARATOR", "\n").ends_with('\n')) throw Untranslatable("ROWSEPARATOR must be a line break");
-  Draft text;
+  YamlDraft text;
   text["encoding"] = component.encoding();
   text["nulls"] = "false";
   if (code_at.start > 0) text["record-at"] = std::to_string(code_at.start + 1);

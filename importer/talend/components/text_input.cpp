@@ -43,7 +43,8 @@ void read_inline_content(const Translation& translation, std::size_t times) {
     throw Untranslatable("it has more than a million rows");
   std::string repeated;
   for (std::size_t i = 0; i < times; ++i) repeated += content;
-  Draft text = dialect_for_reading({{{"FIELDSEPARATOR", component.raw("FIELDSEPARATOR")}, {"ENCODING", "\"UTF-8\""}}});
+  YamlDraft text =
+      dialect_for_reading({{{"FIELDSEPARATOR", component.raw("FIELDSEPARATOR")}, {"ENCODING", "\"UTF-8\""}}});
   give_text_rows(translation, {translation.script.add_file(component.name + "_content", "txt", repeated), text},
                  Reading(component), false);
 }
@@ -116,8 +117,8 @@ FixedCells fixed_cells(const Translation& translation, std::size_t times) {
 
 }  // namespace
 
-Draft dialect_for_reading(const Options& component) {
-  Draft text = dialect_of(component);
+YamlDraft dialect_for_reading(const Options& component) {
+  YamlDraft text = dialect_of(component);
   if (!component.is_on("CHECK_FIELDS_NUM")) text["ragged"] = "any";
   text["nulls"] = "false";
   return text;

@@ -8,8 +8,8 @@
 namespace xmlmap::importing {
 namespace {
 
-Draft dialect_for_writing(const Options& component) {
-  Draft text = dialect_of(component);
+YamlDraft dialect_for_writing(const Options& component) {
+  YamlDraft text = dialect_of(component);
   text["quoting"] = component.is_on("CSV_OPTION") ? "always" : "never";
   return text;
 }
@@ -79,7 +79,7 @@ class RecordNester {
     stored.numbers.push_back(loop + "_row");
     values.push_back({stored.numbers.back(), rows.row_number()});
 
-    Draft& node = all_.mapping["tree"].at(stored.path);
+    YamlDraft& node = all_.mapping["tree"].at(stored.path);
     node["$loop"] = loop;
     all_.all_loops.push_back(loop);
     OutputTable table{.text = dialect_for_writing(component)};
@@ -127,7 +127,7 @@ class RecordNester {
     translation_.note("as in Talend, a row with no parent is not written; a key that two parents share is an error.");
     const std::string lookup = rows.names.fresh("parent");
     rows.mapping["lookups"][lookup]["file"] = fmt::format("{{{}}}/{}", Script::work_parameter, parent->file);
-    Draft& join = rows.joins.add({});
+    YamlDraft& join = rows.joins.add({});
     join["lookup"] = lookup;
     const FlowColumn& key = rows.column(entry.text("KEY_COLUMN"));
     join["by"][parent->names[entry.text("PARENT_KEY_COLUMN")]] =
@@ -154,7 +154,7 @@ void write_delimited(const Translation& translation) {
   const Component& component = translation.component;
   component.refuse_if_on({"USESTREAM", "COMPRESS", "SPLIT"});
   const Rows rows = translation.input();
-  Draft text = dialect_for_writing(component);
+  YamlDraft text = dialect_for_writing(component);
   if (component.is_on("INCLUDEHEADER")) text["header"] = "true";
   translation.state.delimited_files.push_back(
       {&component, translation.file(), {rows, written_columns(rows, component), text}});
@@ -210,7 +210,7 @@ void log_rows(const Translation& translation) {
   } else {
     const bool is_table = component.is_on("TABLE_PRINT") || component.is_on("VERTICAL");
     if (is_table) translation.note("rows are printed as delimited lines under a header.");
-    Draft text;
+    YamlDraft text;
     text["delimiter"] = component.text("FIELDSEPARATOR", "|");
     text["header"] = is_table || component.is_on("PRINT_HEADER") ? "true" : "false";
     text["quoting"] = "never";

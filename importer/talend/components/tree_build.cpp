@@ -21,7 +21,7 @@ class TreeBuilder {
     const TreeFeed& first = feeds_.front();
     for (const NamedValue& kept : first.kept) names_.fresh(kept.name);
     for (const TreeFeed& feed : feeds_) name_columns(feed);
-    Draft& top = run_.mapping["tree"][steps_.of(root_)];
+    YamlDraft& top = run_.mapping["tree"][steps_.of(root_)];
     draw(root_, top, true);
     if (first.document && !rules_.document_per_row) {
       top["$group"] = "consecutive";
@@ -61,7 +61,7 @@ class TreeBuilder {
   }
 
   /// `is_outside` is true in the part that a document has once.
-  void draw(const TreeNode& node, Draft& draft, bool is_outside) {
+  void draw(const TreeNode& node, YamlDraft& draft, bool is_outside) {
     if (tables_.contains(&node)) {
       draft["$loop"] = tables_[&node];
       if (!rules_.writes_empty_elements && &node != &root_) draft["$keep-parent"] = "true";
@@ -99,7 +99,7 @@ class TreeBuilder {
            });
   }
 
-  void draw_value(const TreeNode& node, Draft& draft, bool is_outside) {
+  void draw_value(const TreeNode& node, YamlDraft& draft, bool is_outside) {
     if (!columns_.contains(&node)) {
       draft["$value"] = node.constant;
       return;
@@ -110,7 +110,7 @@ class TreeBuilder {
     if (is_outside) draft["$first-row"] = "true";
   }
 
-  void draw_null(const TreeNode& node, Draft& draft) const {
+  void draw_null(const TreeNode& node, YamlDraft& draft) const {
     const bool is_mapped = columns_.contains(&node);
     if (node.kind == TreeNode::Kind::attribute) {
       if (node.constant.empty() && (is_mapped ? rules_.writes_null_attributes : rules_.writes_unmapped_attributes))
@@ -155,7 +155,7 @@ class TreeBuilder {
     const std::vector<NamedValue> values = values_of(feed);
     if (!drafts_.contains(&loop_of(feed)))
       throw Untranslatable("a namespace declaration cannot be a loop, or hold one");
-    Draft& loop = *drafts_.at(&loop_of(feed));
+    YamlDraft& loop = *drafts_.at(&loop_of(feed));
     const bool marks_rows = !loop.has("$keep-parent");
     if (!can_read_directly(feed.rows, values)) {
       const std::string present = names_.fresh(present_column);
@@ -190,7 +190,7 @@ class TreeBuilder {
   Names names_;
   std::map<const TreeNode*, NamedValue> columns_;
   std::map<const TreeNode*, std::string> tables_;
-  std::map<const TreeNode*, Draft*> drafts_;
+  std::map<const TreeNode*, YamlDraft*> drafts_;
   std::string document_;
 };
 
@@ -230,7 +230,7 @@ Rows rows_of_documents(Script& script, const std::string& label, Run build, cons
 Run documents_in(Script& script, const Rows& rows, const FlowColumn& column) {
   if (rows.documents) return *rows.documents;
   Run build{.command = "build"};
-  Draft& root = build.mapping["tree"]["*"];
+  YamlDraft& root = build.mapping["tree"]["*"];
   root["$loop"] = "documents";
   root["$column"] = "document xml";
   build.inputs = build.stored_tables = {ShellWord::temporary(store(script, rows, {{"document", column.value}}))};

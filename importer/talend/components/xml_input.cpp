@@ -97,7 +97,7 @@ class QueryLoop {
       query = Query('/' + query.text);
     }
     if (query.goes_down && !query.text.starts_with('/') && !node_->at(query.steps).has("$column")) {
-      Draft& node = node_->at(query.steps);
+      YamlDraft& node = node_->at(query.steps);
       node["$column"] = declaration;
       if (!query.steps.empty() && !(query.steps.size() == 1 && query.text.starts_with('@'))) node["$many"] = "first";
       return;
@@ -109,7 +109,7 @@ class QueryLoop {
 
  private:
   Query path_;
-  Draft* node_ = nullptr;
+  YamlDraft* node_ = nullptr;
 };
 
 void match_names_as_talend_does(const Component& component, Rows& rows) {

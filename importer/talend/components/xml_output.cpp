@@ -154,7 +154,7 @@ void write_to_file(const Translation& translation, Run build, bool appends) {
   translation.script.add_run(std::move(build));
 }
 
-void add_prolog(const Component& component, Draft& mapping) {
+void add_prolog(const Component& component, YamlDraft& mapping) {
   if (!component.is_on("FILE_VALID") || component.is_on("MERGE")) return;
   if (component.is_on("DTD_VALID", true)) {
     mapping["xml"]["doctype"] = fmt::format("{} SYSTEM \"{}\"", component.text("DTD_NAME", "Root"),
@@ -168,7 +168,7 @@ void add_prolog(const Component& component, Draft& mapping) {
 void add_loose_schema(const Translation& translation, const TreeNode& root, const ShellWord& path,
                       const ShellWord& name, Run& build) {
   Script& script = translation.script;
-  Draft unused;
+  YamlDraft unused;
   const std::string step = TreeNames(root, unused).of(root);
   const std::string xsd = fmt::format(
       "<xs:schema xmlns:xs=\"http://www.w3.org/2001/XMLSchema\">\n  <xs:element name=\"{}\"/>\n</xs:schema>\n",

@@ -30,7 +30,7 @@ std::vector<const TreeNode*> TreeNode::loops() const {
   return nodes;
 }
 
-TreeNames::TreeNames(const TreeNode& root, Draft& mapping) {
+TreeNames::TreeNames(const TreeNode& root, YamlDraft& mapping) {
   resolve(root, {});
   const bool can_have_default = std::ranges::none_of(
       uris_, [](const auto& entry) { return entry.first->kind == TreeNode::Kind::element && entry.second.empty(); });

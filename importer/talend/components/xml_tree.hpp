@@ -35,7 +35,7 @@ struct TreeNode {
 class TreeNames {
  public:
   /// Adds the bindings to `mapping`.
-  TreeNames(const TreeNode& root, Draft& mapping);
+  TreeNames(const TreeNode& root, YamlDraft& mapping);
   [[nodiscard]] const std::string& of(const TreeNode& node) const { return steps_.at(&node); }
   /// Prefixes that the tree uses and does not declare. Talend leaves them out.
   std::set<std::string> undeclared;

@@ -18,6 +18,10 @@ std::vector<std::uint64_t> last_numbers_in(const TableSink& sink, const Outputs&
   return numbers;
 }
 
+std::optional<Automaton::Context> context_inside(const Automaton& automaton, const KnownTag& element) {
+  return element.depth > automaton.depth() ? std::nullopt : automaton.context_at(element.depth);
+}
+
 }  // namespace
 
 OrderedReader::OrderedReader(const Plan& plan, const Checks& checks, const Outputs& outputs,
@@ -25,16 +29,11 @@ OrderedReader::OrderedReader(const Plan& plan, const Checks& checks, const Outpu
     : plan_(plan),
       outputs_(outputs),
       automaton_(plan, checks),
-      reader_(automaton_, options.limits),
+      reader_(automaton_, options.limits, context_inside),
       pending_(outputs, options, last_numbers_in(sink, outputs, parts.only, options.first_row_number)),
       rehearser_(outputs, sink, nullptr),
       parts_(parts),
       first_row_number_(options.first_row_number) {}
-
-std::shared_ptr<const Guess> OrderedReader::guess() const {
-  const std::lock_guard lock(guess_mutex_);
-  return guess_;
-}
 
 void OrderedReader::advance(WorkItem& item) {
   if (has_failed_) return;
@@ -87,47 +86,16 @@ void OrderedReader::read_piece(WorkItem& item) {
 }
 
 void OrderedReader::scan_piece(WorkItem& item) {
-  Piece& piece = item.load.piece;
-  std::size_t at = 0;
-  std::size_t adopted = 0;
-  for (Segment& segment : item.segments) {
-    reader_.scanner()->scan(piece, std::exchange(at, segment.begin), segment.begin);
-    if (!is_in_context(*item.guess) || !reader_.scanner()->can_expand_by(segment.expansion)) continue;
-    reader_.scanner()->count_expansion(segment.expansion);
+  reader_.read_adopting(item.load.piece, item.guess, item.segments, [&](Segment& segment) {
+    if (automaton_.keeps_tags()) return false;
     leave_block();
     automaton_.adopt(*segment.block, segment.children, segment.positions);
     pending_.add(std::move(segment.block));
     block_ = item.pool.take();
     automaton_.resume(*block_);
-    adopted += segment.end - segment.begin;
-    at = segment.end;
-  }
-  reader_.read(piece, at);
+    return true;
+  });
   automaton_.end_piece();
-  const std::size_t lasting = automaton_.count_lasting_elements();
-  if (adopted < piece.bytes.size() / 4 * 3) guess_again(std::max<std::size_t>(lasting, 1));
-}
-
-bool OrderedReader::is_in_context(const Guess& guess) {
-  const KnownTag* element = reader_.scanner()->element_in_content();
-  return element != nullptr && !automaton_.keeps_tags() && Lexer::Context::inside(*element) == guess.lexer &&
-         automaton_.context_at(automaton_.depth()) == guess.automaton;
-}
-
-/// Guesses the children of the innermost element, up to `depth`, that has had one and whose children can be read apart.
-void OrderedReader::guess_again(std::size_t depth) {
-  const Scanner<Automaton>* scanner = reader_.scanner();
-  const KnownTag* parent = scanner != nullptr ? scanner->element_in_content() : nullptr;
-  for (const KnownTag* child = parent != nullptr ? scanner->last_child() : nullptr; parent != nullptr;
-       child = std::exchange(parent, parent->outer)) {
-    if (child == nullptr || parent->depth > std::min(depth, automaton_.depth())) continue;
-    if (std::optional<Automaton::Context> context = automaton_.context_at(parent->depth)) {
-      Guess guess{start_of(*child), Lexer::Context::inside(*parent), std::move(*context)};
-      const std::lock_guard lock(guess_mutex_);
-      if (!guess_ || *guess_ != guess) guess_ = std::make_shared<Guess>(std::move(guess));
-      return;
-    }
-  }
 }
 
 void OrderedReader::leave_block() {

@@ -2,9 +2,8 @@
 
 #include <atomic>
 #include <memory>
-#include <mutex>
 
-#include "io/xml/document_reader.hpp"
+#include "io/xml/read_ahead.hpp"
 #include "mapper/flattening/finish/finisher.hpp"
 #include "mapper/flattening/finish/pending_blocks.hpp"
 #include "mapper/flattening/read/work_item.hpp"
@@ -18,9 +17,8 @@ struct Parts {
   const Part* only = nullptr;
 };
 
-/// The reading that has the last word. It goes through each large document from its start, so it always knows the true
-/// context. It adopts the segments that were read in that context, and reads whatever lies between them itself, which
-/// is why a wrong guess can cost time but never change a result. Work items must come in order.
+/// Goes through each large document from its start, adopts the segments that were read in their true context, and reads
+/// what lies between them itself. See io/xml/read_ahead.hpp. Work items must come in order.
 class OrderedReader {
  public:
   /// The arguments must outlive it.
@@ -31,7 +29,7 @@ class OrderedReader {
   void advance(WorkItem& item);
 
   /// Any thread may ask these.
-  [[nodiscard]] std::shared_ptr<const Guess> guess() const;
+  [[nodiscard]] std::shared_ptr<const Guess> guess() const { return reader_.guess(); }
   [[nodiscard]] bool has_ready_blocks() const { return has_ready_blocks_; }
 
   [[nodiscard]] std::set<UnmatchedName> take_unmatched_names() { return automaton_.take_unmatched_names(); }
@@ -40,14 +38,12 @@ class OrderedReader {
  private:
   void read_piece(WorkItem& item);
   void scan_piece(WorkItem& item);
-  [[nodiscard]] bool is_in_context(const Guess& guess);
-  void guess_again(std::size_t depth);
   void leave_block();
   void hand_over_block();
   void end_document();
   void give_up_document(WorkItem& item, const std::exception_ptr& failure);
 
-  // spine_parts.cpp
+  // ordered_reader_parts.cpp
   void set_bookmark_if_due(const Piece& piece);
   void start_at_bookmark(const Bookmark& bookmark);
   void end_at_bookmark(const Bookmark& bookmark);
@@ -55,7 +51,7 @@ class OrderedReader {
   const Plan& plan_;
   const Outputs& outputs_;
   Automaton automaton_;
-  DocumentReader<Automaton> reader_;
+  AdoptingReader<Automaton, Automaton::Context> reader_;
   PendingBlocks pending_;
   Finisher rehearser_;
   Parts parts_;
@@ -68,8 +64,6 @@ class OrderedReader {
   bool has_failed_ = false;
   std::unique_ptr<RowBlock> block_;
 
-  mutable std::mutex guess_mutex_;
-  std::shared_ptr<const Guess> guess_;
   std::atomic<bool> has_ready_blocks_ = false;
 };
 

@@ -56,7 +56,7 @@ void SpeculativeReader::read_segments(WorkItem& item) {
 std::size_t SpeculativeReader::read_segment(WorkItem& item, std::size_t begin) {
   Piece& piece = item.load.piece;
   std::unique_ptr<RowBlock> block = item.pool.take();
-  automaton_.start_inside(*block, item.load.prolog->source, guess_->automaton);
+  automaton_.start_inside(*block, item.load.prolog->source, guess_->handler);
   scanner_.start_inside(*item.load.prolog, guess_->lexer);
   std::optional<Automaton::Progress> progress;
   try {
@@ -78,8 +78,11 @@ std::size_t SpeculativeReader::read_segment(WorkItem& item, std::size_t begin) {
     block->truncate(progress->rows);
     std::vector<Automaton::RelativePosition> positions = automaton_.relative_positions();
     std::erase_if(positions, [&](const auto& position) { return position.position > progress->children; });
-    item.segments.push_back({begin, end, progress->children, scanner_.expansion(), std::move(positions),
-                             std::move(block), std::move(unmatched_names)});
+    item.segments.push_back({{.begin = begin, .end = end, .expansion = scanner_.expansion()},
+                             progress->children,
+                             std::move(positions),
+                             std::move(block),
+                             std::move(unmatched_names)});
   }
   return std::max(end + 1, scanner_.last_tag_offset());
 }

@@ -5,26 +5,17 @@
 #include <string>
 #include <vector>
 
-#include "io/xml/lexer.hpp"
+#include "io/xml/read_ahead.hpp"
 #include "mapper/flattening/read/feed.hpp"
 #include "mapper/matching/automaton.hpp"
 
 namespace xmlmap::flattening {
 
-/// Where the records of a document probably are: the children of an element that has been open for long.
-struct Guess {
-  std::string start;  ///< of one of them; see `start_of`
-  Lexer::Context lexer;
-  Automaton::Context automaton;
-  friend bool operator==(const Guess&, const Guess&) = default;
-};
+using Guess = RecordGuess<Automaton::Context>;
 
-/// A run of sibling elements in a piece, read on a guess. It counts only if the guess proves right.
-struct Segment {
-  std::size_t begin = 0;
-  std::size_t end = 0;
+/// What was read on a guess. It counts only if the guess proves right.
+struct Segment : RecordRun {
   std::uint32_t children = 0;
-  std::uint64_t expansion = 0;
   std::vector<Automaton::RelativePosition> positions;
   std::unique_ptr<RowBlock> block;  ///< null once the ordered reader has adopted it
   std::set<UnmatchedName> unmatched_names;

@@ -59,9 +59,12 @@ std::string reason_for(Markup markup) {
       return "any elements";
     case Markup::recursive:
       return "stopped here: the nesting goes on";
-    default:
+    case Markup::deep:
       return "stopped here: --depth sets how deep infer goes";
+    case Markup::no:
+      break;
   }
+  return "";
 }
 
 bool is_xsi(const AttributeShape& attribute, std::string_view local) {
@@ -141,14 +144,14 @@ void make_locations_constant(const Shape& root, Branch& branch) {
     for (Branch& child : branch.children) {
       if (child.kind != Branch::Kind::attribute || !child.step.ends_with(':' + attribute.name.local())) continue;
       child.columns.clear();
-      child.settings = {"$value: " + yaml_scalar(value)};
+      child.settings = {{"$value", value}};
     }
   }
 }
 
 Branch outline_named(const Shape& shape, const Shape& parent, Prefixes& prefixes) {
   const bool is_wildcard = shape.name.local() == "*";
-  Branch branch{.step = prefixes.spell(shape.name, Prefixes::Use::element),
+  Branch branch{.step = prefixes.spell(shape.name.to_spell(/*is_attribute=*/false)),
                 .word = is_wildcard ? snake_case(parent.name.local()) + "_item" : snake_case(shape.name.local()),
                 .is_loop = shape.is_loop() && !shape.is_like,
                 .has_like = shape.has_like,
@@ -157,18 +160,18 @@ Branch outline_named(const Shape& shape, const Shape& parent, Prefixes& prefixes
     branch.prefix = branch.step.substr(0, colon);
   if (shape.is_like) return branch;
 
-  if (is_wildcard) branch.columns.push_back({"$name", "name"});
+  if (is_wildcard) branch.columns.push_back({.directive = "$name", .word = "name"});
   if (shape.site.positioned)
-    branch.columns.push_back({"$position", "position", TypeKind::text, "its place among its siblings"});
+    branch.columns.push_back({.directive = "$position", .word = "position", .comment = "its place among its siblings"});
   const bool is_nil_when_null = has_value_column(shape) && null_means_nil(shape, parent);
   if (shape.markup != Markup::no) {
     branch.columns.push_back({.kind = TypeKind::inner_xml, .comment = reason_for(shape.markup)});
   } else if (has_value_column(shape)) {
     branch.columns.push_back(value_column(shape.values, text_rule(shape), shape.count, branch.word));
   } else if (shape.has_bare && !shape.has_text) {
-    branch.columns.push_back({"$present", "present", TypeKind::text, "it may be there, but empty"});
+    branch.columns.push_back({.directive = "$present", .word = "present", .comment = "it may be there, but empty"});
   }
-  if (is_nil_when_null) branch.settings.emplace_back("$null: nil");
+  if (is_nil_when_null) branch.settings["$null"] = "nil";
 
   for (const AttributeShape& attribute : shape.attributes) {
     if (!is_nil_when_null || !is_xsi(attribute, "nil"))
@@ -182,7 +185,7 @@ Branch outline_named(const Shape& shape, const Shape& parent, Prefixes& prefixes
 }  // namespace
 
 Branch outline_attribute(const AttributeShape& attribute, Prefixes& prefixes) {
-  const std::string step = prefixes.spell(attribute.name, Prefixes::Use::attribute);
+  const std::string step = prefixes.spell(attribute.name.to_spell(/*is_attribute=*/true));
   Branch branch{.kind = Branch::Kind::attribute, .step = '@' + step, .word = snake_case(attribute.name.local())};
   if (step != attribute.name.local()) branch.prefix = step.substr(0, step.find(':'));
   branch.columns = {value_column(attribute.values, attribute.rule, attribute.count, branch.word)};
@@ -216,7 +219,7 @@ Branch outline_root(const Shape& root, const Shape& top, Prefixes& prefixes) {
   // A schema's loop may have no rows to carry anything.
   const bool can_be_carried = total.tables == 1 && total.outer_columns <= most_carried_columns && root.count > 0;
   branch.is_loop |= top.count > 1 || total.tables == 0 || (total.outer_columns > 0 && !can_be_carried);
-  if (top.count > 1) branch.columns.insert(branch.columns.begin(), {"$file", "file"});
+  if (top.count > 1) branch.columns.insert(branch.columns.begin(), {.directive = "$file", .word = "file"});
   drop_needless_presence(branch, false);
   return branch;
 }

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "mapper/inference/design/prefixes.hpp"
 #include "mapper/inference/shape.hpp"
+#include "model/write/prefixes.hpp"
 
 namespace xmlmap::inference {
 
@@ -34,7 +35,7 @@ struct Branch {
   std::set<std::string> taken;  ///< the columns that its table has already, in lower case
 
   std::vector<Column> columns;
-  std::vector<std::string> settings;  ///< other directives, whole
+  std::map<std::string, std::string> settings;  ///< other directives
   std::list<Branch> children;
 };
 
@@ -53,8 +54,10 @@ struct TakenNames {
 /// Names the tables and columns under `top`. A loop that has a name keeps it.
 void name_branches(Branch& top, const TakenNames& taken = {});
 
-/// The keys under `parent` as lines of YAML, indented by `indent` spaces, each with `path` before it.
-[[nodiscard]] std::string yaml_of_children(const Branch& parent, std::size_t indent, const std::string& path = {});
-[[nodiscard]] std::string yaml_scalar(const std::string& text);
+/// The keys under `parent`, each with `path` before it.
+[[nodiscard]] YamlDraft draft_children(const Branch& parent, const std::string& path = {});
+
+/// For a new mapping. It keeps all of the samples' prefixes, since values such as xsd:int may use them.
+[[nodiscard]] Prefixes prefixes_of(const Survey& survey);
 
 }  // namespace xmlmap::inference

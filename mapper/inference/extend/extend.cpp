@@ -85,7 +85,9 @@ class Extender {
         options_(options),
         text_(mapping),
         gaps_(find_gaps(mapping, survey.top)),
-        prefixes_(mapping.namespaces, survey.top.children.front().name.uri()) {}
+        prefixes_(mapping.namespaces) {
+    prefixes_.set_root_uri(survey.top.children.front().name.uri());
+  }
 
   ExtendedMapping extend() {
     ExtendedMapping result{.yaml = mapping_.yaml, .notes = gaps_.notes};
@@ -110,7 +112,7 @@ class Extender {
     std::vector<Branch*> branches;
   };
 
-  /// Makes `branch` the likeness of the last node of `path`, with the new keys in it, so that those get names that fit.
+  /// Copies the last node of `path` into `branch` and adds the new keys, so that they are named in their context.
   void outline(Branch& branch, NodePath& path) {
     const Node& node = *path.back();
     const Scope& scope = mapping_.scopes[node.scope];
@@ -162,7 +164,7 @@ class Extender {
       if (block && (!is_inside_scope || block->last_line == text_.block_of(path[host])->last_line)) host = i;
     }
     const YamlEditor::BlockMap& block = *text_.block_of(path[host]);
-    text_.editor().append(block, yaml_of_children(holder, block.indent, TreeText::steps_of(path, host + 1)));
+    text_.editor().append(block, draft_children(holder, TreeText::steps_of(path, host + 1)).lines(block.indent));
     if (const auto table = mapping_.scopes[node.scope].table; table && mapping_.tables[*table].columns) {
       const std::string note =
           "the table " + mapping_.tables[*table].name + " lists its columns; add the new ones there";
@@ -171,16 +173,16 @@ class Extender {
   }
 
   void write_namespaces() {
-    const std::size_t known = mapping_.namespaces.bindings.size();
-    if (prefixes_.yaml(0, known).empty()) return;
+    const YamlDraft added = prefixes_.draft();
+    if (added.empty()) return;
     const YamlEntry* entry = text_.top_entry("namespaces");
     if (entry == nullptr) {
       const std::size_t indent = text_.top_entry("tree")->place.column - 1;
       text_.editor().append({indent, text_.block_of(&mapping_.tree)->last_line},
-                            std::string(indent, ' ') + "namespaces:\n" + prefixes_.yaml(indent + 2));
+                            std::string(indent, ' ') + "namespaces:\n" + added.lines(indent + 2));
     } else if (const auto block = text_.editor().block_of(*entry)) {
-      text_.editor().append(*block, prefixes_.yaml(block->indent, known));
-    } else if (!text_.editor().prepend_in_braces(entry->value, prefixes_.yaml(0, known))) {
+      text_.editor().append(*block, added.lines(block->indent));
+    } else if (!text_.editor().prepend_in_braces(entry->value, added.lines(0))) {
       refuse_braces(entry->key, entry->place);
     }
   }
@@ -198,7 +200,7 @@ class Extender {
 }  // namespace inference
 
 ExtendedMapping extend_mapping(const Mapping& mapping, DocumentSource& samples, const InferOptions& options) {
-  inference::Survey survey = inference::survey_samples(samples, mapping.schema.get(), options);
+  inference::Survey survey = inference::survey_samples(samples, mapping.schema.get(), options, &mapping.namespaces);
   if (survey.top.children.empty())
     throw Error(ErrorCode::usage, {}, "there is no XML sample to extend the mapping with");
   MappingOverrides overrides{.schema_files = mapping.schema_files, .as_written = true, .limits = options.limits};

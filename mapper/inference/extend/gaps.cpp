@@ -46,14 +46,9 @@ class GapFinder {
     return std::ranges::any_of(keys, [&](const Node* key) { return key->step.kind == kind; });
   }
 
-  [[nodiscard]] bool matches(const NameTest& test, const ShapeName& name) const {
-    if (test.local != "*" && test.local != name.local()) return false;
-    if (mapping_.namespaces.ignore || (test.prefix.empty() && !mapping_.schema_files.empty())) return true;
-    return test.uri ? test.uri == name.uri() : test.local == "*" || name.uri().empty() || name.uri() == root_uri_;
-  }
-
   [[nodiscard]] bool matches(const Node& key, const ShapeName& name) const {
-    return std::ranges::any_of(key.step.names, [&](const NameTest& test) { return matches(test, name); });
+    return std::ranges::any_of(key.step.names,
+                               [&](const NameTest& test) { return name.is_meant_by(test, mapping_, root_uri_); });
   }
 
   [[nodiscard]] bool maps_attribute(const Node& node, const Nodes& keys, const ShapeName& name) const {
@@ -61,7 +56,8 @@ class GapFinder {
     return std::ranges::any_of(
                keys, [&](const Node* key) { return key->step.kind == Step::Kind::attribute && matches(*key, name); }) ||
            std::ranges::any_of(node.step.values, [&](const ValuePredicate& predicate) {
-             return predicate.elements.empty() && predicate.attribute && matches(*predicate.attribute, name);
+             return predicate.elements.empty() && predicate.attribute &&
+                    name.is_meant_by(*predicate.attribute, mapping_, root_uri_);
            });
   }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "mapper/inference/design/outline.hpp"
 #include "model/load/path.hpp"
+#include "model/write/yaml_draft.hpp"
 
 namespace xmlmap::inference {
 
@@ -64,7 +64,9 @@ bool TreeText::add_loop(const NodePath& path, const std::string& table) {
     std::string key = steps_of(path, host + 1);
     key.pop_back();
     const YamlEditor::BlockMap& block = *block_of(path[host]);
-    editor_.append(block, std::string(block.indent, ' ') + yaml_scalar(key) + ": {" + directive + "}\n");
+    YamlDraft loop;
+    loop[key]["$loop"] = table;
+    editor_.append(block, loop.lines(block.indent));
     return true;
   }
   const YamlEntry& entry = *known->second;

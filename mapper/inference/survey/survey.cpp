@@ -1,17 +1,53 @@
 #include <algorithm>
-#include <mutex>
 #include <set>
 
-#include "io/xml/document_reader.hpp"
+#include "io/xml/read_ahead.hpp"
 #include "mapper/inference/passes.hpp"
-#include "mapper/inference/survey/speculative_surveyor.hpp"
+#include "mapper/inference/survey/surveyor.hpp"
 #include "mapper/run/pipeline.hpp"
 #include "model/nearest.hpp"
 
 namespace xmlmap::inference {
 namespace {
 
-/// Scans pieces in order, but for the records that speculative readers have read ahead on the other threads.
+using SurveyReader = AdoptingReader<Surveyor, Surveyor::Context>;
+
+/// Surveys the records of one piece after another on one guess. All that it reads must be adopted.
+struct SpeculativeSurveyor : RecordRun {
+  SpeculativeSurveyor(SurveyReader::Guess on, const Survey& whole, const Limits& limits)
+      : guess(std::move(on)),
+        survey{.namespaces = whole.namespaces},
+        surveyor(survey, limits, &guess->handler),
+        scanner(surveyor, limits) {}
+
+  /// False if it found no run of whole records.
+  bool read(Piece& piece, const Prolog& prolog) {
+    const std::string_view text = piece.bytes.view();
+    begin = find_start_tag(text, guess->start, 0);
+    if (begin == std::string_view::npos) return false;
+    surveyor.start_document(prolog.source);
+    scanner.start_inside(prolog, guess->lexer);
+    try {
+      const std::size_t second_tag = scanner.scan(piece, begin, std::min(text.find('<', begin + 1), text.size()));
+      first = surveyor.root();
+      end = scanner.scan(piece, second_tag, text.size());
+    } catch (const Error&) {
+      // The guess may be wrong, and if not, the ordered reader meets the same error.
+      return false;
+    }
+    expansion = scanner.expansion();
+    const KnownTag* element = scanner.element_in_content();
+    return element != nullptr && element->depth == guess->lexer.depth;
+  }
+
+  SurveyReader::Guess guess;
+  Survey survey;
+  Surveyor surveyor;
+  Scanner<Surveyor> scanner;
+  const Shape* first = nullptr;
+};
+
+/// Surveys all samples, on all threads. See io/xml/read_ahead.hpp.
 class SampleReader {
  public:
   SampleReader(DocumentSource& samples, const XmlOptions& xml, const InferOptions& options, Survey& survey)
@@ -23,7 +59,7 @@ class SampleReader {
         input_(xml),
         survey_(survey),
         surveyor_(survey, options.limits),
-        reader_(surveyor_, options.limits) {}
+        reader_(surveyor_, options.limits, Surveyor::context_inside) {}
 
   void run() {
     pipeline_.run([&](std::size_t slot) { return take(items_[slot]); },
@@ -39,9 +75,8 @@ class SampleReader {
   struct Item {
     Piece piece;
     std::shared_ptr<const Prolog> prolog;
-    std::shared_ptr<const RecordGuess> guess;
-    std::optional<SpeculativeSurveyor>
-        speculative;  ///< it lasts for as long as its guess does, and all that it reads is adopted
+    SurveyReader::Guess guess;
+    std::optional<SpeculativeSurveyor> speculative;  ///< set if it has read ahead in this piece
   };
 
   /// False if `work` found its document malformed, and that is no reason to stop.
@@ -62,7 +97,7 @@ class SampleReader {
       if (!taking_ && !(document = samples_.next())) return false;
       const bool has_piece = attempt([&] {
         if (document) taking_ = std::make_shared<const Prolog>(input_.open(document->open(), document->name));
-        item.guess = document ? nullptr : guess();
+        item.guess = document || pipeline_.threads() == 1 ? nullptr : reader_.guess();
         input_.next(item.piece, xml_.piece_bytes, item.guess ? item.guess->start : std::string_view());
       });
       item.prolog = taking_;
@@ -73,12 +108,10 @@ class SampleReader {
 
   void read_ahead(Item& item) const {
     item.piece.prepare();
-    if (item.prolog->needs_libxml2) item.guess.reset();
-    if (!item.guess) return;
-    if (!item.speculative || item.speculative->guess() != item.guess) item.speculative.emplace(item.guess, xml_.limits);
-    if (item.speculative->read(item.piece, *item.prolog)) return;
-    item.guess.reset();
-    item.speculative.reset();
+    if (!item.guess || item.prolog->needs_libxml2) return item.speculative.reset();
+    if (!item.speculative || item.speculative->guess != item.guess)
+      item.speculative.emplace(item.guess, survey_, xml_.limits);
+    if (!item.speculative->read(item.piece, *item.prolog)) item.speculative.reset();
   }
 
   void scan(Item& item) {
@@ -88,35 +121,13 @@ class SampleReader {
       surveyor_.start_document(scanning_->source);
       reader_.start(*scanning_);
     }
-    is_sound_ = is_sound_ && attempt([&] { read(item); });
-    if (!is_sound_) item.speculative.reset();
+    bool is_adopted = false;
+    const auto adopt = [&](SpeculativeSurveyor& run) { return is_adopted = surveyor_.adopt(run.surveyor, *run.first); };
+    std::span<SpeculativeSurveyor> runs;
+    if (item.speculative) runs = {&*item.speculative, 1};
+    is_sound_ = is_sound_ && attempt([&] { reader_.read_adopting(item.piece, item.guess, runs, adopt); });
+    if (!is_adopted) item.speculative.reset();
     if (is_sound_ && item.piece.is_last) sound_roots_.insert(surveyor_.root());
-  }
-
-  void read(Item& item) {
-    std::size_t from = 0;
-    std::size_t adopted = 0;
-    if (item.guess) {
-      from = item.speculative->begin();
-      reader_.scanner()->scan(item.piece, 0, from);
-      if (item.speculative->report_to(*reader_.scanner(), surveyor_)) {
-        adopted = item.speculative->end() - from;
-        from += adopted;
-      } else {
-        item.speculative.reset();
-      }
-    }
-    reader_.read(item.piece, from);
-    const std::size_t lasting = surveyor_.count_lasting_elements();
-    if (adopted >= item.piece.bytes.size() / 2 || pipeline_.threads() == 1 || reader_.scanner() == nullptr) return;
-    std::optional<RecordGuess> next = guess_records(*reader_.scanner(), surveyor_, std::max<std::size_t>(lasting, 1));
-    const std::lock_guard lock(guess_mutex_);
-    if (next && (!guess_ || *guess_ != *next)) guess_ = std::make_shared<RecordGuess>(std::move(*next));
-  }
-
-  [[nodiscard]] std::shared_ptr<const RecordGuess> guess() {
-    const std::lock_guard lock(guess_mutex_);
-    return guess_;
   }
 
   DocumentSource& samples_;
@@ -130,12 +141,10 @@ class SampleReader {
 
   Survey& survey_;
   Surveyor surveyor_;
-  DocumentReader<Surveyor> reader_;
+  SurveyReader reader_;
   std::shared_ptr<const Prolog> scanning_;
   bool is_sound_ = true;
   std::set<const Shape*> sound_roots_;
-  std::mutex guess_mutex_;
-  std::shared_ptr<const RecordGuess> guess_;
 };
 
 /// Where names were too many to keep apart, the first ones join the rest.
@@ -164,10 +173,12 @@ void settle(Shape& shape) {
 
 }  // namespace
 
-Survey survey_samples(DocumentSource& samples, const Schema* schema, const InferOptions& options) {
+Survey survey_samples(DocumentSource& samples, const Schema* schema, const InferOptions& options,
+                      const Namespaces* namespaces) {
   XmlOptions xml{.limits = options.limits, .piece_bytes = options.piece_bytes};
   if (schema && schema->is_dtd()) xml.dtd = dtd_from(*schema->parsed_dtd);
-  Survey survey;
+  // A schema knows names by their real namespaces.
+  Survey survey{.namespaces = schema == nullptr ? namespaces : nullptr};
   SampleReader(samples, xml, options, survey).run();
   settle(survey.top);
   return survey;

@@ -14,11 +14,35 @@ constexpr std::size_t most_declarations = 200;
 /// Later passes call themselves for each level, however far the limit on depth is raised.
 constexpr std::ptrdiff_t deepest_survey = 2000;
 
-ShapeName name_of(const XmlName& name) { return {{name.uri, name.local}, std::string(name.prefix())}; }
+const std::string& root_uri_of(const Tag& tag) {
+  const Tag* root = &tag;
+  while (root->parent != nullptr) root = root->parent;
+  return root->uri;
+}
 
 bool is_nil_attribute(const XmlName& name) { return name.local == "nil" && name.uri == xsi_namespace; }
 
 }  // namespace
+
+std::optional<Surveyor::Context> Surveyor::context_inside(const Surveyor& surveyor, const KnownTag& element) {
+  if (element.depth == 0) return std::nullopt;
+  return Context{.parent = surveyor.frames_[element.depth].shape, .root_uri = root_uri_of(element)};
+}
+
+/// `element` is null for an attribute.
+ShapeName Surveyor::name_of(const XmlName& name, const Tag* element) const {
+  ShapeName seen{.expanded = {name.uri, name.local}, .prefix = std::string(name.prefix())};
+  const Namespaces* const namespaces = survey_.namespaces;
+  if (namespaces == nullptr || name.uri == xsi_namespace || name.uri == xml_namespace) return seen;
+  const auto claims_it = [&](const Namespaces::Binding& binding) {
+    return binding.prefix.empty() || binding.uri == name.uri;
+  };
+  const bool is_plain = element != nullptr &&
+                        name.uri == (guess_ != nullptr ? guess_->root_uri : root_uri_of(*element)) &&
+                        std::ranges::none_of(namespaces->bindings, claims_it);
+  if (namespaces->ignore || is_plain) seen.expanded.uri = namespaces->by_prefix ? seen.prefix : "";
+  return seen;
+}
 
 void Surveyor::start_document(const std::string& name) {
   document_ = name;
@@ -38,7 +62,7 @@ void Surveyor::learn_order(const Shape& previous, Shape& shape) {
   std::vector<bool>& follows = shape.site.follows;
   if (previous.site.index >= follows.size()) follows.resize(previous.site.index + 1);
   follows[previous.site.index] = true;
-  if (role_ == Role::speculative) new_neighbours_.emplace_back(&previous, &shape);
+  if (guess_ != nullptr) new_neighbours_.emplace_back(&previous, &shape);
 }
 
 void Surveyor::grow() {
@@ -84,7 +108,7 @@ bool Surveyor::recurs_irregularly() const {
 }
 
 Shape& Surveyor::child_named(Shape& parent, const Tag& tag) {
-  ShapeName name = name_of(tag);
+  ShapeName name = name_of(tag, &tag);
   if (const auto known = children_.find({&parent, name.expanded}); known != children_.end()) return *known->second;
   if (parent.children.empty() && &parent != &survey_.top) {
     if (recurs_irregularly()) parent.markup = Markup::recursive;
@@ -117,10 +141,11 @@ AttributeShape& Surveyor::learn(Shape& owner, const XmlName& name) {
   has_nils_ |= is_nil_attribute(name);
   AttributeShape* attribute = &ignored_attribute_;
   if (&owner != &ignored_) {
-    AttributeShape*& known = attributes_[{&owner, {name.uri, name.local}}];
+    ShapeName seen = name_of(name, nullptr);
+    AttributeShape*& known = attributes_[{&owner, seen.expanded}];
     if (known == nullptr) {
       count_path();
-      known = &owner.attributes.emplace_back(AttributeShape{.name = name_of(name)});
+      known = &owner.attributes.emplace_back(AttributeShape{.name = std::move(seen)});
     }
     attribute = known;
   }

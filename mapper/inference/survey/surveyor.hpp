@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "io/xml/characters.hpp"
-#include "io/xml/events.hpp"
+#include "io/xml/tag_tree.hpp"
 #include "mapper/inference/shape.hpp"
 #include "model/limits.hpp"
 
@@ -17,16 +17,22 @@ namespace xmlmap::inference {
 /// Counts what it is given into a `Survey`. A tag's memo is its shape, so a known path costs no look-up. One thread.
 class Surveyor final : public XmlHandler {
  public:
-  enum class Role { reader, speculative };
-  Surveyor(Survey& survey, const Limits& limits, Role role = Role::reader)
-      : survey_(survey), limits_(limits), role_(role) {}
+  /// What the survey of an element's children depends on.
+  struct Context {
+    const Shape* parent = nullptr;
+    std::string root_uri;
+    friend bool operator==(const Context&, const Context&) = default;
+  };
+  [[nodiscard]] static std::optional<Context> context_inside(const Surveyor& surveyor, const KnownTag& element);
+
+  /// With a `guess`, which must outlive it, it reads ahead for another surveyor to `adopt`.
+  Surveyor(Survey& survey, const Limits& limits, const Context* guess = nullptr)
+      : survey_(survey), limits_(limits), guess_(guess) {}
 
   void start_document(const std::string& name);
-  /// That of the latest document.
+  /// The shape of the latest document's root.
   [[nodiscard]] const Shape* root() const { return frames_.front().last_child; }
 
-  /// That of the open element at `depth`, where the root's is 1.
-  [[nodiscard]] const Shape* shape_at(std::size_t depth) const { return frames_[depth].shape; }
   /// Returns how many of the open elements were open at the last call too.
   std::size_t count_lasting_elements();
 
@@ -77,7 +83,7 @@ class Surveyor final : public XmlHandler {
     Nil nil = Nil::no;
     bool has_lasted = false;
   };
-  /// For a shape or attribute of a speculative reader: the adopter's, and how much that has been told of.
+  /// For a shape or attribute of a speculative surveyor: the adopter's own, and the counts that it has taken over.
   template <class Own>
   struct Twin {
     Own* own = nullptr;
@@ -119,6 +125,7 @@ class Surveyor final : public XmlHandler {
   }
   [[nodiscard]] static Nil find_nil(std::span<const Attribute> attributes);
 
+  [[nodiscard]] ShapeName name_of(const XmlName& name, const Tag* element) const;
   Shape& learn(const Tag& tag);
   AttributeShape& learn(Shape& owner, const XmlName& name);
   void learn_order(const Shape& previous, Shape& shape);
@@ -134,12 +141,12 @@ class Surveyor final : public XmlHandler {
 
   Survey& survey_;
   Limits limits_;
-  Role role_;
+  const Context* guess_;
   std::string document_;
   std::vector<Frame> frames_ = std::vector<Frame>(64);
   Frame* open_ = frames_.data();
   TypeDetector types_;
-  std::array<char, Values::longest_example + padding> text_{};  ///< the start of the open element's
+  std::array<char, Values::longest_example + padding> text_{};  ///< the first bytes of the open element's text
   std::size_t text_size_ = 0;
   bool has_nils_ = false;
 
@@ -150,7 +157,7 @@ class Surveyor final : public XmlHandler {
   Shape ignored_;
   AttributeShape ignored_attribute_;
 
-  // As a speculative reader: who knows what, and the pairs of neighbours that it has not told of.
+  // Only when it reads ahead: the twins, and the pairs of neighbouring elements that are yet to be adopted.
   std::unordered_map<const Shape*, Twin<Shape>> twins_;
   std::unordered_map<const AttributeShape*, Twin<AttributeShape>> attribute_twins_;
   std::vector<std::pair<const Shape*, const Shape*>> new_neighbours_;

@@ -1,8 +1,8 @@
 #include <boost/test/unit_test.hpp>
-#include <hwy/targets.h>
 
 #include <random>
 
+#include "io/simd.hpp"
 #include "tests/io/text/text_support.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -102,12 +102,11 @@ BOOST_AUTO_TEST_CASE(the_vector_encoder_agrees_with_the_row_writer_on_every_inst
   const std::vector<TextRow> rows = random_rows(random, ordinary, 400);
   // A comment that no row starts with takes the table off the vector path.
   const std::string expected = write_text(text_table("a, b, c", "text: {comment: '%'}"), rows).text;
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+  for (std::size_t level = 0; level <= best_simd_level(); ++level) {
+    simd_level = level;
     BOOST_TEST(write_text(ordinary, rows).text == expected);
     BOOST_TEST((read_text(ordinary, expected, {.block_bytes = 500}).rows == rows));
   }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

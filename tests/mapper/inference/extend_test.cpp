@@ -52,6 +52,18 @@ BOOST_AUTO_TEST_CASE(a_loop_in_braces_is_extended_by_whole_paths_with_the_files_
              "tree:\r\n  d/r: {$loop: t, a: a}\r\n  d/r/t:\r\n    $loop: r_t\r\n    $column: t  # x\r\n");
 }
 
+BOOST_AUTO_TEST_CASE(names_are_told_apart_as_the_mapping_tells_them_apart) {
+  const std::string tree = "tree:\n  d:\n    $loop: d\n    v: v\n";
+  const std::string sample = "<d xmlns:p='urn:p' xmlns:q='urn:p'><v/><p:w/><q:w/></d>";
+  BOOST_TEST(tree_of(extended(*this, "namespaces: as-written\n" + tree, sample).yaml) ==
+             "d{$loop: d, v: v, p:w: p_w, q:w: q_w}");
+  BOOST_TEST(tree_of(extended(*this, "namespaces: ignore\n" + tree, "<d xmlns:p='urn:p'><w/><p:w/></d>").yaml) ==
+             "d{$loop: d, v: v, w{$loop: w, $column: w}}");
+
+  const auto versions = write_samples(*this, {"<d xmlns='urn:1'><w/></d>", "<x:d xmlns:x='urn:2'><x:w/></x:d>"});
+  BOOST_TEST(extend_mapping(parse_mapping(tree), *open_documents(versions)).yaml == tree + "    w: w\n");
+}
+
 BOOST_AUTO_TEST_CASE(a_new_namespace_gets_a_prefix) {
   const std::string tree = "tree:\n  d:\n    $loop: d\n";
   const std::string sample = "<d xmlns:p='urn:p'><p:a/></d>";

@@ -156,7 +156,7 @@ BOOST_AUTO_TEST_CASE(more_than_a_thousand_child_names_are_data) {
 BOOST_AUTO_TEST_CASE(namespaces_keep_the_samples_prefixes) {
   BOOST_TEST(
       inferred(*this, {"<d xmlns='urn:d' xmlns:p='urn:p'><p:a/><a xmlns='http://x.invalid/2001/sign#'/></d>"})
-          .starts_with("namespaces:\n  default: urn:d\n  p: urn:p\n  sign: \"http://x.invalid/2001/sign#\"\ntree:\n"));
+          .starts_with("namespaces:\n  default: urn:d\n  p: urn:p\n  sign: http://x.invalid/2001/sign#\ntree:\n"));
   BOOST_TEST(tree(*this, "<d xmlns='urn:doc'><a>x</a><a xmlns=''>y</a></d>") == "doc:d{$loop: d, doc:a: doc_a, a: a}");
 }
 

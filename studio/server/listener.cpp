@@ -1,4 +1,4 @@
-#include "studio/http/listener.hpp"
+#include "studio/server/listener.hpp"
 
 #include <httplib.h>
 
@@ -71,8 +71,7 @@ class HttpListener final : public Listener {
 };
 
 }  // namespace
-}  // namespace xmlmap::studio
 
-xmlmap::studio::Listener* xmlmap_new_listener(xmlmap::studio::Site* site) {
-  return new xmlmap::studio::HttpListener(*site);
-}
+std::unique_ptr<Listener> listener_for(Site& site) { return std::make_unique<HttpListener>(site); }
+
+}  // namespace xmlmap::studio

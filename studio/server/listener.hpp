@@ -1,12 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
-// All that touches cpp-httplib. Debian's build of it needs OpenSSL, whose loading would take every command as long as
-// a small job does. So this part is a shared library, which the program holds within itself and loads for the studio.
+// All that touches cpp-httplib.
 
 namespace xmlmap::studio {
 
@@ -44,6 +43,6 @@ class Listener {
   virtual void start() = 0;
 };
 
-}  // namespace xmlmap::studio
+[[nodiscard]] std::unique_ptr<Listener> listener_for(Site& site);
 
-extern "C" [[gnu::visibility("default")]] xmlmap::studio::Listener* xmlmap_new_listener(xmlmap::studio::Site* site);
+}  // namespace xmlmap::studio
