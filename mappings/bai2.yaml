@@ -1,5 +1,5 @@
 # A BAI2 bank statement, to XML and back: a terminator, continuation lines, fields that repeat or depend on another, and
-# a text that takes the rest of the line.
+# a text that runs to the end of the line, slashes and all.
 #   xmlmap build mappings/bai2/statement.bai -m mappings/bai2.yaml -o out/statement.xml
 #   xmlmap flatten out/statement.xml -m mappings/bai2.yaml -o out/statement.bai
 #
@@ -92,7 +92,7 @@ tables:
   transaction:
     record: "16"
     columns: [type_code, amount, funds_type, *value_date, *value_time, *immediate, *one_day, *later,
-              bank_reference, customer_reference, {name: text, holds: rest}, *fields]
+              bank_reference, customer_reference, {name: text, holds: free-text}, *fields]
   availability: {repeat: *distributed}
   account_trailer: {record: "49", occurs: 1}
   group_trailer: {record: "98", occurs: 1}

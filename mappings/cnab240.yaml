@@ -4,19 +4,21 @@
 #   xmlmap flatten out/remessa.xml -m mappings/cnab240.yaml -o out/remessa.rem
 #
 # The layout is FEBRABAN's, with the shifts that Santander makes in its bills. Other banks subdivide the account and
-# `nosso_numero` in ways of their own, which come back unchanged. Dates that banks leave blank stay text.
+# `nosso_numero` in ways of their own, which come back unchanged. Dates that banks leave blank stay text. A due date of
+# all ones, eights or nines is a code, for "at sight" or "on presentation", and stands in `vencimento_codigo`.
 text: {encoding: ISO-8859-1, newline: "\r\n"}
 
 tree:
   cnab240:
     header: {
-      $loop: header, banco: banco, lote: lote, reservado: reservado,
-      santander_tipo_inscricao: santander_tipo_inscricao, santander_inscricao: santander_inscricao,
-      tipo_inscricao: tipo_inscricao, inscricao: inscricao, convenio: convenio, agencia: agencia,
-      agencia_dv: agencia_dv, conta: conta, conta_dv: conta_dv, agencia_conta_dv: agencia_conta_dv, empresa: empresa,
-      nome_banco: nome_banco, reservado_2: reservado_2, remessa_retorno: remessa_retorno,
-      data_geracao: data_geracao date, hora_geracao: hora_geracao, sequencia: sequencia, versao: versao,
-      densidade: densidade, uso_banco: uso_banco, uso_empresa: uso_empresa, reservado_3: reservado_3}
+      $loop: header, banco: banco, lote: lote, reservado: reservado, itau_versao: itau_versao,
+      santander_reservado: santander_reservado, santander_tipo_inscricao: santander_tipo_inscricao,
+      santander_inscricao: santander_inscricao, tipo_inscricao: tipo_inscricao, inscricao: inscricao,
+      convenio: convenio, agencia: agencia, agencia_dv: agencia_dv, conta: conta, conta_dv: conta_dv,
+      agencia_conta_dv: agencia_conta_dv, empresa: empresa, nome_banco: nome_banco, reservado_2: reservado_2,
+      remessa_retorno: remessa_retorno, data_geracao: data_geracao date, hora_geracao: hora_geracao,
+      sequencia: sequencia, versao: versao, densidade: densidade, uso_banco: uso_banco, uso_empresa: uso_empresa,
+      reservado_3: reservado_3}
     lote:
       $loop: lote
       banco: banco
@@ -53,13 +55,13 @@ tree:
         santander_conta: santander_conta, santander_conta_cobranca: santander_conta_cobranca,
         santander_nosso_numero: santander_nosso_numero, carteira: carteira, cadastramento: cadastramento,
         tipo_documento: tipo_documento, emissao_boleto: emissao_boleto, distribuicao: distribuicao,
-        documento: documento, vencimento: vencimento date, valor: valor decimal(2),
-        agencia_cobradora: agencia_cobradora, especie: especie, aceite: aceite, emissao: emissao date,
-        codigo_juros: codigo_juros, data_juros: data_juros, juros: juros decimal(2), codigo_desconto: codigo_desconto,
-        data_desconto: data_desconto, desconto: desconto decimal(2), iof: iof decimal(2),
-        abatimento: abatimento decimal(2), uso_empresa: uso_empresa, codigo_protesto: codigo_protesto,
-        prazo_protesto: prazo_protesto, codigo_baixa: codigo_baixa, prazo_baixa: prazo_baixa, moeda: moeda,
-        contrato: contrato, uso_livre: uso_livre}
+        documento: documento, vencimento: vencimento date, vencimento_codigo: vencimento_codigo,
+        valor: valor decimal(2), agencia_cobradora: agencia_cobradora, especie: especie, aceite: aceite,
+        emissao: emissao date, codigo_juros: codigo_juros, data_juros: data_juros, juros: juros decimal(2),
+        codigo_desconto: codigo_desconto, data_desconto: data_desconto, desconto: desconto decimal(2),
+        iof: iof decimal(2), abatimento: abatimento decimal(2), uso_empresa: uso_empresa,
+        codigo_protesto: codigo_protesto, prazo_protesto: prazo_protesto, codigo_baixa: codigo_baixa,
+        prazo_baixa: prazo_baixa, moeda: moeda, contrato: contrato, uso_livre: uso_livre}
       # Its payer.
       segmentos/q: {
         $loop: q, $position: position, banco: banco, lote: lote, sequencia: sequencia, reservado: reservado,
@@ -82,10 +84,11 @@ tree:
         agencia_conta_dv: agencia_conta_dv, nosso_numero: nosso_numero, santander_agencia: santander_agencia,
         santander_conta: santander_conta, santander_reservado: santander_reservado,
         santander_nosso_numero: santander_nosso_numero, carteira: carteira, documento: documento,
-        vencimento: vencimento date, valor: valor decimal(2), banco_cobrador: banco_cobrador,
-        agencia_cobradora: agencia_cobradora, santander_agencia_cobradora: santander_agencia_cobradora,
-        uso_empresa: uso_empresa, moeda: moeda, tipo_inscricao: tipo_inscricao, inscricao: inscricao, nome: nome,
-        contrato: contrato, tarifa: tarifa decimal(2), motivos: motivos, reservado_2: reservado_2,
+        vencimento: vencimento date, vencimento_codigo: vencimento_codigo, valor: valor decimal(2),
+        banco_cobrador: banco_cobrador, agencia_cobradora: agencia_cobradora,
+        santander_agencia_cobradora: santander_agencia_cobradora, uso_empresa: uso_empresa, moeda: moeda,
+        tipo_inscricao: tipo_inscricao, inscricao: inscricao, nome: nome, contrato: contrato,
+        tarifa: tarifa decimal(2), motivos: motivos, reservado_2: reservado_2,
         santander_reservado_2: santander_reservado_2}
       # What was paid on it.
       segmentos/u: {
@@ -116,10 +119,10 @@ tree:
       segmentos/j: {
         $loop: j, $position: position, banco: banco, lote: lote, sequencia: sequencia, tipo_movimento: tipo_movimento,
         instrucao: instrucao, codigo_barras: codigo_barras, beneficiario: beneficiario, vencimento: vencimento date,
-        valor: valor decimal(2), desconto: desconto decimal(2), acrescimos: acrescimos decimal(2),
-        data_pagamento: data_pagamento date, valor_pagamento: valor_pagamento decimal(2),
-        quantidade_moeda: quantidade_moeda, seu_numero: seu_numero, nosso_numero: nosso_numero, moeda: moeda,
-        reservado: reservado, ocorrencias: ocorrencias}
+        vencimento_codigo: vencimento_codigo, valor: valor decimal(2), desconto: desconto decimal(2),
+        acrescimos: acrescimos decimal(2), data_pagamento: data_pagamento date,
+        valor_pagamento: valor_pagamento decimal(2), quantidade_moeda: quantidade_moeda, seu_numero: seu_numero,
+        nosso_numero: nosso_numero, moeda: moeda, reservado: reservado, ocorrencias: ocorrencias}
       # Its parties.
       segmentos/j52: {
         $loop: j52, $position: position, banco: banco, lote: lote, sequencia: sequencia, reservado: reservado,
@@ -152,8 +155,10 @@ tables:
     record: {8: "0"}
     occurs: 1
     columns: [
-      {name: banco, width: 3}, {name: lote, width: 4}, {name: reservado, width: 8},
-      {name: santander_tipo_inscricao, width: 1},
+      {name: banco, width: 3}, {name: lote, width: 4}, {name: reservado, width: 6},
+      {name: itau_versao, width: 3, unless: {banco: "033"}},
+      {name: santander_reservado, width: 2, when: {banco: "033"}},
+      {name: santander_tipo_inscricao, width: 1, when: {banco: "033"}},
       {name: santander_inscricao, width: 15, when: {santander_tipo_inscricao: [1, 2]}},
       {name: tipo_inscricao, width: 1, unless: {santander_tipo_inscricao: [1, 2]}},
       {name: inscricao, width: 14, unless: {santander_tipo_inscricao: [1, 2]}}, {name: convenio, width: 20},
@@ -181,6 +186,13 @@ tables:
       {name: endereco_ou_saldo, width: 88, unless: *cobranca}, {name: ocorrencias, width: 10, unless: *cobranca}]
   p:
     record: {8: "3", 14: P}
+    flatten: &write_due_date
+      compute:
+        vencimento_campo: coalesce(vencimento_codigo, format_date(vencimento, 'ddMMyyyy'), '00000000')
+    build: &read_due_date
+      compute:
+        vencimento_codigo: if(vencimento_campo in ('11111111', '88888888', '99999999'), vencimento_campo)
+        vencimento: if(vencimento_codigo is null, parse_date(nullif(vencimento_campo, '00000000'), 'ddMMyyyy'))
     columns: [
       {name: banco, width: 3}, {name: lote, width: 4}, {name: sequencia, width: 5}, {name: reservado, width: 1},
       {name: movimento, width: 2}, {name: agencia, width: 5, unless: {banco: "033"}},
@@ -193,7 +205,7 @@ tables:
       {name: santander_nosso_numero, width: 13, when: {banco: "033"}}, {name: carteira, width: 1},
       {name: cadastramento, width: 1}, {name: tipo_documento, width: 1}, {name: emissao_boleto, width: 1},
       {name: distribuicao, width: 1}, {name: documento, width: 15},
-      {name: vencimento, width: 8, pad: 0, format: ddMMyyyy}, {name: valor, width: 15, pad: 0, implied-decimals: 2},
+      {name: vencimento, from: vencimento_campo, width: 8}, {name: valor, width: 15, pad: 0, implied-decimals: 2},
       {name: agencia_cobradora, width: 6}, {name: especie, width: 2}, {name: aceite, width: 1},
       {name: emissao, width: 8, pad: 0, format: ddMMyyyy}, {name: codigo_juros, width: 1},
       {name: data_juros, width: 8}, {name: juros, width: 15, pad: 0, implied-decimals: 2},
@@ -223,6 +235,8 @@ tables:
       {name: mensagem_3, width: 40}, {name: mensagem_4, width: 40}, {name: debito_automatico, width: 61}]
   t:
     record: {8: "3", 14: T}
+    flatten: *write_due_date
+    build: *read_due_date
     columns: [
       {name: banco, width: 3}, {name: lote, width: 4}, {name: sequencia, width: 5}, {name: reservado, width: 1},
       {name: movimento, width: 2}, {name: agencia, width: 5, unless: {banco: "033"}},
@@ -233,7 +247,7 @@ tables:
       {name: santander_conta, width: 10, when: {banco: "033"}},
       {name: santander_reservado, width: 8, when: {banco: "033"}},
       {name: santander_nosso_numero, width: 13, when: {banco: "033"}}, {name: carteira, width: 1},
-      {name: documento, width: 15}, {name: vencimento, width: 8, pad: 0, format: ddMMyyyy},
+      {name: documento, width: 15}, {name: vencimento, from: vencimento_campo, width: 8},
       {name: valor, width: 15, pad: 0, implied-decimals: 2}, {name: banco_cobrador, width: 3},
       {name: agencia_cobradora, width: 6, unless: {banco: "033"}},
       {name: santander_agencia_cobradora, width: 5, when: {banco: "033"}}, {name: uso_empresa, width: 25},
@@ -277,10 +291,12 @@ tables:
       {name: ispb, width: 8}]
   j:
     record: {8: "3", 14: J}
+    flatten: *write_due_date
+    build: *read_due_date
     columns: [
       {name: banco, width: 3}, {name: lote, width: 4}, {name: sequencia, width: 5}, {name: tipo_movimento, width: 1},
       {name: instrucao, width: 2}, {name: codigo_barras, width: 44}, {name: beneficiario, width: 30},
-      {name: vencimento, width: 8, pad: 0, format: ddMMyyyy}, {name: valor, width: 15, pad: 0, implied-decimals: 2},
+      {name: vencimento, from: vencimento_campo, width: 8}, {name: valor, width: 15, pad: 0, implied-decimals: 2},
       {name: desconto, width: 15, pad: 0, implied-decimals: 2},
       {name: acrescimos, width: 15, pad: 0, implied-decimals: 2},
       {name: data_pagamento, width: 8, pad: 0, format: ddMMyyyy},
@@ -289,6 +305,8 @@ tables:
       {name: reservado, width: 6}, {name: ocorrencias, width: 10}]
   j52:
     record: {8: "3", 14: J, 18: "52"}
+    # A barcode may start with 52 too. It has its currency, 9, where this segment has the first zero of a number.
+    has-none: {21: "9"}
     columns: [
       {name: banco, width: 3}, {name: lote, width: 4}, {name: sequencia, width: 5}, {name: reservado, width: 1},
       {name: movimento, width: 2}, {name: pagador_tipo_inscricao, width: 1}, {name: pagador_inscricao, width: 15},

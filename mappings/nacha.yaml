@@ -4,7 +4,7 @@
 #
 # Identifiers stay text, with their zeros, and so does the effective date, which may be blank or all zeros. Counts and
 # totals are carried as they stand. ADV batches, which only ACH operators make, have wider amounts and are refused.
-text: {filler: "9", blocking-factor: 10}
+text: {encoding: US-ASCII, filler: "9", blocking-factor: 10}
 
 tree:
   AchFile:
@@ -107,7 +107,7 @@ tree:
         EntryHash: entry_hash, TotalDebit: total_debit decimal(2), TotalCredit: total_credit decimal(2),
         CompanyId: company_id, AuthenticationCode: authentication_code, Reserved: reserved,
         OriginatingDfi: originating_dfi, BatchNumber: batch_number}
-    # International payments.
+    # International payments, and notifications of change for them (IATCOR).
     Batches/IatBatch:
       $loop: iat_batch
       $position: position
@@ -118,6 +118,7 @@ tree:
       ExchangeReference: exchange_reference
       DestinationCountry: destination_country
       OriginatorId: originator_id
+      EntryClass: {$column: entry_class, $default: IAT}
       EntryDescription: entry_description
       OriginatingCurrency: originating_currency
       DestinationCurrency: destination_currency
@@ -261,14 +262,15 @@ tables:
   ctx_return: {record: "799", columns: *return}
   ctx_batch_control: {record: "8", occurs: 1, columns: *batch_control}
   iat_batch:
-    record: {1: "5", 51: IAT}
+    record: "5"
+    has-any: {5: "IATCOR          ", 51: IAT}
     columns: [
       {name: service_class, width: 3}, {name: iat_indicator, width: 16}, {name: exchange_indicator, width: 2},
       {name: exchange_reference_indicator, width: 1}, {name: exchange_reference, width: 15},
-      {name: destination_country, width: 2}, {name: originator_id, width: 10}, {name: entry_description, width: 10},
-      {name: originating_currency, width: 3}, {name: destination_currency, width: 3},
-      {name: effective_date, width: 6}, {name: settlement_date, width: 3}, {name: originator_status, width: 1},
-      {name: originating_dfi, width: 8}, {name: batch_number, width: 7}]
+      {name: destination_country, width: 2}, {name: originator_id, width: 10}, {name: entry_class, width: 3},
+      {name: entry_description, width: 10}, {name: originating_currency, width: 3},
+      {name: destination_currency, width: 3}, {name: effective_date, width: 6}, {name: settlement_date, width: 3},
+      {name: originator_status, width: 1}, {name: originating_dfi, width: 8}, {name: batch_number, width: 7}]
   iat_entry:
     record: "6"
     columns: [

@@ -21,7 +21,7 @@ tree:
         PmtId/EndToEndId: {$column: reference, $default: NOTPROVIDED}
         Cdtr/Nm: {$column: creditor, $required: true}
         CdtrAcct/Id/IBAN: {$column: iban, $required: true}
-        Amt/InstdAmt: {$column: amount decimal(2), "@Ccy": {$value: EUR}}
+        Amt/InstdAmt: {$column: amount decimal(2), $required: true, "@Ccy": {$value: EUR}}
         RmtInf/Ustrd: purpose
       NbOfTxs: {$count: payments}
       CtrlSum: {$sum: payments.amount}
@@ -37,3 +37,11 @@ tree:
       NbOfTxs: {$count: payments}
       CtrlSum: {$sum: payments.amount}
       InitgPty/Nm: {$ref: debtor}
+tables:
+  payments:
+    build:
+      # SEPA allows less than ISO 20022's schema does.
+      where: >
+        case when amount not between 0.01 and 999999999.99 then error('an amount runs from 0.01 to 999999999.99')
+             when greatest(length(creditor), length(debtor)) > 70 then error('a name has at most 70 characters')
+             else true end

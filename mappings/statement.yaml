@@ -8,9 +8,10 @@ schema: statement/statement.xsd
 tree:
   Document/BkToCstmrStmt/Stmt:
     $loop: statements
-    $key: statement
+    # A bank numbers the statements of each account by themselves.
+    $key: [account, statement]
     Id: statement
-    Acct/Id/IBAN: account
+    Acct/Id: {IBAN: account, Othr/Id: other_account}
     Bal[Tp/CdOrPrtry/Cd='OPBD']:
       Amt: opening decimal
       CdtDbtInd: opening_side
@@ -37,11 +38,12 @@ tables:
   statements:
     flatten:
       compute:
+        account: coalesce(account, other_account, error('the statement names no account'))
         opening decimal: case opening_side when 'DBIT' then -opening else opening end
         closing decimal: case closing_side when 'DBIT' then -closing else closing end
-    columns: [statement, account, opening, closing]
+    columns: [account, statement, opening, closing]
   entries:
     flatten:
       compute:
         amount decimal: case side when 'DBIT' then -amount else amount end
-    columns: [statement, entries_row, booked, value_date, amount, currency]
+    columns: [account, statement, entries_row, booked, value_date, amount, currency]

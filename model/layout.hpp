@@ -64,6 +64,9 @@ struct RecordRules {
   };
 
   std::vector<Code> codes;  ///< by position; empty: the table's `record` at `record_at`
+  /// Further signs by which its lines are known. They lie within columns, and take no place of their own.
+  std::vector<Code> has_any;
+  std::vector<Code> has_none;
   std::optional<Repeat> repeat;
   std::size_t fewest = 0;  ///< rows for each parent, or in the file
   std::optional<std::size_t> most;
@@ -83,6 +86,7 @@ struct ColumnLayout {
   enum class Holds {
     field,
     rest,          ///< the rest of the line, delimiters and all
+    free_text,     ///< the same, with the terminator too: once this text has begun, only the line's end ends it
     field_counts,  ///< no field: how many fields each line of the record has, if that is not as usual
   };
 
@@ -94,6 +98,16 @@ struct ColumnLayout {
   bool generated = false;  ///< a generated key, this table's or one that it carries
   Holds holds = Holds::field;
   std::optional<Condition> when;
+};
+
+/// `repeat` in a file with a header: the table has no file, and its rows stand in further columns of its parent's.
+struct FoldedRows {
+  /// For numbered headings: the heading of each column, with {n} for the number. One that is not here is NAME{n}.
+  std::vector<std::pair<std::string, std::string>> headings;
+  std::string list;  ///< else the heading of the one cell that lists the rows
+  std::string separator = "|";
+  std::optional<std::size_t> times;  ///< the most rows that a parent has; always set for numbered headings
+  std::string after;                 ///< the parent's column that they follow; empty: at the end
 };
 
 /// A table as a file or database holds it. This is all that `io/` knows of a mapping.
@@ -110,6 +124,8 @@ struct TableLayout {
   std::optional<std::size_t> enclosing_row;  ///< the column parent_TABLE_row
 
   RecordRules rules;
+  std::optional<FoldedRows> folded;  ///< set only if `parent` is
+  std::string sheet;                 ///< a workbook's sheet by name, pattern or number; empty: that of the table's name
 };
 
 /// Where tables are kept, which decides their default columns.

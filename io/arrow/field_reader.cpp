@@ -1,5 +1,7 @@
 #include "io/arrow/field_reader.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -10,6 +12,7 @@
 #include "io/arrow/column_form.hpp"
 #include "io/tables/cell_reader.hpp"
 #include "model/value/moment.hpp"
+#include "model/value/moment_text.hpp"
 #include "model/value/number.hpp"
 
 namespace xmlmap {
@@ -83,9 +86,53 @@ std::vector<int> numbers_in(std::string_view list) {
   return numbers;
 }
 
+/// The name of an extension type whose stored values are not what it means, such as pandas' periods; else empty.
+std::string_view opaque_extension_of(const ArrowSchema& field) {
+  if (field.dictionary != nullptr && !opaque_extension_of(*field.dictionary).empty()) {
+    return opaque_extension_of(*field.dictionary);
+  }
+  const std::string_view format = field.format;
+  if (field.metadata == nullptr || format == "u" || format == "U" || format == "vu") return {};
+  // A count of pairs, and then each key and value after its size.
+  const char* at = field.metadata + sizeof(std::int32_t);
+  const auto next_text = [&] {
+    const std::string_view text(at + sizeof(std::int32_t), value_at<std::int32_t>(at));
+    at = text.data() + text.size();
+    return text;
+  };
+  for (auto pairs = value_at<std::int32_t>(field.metadata); pairs > 0; --pairs) {
+    const std::string_view key = next_text();
+    const std::string_view value = next_text();
+    if (key == "ARROW:extension:name") return value == "arrow.bool8" ? "" : value;
+  }
+  return {};
+}
+
+/// In minutes east of UTC. Unset for the zone of a place.
+std::optional<int> offset_of_zone(std::string_view zone) {
+  if (zone.starts_with("Etc/")) zone.remove_prefix(4);
+  MomentScanner scanner(zone);
+  Moment moment;
+  return scanner.offset(moment, false) && scanner.at_end() ? moment.offset : std::nullopt;
+}
+
 }  // namespace
 
+Misfit FieldReader::refusal(const ArrowSchema& field, TypeKind wanted) {
+  if (const std::string_view extension = opaque_extension_of(field); !extension.empty()) {
+    return {.reason = fmt::format("has the type {}, which stores other values than it shows", extension),
+            .hint = "cast it to a string or a date first; in pandas, with .astype(\"string\")"};
+  }
+  if (wanted == TypeKind::date && of(field, TypeKind::datetime)) {
+    return {.reason = "is to hold dates, but has timestamps whose day depends on the rules of a time zone",
+            .hint = "cast it to a date first; in pandas, with .dt.date"};
+  }
+  return {.reason = "does not hold texts, numbers, booleans, dates or times",
+          .hint = "cast it to one of these; give nested data a table of its own"};
+}
+
 std::optional<FieldReader> FieldReader::of(const ArrowSchema& field, TypeKind wanted) {
+  if (!opaque_extension_of(field).empty()) return std::nullopt;
   FieldReader reader;
   reader.wanted_ = wanted;
   if (!reader.set_format(field.format)) return std::nullopt;
@@ -144,6 +191,8 @@ bool FieldReader::set_temporal(std::string_view format) {
   const char unit = format[2];
   stored_.type.kind = format[1] == 'd' ? TypeKind::date : format[1] == 't' ? TypeKind::time : TypeKind::datetime;
   stored_.zoned = format.size() > 4;
+  if (stored_.zoned) offset_ = offset_of_zone(format.substr(4));
+  if (wanted_ == TypeKind::date && !offset_) return false;
   ticks_per_second_ = unit == 'n' ? 1'000'000'000 : unit == 'u' ? 1'000'000 : unit == 'm' ? 1'000 : unit == 's' ? 1 : 0;
   const bool is_narrow = unit == 'D' || (format[1] == 't' && ticks_per_second_ <= 1'000);
   layout_ = {Layout::Kind::signed_number, is_narrow ? 4U : 8U};
@@ -159,6 +208,13 @@ Cell FieldReader::read(const ArrowArray& array, std::int64_t row, Arena& arena) 
     throw Error(ErrorCode::malformed, {}, "an Arrow column refers past the end of its dictionary");
   }
   return read_value(*array.dictionary, array.dictionary->offset + static_cast<std::int64_t>(entry), arena);
+}
+
+bool FieldReader::may_be_rounded(Cell value) const {
+  if (layout_.kind != Layout::Kind::floating || (wanted_ != TypeKind::integer && wanted_ != TypeKind::text))
+    return false;
+  const double size = value.is_null() ? 0 : std::abs(parse_double(value.text()));
+  return std::isfinite(size) && size >= (layout_.bytes == 8 ? 0x1p53 : 0x1p24);
 }
 
 Cell FieldReader::read_value(const ArrowArray& array, std::int64_t index, Arena& arena) const {
@@ -177,7 +233,7 @@ Cell FieldReader::read_value(const ArrowArray& array, std::int64_t index, Arena&
       if (layout_.bytes == 8) return write_double(value_at<double>(values, index), arena);
       // As a double, the float 0.1 would be 0.10000000149011612.
       const auto number = value_at<float>(values, index);
-      return std::isfinite(number) ? spelt_number(number, arena) : write_double(number, arena);
+      return write_double(std::isfinite(number) ? parse_double(spelt_number(number, arena).text()) : number, arena);
     }
     case Layout::Kind::offsets: {
       const auto* const text = static_cast<const char*>(array.buffers[2]);
@@ -221,13 +277,17 @@ Cell FieldReader::spell_moment(std::int64_t ticks, Arena& arena) const {
   if (!is_within_day || !(ticks_per_second_ == 0 ? moment.set_days(whole) : moment.set_seconds(whole))) {
     return spelt_number(ticks, arena);
   }
-  if (wanted_ == TypeKind::date && stored_.type.kind == TypeKind::datetime && rest == 0 && whole % 86'400 == 0) {
-    return moment.write(TypeKind::date, arena);
+  // The day is that of the zone's own clock. No date column takes any other time than its midnight.
+  const bool is_for_date = wanted_ == TypeKind::date && stored_.type.kind == TypeKind::datetime;
+  if (is_for_date) {
+    const std::int64_t local = whole + std::int64_t{*offset_} * 60;
+    if (!moment.set_seconds(local)) return spelt_number(ticks, arena);
+    if (rest == 0 && local % 86'400 == 0) return moment.write(TypeKind::date, arena);
   }
   const std::string fraction = rest == 0 ? "" : std::to_string(unit + rest).substr(1);
   moment.fraction = std::string_view(fraction).substr(0, fraction.find_last_not_of('0') + 1);
-  if (stored_.zoned) moment.offset = 0;
-  moment.zulu = stored_.zoned;
+  if (stored_.zoned) moment.offset = is_for_date ? *offset_ : 0;
+  moment.zulu = moment.offset == 0;
   return moment.write(stored_.type.kind, arena);
 }
 

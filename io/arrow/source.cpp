@@ -134,10 +134,9 @@ class ArrowSource final : public TableSource {
   Field field_at(std::size_t position, TypeKind wanted) const {
     if (std::optional<FieldReader> reader = FieldReader::of(stream_.field(position), wanted))
       return {position, *reader};
+    Misfit refusal = FieldReader::refusal(stream_.field(position), wanted);
     throw Error(ErrorCode::data, {stream_.name()},
-                fmt::format("the column {} does not hold texts, numbers, booleans, dates or times",
-                            stream_.headings()[position]),
-                "cast it to one of these; give nested data a table of its own");
+                fmt::format("the column {} {}", stream_.headings()[position], refusal.reason), std::move(refusal.hint));
   }
 
   Slice take_slice(std::uint64_t first_row) const {
@@ -152,6 +151,12 @@ class ArrowSource final : public TableSource {
     Cell cell = feed.value->read(slice, row, batch.arena);
     if (stored.type.is_verbatim() && find_invalid_utf8(cell.text())) {
       return reader_.flag(batch, row, column, {"the value is not UTF-8", "decode the column first"}, {});
+    }
+    if (feed.value->reader.may_be_rounded(cell)) {
+      return reader_.flag(batch, row, column,
+                          {.reason = fmt::format("{} is a float, too large to have kept its last digits", cell.text()),
+                           .hint = "read the column as integers or strings; in pandas, with the dtype Int64 or string"},
+                          cell.text());
     }
     if (feed.spelling && !cell.is_null()) {
       cell = as_written(cell, feed.spelling->read(slice, row, batch.arena), stored, batch.arena);

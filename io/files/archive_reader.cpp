@@ -65,20 +65,35 @@ class LibarchiveReader final : public ArchiveReader {
     if (is_encrypted_) throw Error(ErrorCode::data, {name_}, "is encrypted", "unpack it first, with its password");
     const la_ssize_t got = library_.archive_read_data(handle_.get(), room.data(), room.size());
     if (got < 0) fail();
+    if (got == 0 && kind_ == Kind::compressed) end();
     return got;
   }
 
  private:
   void end() {
     ended_ = true;
-    if (kind_ != Kind::tar) return;
+    if (kind_ == Kind::zip) return;
     // libarchive accepts a tar that stops between two members, without the block of zeros that ends it.
-    if (library_.archive_filter_bytes(handle_.get(), 0) == library_.archive_read_header_position(handle_.get())) {
+    const la_int64_t used = library_.archive_filter_bytes(handle_.get(), -1);
+    if (kind_ == Kind::tar && used == library_.archive_read_header_position(handle_.get())) {
       fail("it is cut off");
     }
-    // The checksum of a compressed tar comes last.
-    while (stream_->read(buffer_) > 0) {
+    // It also ends without a word at a later bzip2 stream that it does not recognise, and at a tar's first block of
+    // zeros. Reading on checks the sum at the end of a compressed tar too.
+    while (data_end_ <= used && fill_buffer() > 0) continue;
+    if (data_end_ > used) {
+      throw cannot_unpack(name_, kind_ == Kind::tar ? "other bytes follow the end of the archive"
+                                                    : "other bytes follow the compressed data");
     }
+  }
+
+  std::size_t fill_buffer() {
+    const std::size_t got = file_ ? file_->read(offset_, buffer_) : stream_->read(buffer_);
+    const std::size_t last = std::string_view(buffer_.data(), got).find_last_not_of('\0');
+    if (last != std::string_view::npos) data_end_ = offset_ + static_cast<la_int64_t>(last) + 1;
+    offset_ += static_cast<la_int64_t>(got);
+    input_ended_ = got == 0;
+    return got;
   }
 
   [[noreturn]] void fail(const char* cause = nullptr) const {
@@ -92,11 +107,7 @@ class LibarchiveReader final : public ArchiveReader {
     auto& self = *static_cast<LibarchiveReader*>(context);
     try {
       *bytes = self.buffer_.data();
-      const std::size_t got =
-          self.file_ ? self.file_->read(self.offset_, self.buffer_) : self.stream_->read(self.buffer_);
-      self.offset_ += static_cast<la_int64_t>(got);
-      self.input_ended_ = got == 0;
-      return static_cast<la_ssize_t>(got);
+      return static_cast<la_ssize_t>(self.fill_buffer());
     } catch (...) {
       self.failure_ = std::current_exception();
       return ARCHIVE_FATAL;
@@ -117,6 +128,7 @@ class LibarchiveReader final : public ArchiveReader {
   std::string name_;
   std::vector<char> buffer_ = std::vector<char>(64 << 10);
   la_int64_t offset_ = 0;
+  la_int64_t data_end_ = 0;  ///< of what was read, without the zeros that may pad a file
   bool input_ended_ = false;
   bool ended_ = false;
   bool is_encrypted_ = false;

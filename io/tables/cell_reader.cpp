@@ -10,9 +10,7 @@ namespace xmlmap {
 
 CellReader::CellReader(TableLayout layout) : layout_(std::move(layout)) {
   for (const ColumnLayout& column : layout_.columns) {
-    Spelling stated = spelling_in(layout_.text);
-    if (!column.format.empty() || column.type.kind != TypeKind::date) stated.pattern = column.format;
-    stated_.emplace_back(column.type, std::move(stated));
+    stated_.emplace_back(column.type, spelling_of(column, layout_.text));
     plain_.emplace_back(column.type, Spelling{.as_typed_by_people = true});
   }
 }

@@ -24,17 +24,10 @@ std::size_t column_named(const TableLayout& layout, const std::string& name, std
                 "when, unless and repeat name a column that stands earlier in the line");
 }
 
-Spelling spelling_of(const TableLayout& layout, const ColumnLayout& column, const Dialect& dialect) {
-  if (column.fixed && column.fixed->implied_decimals > 0) return {};
-  Spelling spelling = spelling_in(layout.text, dialect.delimiter);
-  if (!column.format.empty() || column.type.kind != TypeKind::date) spelling.pattern = column.format;
-  return spelling;
-}
-
 Slot column_slot(const RecordType& type, std::size_t index) {
   const ColumnLayout& column = type.layout.columns[index];
   Slot slot{.kind = column.name == "_" ? Slot::Kind::skipped : Slot::Kind::column, .index = index, .when = column.when};
-  if (column.holds == Holds::rest) slot.kind = Slot::Kind::rest;
+  if (column.holds == Holds::rest || column.holds == Holds::free_text) slot.kind = Slot::Kind::rest;
   if (type.fixed) slot.size = column.fixed ? column.fixed->width : 0;
   if (slot.when) slot.tested_column = column_named(type.layout, slot.when->column, index);
   return slot;
@@ -43,9 +36,12 @@ Slot column_slot(const RecordType& type, std::size_t index) {
 void add_column_slots(RecordType& type) {
   for (std::size_t index = 0; index < type.layout.columns.size(); ++index) {
     const ColumnLayout& column = type.layout.columns[index];
-    const Spelling spelling = spelling_of(type.layout, column, type.dialect);
+    const bool is_digits_alone = column.fixed && column.fixed->implied_decimals > 0;
+    const Spelling spelling =
+        is_digits_alone ? Spelling() : spelling_of(column, type.layout.text, type.dialect.delimiter);
     type.readers.emplace_back(column.type, spelling);
     type.writers.emplace_back(column.type, spelling);
+    type.has_free_text |= column.holds == Holds::free_text && !type.dialect.terminator.empty();
     if (column.holds == Holds::field_counts) {
       type.field_counts = index;
     } else {
@@ -105,7 +101,7 @@ void measure(RecordType& type) {
 }
 
 std::size_t code_length(const RecordType& type) {
-  std::size_t length = 0;
+  std::size_t length = type.has_signs() ? 1 : 0;
   for (const RecordRules::Code& code : type.codes) length += code.text.size();
   return length;
 }
@@ -130,12 +126,13 @@ void compare_codes(FileFormat& format) {
     for (const RecordType& other : format.types) {
       if (type.codes.empty() || other.codes.empty()) continue;
       const bool alike = split_alike(type, other);
-      if (alike && type.codes == other.codes) {
+      if (alike && type.is_known_like(other)) {
         type.namesakes.push_back(other.table);
       } else if (!alike || !codes_exclude(type, other)) {
         format.has_rival_codes = true;
       }
     }
+    format.has_rival_codes |= type.has_signs();
     if (type.namesakes.size() == 1) type.namesakes.clear();
   }
 }
@@ -202,6 +199,12 @@ Spelling spelling_in(const TextFormat& stated, std::string_view found_delimiter)
           .as_typed_by_people = true,
           .either_decimal_mark =
               !stated.delimiter && found_delimiter == ";" && !stated.decimal && stated.thousands.empty()};
+}
+
+Spelling spelling_of(const ColumnLayout& column, const TextFormat& stated, std::string_view found_delimiter) {
+  Spelling spelling = spelling_in(stated, found_delimiter);
+  if (!column.format.empty() || column.type.kind != TypeKind::date) spelling.pattern = column.format;
+  return spelling;
 }
 
 std::string RecordType::code_text() const {

@@ -45,6 +45,7 @@ struct RecordType {
   std::size_t table = 0;
   TableLayout layout;
   bool fixed = false;
+  bool has_free_text = false;  ///< its rest-of-line column takes the terminator too
   Dialect dialect;
   std::vector<RecordRules::Code> codes;
   std::vector<Slot> slots;
@@ -57,6 +58,12 @@ struct RecordType {
   std::vector<ValueWriter> writers;
 
   [[nodiscard]] bool is_ragged() const { return layout.text.ragged != TextFormat::Ragged::no; }
+  /// True if the two have the same codes and further signs.
+  [[nodiscard]] bool is_known_like(const RecordType& other) const {
+    return codes == other.codes && layout.rules.has_any == other.layout.rules.has_any &&
+           layout.rules.has_none == other.layout.rules.has_none;
+  }
+  [[nodiscard]] bool has_signs() const { return !layout.rules.has_any.empty() || !layout.rules.has_none.empty(); }
   /// For messages: "01", or "3 at 8, P at 14".
   [[nodiscard]] std::string code_text() const;
 };

@@ -24,6 +24,7 @@ std::vector<std::uint8_t> encoded_sizes(const std::string& encoding) {
     const std::size_t size = utf8proc_encode_char(character, bytes.data());
     out.clear();
     const bool exists = encoder.encode({reinterpret_cast<const char*>(bytes.data()), size}, out) == size;
+    encoder.finish(out);
     sizes[character] = exists ? out.size() : 1;
   }
   if (sizes['A'] != 1) {

@@ -57,9 +57,8 @@ void LineFolder::flush(ByteBuffer& out) {
   if (type_ == nullptr) return;
   while (!open_.empty()) close_row();
   if (field_counts_.empty() && record_.find('\n', record_.size() - rest_size_) == std::string::npos) {
-    const std::size_t start = out.size();
     out.append(record_);
-    end_line(format_, *type_, start, out);
+    end_line(format_, *type_, {.size = record_.size(), .rest_size = rest_size_}, out);
     ++lines_;
   } else {
     append_in_lines(out);
@@ -89,8 +88,8 @@ std::vector<std::string_view> LineFolder::fields() const {
 
 void LineFolder::append_in_lines(ByteBuffer& out) {
   const Dialect& dialect = type_->dialect;
-  const auto continue_line = [&] {
-    end_line(format_, *type_, 0, out);
+  const auto continue_line = [&](const RowText& line_so_far) {
+    end_line(format_, *type_, line_so_far, out);
     ++lines_;
     out.append(dialect.initiator + format_.text.continuation + dialect.delimiter);
   };
@@ -99,21 +98,23 @@ void LineFolder::append_in_lines(ByteBuffer& out) {
       format_.text.continuation.empty() ? 0 : std::max<std::size_t>(field_counts_.size(), 1) - 1;
   std::size_t line = 0;
   std::size_t in_line = 0;
+  std::size_t rest_written = 0;
   out.append(dialect.initiator);
   for (std::string_view field : all) {
     if (line < last_line && in_line == field_counts_[line]) {
-      continue_line();
+      continue_line({});
       ++line;
       in_line = 0;
     }
     if (in_line++ > 0) out.append(dialect.delimiter);
     for (std::size_t end = 0; (end = field.find('\n')) != std::string_view::npos; field.remove_prefix(end + 1)) {
       out.append(field.substr(0, end));
-      continue_line();
+      rest_written += end;
+      continue_line({.rest_size = rest_written++});
     }
     out.append(field);
   }
-  end_line(format_, *type_, 0, out);
+  end_line(format_, *type_, {.rest_size = rest_size_}, out);
   ++lines_;
 }
 

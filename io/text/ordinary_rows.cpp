@@ -15,10 +15,10 @@ bool is_ordinary(const RecordType& type) {
   };
   const auto is_short_and_first = [](const auto& code) { return code.position == 1 && code.text.size() < words::size; };
   const Dialect& dialect = type.dialect;
-  return !type.fixed && !type.field_counts && !type.layout.text.null_text && type.layout.text.nulls &&
-         dialect.delimiter.size() == 1 && dialect.initiator.empty() && dialect.terminator.empty() &&
-         !dialect.skips_spaces && !type.slots.empty() && std::ranges::all_of(type.slots, is_plain) &&
-         std::ranges::all_of(type.codes, is_short_and_first);
+  return !type.fixed && !type.has_signs() && !type.field_counts && !type.layout.text.null_text &&
+         type.layout.text.nulls && dialect.delimiter.size() == 1 && dialect.initiator.empty() &&
+         dialect.terminator.empty() && !dialect.skips_spaces && !type.slots.empty() &&
+         std::ranges::all_of(type.slots, is_plain) && std::ranges::all_of(type.codes, is_short_and_first);
 }
 
 /// Takes the fields of one row from mark to mark. The end of the block counts as a mark.

@@ -1,6 +1,10 @@
 #include "io/text/record_scanner.hpp"
 
+#include <boost/container/small_vector.hpp>
+
 #include <algorithm>
+
+#include "model/strings.hpp"
 
 namespace xmlmap {
 namespace {
@@ -12,6 +16,24 @@ bool starts_with_code(std::string_view text, std::string_view code) {
     if (text[at] != code[at]) return false;
   }
   return true;
+}
+
+/// Walks a row of `type` from the field `at`, and returns where its rest-of-line column starts, or else where it ends.
+std::size_t fields_before_rest(const FileFormat& format, const RecordType& type, const std::vector<TextField>& fields,
+                               std::size_t at) {
+  boost::container::small_vector<Cell, 16> row(type.layout.columns.size());
+  for (const Slot& slot : type.slots) {
+    if (at >= fields.size() || slot.kind == Slot::Kind::rest) break;
+    if (!slot.is_in(row.data())) continue;
+    const std::string_view text = fields[at++].text;
+    if (slot.kind == Slot::Kind::column) row[slot.index] = Cell::padded(text);
+    if (slot.kind != Slot::Kind::repeat) continue;
+    // The loader has seen to it that the run is counted.
+    for (std::size_t count = std::min(whole_number<std::size_t>(text).value_or(0), fields.size()); count > 0; --count) {
+      at = fields_before_rest(format, format.types[slot.index], fields, at);
+    }
+  }
+  return at;
 }
 
 }  // namespace
@@ -30,6 +52,7 @@ bool RecordScanner::next() {
     record_.line = line_;
     record_.breaks.clear();
     identify();
+    if (record_.type != nullptr && record_.type->has_free_text) extend_free_text(record_.row);
     pass(record_.row);
     if (is_empty()) {
       ++empty_rows_;
@@ -79,21 +102,38 @@ std::size_t RecordScanner::fixed_record_end() const {
   return at_ + (std::ranges::find_if(record, is_line_end) - record.begin());
 }
 
+inline bool RecordScanner::has_code(const RecordType& type, const RecordRules::Code& code) const {
+  const std::size_t before = code.position - 1;
+  if (type.fixed) {
+    const std::string_view line = record_.text;
+    const std::size_t offset =
+        is_plain_ascii(line.substr(0, before)) ? before : format_.ruler.reach(line, before).bytes;
+    return offset <= line.size() && starts_with_code(line.substr(offset), code.text);
+  }
+  if (before >= record_.fields.size()) return false;
+  const std::string_view field = record_.fields[before].text;
+  return field.size() == code.text.size() && starts_with_code(field, code.text);
+}
+
 inline bool RecordScanner::has_codes(const RecordType& type) const {
   for (const RecordRules::Code& code : type.codes) {
-    const std::size_t before = code.position - 1;
-    if (type.fixed) {
-      const std::string_view line = record_.text;
-      const std::size_t offset =
-          is_plain_ascii(line.substr(0, before)) ? before : format_.ruler.reach(line, before).bytes;
-      if (offset > line.size() || !starts_with_code(line.substr(offset), code.text)) return false;
-    } else {
-      if (before >= record_.fields.size()) return false;
-      const std::string_view field = record_.fields[before].text;
-      if (field.size() != code.text.size() || !starts_with_code(field, code.text)) return false;
-    }
+    if (!has_code(type, code)) return false;
   }
-  return true;
+  if (!type.has_signs()) return true;
+  const RecordRules& rules = type.layout.rules;
+  const auto is_there = [&](const RecordRules::Code& code) { return has_code(type, code); };
+  return (rules.has_any.empty() || std::ranges::any_of(rules.has_any, is_there)) &&
+         std::ranges::none_of(rules.has_none, is_there);
+}
+
+/// The splitter has ended `row` at a terminator. If the free text had begun there, the row runs to the line's end.
+void RecordScanner::extend_free_text(Splitter::Row& row) {
+  std::vector<TextField>& fields = record_.fields;
+  const std::size_t first = fields_before_rest(format_, *record_.type, fields, 0);
+  if (first >= fields.size() || (first + 1 == fields.size() && fields.back().text.empty())) return;
+  row.end = splitter_.line_end(row.end);
+  fields.back().text = {fields.back().text.data(), text_.data() + row.end};
+  record_.text = {record_.text.data(), text_.data() + row.end};
 }
 
 inline bool RecordScanner::is_empty() const {
@@ -127,10 +167,11 @@ void RecordScanner::take_continuations() {
     }
     if (!text_.substr(at_).starts_with(start)) return;
     const std::size_t first = record_.fields.size();
-    const Splitter::Row row = splitter_.split(at_, dialect, record_.fields);
+    Splitter::Row row = splitter_.split(at_, dialect, record_.fields);
     if (row.fault == Splitter::Fault::none) {
       record_.fields.erase(record_.fields.begin() + static_cast<std::ptrdiff_t>(first));
       record_.breaks.push_back(first);
+      if (record_.type->has_free_text) extend_free_text(row);
     } else {
       record_.row.fault = row.fault;
     }

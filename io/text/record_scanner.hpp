@@ -46,7 +46,9 @@ class RecordScanner {
   bool skip_comment();
   void identify();
   [[nodiscard]] std::size_t fixed_record_end() const;
+  [[nodiscard]] bool has_code(const RecordType& type, const RecordRules::Code& code) const;
   [[nodiscard]] bool has_codes(const RecordType& type) const;
+  void extend_free_text(Splitter::Row& row);
   [[nodiscard]] bool is_empty() const;
   [[nodiscard]] bool is_filler() const;
   void take_continuations();

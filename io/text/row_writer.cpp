@@ -50,6 +50,14 @@ bool holds_record_end(std::string_view line, const Dialect& dialect) {
   return false;
 }
 
+/// Outer blanks, and zeros on the left, count as padding wherever they come from. Other characters are part of a value.
+bool would_lose_to_padding(std::string_view text, const ColumnLayout& column) {
+  const FixedWidth& fixed = *column.fixed;
+  if (fixed.pad == ' ' || is_zero_filled_date(fixed, column.type)) return false;
+  if (fixed.align == FixedWidth::Align::right) return fixed.pad != '0' && text.starts_with(fixed.pad);
+  return text.ends_with(fixed.pad) && text != "0";
+}
+
 /// `text` is padded.
 bool holds_special(std::string_view text, const Dialect& dialect) {
   const char quote = dialect.quote.value_or('\n');
@@ -91,18 +99,18 @@ void append_csv_row(std::string& out, std::span<const std::string_view> fields) 
   out.append(line.view()) += '\n';
 }
 
-void end_line(const FileFormat& format, const RecordType& type, std::size_t start, ByteBuffer& out) {
+void end_line(const FileFormat& format, const RecordType& type, const RowText& line, ByteBuffer& out) {
   if (const std::optional<std::size_t> length = format.text.record_length) {
-    const std::string_view line = out.view().substr(start);
-    const std::size_t width = is_plain_ascii(line) ? line.size() : format.ruler.width(line);
+    const std::string_view text = out.view().substr(out.size() - line.size);
+    const std::size_t width = is_plain_ascii(text) ? text.size() : format.ruler.width(text);
     if (width > *length) {
       throw Error(
           ErrorCode::data, {},
-          fmt::format("{}: the record {} is longer than text.record-length", type.layout.name, in_quotes(line)));
+          fmt::format("{}: the record {} is longer than text.record-length", type.layout.name, in_quotes(text)));
     }
     return append_blanks(out, *length - width);
   }
-  if (!type.fixed) out.append(type.dialect.terminator);
+  if (!type.fixed && !(type.has_free_text && line.rest_size > 0)) out.append(type.dialect.terminator);
   append_mark(out, format.text.newline);
 }
 
@@ -116,7 +124,7 @@ std::optional<RowText> RowWriter::write(const RecordType& type, const Cell* row)
   }
   if (fits && text.repeat_at) fits = check_end_of_repeats(type, out_.view().substr(start + *text.repeat_at));
   const std::string_view line = out_.view().substr(start);
-  if (fits && (writes_as_is(type) || check_reads_back(type, line)) && check_values(type, row, line)) return text;
+  if (fits && (writes_as_is(type) || check_reads_back(type, line, text)) && check_values(type, row, line)) return text;
   out_.truncate(start);
   return std::nullopt;
 }
@@ -143,7 +151,12 @@ bool RowWriter::write_slots(const RecordType& type, const Cell* row, Quotes firs
       write_constant(type, slot);
       continue;
     }
-    const Cell cell = type.writers[slot.index].write(row[slot.index], arena_);
+    const ValueWriter& spelling = type.writers[slot.index];
+    if (!spelling.keeps(row[slot.index])) {
+      Misfit loss = spelling.loss(row[slot.index]);
+      return refuse(type, slot.index, std::move(loss.reason), std::move(loss.hint));
+    }
+    const Cell cell = spelling.write(row[slot.index], arena_);
     if (slot.kind == Slot::Kind::rest) {
       text.rest_size = cell.size();
       if (!write_rest(type, slot.index, cell)) return false;
@@ -221,6 +234,10 @@ inline bool RowWriter::write_fixed(const RecordType& type, std::size_t column, C
                   "shorten the value, or raise the column's width");
   }
 
+  if (would_lose_to_padding(text, layout)) {
+    return refuse(type, column, fmt::format("the {} of {} would read back as padding", fixed.pad, in_quotes(text)),
+                  "change the value, or the column's pad");
+  }
   const std::size_t gap = fixed.width - width;
   const char pad = text.empty() && !is_zero_filled_date(fixed, layout.type) ? ' ' : fixed.pad;
   char* const field = out_.reserve(text.size() + gap);
@@ -240,6 +257,10 @@ bool RowWriter::write_rest(const RecordType& type, std::size_t column, Cell cell
   const std::string_view text = cell.text();
   if (format_.text.continuation.empty() ? has_line_end(text) : text.find('\r') != std::string_view::npos) {
     return refuse(type, column, in_quotes(text) + " holds a line break", "change the value");
+  }
+  if (type.has_free_text && text.starts_with(type.dialect.terminator)) {
+    return refuse(type, column, in_quotes(text) + " starts with the terminator, which would end the record",
+                  "change the value");
   }
   out_.append(text);
   return true;
@@ -263,19 +284,25 @@ bool RowWriter::check_end_of_repeats(const RecordType& type, std::string_view ta
                 "the field after them must start as the repeat's until says");
 }
 
-bool RowWriter::check_reads_back(const RecordType& type, std::string_view line) {
+bool RowWriter::check_reads_back(const RecordType& type, std::string_view line, const RowText& text) {
   if (starts_misleadingly(type, line)) {
     return refuse(type, std::nullopt, in_quotes(line) + " would not read back as a row",
                   "change the first value, or state text.quote or another text.comment");
   }
-  if (!type.dialect.openings.empty() && holds_record_end(line, type.dialect)) {
+  const std::string_view before_free_text = line.substr(0, line.size() - (type.has_free_text ? text.rest_size : 0));
+  if (!type.dialect.openings.empty() && holds_record_end(before_free_text, type.dialect)) {
     return refuse(type, std::nullopt, in_quotes(line) + " would read back as two records",
                   "change the value that has the terminator, a blank and a record code");
   }
   if (format_.has_rival_codes && !type.codes.empty()) {
     RecordScanner scanner(format_, line, 1, read_back_, scratch_, arena_);
-    if (scanner.next() && read_back_.type != nullptr && !read_back_.type->codes.empty() &&
-        read_back_.type->codes != type.codes) {
+    const bool is_record = scanner.next();
+    if (is_record && read_back_.type == nullptr && type.has_signs()) {
+      return refuse(type, std::nullopt, in_quotes(line) + " would not read back as a row",
+                    "change the value that the table's has-any or has-none looks at");
+    }
+    if (is_record && read_back_.type != nullptr && !read_back_.type->codes.empty() &&
+        !read_back_.type->is_known_like(type)) {
       return refuse(type, std::nullopt,
                     fmt::format("{} would read back as a row of {}", in_quotes(line), read_back_.type->layout.name),
                     "change the value that spells the code " + read_back_.type->code_text());
@@ -290,16 +317,16 @@ bool RowWriter::check_values(const RecordType& type, const Cell* row, std::strin
                   "expected numbers of fields, such as 12 9, found " + in_quotes(row[*type.field_counts].text()),
                   "remove the value to get one whole line");
   }
-  return !format_.text.encoding || is_plain_ascii(line) || check_encoding(type, row);
+  if (!format_.text.encoding) return true;
+  if (!encoder_) encoder_.emplace(*format_.text.encoding);
+  return (encoder_->holds_ascii() && is_plain_ascii(line)) || check_encoding(type, row);
 }
 
 bool RowWriter::check_encoding(const RecordType& type, const Cell* row) {
   const std::string& encoding = *format_.text.encoding;
-  if (!encoder_) encoder_.emplace(encoding);
   for (std::size_t column = 0; column < type.layout.columns.size(); ++column) {
     const std::string_view text = row[column].text();
-    scratch_.clear();
-    const std::string_view left = text.substr(is_plain_ascii(text) ? text.size() : encoder_->encode(text, scratch_));
+    const std::string_view left = text.substr(encoder_->size_held(text));
     if (left.empty()) continue;
     const std::string_view character = left.substr(0, format_.ruler.reach(left, 1).bytes);
     return refuse(type, column, fmt::format("{} has no {}, in {}", encoding, in_quotes(character), in_quotes(text)),

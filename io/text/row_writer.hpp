@@ -14,15 +14,15 @@ namespace xmlmap {
 /// Appends `text` between quotes, with those inside doubled.
 void append_quoted(ByteBuffer& out, std::string_view text, char quote);
 
-/// Appends the terminator, or blanks up to the record length, and the line end to the line that starts at `start`.
-void end_line(const FileFormat& format, const RecordType& type, std::size_t start, ByteBuffer& out);
-
 /// How the text of one row divides, in bytes.
 struct RowText {
   std::size_t size = 0;
   std::optional<std::size_t> repeat_at;  ///< where the rows that repeat within it go, if it takes any
   std::size_t rest_size = 0;             ///< of the rest-of-line column, with which it ends
 };
+
+/// Appends the terminator, or blanks up to the record length, and the line end to the `line` that `out` ends with.
+void end_line(const FileFormat& format, const RecordType& type, const RowText& line, ByteBuffer& out);
 
 /// Spells rows in any dialect, and refuses those that would not read back. One thread.
 class RowWriter {
@@ -44,7 +44,7 @@ class RowWriter {
   void write_constant(const RecordType& type, const Slot& slot);
   [[nodiscard]] bool starts_misleadingly(const RecordType& type, std::string_view line) const;
   bool check_end_of_repeats(const RecordType& type, std::string_view tail);
-  bool check_reads_back(const RecordType& type, std::string_view line);
+  bool check_reads_back(const RecordType& type, std::string_view line, const RowText& text);
   bool check_values(const RecordType& type, const Cell* row, std::string_view line);
   bool check_encoding(const RecordType& type, const Cell* row);
   bool refuse(const RecordType& type, std::optional<std::size_t> column, std::string reason, std::string hint);

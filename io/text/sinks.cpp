@@ -40,6 +40,9 @@ class EncodedStream {
 
   void finish() {
     send(opening_);
+    encoded_.clear();
+    if (encoder_) encoder_->finish(encoded_);
+    if (!encoded_.empty()) stream_->write(encoded_.view());
     stream_->finish();
   }
 
@@ -90,7 +93,7 @@ std::string header_line(const FileFormat& format, const TextOptions& options) {
     throw Error(ErrorCode::mapping, {},
                 fmt::format("the header of {}: {}", writer.fault().table, writer.fault().reason), "rename the column");
   }
-  end_line(as_text, as_text.types[0], 0, line);
+  end_line(as_text, as_text.types[0], {.size = line.size()}, line);
   return std::string(line.view());
 }
 
@@ -123,9 +126,8 @@ class TextTablesSink final : public TableSink {
       const TableRows& rows = batch.tables[table];
       if (rows.size() == 0) continue;
       // The first value of a file with no header must not pass for a byte-order mark.
-      if (is_ordinary_[table] && !rows.cells[0].text().starts_with(utf8_byte_order_mark)) {
-        encode_ordinary(formats_[table], rows, batch.arena, batch.bytes[table]);
-      } else {
+      const bool is_ordinary = is_ordinary_[table] && !rows.cells[0].text().starts_with(utf8_byte_order_mark);
+      if (!is_ordinary || !encode_ordinary(formats_[table], rows, batch.arena, batch.bytes[table])) {
         encode_row_by_row(table, batch);
       }
     }
@@ -141,7 +143,8 @@ class TextTablesSink final : public TableSink {
   }
 
  private:
-  static void encode_ordinary(const FileFormat& format, const TableRows& rows, Arena& arena, ByteBuffer& out) {
+  /// False, with nothing written, if a value would not read back.
+  static bool encode_ordinary(const FileFormat& format, const TableRows& rows, Arena& arena, ByteBuffer& out) {
     const RecordType& type = format.types[0];
     thread_local std::vector<Cell> respelt;
     respelt.clear();
@@ -149,11 +152,14 @@ class TextTablesSink final : public TableSink {
       const ValueWriter& writer = type.writers[column];
       if (writer.is_plain()) continue;
       if (respelt.empty()) respelt = rows.cells;
-      for (std::size_t at = column; at < respelt.size(); at += rows.width)
+      for (std::size_t at = column; at < respelt.size(); at += rows.width) {
+        if (!writer.keeps(respelt[at])) return false;
         respelt[at] = writer.write(respelt[at], arena);
+      }
     }
     encode_csv(respelt.empty() ? rows.cells : respelt, rows.width, type.dialect.delimiter[0], *type.dialect.quote,
                format.text.newline, out);
+    return true;
   }
 
   void encode_row_by_row(std::size_t table, RowBatch& batch) const {
@@ -163,7 +169,7 @@ class TextTablesSink final : public TableSink {
     RowWriter writer(format, batch.arena, out);
     for (std::size_t row = 0; row < rows.size(); ++row) {
       if (const std::optional<RowText> text = writer.write(format.types[0], rows.row(row).data())) {
-        end_line(format, format.types[0], out.size() - text->size, out);
+        end_line(format, format.types[0], *text, out);
       } else {
         add_write_flaw(batch, table, row, writer.fault());
       }
@@ -201,7 +207,7 @@ class TextRecordsSink final : public TableSink {
       const RecordType& type = format_.types[table];
       const std::optional<RowText> text = writer.write(type, batch.tables[table].row(row).data());
       if (!text) return add_write_flaw(batch, table, row, writer.fault());
-      if (!folder_) return end_line(format_, type, out.size() - text->size, out);
+      if (!folder_) return end_line(format_, type, *text, out);
       batch.bytes[1].append({reinterpret_cast<const char*>(&*text), sizeof *text});
     });
   }

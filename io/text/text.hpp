@@ -53,6 +53,10 @@ struct TextOptions {
 /// How a file spells its numbers and dates. The pattern is that of dates alone.
 [[nodiscard]] Spelling spelling_in(const TextFormat& stated, std::string_view found_delimiter = {});
 
+/// The same with the pattern of this column.
+[[nodiscard]] Spelling spelling_of(const ColumnLayout& column, const TextFormat& stated,
+                                   std::string_view found_delimiter = {});
+
 /// Appends one line of RFC 4180 CSV. An empty string is written as nothing.
 void append_csv_row(std::string& out, std::span<const std::string_view> fields);
 

@@ -52,10 +52,18 @@ void unescape_sheet_text(std::string& text) {
   std::string plain;
   for (std::size_t at = 0; at < text.size();) {
     const std::optional<std::uint16_t> unit = escape_at(text, at);
-    if (unit && utf8proc_codepoint_valid(*unit)) {
+    utf8proc_int32_t code = unit.value_or(0);
+    std::size_t size = escape_size;
+    // The escapes are UTF-16, where a character beyond the basic plane takes two.
+    if (const std::uint16_t low = code >> 10 == 0xD800 >> 10 ? escape_at(text, at + size).value_or(0) : 0;
+        low >> 10 == 0xDC00 >> 10) {
+      code = 0x10000 + ((code & 0x3FF) << 10 | (low & 0x3FF));
+      size += escape_size;
+    }
+    if (unit && utf8proc_codepoint_valid(code)) {
       std::array<utf8proc_uint8_t, 4> bytes{};
-      plain.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(*unit, bytes.data()));
-      at += escape_size;
+      plain.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(code, bytes.data()));
+      at += size;
     } else {
       plain += text[at++];
     }

@@ -144,7 +144,11 @@ std::string WorkbookPackage::part_of_kind(std::string_view kind) const {
 void WorkbookPackage::read_sheet_list(const std::string& part) {
   ElementHandler handler([&](auto parent, auto name, const auto& attribute) {
     if (parent == "workbook" && name == "workbookPr") {
-      counts_from_1904_ = attribute("date1904") == "1" || attribute("date1904") == "true";
+      counts_from_1904_ = is_true(attribute("date1904"));
+    }
+    if (parent == "workbook" && name == "calcPr") {
+      awaits_calculation_ = is_true(attribute("fullCalcOnLoad")) || attribute("calcCompleted") == "0" ||
+                            attribute("calcCompleted") == "false";
     }
     if (parent != "sheets") return;
     const auto link = std::ranges::find(relationships_, attribute("id"), &Relationship::id);

@@ -11,6 +11,8 @@
 
 namespace xmlmap {
 
+[[nodiscard]] inline bool is_true(std::string_view attribute) { return attribute == "1" || attribute == "true"; }
+
 /// A handler for the parts of a workbook, which knows elements and attributes by their local names alone, since the
 /// strict and the transitional format differ in their namespaces.
 class PartHandler : public XmlHandler {
@@ -60,6 +62,8 @@ class WorkbookPackage {
   [[nodiscard]] const std::vector<Sheet>& sheets() const { return sheets_; }
   [[nodiscard]] bool counts_from_1904() const { return counts_from_1904_; }
 
+  /// True if a program wrote the formulas and left them for a spreadsheet to work out. Their results are placeholders.
+  [[nodiscard]] bool awaits_calculation() const { return awaits_calculation_; }
   /// These are read when first asked for.
   [[nodiscard]] SharedStrings& strings();
   [[nodiscard]] const std::vector<NumberStyle>& styles();
@@ -82,6 +86,7 @@ class WorkbookPackage {
   std::vector<Relationship> relationships_;
   std::vector<Sheet> sheets_;
   bool counts_from_1904_ = false;
+  bool awaits_calculation_ = false;
   std::optional<SharedStrings> strings_;
   std::optional<std::vector<NumberStyle>> styles_;
 };

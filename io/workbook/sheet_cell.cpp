@@ -17,7 +17,7 @@
 namespace xmlmap {
 namespace {
 
-/// The signs of a format's first section, in lower case, without literals, colours and locales.
+/// The signs of a format's first section, in lower case, without literals, colours and locales. [ marks a duration.
 std::string format_signs(std::string_view code) {
   std::string signs;
   for (std::size_t at = 0; at < code.size() && code[at] != ';'; ++at) {
@@ -27,7 +27,7 @@ std::string format_signs(std::string_view code) {
     } else if (c == '"' || c == '[') {
       const std::size_t end = std::min(code.find(c == '"' ? '"' : ']', at + 1), code.size());
       const bool is_duration = c == '[' && code.find_first_not_of("hHmMsS", at + 1) == end;
-      if (is_duration) signs += 'h';
+      if (is_duration) signs += "[h";
       at = end;
     } else {
       signs += c;
@@ -38,10 +38,20 @@ std::string format_signs(std::string_view code) {
 
 SheetValue refused(std::string reason, std::string hint) { return {{}, Misfit{std::move(reason), std::move(hint)}}; }
 
+constexpr std::int64_t milliseconds_a_day = seconds_a_day * 1'000;
+constexpr double past_the_year_9999 = 3e6;
+
+/// "36:00:00", which a text column takes. A time column takes it up to 24:00:00.
+SheetValue duration_value(double serial, Arena& arena) {
+  const std::int64_t milliseconds = std::llround(std::abs(serial) * milliseconds_a_day);
+  const std::int64_t seconds = milliseconds / 1'000;
+  const std::string text = fmt::format("{}{:02}:{:02}:{:02}.{:03}", serial < 0 ? "-" : "", seconds / 3'600,
+                                       seconds / 60 % 60, seconds % 60, milliseconds % 1'000);
+  return {arena.copy(without_trailing_places(text))};
+}
+
 SheetValue moment_value(double serial, NumberStyle style, const Type& type, bool counts_from_1904, Arena& arena) {
-  constexpr std::int64_t milliseconds_a_day = seconds_a_day * 1'000;
   constexpr std::int64_t serial_of_1904 = 1'462;
-  constexpr double past_the_year_9999 = 3e6;
   const auto no_date = [&] {
     return refused(fmt::format("the cell is formatted as a date, but {} is none that spreadsheets agree on", serial),
                    "type a date before March 1900 as text");
@@ -101,6 +111,7 @@ NumberStyle NumberStyle::of_code(std::string_view code) {
   const auto has_any = [&](const char* letters) { return signs.find_first_of(letters) != std::string::npos; };
   NumberStyle style;
   style.has_time = has_any("hs");
+  style.is_duration = has_any("[");
   style.has_date = has_any("dy") || (has_any("m") && !style.has_time);
   // A percentage or an exponent shifts the digits that the zeros stand for.
   if (style.has_date || style.has_time || has_any("%e/")) return style;
@@ -120,6 +131,7 @@ NumberStyle NumberStyle::built_in(std::size_t id) {
   const bool has_cents = id == 2 || id == 4 || is_within(7, 8) || is_within(39, 40) || is_within(43, 44);
   return {.has_date = (is_date && !is_time) || id == 22,
           .has_time = is_time || id == 22,
+          .is_duration = id == 46 || id == 79,
           .places = static_cast<std::uint8_t>(has_cents ? 2 : 0)};
 }
 
@@ -141,7 +153,7 @@ SheetValue value_of(const SheetCell& cell, const Type& type, bool counts_from_19
   if (kind == Kind::boolean) return {boolean_cell(cell.text != "0" && cell.text != "false")};
   if (kind == Kind::error) return refused("the cell shows the error " + in_quotes(cell.text), "correct its formula");
   if (kind == Kind::uncalculated) {
-    return refused("the cell's formula has no result", "open the workbook in a spreadsheet, and save it");
+    return refused("the cell's formula has no result", calculation_hint);
   }
   if (kind == Kind::iso_moment) {
     const std::string_view text = without_trailing_places(cell.text);
@@ -153,6 +165,9 @@ SheetValue value_of(const SheetCell& cell, const Type& type, bool counts_from_19
     return refused("the cell is marked as a number, but holds " + in_quotes(cell.text), "enter the value again");
   }
   const NumberStyle style = cell.head.style;
+  // A sum of times keeps their format, which hides its days.
+  const bool is_duration = style.is_duration || (style.has_time && !style.has_date && number < first_safe_serial);
+  if (is_duration && std::abs(number) < past_the_year_9999) return duration_value(number, arena);
   if (style.has_date || style.has_time) return moment_value(number, style, type, counts_from_1904, arena);
   return number_value(cell, number, type, arena);
 }

@@ -12,10 +12,14 @@
 
 namespace xmlmap {
 
+inline constexpr const char* calculation_hint =
+    "open the workbook in a spreadsheet, have it recalculate all (Ctrl+Shift+F9 in LibreOffice), and save it";
+
 /// What a number's format says about its value.
 struct NumberStyle {
   bool has_date = false;
   bool has_time = false;
+  bool is_duration = false;       ///< as in [h]:mm, whose hours go on past a day
   std::uint8_t whole_digits = 0;  ///< at least, as in 00000
   std::uint8_t places = 0;        ///< at least, as in 0.00
 

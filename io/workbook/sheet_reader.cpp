@@ -19,6 +19,13 @@ std::optional<SheetPosition> position_in(std::string_view reference) {
   return row && column > 0 ? std::optional(SheetPosition{*row, column - 1}) : std::nullopt;
 }
 
+/// From "A1:B2".
+std::optional<MergedCells> range_in(std::string_view reference) {
+  const auto first = position_in(reference.substr(0, reference.find(':')));
+  const auto last = position_in(reference.substr(reference.find(':') + 1));
+  return first && last ? std::optional(MergedCells{.first = *first, .last = *last}) : std::nullopt;
+}
+
 class SheetHandler final : public PartHandler {
  public:
   SheetHandler(WorkbookPackage& package, const std::string& name, const Limits& limits, const SheetRowHandler& take_row)
@@ -31,17 +38,18 @@ class SheetHandler final : public PartHandler {
     } else if (tag.local == "c" && is_in(tag, "row")) {
       start_cell(attributes);
     } else if (tag.local == "f") {
-      has_formula_ = true;
+      start_formula(attributes);
+    } else if (tag.local == "sheetCalcPr") {
+      if (has_any_formula_ && !package_.awaits_calculation() && is_true(attribute(attributes, "fullCalcOnLoad"))) {
+        throw Error(ErrorCode::data, {name_}, "the sheet's formulas have not been calculated", calculation_hint);
+      }
     } else if (tag.local == "row" && is_in(tag, "sheetData")) {
       row_ = whole_number<std::size_t>(attribute(attributes, "r")).value_or(row_ + 1);
       if (row_ > most_sheet_rows || row_ <= last_row_) refuse("its rows are out of order, or too many");
       last_row_ = row_;
       next_column_ = row_bytes_ = 0;
     } else if (tag.local == "mergeCell") {
-      const std::string_view range = attribute(attributes, "ref");
-      const auto first = position_in(range.substr(0, range.find(':')));
-      const auto last = position_in(range.substr(range.find(':') + 1));
-      if (first && last) merged.push_back({*first, *last});
+      if (const auto range = range_in(attribute(attributes, "ref"))) merged.push_back(*range);
     }
   }
 
@@ -69,15 +77,29 @@ class SheetHandler final : public PartHandler {
     next_column_ = column_ + 1;
     type_ = attribute(attributes, "t");
     style_ = whole_number<std::size_t>(attribute(attributes, "s")).value_or(0);
-    has_value_ = has_formula_ = false;
+    has_value_ = false;
+    has_formula_ = column_ < array_ends_.size() && row_ <= array_ends_[column_];
     text_.value.clear();
+  }
+
+  /// Of the cells that an array formula fills, only the first says so.
+  void start_formula(std::span<const Attribute> attributes) {
+    has_formula_ = has_any_formula_ = true;
+    const auto range = attribute(attributes, "t") == "array" ? range_in(attribute(attributes, "ref")) : std::nullopt;
+    if (!range || !package_.awaits_calculation()) return;
+    array_ends_.resize(std::max(array_ends_.size(), range->last.column + 1));
+    for (std::size_t column = range->first.column; column <= range->last.column; ++column) {
+      array_ends_[column] = range->last.row;
+    }
   }
 
   void end_cell() {
     using Kind = SheetCell::Kind;
     std::string& text = text_.value;
     SheetCell::Head head;
-    if (type_ == "inlineStr" || type_ == "str") {
+    if (has_formula_ && package_.awaits_calculation()) {
+      head.kind = Kind::uncalculated;
+    } else if (type_ == "inlineStr" || type_ == "str") {
       // A formula gives "" where it means to show nothing.
       if (!has_formula_ ? !has_value_ : has_value_ && text.empty()) return;
       head.kind = has_value_ ? Kind::text : Kind::uncalculated;
@@ -126,6 +148,8 @@ class SheetHandler final : public PartHandler {
   std::size_t style_ = 0;
   bool has_value_ = false;
   bool has_formula_ = false;
+  bool has_any_formula_ = false;
+  std::vector<std::size_t> array_ends_;  ///< by column: the last row of the latest array formula
   bool is_text_ = false;
   CellText text_;
 };

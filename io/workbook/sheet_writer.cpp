@@ -12,6 +12,8 @@
 #include "io/tables/cell_reader.hpp"
 #include "io/workbook/conventions.hpp"
 #include "io/workbook/read_back.hpp"
+#include "model/utf8.hpp"
+#include "model/value/date_pattern.hpp"
 #include "model/value/moment.hpp"
 #include "model/value/number.hpp"
 
@@ -39,7 +41,30 @@ struct Xlsxwriter : SharedLibrary {
 
 std::string format_with_places(std::size_t places) { return places == 0 ? "0" : "0." + std::string(places, '0'); }
 
-std::string format_code_of(const Type& type) {
+/// A date pattern as a spreadsheet spells it. Empty if that has no code for one of its parts.
+std::string format_code_for(const DatePattern& pattern) {
+  std::string code;
+  for (const DatePattern::Part& part : pattern.parts()) {
+    const char letter = part.letter;
+    if (letter == 'D' || letter == 'S') return "";
+    if (letter == '\0') {
+      if (starts_character(part.literal)) code += '\\';
+      code += part.literal;
+    } else if (letter == 'a') {
+      code += "AM/PM";
+    } else if (letter == 'y') {
+      code.append(part.width == 2 ? 2 : 4, 'y');
+    } else if (letter == 'E') {
+      code.append(std::max(part.width, 3), 'd');
+    } else if (letter != 'X' && letter != 'Z') {
+      code.append(part.width, static_cast<char>(letter | 0x20));
+    }
+  }
+  return code;
+}
+
+std::string format_code_of(const Type& type, const std::string& pattern) {
+  if (std::string code = format_code_for(DatePattern(pattern)); !code.empty()) return code;
   if (type.kind == TypeKind::date) return "yyyy\\-mm\\-dd";
   if (type.kind == TypeKind::time) return "hh:mm:ss";
   if (type.kind == TypeKind::datetime) return "yyyy\\-mm\\-dd\\ hh:mm:ss";
@@ -104,9 +129,13 @@ std::size_t SheetWriter::add_sheet(const std::string& name, Use use) {
   return sheets_.size() - 1;
 }
 
-void SheetWriter::write_heading(Position at, const std::string& heading, const Type& type) {
+void SheetWriter::write_heading(Position at, const std::string& heading, const Type& type, const std::string& pattern) {
+  const std::size_t extra_for_names =
+      pattern.find("MMMM") == std::string::npos && pattern.find("EEEE") == std::string::npos ? 0 : 10;
   write_text(at, heading, heading_format_);
-  sheets_[at.sheet].columns.push_back({heading.size(), number_format(format_code_of(type))});
+  sheets_[at.sheet].columns.push_back({.width = std::max(heading.size(), pattern.size() + extra_for_names),
+                                       .format = number_format(format_code_of(type, pattern)),
+                                       .spelling = ValueWriter(type, {.pattern = pattern})});
 }
 
 void SheetWriter::write(Position at, Cell value, const Type& type) {
@@ -124,7 +153,13 @@ void SheetWriter::write(Position at, Cell value, const Type& type) {
   std::optional<double> number;
   if (type.is_temporal()) number = serial_of(text, type.kind);
   if (type.is_number()) number = exact_number(text);
-  if (!number) return write_text(at, text, text_format_);
+  if (!number) {
+    // Reading tries the column's pattern first, and ISO 8601 second.
+    const bool has_pattern = type.is_temporal() && sheet.columns[at.column].spelling.keeps(value);
+    arena_.clear();
+    return write_text(at, has_pattern ? sheet.columns[at.column].spelling.write(value, arena_).text() : text,
+                      text_format_);
+  }
   if (type == Type{TypeKind::decimal} && text.ends_with('0')) {
     // The format keeps the zeros of 1.50.
     format = number_format(format_with_places(text.size() - std::min(text.find('.'), text.size() - 1) - 1));

@@ -7,6 +7,7 @@
 
 #include "io/files/staging_folder.hpp"
 #include "model/value/cell.hpp"
+#include "model/value/convert.hpp"
 #include "model/value/type.hpp"
 
 struct lxw_format;
@@ -33,7 +34,8 @@ class SheetWriter {
   /// Returns its index.
   std::size_t add_sheet(const std::string& name, Use use);
   /// Writes a column's heading, and gives the column the format that keeps what people type there intact.
-  void write_heading(Position at, const std::string& heading, const Type& type);
+  /// Its dates and times are shown by `pattern`, if that is not empty.
+  void write_heading(Position at, const std::string& heading, const Type& type, const std::string& pattern);
   /// A value becomes a number, date or boolean if a spreadsheet gives that back unchanged, and else text; never a
   /// formula. `value` is not null, and fits a cell.
   void write(Position at, Cell value, const Type& type);
@@ -44,6 +46,7 @@ class SheetWriter {
   struct Column {
     std::size_t width = 0;
     lxw_format* format = nullptr;
+    ValueWriter spelling;  ///< of a date or time that goes in as text
   };
   struct Sheet {
     lxw_worksheet* handle = nullptr;
@@ -64,6 +67,7 @@ class SheetWriter {
   lxw_format* text_format_ = nullptr;
   lxw_format* heading_format_ = nullptr;
   std::string escaped_;
+  Arena arena_;
 };
 
 }  // namespace xmlmap

@@ -6,6 +6,7 @@
 #include "io/files/descriptor.hpp"
 #include "io/files/output.hpp"
 #include "io/tables/rules.hpp"
+#include "io/text/text.hpp"
 #include "io/workbook/conventions.hpp"
 #include "io/workbook/sheet_writer.hpp"
 #include "io/workbook/workbook.hpp"
@@ -110,7 +111,7 @@ class WorkbookSink final : public TableSink {
     SheetWriter::Position at{.sheet = writer_.add_sheet(sheet_name_of(layout.name), SheetWriter::Use::table)};
     for (const ColumnLayout& column : layout.columns) {
       if (column.name == "_") continue;
-      writer_.write_heading(at, column.name, column.type);
+      writer_.write_heading(at, column.name, column.type, spelling_of(column, layout.text).pattern);
       ++at.column;
     }
   }

@@ -66,7 +66,12 @@ class EncodedXmlSink final : public ByteSink {
     }
     sink_->write(encoded_.view());
   }
-  void finish() override { sink_->finish(); }
+  void finish() override {
+    encoded_.clear();
+    encoder_.finish(encoded_);
+    sink_->write(encoded_.view());
+    sink_->finish();
+  }
 
  private:
   /// For the first character of `xml`, whose size it returns.

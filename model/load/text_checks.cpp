@@ -60,7 +60,9 @@ void check_column(const ListedColumn& listed, std::span<const ListedColumn> befo
       column.type.is_number()) {
     refuse("would change its value with zeros on its right", "use align: right");
   }
-  const auto is_rest = [](const ListedColumn& other) { return other.layout.holds == Holds::rest; };
+  const auto is_rest = [](const ListedColumn& other) {
+    return other.layout.holds == Holds::rest || other.layout.holds == Holds::free_text;
+  };
   if (column.holds != Holds::field_counts && std::ranges::any_of(before, is_rest)) {
     refuse("follows the rest of the line");
   }
@@ -93,6 +95,12 @@ void check_repeat(const Table& table, const Mapping& mapping) {
             fmt::format("{} and {} share a line, so both need widths, or neither", parent->name, table.name));
   }
   if (table.rules.repeat->counted && has_widths(table)) fail_at(table.place, "counted is for delimited lines");
+  const auto is_free_text = [](const ListedColumn& column) { return column.layout.holds == Holds::free_text; };
+  for (; parent != nullptr && !table.rules.repeat->counted;
+       parent = parent->record ? nullptr : parent_table(*parent, mapping)) {
+    if (std::ranges::none_of(listed_columns(*parent), is_free_text)) continue;
+    fail_at(table.place, fmt::format("{} repeats before a free text, so it must be counted", table.name));
+  }
 }
 
 auto settings_of_file(const TextFormat& text) {
@@ -123,6 +131,7 @@ void check_record_table(const Table& table, const Mapping& mapping) {
   }
   for (const Table& other : std::span(mapping.tables.data(), &table)) {
     if (other.record != table.record || codes_of(other) != codes_of(table)) continue;
+    if (other.rules.has_any != table.rules.has_any || other.rules.has_none != table.rules.has_none) continue;
     const Table* parent = parent_table(table, mapping);
     const Table* other_parent = parent_table(other, mapping);
     if (parent == other_parent || parent == nullptr || other_parent == nullptr || parent == &other) {

@@ -71,19 +71,28 @@ std::size_t number_in(std::string_view text, const Place& place, std::string_vie
   return *number;
 }
 
-void read_record(const Yaml& record, Table& table) {
-  constexpr std::string_view wanted =
-      "record needs a code, or positions from 1 with their codes, such as {8: 3, 14: P}";
-  std::vector<RecordRules::Code>& codes = table.rules.codes;
-  for (const YamlEntry& entry : record.entries) {
+constexpr std::string_view codes_wanted = "positions from 1 with their codes, such as {8: 3, 14: P}";
+
+/// Sorted by position.
+std::vector<RecordRules::Code> read_codes(const Yaml& map) {
+  const std::string wanted = fmt::format("expected {}", codes_wanted);
+  std::vector<RecordRules::Code> codes;
+  for (const YamlEntry& entry : map.entries) {
     codes.push_back({number_in(entry.key, entry.place, wanted), scalar_of(entry, "a code")});
     if (codes.back().position == 0 || codes.back().position > most_width || codes.back().text.empty()) {
-      fail_at(entry.place, std::string(wanted));
+      fail_at(entry.place, wanted);
     }
   }
   std::ranges::sort(codes, {}, &RecordRules::Code::position);
-  table.record = codes.empty() ? record.text : codes.front().text;
-  if (table.record->empty() && !record.is_map()) fail_at(record.place, std::string(wanted));
+  return codes;
+}
+
+void read_record(const Yaml& record, Table& table) {
+  table.rules.codes = read_codes(record);
+  table.record = table.rules.codes.empty() ? record.text : table.rules.codes.front().text;
+  if (table.record->empty() && !record.is_map()) {
+    fail_at(record.place, fmt::format("record needs a code, or {}", codes_wanted));
+  }
 }
 
 /// `1`, `0..1` or `1..`
@@ -159,6 +168,8 @@ std::span<const Key> text_keys() {
 
       {S::table, "text", K::map, "This table's dialect, where it differs."},
       {S::table, "record", K::any, "The code of this table's lines in a multi-record file, or codes by position."},
+      {S::table, "has-any", K::map, "Texts by position, of which a line of this record has at least one."},
+      {S::table, "has-none", K::map, "Texts by position, of which it has none."},
       {S::table, "occurs", K::text, "How many rows a parent has: 1, 0..1, 1.."},
       {S::table, "last", K::flag, "Whether this record ends the data."},
       {S::table, "repeat", K::map, "The rows are fields that repeat within the parent's line."},
@@ -174,7 +185,7 @@ std::span<const Key> text_keys() {
       {S::column, "align", K::word, "The side of the field that the value keeps to.", "left right"},
       {S::column, "pad", K::text, "The character that fills the field, or `none` to keep blanks on reading."},
       {S::column, "implied-decimals", K::number, "How many of the last digits are decimal places."},
-      {S::column, "holds", K::word, "What of the line the column takes.", "field rest field-counts"},
+      {S::column, "holds", K::word, "What of the line the column takes.", "field rest free-text field-counts"},
       {S::column, "when", K::map, "The values of an earlier column with which the line has this field."},
       {S::column, "unless", K::map, "The values with which it does not."},
   });
@@ -208,12 +219,18 @@ TextFormat read_text_format(const Yaml& map, TextFormat format) {
 void read_table_layout(const Keys& keys, Table& table) {
   if (const Yaml* text = keys.find("text")) table.text = read_text_format(*text, table.text);
   if (const Yaml* record = keys.find("record")) read_record(*record, table);
+  if (const Yaml* codes = keys.find("has-any")) table.rules.has_any = read_codes(*codes);
+  if (const Yaml* codes = keys.find("has-none")) table.rules.has_none = read_codes(*codes);
   if (const Yaml* repeat = keys.find("repeat")) table.rules.repeat = read_repeat(*repeat);
   if (const Yaml* occurs = keys.find("occurs")) read_occurs(*occurs, table.rules);
   table.rules.last = keys.flag("last").value_or(false);
   if (table.record && table.rules.repeat)
     fail_at(keys.place("repeat"), "a table that repeats within a line has no record");
-  if (keys.find("last") && !table.record) fail_at(keys.place("last"), "last needs a record code beside it");
+  for (const char* name : {"last", "has-any", "has-none"}) {
+    if (keys.find(name) && table.record.value_or("").empty()) {
+      fail_at(keys.place(name), fmt::format("{} needs a record code beside it", name));
+    }
+  }
   if (keys.find("occurs") && !table.record && !table.rules.repeat) {
     fail_at(keys.place("occurs"), "occurs needs record or repeat beside it");
   }

@@ -91,6 +91,10 @@ Cell ValueWriter::respell(Cell cell, Arena& arena) const {
   return write_number(cell, spelling_, arena);
 }
 
+bool ValueWriter::pattern_keeps(Cell cell) const {
+  return pattern_->keeps(Moment::from_plain(cell.text(), type_.kind));
+}
+
 void append_key(std::string& key, const Type& type, Cell plain) {
   std::string_view text = plain.text();
   if (plain.is_null()) {

@@ -71,9 +71,14 @@ class ValueWriter {
   [[nodiscard]] Cell write(Cell cell, Arena& arena) const {
     return plain_ || cell.is_null() ? cell : respell(cell, arena);
   }
+  /// False if what `write` gives would read back as another value, as 1955 does from `yy`.
+  [[nodiscard]] bool keeps(Cell cell) const { return !pattern_ || cell.is_null() || pattern_keeps(cell); }
+  /// Explains a value that is not kept.
+  [[nodiscard]] Misfit loss(Cell cell) const;
 
  private:
   Cell respell(Cell cell, Arena& arena) const;
+  [[nodiscard]] bool pattern_keeps(Cell cell) const;
 
   Type type_;
   Spelling spelling_;

@@ -10,6 +10,9 @@
 namespace xmlmap {
 namespace {
 
+/// `yy` stands for the hundred years from this one.
+constexpr int first_short_year = 1969;
+
 bool is_ascii_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 
 /// The most times that a letter may be repeated; 0 if it has no meaning.
@@ -64,6 +67,13 @@ DatePattern::DatePattern(std::string_view pattern) {
       parts_[i - 1].beside_number = parts_[i].beside_number = true;
     }
   }
+  has_short_year_ = std::ranges::any_of(parts_, [](const Part& part) { return part.letter == 'y' && part.width == 2; });
+  const bool may_run_together = std::ranges::any_of(parts_, [](const Part& part) {
+    return (part.beside_number && part.width < (part.letter == 'D' ? 3 : 2)) ||
+           (part.literal >= '0' && part.literal <= '9');
+  });
+  keeps_day_ = !may_run_together && ((has('M') && has('d')) || has('D'));
+  keeps_seconds_ = has('H') && has('m') && has('s');
 }
 
 bool DatePattern::has(char letter) const { return std::ranges::find(parts_, letter, &Part::letter) != parts_.end(); }
@@ -104,7 +114,7 @@ bool DatePattern::read_part(const Part& part, MomentScanner& scanner, Reading& r
     case 'y':
       if (part.width != 2) return scanner.number(4, 4, moment.year);
       if (!scanner.number(2, 2, moment.year)) return false;
-      moment.year += moment.year < 69 ? 2000 : 1900;
+      moment.year += moment.year < first_short_year % 100 ? 2000 : 1900;
       return true;
     case 'M':
       return part.width > 2 ? scanner.name(month_names, moment.month) : scanner.number(fewest, 2, moment.month);
@@ -228,6 +238,18 @@ char* DatePattern::write_part(const Part& part, const Moment& moment, char* out)
     }
   }
   return arena.keep(out - start);
+}
+
+bool DatePattern::keeps(const Moment& moment) const {
+  const bool keeps_year = !has_short_year_ || (moment.year >= first_short_year && moment.year < first_short_year + 100);
+  const bool keeps_time = keeps_seconds_ || (moment.hour == 0 && moment.minute == 0 && moment.second == 0);
+  if (keeps_year && keeps_day_ && keeps_time && moment.fraction.empty() && !moment.offset) return true;
+  thread_local Arena arena;
+  arena.clear();
+  const auto digits = [](std::string_view fraction) { return fraction.substr(0, fraction.find_last_not_of('0') + 1); };
+  const std::optional<Moment> again = read(write(moment, arena).text());
+  return again && again->seconds() == moment.seconds() && again->offset == moment.offset &&
+         digits(again->fraction) == digits(moment.fraction);
 }
 
 std::optional<std::string> pattern_fault(std::string_view pattern, const Type& type) {

@@ -19,6 +19,15 @@ class MomentScanner;
 ///     EEE EEEE   weekday                              s ss    second          'text'       as it stands
 class DatePattern {
  public:
+  struct Part {
+    char letter = '\0';  ///< none for a literal
+    char literal = '\0';
+    int width = 1;
+    bool beside_number = false;  ///< no literal parts it from the next or last one, so it must have its full width
+
+    [[nodiscard]] bool is_number() const;
+  };
+
   explicit DatePattern(std::string_view pattern);
 
   /// Why the pattern cannot be written, or cannot spell a whole value of `kind` if that is given.
@@ -29,16 +38,12 @@ class DatePattern {
   /// Numbers may be short or long, parts past their range roll over, and text after the pattern is passed over.
   [[nodiscard]] std::optional<Moment> read_leniently(std::string_view text) const;
   [[nodiscard]] Cell write(const Moment& moment, Arena& arena) const;
+  /// True if what `write` gives reads back as the same value.
+  [[nodiscard]] bool keeps(const Moment& moment) const;
+
+  [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
 
  private:
-  struct Part {
-    char letter = '\0';  ///< none for a literal
-    char literal = '\0';
-    int width = 1;
-    bool beside_number = false;  ///< no literal parts it from the next or last one, so it must have its full width
-
-    [[nodiscard]] bool is_number() const;
-  };
   struct Reading;
 
   [[nodiscard]] bool has(char letter) const;
@@ -48,6 +53,10 @@ class DatePattern {
 
   std::vector<Part> parts_;
   bool unclosed_quote_ = false;
+  /// What it is sure to keep, so that most values need not be read back.
+  bool has_short_year_ = false;
+  bool keeps_day_ = false;
+  bool keeps_seconds_ = false;
 };
 
 /// Why `pattern` is no spelling for a column of that type.

@@ -122,4 +122,16 @@ Misfit ValueReader::misfit(std::string_view text) const {
   return misfit;
 }
 
+Misfit ValueWriter::loss(Cell cell) const {
+  Arena arena;
+  const Cell written = write(cell, arena);
+  Cell read_back = written;
+  const bool is_read = ValueReader(type_, spelling_).read(read_back, arena);
+  return {.reason = fmt::format("{} would be written as {}, which {}", cell.text(), in_quotes(written.text()),
+                                is_read ? fmt::format("means {}", read_back.text()) : "cannot be read"),
+          .hint = fmt::format("add what is lost to the pattern {0}; to lose it on purpose, compute a text column with "
+                              "format_date(…, '{0}')",
+                              spelling_.pattern)};
+}
+
 }  // namespace xmlmap

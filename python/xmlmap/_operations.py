@@ -112,7 +112,7 @@ def _infer(documents: NativeInputs, options: collections.abc.Mapping[str, Any]) 
 def _stream_of(table: ArrowStream) -> object:
     if not hasattr(table, "__arrow_c_stream__"):
         raise TypeError(f"{type(table).__name__} is no Arrow table or data frame: convert it with pyarrow.table()")
-    if type(table).__module__.startswith("duckdb"):
+    if type(table).__module__.lstrip("_").startswith("duckdb"):
         # A DuckDB connection has one open result; opening the next would end this one with no error.
         table = pa.table(table)
     return table.__arrow_c_stream__()

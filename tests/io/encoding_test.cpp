@@ -2,6 +2,8 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include <random>
+
 #include "tests/support/scratch.hpp"
 
 namespace xmlmap::test {
@@ -44,6 +46,38 @@ BOOST_AUTO_TEST_CASE(invalid_utf8_is_found_at_its_first_byte) {
   BOOST_TEST(!find_invalid_utf8("été 🌲"));
   BOOST_TEST(find_invalid_utf8("é\xC3").value() == 2);
   BOOST_TEST(find_invalid_utf8("a\xED\xA0\x80").value() == 1);
+}
+
+BOOST_AUTO_TEST_CASE(the_last_letter_arrives_though_an_accent_might_have_followed) {
+  BOOST_TEST(decoded("Hanoi", "windows-1258") == "Hanoi");
+  BOOST_TEST(decoded("\xE0\xE1", "windows-1255") == "אב");
+}
+
+BOOST_AUTO_TEST_CASE(an_encoding_lacks_a_character_that_would_read_back_as_another) {
+  BOOST_TEST(Encoder("EUC-JP").size_held("円¥") == 3);
+  BOOST_TEST(Encoder("ISO-8859-1").size_held("a\U000E0041") == 1);
+  BOOST_TEST(Encoder("windows-1258").size_held("a\u0301") == 1);
+  BOOST_TEST(Encoder("UTF-16").size_held("a\u0301\uFEFF🌲") == 10);
+}
+
+BOOST_AUTO_TEST_CASE(what_is_written_in_any_encoding_reads_back_or_is_refused) {
+  const std::vector<std::string> pieces = {"a", "\\",     "~",      "é",  "¥",      "‾", "¢",
+                                           "Ê", "\u0301", "\u0304", "か", "\u309A", "ב", "\u05BC"};
+  std::mt19937 random(1);
+  for (const char* encoding : {"EUC-JP", "SHIFT_JIS", "CP932", "ISO-2022-JP", "windows-1258", "windows-1255",
+                               "BIG5-HKSCS", "EUC-JISX0213", "UTF-16", "UTF-7"}) {
+    Encoder encoder(encoding);
+    ByteBuffer bytes;
+    std::string taken = "start";
+    BOOST_REQUIRE(encoder.encode(taken, bytes) == taken.size());
+    for (int count = 0; count < 300; ++count) {
+      const std::string& piece = pieces[random() % pieces.size()];
+      taken += piece.substr(0, encoder.encode(piece, bytes));
+    }
+    encoder.finish(bytes);
+    BOOST_TEST(taken.size() > 20);
+    BOOST_TEST(decoded(bytes.view(), encoding) == taken, encoding);
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -46,7 +46,8 @@ void Linker::begin_input(std::span<const Feed> feeds) {
   }
   targets_.resize(values_.size() + 1);
   lines_ = std::vector<Line>(by_lines_ ? plan_.levels.size() : 0);
-  outer_lines_.assign(most_loops_around, 0);
+  outer_lines_.assign(most_loops_around + 1, 0);
+  unreadable_ordinal_ = 0;
 }
 
 bool Linker::link(std::string_view packed_rows) {
@@ -62,6 +63,7 @@ bool Linker::link(std::string_view packed_rows) {
     const auto head = reader.raw<PackedRowHead>();
     if (head.state == RowState::no_row) {
       bad_rows_.add(head.origin, read_bad_row(reader.at()));
+      note_unreadable_line(head.origin);
     } else {
       link_row(head, reader);
     }
@@ -112,7 +114,39 @@ void Linker::note_line(const Route& route) {
     outer_lines_[depth] = row_.ordinal;
   Line& line = lines_[route.level->owner->id];
   line.ordinal = row_.ordinal;
+  line.route = &route;
   line.is_linked = false;
+}
+
+/// The line may have been a row of any table. So it may have been part of a `$whole` that is open, which goes with it.
+void Linker::note_unreadable_line(Origin origin) {
+  unreadable_ordinal_ = ordinals_++;
+  unreadable_origin_ = origin;
+  lead_is_taken_ = false;
+  for (const Line& line : lines_) {
+    if (!is_open(line) || !line.is_linked || !line.target.is_record()) continue;
+    for (const Level* level = line.route->level; level != nullptr; level = level->parent) {
+      if (level->kind == Level::Kind::part || !level->scope->whole) continue;
+      const Record::Head head{.origin = origin, .level = line.route->level->id, .flags = Record::bad};
+      amend(records_, plan_.levels.size(), head, line.target.path(), unreadable_ordinal_, {});
+      has_doubtful_records_ = true;
+      return;
+    }
+  }
+}
+
+/// True if no line of a table further out has come since.
+bool Linker::is_open(const Line& line) const {
+  return line.route != nullptr && line.ordinal > outer_lines_[line.route->loops_around];
+}
+
+/// True if an unreadable line has come since, and may have been a later row of this table or of one around it.
+bool Linker::is_in_doubt(const Line& line) const {
+  if (line.ordinal > unreadable_ordinal_) return false;
+  for (const Level* level = line.route->level; level != nullptr; level = level->parent) {
+    if (level->kind == Level::Kind::loop && plan_.mapping.tables[*level->scope->table].rules.most != 1) return true;
+  }
+  return false;
 }
 
 /// False if the row has to wait.

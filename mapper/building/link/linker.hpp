@@ -43,6 +43,7 @@ class Linker {
   };
   struct Line {
     std::uint64_t ordinal = 0;
+    const Route* route = nullptr;
     bool is_linked = false;
     Target target;
   };
@@ -51,6 +52,9 @@ class Linker {
   void link_row(const PackedRowHead& head, RawReader reader);
   void apply_limit(const Route& route);
   void note_line(const Route& route);
+  void note_unreadable_line(Origin origin);
+  [[nodiscard]] bool is_open(const Line& line) const;
+  [[nodiscard]] bool is_in_doubt(const Line& line) const;
   bool walk(const Route& route);
   Flow take(const LinkStep& step, const StepValues& values, Target& target);
   Flow take_parent_line(const LinkStep& step, Target& target);
@@ -94,6 +98,8 @@ class Linker {
 
   std::vector<Line> lines_;                 ///< by level: the latest in a multi-record file
   std::vector<std::uint64_t> outer_lines_;  ///< by number of loops around: the latest line with fewer
+  std::uint64_t unreadable_ordinal_ = 0;    ///< of the latest line that has no known code
+  Origin unreadable_origin_ = 0;
   bool by_lines_ = false;
 
   std::unique_ptr<RecordStore> waiting_;  ///< `$like` rows whose enclosing row has not come yet

@@ -49,7 +49,7 @@ Linker::Flow Linker::take(const LinkStep& step, const StepValues& values, Target
 Linker::Flow Linker::take_parent_line(const LinkStep& step, Target& target) {
   if (!row_.has_waited) {
     const Line& line = lines_[step.level->id];
-    if (line.ordinal <= outer_lines_[routes_[row_.route].loops_around - 1]) {
+    if (!is_open(line) || is_in_doubt(line)) {
       lose_parent(step, {});
       target.set(left_out_state());
       return Flow::on;
@@ -149,7 +149,12 @@ void Linker::lose_parent(const LinkStep& step, const StepValues& values) {
     row.reason = fmt::format("no row of {} has the key {}", parent, in_quotes(key));
     row.hint = "add that row, or correct the key";
     row.data = key + ',' + row.data;
-  } else if (row_.parent_ordinal == 0 && lines_[step.level->id].ordinal <= outer_lines_[route.loops_around - 1]) {
+  } else if (row_.parent_ordinal == 0 && lines_[step.level->id].ordinal < unreadable_ordinal_ &&
+             (!is_open(lines_[step.level->id]) || is_in_doubt(lines_[step.level->id]))) {
+    row.reason =
+        fmt::format("it may belong to line {}, which cannot be read", bad_rows_.place_of(unreadable_origin_).line);
+    row.hint = "correct that line";
+  } else if (row_.parent_ordinal == 0 && !is_open(lines_[step.level->id])) {
     row.reason = fmt::format("no {} line that it could belong to comes before it", parent);
     row.hint = "add that line, or move this one";
   } else {

@@ -38,7 +38,7 @@ ValueRules::ValueRules(const Plan& plan, const Level& level, std::span<const Fie
     if (field.trim || field.default_value) {
       filled_.push_back({id, field.trim, field.default_value ? arena_.copy(*field.default_value) : Cell()});
     }
-    if (field.required || item->name == id || (item->value == id && holds_markup(*item)))
+    if (field.required || !field.format.empty() || item->name == id || (item->value == id && holds_markup(*item)))
       checked_.push_back({id, item});
   }
 }
@@ -62,6 +62,9 @@ std::optional<BadRow> ValueRules::check(const Cell* values) const {
       bad = check_name(rule, values);
     } else if (!value.is_null() && holds_markup(*rule.item)) {
       bad = check_markup(rule, value.text());
+    } else if (rule.item->value == rule.field && !rule.item->spelling.keeps(value)) {
+      Misfit loss = rule.item->spelling.loss(value);
+      bad = fault(rule.field, value.text(), std::move(loss.reason), std::move(loss.hint));
     }
     if (bad) return bad;
   }
@@ -151,7 +154,8 @@ Cell ListPieces::next() {
   const std::string_view text = rest_.text();
   const std::size_t end = separator_.empty() ? std::string_view::npos : text.find(separator_);
   rest_ = end == std::string_view::npos ? Cell() : Cell::padded(text.substr(end + separator_.size()));
-  return Cell::padded(text.substr(0, end));
+  const Cell piece = Cell::padded(text.substr(0, end));
+  return trims_ ? trimmed(piece) : piece;
 }
 
 std::string shown_cells(const char* packed, std::size_t count) {

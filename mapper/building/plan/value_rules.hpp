@@ -53,13 +53,14 @@ class ValueRules {
 /// The values of a `$many: join` column, one after the other.
 class ListPieces {
  public:
-  ListPieces(Cell list, std::string_view separator) : rest_(list), separator_(separator) {}
+  ListPieces(Cell list, const Field& field) : rest_(list), separator_(field.separator), trims_(field.trim) {}
   /// Null at the end.
   [[nodiscard]] Cell next();
 
  private:
   Cell rest_;
   std::string_view separator_;
+  bool trims_;
 };
 
 /// The first `count` packed cells as a line of CSV, for the rejects file.

@@ -172,6 +172,14 @@ bool FrameValues::differs(const Item& item, FieldId id) {
   if (field.type.is_markup() && item.kind != Step::Kind::attribute && !wanted.is_null()) {
     wanted = arena_.copy(markup_digest(wanted.text(), plan_.root_bindings, plan_.options.limits));
   }
+  if (field.many == Field::Many::join) {
+    ListPieces ours(wanted, field);
+    ListPieces theirs(found, field);
+    for (Cell piece = ours.next(); piece == theirs.next(); piece = ours.next()) {
+      if (piece.is_null()) return false;
+    }
+    return true;
+  }
   std::string wanted_key;
   std::string found_key;
   append_key(wanted_key, field.type, wanted);

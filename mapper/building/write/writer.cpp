@@ -217,7 +217,7 @@ char* Writer::write_list(char* out, const Item& item, Indent indent) {
   std::vector<ScannedCell> wholes;
   for (const Slot slot : item.lists) {
     wholes.push_back(values_[slot]);
-    lists.emplace_back(value(slot), plan_.mapping.fields[slot].separator);
+    lists.emplace_back(value(slot), plan_.mapping.fields[slot]);
   }
   for (bool is_first = true;; is_first = false) {
     bool has_piece = false;

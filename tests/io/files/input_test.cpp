@@ -162,6 +162,28 @@ BOOST_AUTO_TEST_CASE(an_address_is_shown_without_its_password) {
   BOOST_TEST(without_password("a:b@c.db") == "a:b@c.db");
 }
 
+BOOST_FIXTURE_TEST_CASE(a_later_stream_that_is_cut_or_damaged_is_refused_in_every_packing, Inputs) {
+  for (const std::string packer : {"gzip", "bzip2", "xz", "zstd"}) BOOST_TEST_CONTEXT(packer) {
+      const std::string first = output_of(*this, "printf '<a>' | " + packer);
+      const std::string second = output_of(*this, "printf '</a>' | " + packer);
+      write("p", first + second);
+      BOOST_TEST(documents("p") == "p=<a></a> ");
+      for (std::size_t size = 1; size < second.size(); ++size) {
+        write("p", first + second.substr(0, size));
+        BOOST_CHECK_THROW(std::ignore = documents("p"), Error);
+      }
+      write("p", first + 'X' + second.substr(1));
+      BOOST_TEST(refusal_of("p").cause().starts_with("cannot unpack"));
+    }
+}
+
+BOOST_FIXTURE_TEST_CASE(zeros_may_follow_an_archive_but_no_further_members, Inputs) {
+  output_of(*this, "tar -cf a.tar in/a.xml; tar -cf b.tar in/b.xml; cat a.tar b.tar > ab.tar");
+  BOOST_TEST(refusal_of("ab.tar").cause() == "cannot unpack: other bytes follow the end of the archive");
+  write("p", output_of(*this, "bzip2 < in/a.xml") + std::string(100, '\0'));
+  BOOST_TEST(documents("p") == "p=<a/> ");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace xmlmap::test

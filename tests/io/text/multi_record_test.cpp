@@ -200,6 +200,22 @@ BOOST_AUTO_TEST_CASE(settings_that_contradict_each_other_are_mapping_errors) {
   BOOST_TEST(contains(cause_of("{record: O}", "{record: L}", "{delimiter: '\"'}"), "delimiter cannot"));
 }
 
+BOOST_AUTO_TEST_CASE(free_text_runs_to_the_end_of_the_line_and_has_no_terminator) {
+  const auto layouts = orders("{record: O, columns: [a, {name: b, holds: free-text}]}",
+                              "{repeat: {after: a, when: {a: D}, counted: true}}", "{continuation: 88, terminator: /}");
+  check_both_ways(layouts, "O,1,x/ O,2/\n88,/y/\nO,D,2,p,q,z/\nO,3,/\nO,4,/\n88,w\n",
+                  "o 1|x/ O,2/\n/y/\no D|z/\nl p\nl q\no 3|~\no 4|\nw\n");
+  BOOST_TEST(read_text(layouts, "O,1,/ O,2,x\n").shown == "o 1|~\no 2|x\n");
+  BOOST_TEST(write_text(layouts, {{0, {"1", "/x"}}}).bad.at(0).column == "b");
+}
+
+BOOST_AUTO_TEST_CASE(further_signs_tell_records_apart_and_stay_in_their_columns) {
+  const auto layouts = orders("{record: X, has-any: {2: A, 3: B}, has-none: {3: N}}", "{record: X}");
+  check_both_ways(layouts, "X,A,1\nX,c\nX,2,B\n", "o A|1\nl c\no 2|B\n");
+  BOOST_TEST(contains(write_text(layouts, {{0, {"A", "N"}}}).bad.at(0).reason, "as a row of l"));
+  BOOST_TEST(contains(write_text(layouts, {{1, {"A"}}}).bad.at(0).reason, "as a row of o"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace xmlmap::test

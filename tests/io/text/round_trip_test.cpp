@@ -109,6 +109,43 @@ BOOST_AUTO_TEST_CASE(the_vector_encoder_agrees_with_the_row_writer_on_every_inst
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_date_is_written_exactly_when_its_pattern_gives_it_back) {
+  std::mt19937 random(5);
+  const auto one_of = [&](const std::vector<std::string>& texts) { return texts[random() % texts.size()]; };
+  std::size_t refused = 0;
+  for (const std::string pattern :
+       {"dd/MM/yy HH:mm", "yyyyMd", "yyyy-MM", "yyyyDDD hh:mm:ss a", "yyyyMMddHHmmssXXX"}) {
+    const auto table = text_table("a datetime", "tables: {r: {columns: [{name: a, format: '" + pattern + "'}]}}");
+    for (int round = 0; round < 60; ++round) {
+      const std::string value =
+          one_of({"1968", "1969", "2068", "2069"}) + one_of({"-01-01", "-01-11", "-11-01"}) +
+          one_of({"T00:00:00", "T00:00:00", "T13:05:00", "T13:05:09", "T13:05:09.125", "T13:05:09Z"});
+      const TextWritten written = write_text(table, {{0, {value}}});
+      refused += written.bad.size();
+      BOOST_TEST(read_text(table, written.text).shown == (written.bad.empty() ? value + '\n' : ""), pattern);
+    }
+  }
+  BOOST_TEST((refused > 100 && refused < 250));
+}
+
+BOOST_AUTO_TEST_CASE(a_value_that_would_read_back_as_another_is_a_bad_row) {
+  const auto reason = [](std::string_view columns, const std::string& more, const std::string& value) {
+    return write_text(text_table(columns, more), {{0, {value}}}).bad.at(0).reason;
+  };
+  BOOST_TEST(reason("a date", "text: {date-format: dd/MM/yy}", "1955-03-04") ==
+             "1955-03-04 would be written as \"04/03/55\", which means 2055-03-04");
+  BOOST_TEST(reason("a", "text: {encoding: EUC-JP}", "¥1") == "EUC-JP has no \"¥\", in \"¥1\"");
+  BOOST_TEST(reason("a", "tables: {r: {columns: [{name: a, width: 5, pad: 0}]}}", "100") ==
+             "the 0 of \"100\" would read back as padding");
+}
+
+BOOST_AUTO_TEST_CASE(a_file_with_no_line_ends_keeps_its_last_letter) {
+  const auto table = text_table("a",
+                                "tables: {r: {columns: [{name: a, width: 1}]}}\n"
+                                "text: {encoding: BIG5-HKSCS, record-length: 1}");
+  BOOST_TEST(read_text(table, write_text(table, {{0, {"Ê"}}}).text).shown == "Ê\n");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace xmlmap::test

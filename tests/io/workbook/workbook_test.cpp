@@ -13,8 +13,9 @@ BOOST_AUTO_TEST_SUITE(workbooks)
 
 struct Workbook : Scratch {
   /// Makes a workbook whose sheet has the heading `a`, and then a row for each of `cells`. The styles are 1: a built-in
-  /// date, 2: a built-in time, and 3: 0.000.
-  [[nodiscard]] std::string with_cells(const std::vector<std::string>& cells) const {
+  /// date, 2: a built-in time, 3: 0.000, and 4: a built-in duration.
+  /// `settings` go into the workbook's own part.
+  [[nodiscard]] std::string with_cells(const std::vector<std::string>& cells, const std::string& settings = "") const {
     const auto link = [](const char* kind, const char* target) {
       return fmt::format(R"(<Relationship Id="{0}" Type="x/{0}" Target="{1}"/>)", kind, target);
     };
@@ -22,10 +23,12 @@ struct Workbook : Scratch {
     write("xl/_rels/workbook.xml.rels", "<Relationships>" + link("worksheet", "/xl/s.xml") +
                                             link("styles", "styles.xml") + link("sharedStrings", "strings.xml") +
                                             "</Relationships>");
-    write("xl/workbook.xml", R"(<workbook xmlns:r="r"><sheets><sheet name="R" r:id="worksheet"/></sheets></workbook>)");
+    write("xl/workbook.xml",
+          R"(<workbook xmlns:r="r"><sheets><sheet name="R" r:id="worksheet"/></sheets>)" + settings + "</workbook>");
     write("xl/styles.xml",
           R"(<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[Red]0.000&quot; days&quot;"/></numFmts>
-      <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="21"/><xf numFmtId="164"/></cellXfs></styleSheet>)");
+      <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="21"/><xf numFmtId="164"/>
+      <xf numFmtId="46"/></cellXfs></styleSheet>)");
     write("xl/strings.xml",
           "<sst><si><t>a</t></si><si><r><t>東</t></r><r><t>京_x000D_</t></r><rPh><t>とう</t></rPh></si></sst>");
     std::string rows = R"(<row><c t="s"><v>0</v></c></row>)";
@@ -175,6 +178,40 @@ BOOST_FIXTURE_TEST_CASE(shared_strings_past_what_memory_holds_are_still_found, S
 BOOST_FIXTURE_TEST_CASE(the_null_text_in_a_typed_column_is_null, Workbook) {
   const std::string book = with_cells({R"(t="str"><v>N/A</v>)"});
   BOOST_TEST(read_table(book, "a integer", "text: {null-text: N/A}").shown == "~\n");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_formula_that_awaits_calculation_has_no_result, Workbook) {
+  const TableRead read = read_table(
+      with_cells({"><f>1+1</f><v>0</v>", R"(><f t="array" ref="A3:A4">B1:B2</f><v>0</v>)", "><v>0</v>", "><v>7</v>"},
+                 R"(<calcPr fullCalcOnLoad="1"/>)"),
+      "a integer");
+  BOOST_TEST(read.shown == "7\n");
+  BOOST_TEST(std::ranges::count(read.flaws, '\n') == 3);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_duration_is_no_date_in_either_epoch, Workbook) {
+  for (const char* settings : {"", R"(<workbookPr date1904="1"/>)"}) {
+    const std::string file = with_cells(
+        {R"(s="4"><v>1.5</v>)", R"(s="4"><v>100</v>)", R"(s="2"><v>1.25</v>)", R"(s="4"><v>0.5</v>)"}, settings);
+    BOOST_TEST(read_table(file, "a").shown == "36:00:00\n2400:00:00\n30:00:00\n12:00:00\n");
+    BOOST_TEST(read_table(file, "a time").shown == "12:00:00\n");
+    BOOST_TEST(read_table(file, "a datetime").shown == "");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(two_escapes_spell_a_character_beyond_the_basic_plane) {
+  std::string text = "_xD83D__xDE00_ _xD83D_";
+  unescape_sheet_text(text);
+  BOOST_TEST(text == "😀 _xD83D_");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_columns_format_shows_its_dates_and_they_all_read_back, Scratch) {
+  write("m.yaml", "tree: {d/r: {$loop: r, $column: a date}}\ntables: {r: {columns: [{name: a, format: yyyy-dd-MM}]}}");
+  write("in.xml", "<d><r>2027-03-04</r><r>1850-03-04</r><r>2027-03-04Z</r></d>");
+  output_of(*this, "xmlmap flatten in.xml -m m.yaml -o t.xlsx");
+  BOOST_TEST(contains(output_of(*this, "unzip -p t.xlsx xl/styles.xml"), R"(yyyy\-dd\-mm)"));
+  BOOST_TEST(read_table(path("t.xlsx"), "a date", "text: {date-format: yyyy-dd-MM}").shown ==
+             "2027-03-04\n1850-03-04\n2027-03-04Z\n");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -139,4 +139,17 @@ BOOST_AUTO_TEST_CASE(what_only_flatten_can_do_is_named_with_its_line) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(trimming_reaches_the_items_of_a_list_also_when_append_compares_it) {
+  Building building("tree: {r/p: {$loop: p, $key: id, '@id': id, t: {$column: t, $many: join, $trim: true}}}");
+  const std::string document = R"(<r><p id="1"><t>a</t><t>b c</t></p></r>)";
+  BOOST_TEST(building.xml({{"p.csv", "id,t\n1,a | b c\n"}}) == document);
+  BOOST_TEST(building.appended(document, {{"p.csv", "id,t\n1,a | b c\n"}}) == document);
+}
+
+BOOST_AUTO_TEST_CASE(a_format_that_would_change_a_value_makes_a_bad_row) {
+  Building building("tree: {r/p: {$loop: p, $column: d date, $format: yyMMdd}}");
+  BOOST_TEST(building.with_rejects().xml({{"p.csv", "d\n1955-03-04\n1969-01-01\n"}}) == "<r><p>690101</p></r>");
+  BOOST_TEST(building.rejects() == "2,p,d;");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
