@@ -76,3 +76,49 @@ def test_a_stream_that_fails_halfway_fails_the_build() -> None:
 def test_root_picks_one_of_several_kinds_of_document() -> None:
     tables = xmlmap.flatten([b"<invoice>1</invoice>", b"<credit>2</credit>"])
     assert xmlmap.build(tables, root="credit").endswith(b"<credit>2</credit>\n")
+
+
+def test_duckdb_results_of_one_connection_lose_no_table() -> None:
+    document = orders_xml(3)
+    connection = duckdb.connect()
+    for name, table in xmlmap.flatten(document, ORDERS).items():
+        connection.from_arrow(table).create(name)
+    orders, lines = connection.table("orders"), connection.table("lines")
+    assert xmlmap.build({"orders": orders, "lines": lines}, ORDERS) == document
+    assert xmlmap.build({"orders": orders, "lines": connection.sql("from lines").arrow()}, ORDERS) == document
+    with pytest.raises(xmlmap.UsageError, match="the reader of lines gives nothing"):
+        xmlmap.build({name: connection.sql(f"from {name}").arrow() for name in ("lines", "orders")}, ORDERS)
+    readers = {name: connection.cursor().sql(f"from {name}").arrow() for name in ("lines", "orders")}
+    assert xmlmap.build(readers, ORDERS) == document
+
+
+def test_a_stream_of_our_own_may_be_empty() -> None:
+    streams = {name: xmlmap.open_table(orders_xml(0), ORDERS, name) for name in ("orders", "lines")}
+    assert xmlmap.build(streams, ORDERS, io.BytesIO()).rows == {"orders": 0, "lines": 0}
+
+
+def test_a_period_is_refused_and_its_hint_cures_it() -> None:
+    frame = pd.DataFrame({"x": pd.period_range("2027-01", periods=1, freq="M")})
+    with pytest.raises(xmlmap.DataError, match="pandas.period"):
+        xmlmap.build(frame, values_mapping("text"))
+    assert xmlmap.build(frame.astype("string"), values_mapping("text")) == values_xml("2027-01")
+
+
+def test_a_float_is_written_out_unless_it_may_have_lost_digits() -> None:
+    table = pa.table({"x": pa.array([100000, 0.1], pa.float32())})
+    assert xmlmap.build(table, values_mapping("text")) == values_xml("100000", "0.1")
+    with pytest.raises(xmlmap.DataError, match="too large"):
+        xmlmap.build(pd.DataFrame({"x": [2**53 + 1, None]}), values_mapping("integer"))
+
+
+def test_the_day_of_a_zoned_timestamp_is_that_of_its_own_clock() -> None:
+    def table(moment: str, zone: str) -> pa.Table:
+        return pa.table({"x": pa.array([moment]).cast(pa.timestamp("s", zone))})
+
+    mapping = values_mapping("date")
+    assert xmlmap.build(table("2027-01-04T00:00+09:00", "+09:00"), mapping) == values_xml("2027-01-04")
+    assert xmlmap.build(table("2027-01-04T00:00Z", "Etc/UTC"), mapping) == values_xml("2027-01-04")
+    with pytest.raises(xmlmap.DataError, match="2027-01-04T19:00:00-05:00"):
+        xmlmap.build(table("2027-01-04T19:00-05:00", "-05:00"), mapping)
+    with pytest.raises(xmlmap.DataError, match="time zone"):
+        xmlmap.build(table("2027-01-04T19:00-05:00", "America/New_York"), mapping)

@@ -1,8 +1,9 @@
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from samples import ORDERS, examples, orders_xml, run, shell
+from samples import ORDERS, examples, orders_xml, run, shell, values_mapping
 
 import xmlmap
 
@@ -66,3 +67,9 @@ def test_the_manuals_commands_run() -> None:
     run("set -e\n" + commands)
     assert pq.read_table("lines.parquet") == pq.read_table("tables/lines.parquet")
     assert Path("again.xml").read_bytes() == orders_xml(3)
+
+
+def test_a_period_in_a_file_is_refused_too() -> None:
+    pd.DataFrame({"x": pd.period_range("2027-01", periods=1, freq="M")}).to_parquet("t.parquet")
+    Path("m.yaml").write_text(values_mapping("text"))
+    assert "pandas.period" in shell("xmlmap build t.parquet -m m.yaml").stderr

@@ -2,9 +2,10 @@
 
 from xmlmap._inputs import Input, Inputs
 from xmlmap._mapping import Mapping
-from xmlmap._operations import ArrowStream, Tables, build, flatten, infer
+from xmlmap._operations import Tables, build, flatten, infer
 from xmlmap._options import Summary
 from xmlmap._streaming import Batches, iter_batches, open_table, schemas
+from xmlmap._table_streams import ArrowStream
 from xmlmap.errors import DataError, Error, FileError, MappingError, UsageError
 
 __all__ = [

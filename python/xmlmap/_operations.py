@@ -5,7 +5,7 @@ import io
 import os
 from collections import defaultdict
 from collections.abc import Callable
-from typing import IO, Any, Protocol, TypeAlias, Unpack, overload
+from typing import IO, Any, TypeAlias, Unpack, overload
 
 import pyarrow as pa
 
@@ -14,14 +14,8 @@ from xmlmap._inputs import Inputs, NativeInputs, native_inputs
 from xmlmap._mapping import Mapping, PathLike
 from xmlmap._options import BuildOptions, FlattenOptions, InferOptions, RowOptions, Summary, filled, summary_of
 from xmlmap._run import Receiver, Run
+from xmlmap._table_streams import ArrowStream, streams_of
 from xmlmap.errors import UsageError
-
-
-class ArrowStream(Protocol):
-    """A table of pyarrow, pandas, Polars, DuckDB or the like."""
-
-    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
-
 
 BuildInput: TypeAlias = collections.abc.Mapping[str, ArrowStream] | ArrowStream
 
@@ -86,7 +80,7 @@ def build(
     loaded = Mapping.of(mapping, options)
     native_options = filled(_native.BuildOptions(), options)
     named = tables if isinstance(tables, collections.abc.Mapping) else {"": tables}
-    streams = {name: _stream_of(table) for name, table in named.items()}
+    streams = streams_of(named)
 
     memory = io.BytesIO()
     location, write = (output, None) if isinstance(output, str | os.PathLike) else ("", _whole_writes(output or memory))
@@ -107,15 +101,6 @@ def infer(inputs: Inputs = (), **options: Unpack[InferOptions]) -> str:
 def _infer(documents: NativeInputs, options: collections.abc.Mapping[str, Any]) -> str:
     native_options = filled(_native.InferOptions(), options)
     return Run(native_options, lambda: _native.infer(documents, native_options)).result()
-
-
-def _stream_of(table: ArrowStream) -> object:
-    if not hasattr(table, "__arrow_c_stream__"):
-        raise TypeError(f"{type(table).__name__} is no Arrow table or data frame: convert it with pyarrow.table()")
-    if type(table).__module__.lstrip("_").startswith("duckdb"):
-        # A DuckDB connection has one open result; opening the next would end this one with no error.
-        table = pa.table(table)
-    return table.__arrow_c_stream__()
 
 
 def _whole_writes(file: IO[bytes]) -> Callable[[bytes], None]:

@@ -13,6 +13,7 @@ from xmlmap._inputs import Inputs, native_inputs
 from xmlmap._mapping import Mapping, PathLike
 from xmlmap._options import FlattenOptions, ReadOptions, Summary, filled, summary_of
 from xmlmap._run import Receiver, Run
+from xmlmap._table_streams import own_readers
 from xmlmap.errors import UsageError
 
 
@@ -103,4 +104,6 @@ def open_table(
     loaded = Mapping.of(mapping, options)
     name, schema = one_schema(loaded, fixed_schema(spellings), table)
     batches = iter_batches(inputs, loaded, spellings=spellings, only=name, **options)
-    return pa.RecordBatchReader.from_batches(schema, (batch for _, batch in batches))
+    reader = pa.RecordBatchReader.from_batches(schema, (batch for _, batch in batches))
+    own_readers.add(reader)
+    return reader
