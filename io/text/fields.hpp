@@ -90,7 +90,10 @@ class FixedFields {
   [[nodiscard]] bool take(const RecordType& type, const Slot& slot, Cell& cell) {
     const ColumnLayout& column = type.layout.columns[slot.index];
     const FixedWidth& fixed = *column.fixed;
+    const bool ends_inside = left_ < slot.size;
     const std::string_view field = cut(slot.size);
+    if (ends_inside && is_cut_short(field, fixed)) [[unlikely]]
+      cut_column_ = &column;
     cell = fixed.strips || field.empty() || !column.type.is_verbatim()
                ? without_padding(field, fixed, column.type, arena_)
                : Cell::padded(field);
@@ -115,8 +118,16 @@ class FixedFields {
   [[nodiscard]] bool is_blank_to_end() const { return rest_.size() <= blanks_at_end_; }
   /// True if a field ended in the middle of a character.
   [[nodiscard]] bool split_a_character() const { return split_a_character_; }
+  /// The column whose value the line's end has cut, if any.
+  [[nodiscard]] const ColumnLayout* cut_column() const { return cut_column_; }
 
  private:
+  /// A line may lack its last blanks. But a value that is padded on its left reaches the end of its field.
+  static bool is_cut_short(std::string_view field, const FixedWidth& fixed) {
+    if (words::without_trailing(field, ' ').empty()) return false;
+    return fixed.align == FixedWidth::Align::right && (fixed.pad != ' ' || field.front() == ' ');
+  }
+
   std::string_view cut(std::size_t width) {
     std::size_t size = std::min(width, rest_.size());
     if (!is_plain_ && !is_plain_ascii({rest_.data(), size})) [[unlikely]] {
@@ -139,6 +150,7 @@ class FixedFields {
   std::size_t blanks_at_end_;
   std::size_t taken_ = 0;
   bool split_a_character_ = false;
+  const ColumnLayout* cut_column_ = nullptr;
 };
 
 }  // namespace xmlmap

@@ -166,6 +166,11 @@ inline void RowReader::add_fixed(const RecordType& type) {
   } else if (length && width != *length) {
     fault_ = {type.layout.name, "", fmt::format("the record is {} wide, not {}", width, *length),
               "the file may be cut short; else check text.record-length and text.width-unit"};
+  } else if (const ColumnLayout* column = fields.cut_column()) {
+    fault_ = {.table = type.layout.name,
+              .column = column->name,
+              .reason = "the line ends inside this field, before the end of its value",
+              .hint = "the line may be cut short; else check the widths, or state align: left"};
   }
 }
 

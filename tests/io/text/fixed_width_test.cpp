@@ -89,6 +89,16 @@ BOOST_AUTO_TEST_CASE(a_header_is_there_only_if_stated) {
   BOOST_TEST(rewrite_text(layouts, "AMT\n0012\n") == "amou\n0012\n");
 }
 
+BOOST_AUTO_TEST_CASE(a_line_that_ends_within_a_number_is_bad) {
+  const auto table =
+      text_table("a, n integer, m integer",
+                 "tables: {r: {columns: [{name: a, width: 2}, {name: n, width: 4, pad: 0}, {name: m, width: 4}]}}");
+  const TextRead read = read_text(table, "a\nb 0012\nc 001\nd 0012 34\ne 001234\n");
+  BOOST_TEST_REQUIRE(read.bad.size() == 2);
+  BOOST_TEST(read.bad[0].place.text() + read.bad[0].column == "in.txt:3n");
+  BOOST_TEST(read.bad[1].place.text() + read.bad[1].column == "in.txt:4m");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace xmlmap::test

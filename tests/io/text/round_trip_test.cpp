@@ -113,8 +113,7 @@ BOOST_AUTO_TEST_CASE(a_date_is_written_exactly_when_its_pattern_gives_it_back) {
   std::mt19937 random(5);
   const auto one_of = [&](const std::vector<std::string>& texts) { return texts[random() % texts.size()]; };
   std::size_t refused = 0;
-  for (const std::string pattern :
-       {"dd/MM/yy HH:mm", "yyyyMd", "yyyy-MM", "yyyyDDD hh:mm:ss a", "yyyyMMddHHmmssXXX"}) {
+  for (const std::string pattern : {"dd/MM/yy HH:mm", "yyyyMd", "yyyy-MM", "yyyyDDD hh:mm:ss a", "yyyyMMddHHmmssXXX"}) {
     const auto table = text_table("a datetime", "tables: {r: {columns: [{name: a, format: '" + pattern + "'}]}}");
     for (int round = 0; round < 60; ++round) {
       const std::string value =
