@@ -14,6 +14,7 @@ dependencies:
   - fast_float
   - fmt
   - howardhinnant_date
+  - icu
   - isa-l
   - libarchive
   - libboost-headers

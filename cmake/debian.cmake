@@ -9,8 +9,9 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME xmlmap)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION text)
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The program, its manual and example mappings.")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
+string(REGEX MATCH "^[0-9]+" icu_major "${icu_VERSION}")
 # These are loaded when a run needs them, so dpkg-shlibdeps does not see them.
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "libarchive13 | libarchive13t64, libisal2, libsqlite3-0")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "libarchive13 | libarchive13t64, libisal2, libsqlite3-0, libicu${icu_major}")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "libpq5, libmariadb3, libxlsxwriter-dev")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libxmlmap-dev)

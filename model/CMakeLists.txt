@@ -10,4 +10,8 @@ target_include_directories(xmlmap_model PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOUR
 target_link_libraries(xmlmap_model
   PUBLIC fmt::fmt
   PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> LibXml2::LibXml2 PkgConfig::MODEL_TEXT
-          $<BUILD_INTERFACE:FastFloat::fast_float> $<BUILD_INTERFACE:Boost::headers>)
+          $<BUILD_INTERFACE:FastFloat::fast_float> $<BUILD_INTERFACE:Boost::headers> ${CMAKE_DL_LIBS})
+
+# ICU is loaded when a run needs it (shared_library.hpp), so the build takes only its headers.
+pkg_check_modules(icu REQUIRED icu-i18n)
+target_include_directories(xmlmap_model SYSTEM PRIVATE ${icu_INCLUDE_DIRS})

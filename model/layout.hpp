@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "model/value/type.hpp"
@@ -127,6 +128,10 @@ struct TableLayout {
   std::optional<FoldedRows> folded;  ///< set only if `parent` is
   std::string sheet;                 ///< a workbook's sheet by name, pattern or number; empty: that of the table's name
 };
+
+/// The columns that a folded table adds to its parent's: its list, or its own for each number, and for `extra_rows`
+/// more.
+[[nodiscard]] std::vector<ColumnLayout> folded_columns(const TableLayout& table, std::size_t extra_rows = 0);
 
 /// Where tables are kept, which decides their default columns.
 enum class Medium {

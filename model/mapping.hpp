@@ -34,6 +34,10 @@ struct XmlFormat {
   std::string doctype;
   std::string stylesheet;
   bool cdata_marks = false;
+  std::optional<bool> standalone;
+  std::string newline = "\n";
+  bool two_tags = false;  ///< an empty element is <a></a>
+  bool prefixes = true;   ///< false: an element's namespace is always the default one, declared wherever it changes
 };
 
 /// One entry of `lookups`. Files are already resolved against the mapping's folder.

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "model/folded_tables.hpp"
 #include "model/mapping.hpp"
 #include "model/names.hpp"
 #include "model/nearest.hpp"
@@ -45,9 +46,16 @@ struct FieldUses {
 /// its name, before any `compute` replaced it.
 class Shaper {
  public:
-  Shaper(const Mapping& mapping, const FieldUses& uses, TableId table, Direction direction, Medium medium)
+  Shaper(const Mapping& mapping, const FieldUses& uses, TableId table, Direction direction, Medium medium,
+         bool is_folded)
       : mapping_(mapping), uses_(uses), table_(mapping.tables[table]), direction_(direction), medium_(medium) {
-    shape_ = {table, {.name = table_.name, .text = table_.text, .record = table_.record, .rules = table_.rules}};
+    shape_ = {table,
+              {.name = table_.name,
+               .text = table_.text,
+               .record = table_.record,
+               .rules = table_.rules,
+               .sheet = table_.sheet}};
+    if (is_folded) shape_.layout.folded = table_.folded;
     if (!uses.replaced.empty()) flatten_names_.emplace(mapping, table, Direction::flatten);
   }
 
@@ -55,7 +63,7 @@ class Shaper {
     if (table_.columns) {
       add_listed_columns(*table_.columns);
     } else {
-      for (const FieldId field : default_fields()) add_column({mapping_.fields[field].name}, field);
+      for (const FieldId field : default_fields()) add_column({heading_of(field)}, field);
     }
     check_headings();
     find_keys();
@@ -66,6 +74,26 @@ class Shaper {
   [[nodiscard]] FieldId origin_of(FieldId field) const {
     const auto earlier = uses_.replaced.find(field);
     return earlier == uses_.replaced.end() ? field : origin_of(earlier->second);
+  }
+
+  [[nodiscard]] const std::string& heading_of(FieldId origin) const {
+    if (table_.renamed.empty()) return mapping_.fields[origin].name;
+    const ColumnNames names(mapping_, shape_.table, Direction::flatten);
+    for (const ListedColumn& renamed : table_.renamed) {
+      if (origin_of(names.find(renamed.from, renamed.place).value()) == origin) return renamed.layout.name;
+    }
+    return mapping_.fields[origin].name;
+  }
+
+  /// True if only folded tables lie inside the loop, so that no file refers to its generated key.
+  [[nodiscard]] bool holds_all_its_rows(ScopeId loop) const {
+    bool has_folded = false;
+    for (TableId id = 0; id < mapping_.tables.size(); ++id) {
+      if (mapping_.enclosing_loop(mapping_.tables[id].loops.front()) != loop) continue;
+      if (!folded_into(mapping_, id, medium_)) return false;
+      has_folded = true;
+    }
+    return has_folded && !mapping_.scopes[loop].enclosing_row;
   }
 
   void add_listed_columns(const std::vector<ListedColumn>& columns) {
@@ -101,7 +129,7 @@ class Shaper {
   [[nodiscard]] std::vector<FieldId> default_fields() const {
     const std::optional<ScopeId> parent = mapping_.enclosing_loop(table_.loops.front());
     std::vector<FieldId> fields;
-    if (parent && medium_ != Medium::records) fields = mapping_.full_key(*parent);
+    if (parent && medium_ != Medium::records && !shape_.layout.folded) fields = mapping_.full_key(*parent);
     std::set<FieldId> carried;
     for (const ScopeId loop : table_.loops) {
       std::ranges::copy(mapping_.carried_fields(loop), std::inserter(carried, carried.end()));
@@ -111,7 +139,8 @@ class Shaper {
       const Scope& loop = mapping_.scopes[id];
       const bool always_numbered = medium_ == Medium::database && table_.loops.size() == 1;
       if (medium_ != Medium::records) {
-        if (loop.row_number && (always_numbered || has_field(loop.key, *loop.row_number))) {
+        if (loop.row_number &&
+            (always_numbered || (has_field(loop.key, *loop.row_number) && !holds_all_its_rows(id)))) {
           fields.push_back(*loop.row_number);
         }
         if (loop.enclosing_row) fields.push_back(*loop.enclosing_row);
@@ -229,7 +258,9 @@ std::vector<TableShape> table_shapes(const Mapping& mapping, std::span<const Tab
   for (const TableId table : tables) {
     const ScopeId loop = mapping.tables[table].loops.front();
     if (mapping.scopes[loop].table == table) own_shapes.emplace(loop, shapes.size());
-    shapes.push_back(Shaper(mapping, uses, table, direction, medium).shape());
+    const std::optional<TableId> holder = folded_into(mapping, table, medium);
+    const bool is_folded = holder && std::ranges::count(tables, *holder) > 0;
+    shapes.push_back(Shaper(mapping, uses, table, direction, medium, is_folded).shape());
   }
   for (TableShape& shape : shapes) {
     const std::optional<ScopeId> loop = mapping.enclosing_loop(mapping.tables[shape.table].loops.front());

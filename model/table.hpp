@@ -70,6 +70,9 @@ struct Table {
   TextFormat text;  ///< the mapping's, with this table's changes
   std::optional<std::string> record;
   RecordRules rules;
+  std::optional<FoldedRows> folded;
+  std::string sheet;
+  std::vector<ListedColumn> renamed;  ///< `rename`: other headings for some of the default columns
 
   RowWork flatten;
   RowWork build;

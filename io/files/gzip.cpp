@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "io/files/shared_library.hpp"
+#include "model/shared_library.hpp"
 
 namespace xmlmap {
 namespace {

@@ -7,7 +7,7 @@
 #include <exception>
 #include <memory>
 
-#include "io/files/shared_library.hpp"
+#include "model/shared_library.hpp"
 
 namespace xmlmap {
 

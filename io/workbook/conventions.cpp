@@ -9,6 +9,7 @@
 
 #include "io/tables/rules.hpp"
 #include "model/nearest.hpp"
+#include "model/strings.hpp"
 
 namespace xmlmap {
 namespace {
@@ -28,6 +29,12 @@ std::optional<std::uint16_t> escape_at(std::string_view text, std::size_t at) {
 std::string sheet_name_of(const std::string& table) {
   constexpr std::size_t longest = 31;
   return lower_case(table) == "history" ? table + '_' : shortened_name(table, longest);
+}
+
+std::optional<std::size_t> sheet_place_of(const std::string& sheet) {
+  constexpr std::size_t most_sheets = 255;
+  const std::size_t number = whole_number<std::size_t>(sheet).value_or(0);
+  return number == 0 || number > most_sheets || sheet.starts_with('0') ? std::nullopt : std::optional(number - 1);
 }
 
 void escape_sheet_text(std::string_view text, std::string& out) {

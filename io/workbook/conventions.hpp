@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,9 @@ inline constexpr std::int64_t seconds_a_day = 86'400;
 
 /// The table's own name, unless that is too long or is reserved.
 [[nodiscard]] std::string sheet_name_of(const std::string& table);
+
+/// The place from 0 that `TableLayout::sheet` gives by a number. No workbook is taken to have a sheet 2027.
+[[nodiscard]] std::optional<std::size_t> sheet_place_of(const std::string& sheet);
 
 /// A workbook spells a character that XML cannot hold as _xHHHH_, so text that looks like that is escaped as well.
 /// The result replaces `out`.

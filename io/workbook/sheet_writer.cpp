@@ -7,11 +7,11 @@
 #include <optional>
 #include <utility>
 
-#include "io/files/shared_library.hpp"
 #include "io/files/spill_file.hpp"
 #include "io/tables/cell_reader.hpp"
 #include "io/workbook/conventions.hpp"
 #include "io/workbook/read_back.hpp"
+#include "model/shared_library.hpp"
 #include "model/utf8.hpp"
 #include "model/value/date_pattern.hpp"
 #include "model/value/moment.hpp"

@@ -10,6 +10,7 @@
 #include "io/workbook/conventions.hpp"
 #include "io/workbook/sheet_writer.hpp"
 #include "io/workbook/workbook.hpp"
+#include "model/nearest.hpp"
 #include "model/utf8.hpp"
 
 namespace xmlmap {
@@ -42,6 +43,39 @@ std::optional<StoredMapping> mapping_at_risk(const std::string& path) {
   }
 }
 
+/// A name that the table's `sheet` finds again.
+std::string sheet_name_for(const TableLayout& layout) {
+  if (layout.sheet.empty() || sheet_place_of(layout.sheet)) return sheet_name_of(layout.name);
+  std::string name = layout.sheet;
+  std::erase(name, '*');
+  std::ranges::replace(name, '?', '_');
+  return name.empty() ? sheet_name_of(layout.name) : name;
+}
+
+/// The table of each sheet. A sheet with none is there to bring a later one to the number that its table picks.
+std::vector<std::optional<std::size_t>> sheet_order(std::span<const TableLayout> layouts, const std::string& workbook) {
+  std::vector<std::optional<std::size_t>> order;
+  for (std::size_t table = 0; table < layouts.size(); ++table) {
+    for (const TableLayout& other : layouts.first(table)) {
+      const bool has_same_number = sheet_place_of(other.sheet) && other.sheet == layouts[table].sheet;
+      if (!has_same_number && lower_case(sheet_name_for(other)) != lower_case(sheet_name_for(layouts[table]))) continue;
+      throw Error(ErrorCode::mapping, {workbook},
+                  fmt::format("{} and {} would be on one sheet", other.name, layouts[table].name),
+                  "give each a sheet of its own, or pick one with --table");
+    }
+    const std::optional<std::size_t> place = sheet_place_of(layouts[table].sheet);
+    if (!place) continue;
+    order.resize(std::max(order.size(), *place + 1));
+    order[*place] = table;
+  }
+  for (std::size_t table = 0; table < layouts.size(); ++table) {
+    if (sheet_place_of(layouts[table].sheet)) continue;
+    const auto free = std::ranges::find(order, std::optional<std::size_t>());
+    (free == order.end() ? order.emplace_back() : *free) = table;
+  }
+  return order;
+}
+
 class WorkbookSink final : public TableSink {
  public:
   WorkbookSink(const Destination& destination, std::vector<TableLayout> layouts)
@@ -50,7 +84,16 @@ class WorkbookSink final : public TableSink {
         rows_(layouts_.size(), 1),
         writer_(files_.stage(name_), name_, destination.temp_dir) {
     make_room_for_descriptors(layouts_.size());
-    for (const TableLayout& layout : layouts_) add_table(layout);
+    sheets_.resize(layouts_.size());
+    const std::vector<std::optional<std::size_t>> order = sheet_order(layouts_, name_);
+    for (std::size_t place = 0; place < order.size(); ++place) {
+      if (order[place]) {
+        sheets_[*order[place]] = place;
+        add_table(layouts_[*order[place]]);
+      } else {
+        writer_.add_sheet(fmt::format("empty {}", place + 1), SheetWriter::Use::table);
+      }
+    }
     if (destination.mapping) {
       refuse_other_mapping(*destination.mapping, mapping_at_risk(name_));
       add_mapping(*destination.mapping);
@@ -108,7 +151,7 @@ class WorkbookSink final : public TableSink {
                               most_sheet_columns),
                   larger_formats);
     }
-    SheetWriter::Position at{.sheet = writer_.add_sheet(sheet_name_of(layout.name), SheetWriter::Use::table)};
+    SheetWriter::Position at{.sheet = writer_.add_sheet(sheet_name_for(layout), SheetWriter::Use::table)};
     for (const ColumnLayout& column : layout.columns) {
       if (column.name == "_") continue;
       writer_.write_heading(at, column.name, column.type, spelling_of(column, layout.text).pattern);
@@ -117,7 +160,7 @@ class WorkbookSink final : public TableSink {
   }
 
   void write_row(std::size_t table, std::span<const Cell> cells) {
-    SheetWriter::Position at{.sheet = table, .row = rows_[table]++};
+    SheetWriter::Position at{.sheet = sheets_[table], .row = rows_[table]++};
     for (std::size_t index = 0; index < cells.size(); ++index) {
       const ColumnLayout& column = layouts_[table].columns[index];
       if (column.name == "_") continue;
@@ -143,7 +186,8 @@ class WorkbookSink final : public TableSink {
 
   std::string name_;
   std::vector<TableLayout> layouts_;
-  std::vector<std::size_t> rows_;  ///< in each sheet so far, with the header
+  std::vector<std::size_t> rows_;    ///< in each sheet so far, with the header
+  std::vector<std::size_t> sheets_;  ///< by table
   OutputFiles files_;
   SheetWriter writer_;
   bool is_prepared_ = false;

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <set>
@@ -11,6 +12,7 @@
 #include "io/workbook/conventions.hpp"
 #include "io/workbook/sheet_reader.hpp"
 #include "io/workbook/workbook.hpp"
+#include "model/nearest.hpp"
 
 namespace xmlmap {
 namespace {
@@ -199,27 +201,63 @@ const WorkbookPackage::Sheet& sheet_named(const WorkbookPackage& package, const 
   return *std::ranges::find(package.sheets(), name, &WorkbookPackage::Sheet::name);
 }
 
-}  // namespace
+/// The sheet that the table's `sheet` picks. Only one that is picked by its name may be hidden.
+const WorkbookPackage::Sheet& picked_sheet(const WorkbookPackage& package, const TableLayout& layout) {
+  const std::vector<std::string> visible = visible_names(package);
+  const std::string pattern = lower_case(layout.sheet);
+  std::vector<std::string> fitting;
+  if (const std::optional<std::size_t> place = sheet_place_of(layout.sheet)) {
+    if (*place < visible.size()) fitting.push_back(visible[*place]);
+  } else {
+    for (const WorkbookPackage::Sheet& sheet : package.sheets()) {
+      const std::string name = lower_case(sheet.name);
+      if (name == pattern) return sheet;
+      if (!sheet.is_hidden && ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0) fitting.push_back(sheet.name);
+    }
+  }
+  if (fitting.size() == 1) return sheet_named(package, fitting.front());
+  throw Error(ErrorCode::data, {package.name()},
+              fitting.empty() ? fmt::format("has no sheet {} for the table {}; it has {}", in_quotes(layout.sheet),
+                                            layout.name, some_of(visible))
+                              : fmt::format("several sheets fit {}: {}", in_quotes(layout.sheet), some_of(fitting)),
+              fmt::format("change tables.{}.sheet, or the names of the sheets", layout.name));
+}
 
-std::vector<OpenTables> workbook_sources(const std::string& path, std::span<const TableLayout> layouts,
-                                         const InputOptions& options) {
-  WorkbookPackage package(path, options);
-  std::vector<std::string> unused = visible_names(package);
+/// For each table; null if the workbook lacks it.
+std::vector<const WorkbookPackage::Sheet*> sheets_for(const WorkbookPackage& package,
+                                                      std::span<const TableLayout> layouts) {
   std::vector<std::string> names;
   for (const WorkbookPackage::Sheet& sheet : package.sheets()) names.push_back(sheet.name);
   std::vector<ColumnLayout> tables;
   for (const TableLayout& layout : layouts) tables.push_back({sheet_name_of(layout.name)});
   const HeaderMatch match = match_header(tables, names);
-  const bool is_lone = match.found == 0 && layouts.size() == 1 && unused.size() == 1;
-  if (match.found == 0 && !is_lone)
-    throw no_table_found(package.name(), layouts, unused, "name each sheet after its table");
 
+  std::vector<const WorkbookPackage::Sheet*> sheets(layouts.size());
+  for (std::size_t table = 0; table < layouts.size(); ++table) {
+    if (!layouts[table].sheet.empty()) {
+      sheets[table] = &picked_sheet(package, layouts[table]);
+    } else if (const std::optional<std::size_t> position = match.positions[table]) {
+      sheets[table] = &package.sheets()[*position];
+    }
+  }
+  if (std::ranges::count(sheets, nullptr) < std::ssize(sheets)) return sheets;
+  const std::vector<std::string> visible = visible_names(package);
+  if (layouts.size() == 1 && visible.size() == 1) return {&sheet_named(package, visible.front())};
+  throw no_table_found(package.name(), layouts, visible, "name each sheet after its table, or state tables.NAME.sheet");
+}
+
+}  // namespace
+
+std::vector<OpenTables> workbook_sources(const std::string& path, std::span<const TableLayout> layouts,
+                                         const InputOptions& options) {
+  WorkbookPackage package(path, options);
+  const std::vector<const WorkbookPackage::Sheet*> sheets = sheets_for(package, layouts);
+  std::vector<std::string> unused = visible_names(package);
   std::vector<OpenTables> opened;
   SheetSource* last = nullptr;
   for (std::size_t table = 0; table < layouts.size(); ++table) {
-    const std::optional<std::size_t> position = match.positions[table];
-    if (!position && !is_lone) continue;
-    const WorkbookPackage::Sheet& sheet = position ? package.sheets()[*position] : sheet_named(package, unused.front());
+    if (sheets[table] == nullptr) continue;
+    const WorkbookPackage::Sheet& sheet = *sheets[table];
     std::erase(unused, sheet.name);
     auto source = std::make_unique<SheetSource>(
         std::make_unique<SheetRows>(package, sheet, layouts[table], SheetRows::Columns::these, options),

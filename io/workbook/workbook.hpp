@@ -10,8 +10,9 @@ namespace xmlmap {
 [[nodiscard]] std::unique_ptr<TableSink> workbook_sink(const Destination& destination,
                                                        std::vector<TableLayout> layouts);
 
-/// A sheet holds the table that it is named after; a lone sheet holds a lone table whatever its name. Each is read at
-/// once, to a temporary file. Memory: 32 MB of shared strings, 8 bytes for each, and a block of rows for each sheet.
+/// A sheet holds the table that picks it, or that it is named after; a lone sheet holds a lone table whatever its name.
+/// Each is read at once, to a temporary file. Memory: 32 MB of shared strings, 8 bytes for each, and a block of rows
+/// for each sheet.
 [[nodiscard]] std::vector<OpenTables> workbook_sources(const std::string& path, std::span<const TableLayout> layouts,
                                                        const InputOptions& options);
 

@@ -6,7 +6,9 @@
 #include <filesystem>
 
 #include "io/files/names.hpp"
+#include "io/tables/folded.hpp"
 #include "io/tables/open.hpp"
+#include "model/folded_tables.hpp"
 
 namespace xmlmap::building {
 namespace {
@@ -16,12 +18,13 @@ bool is_among(const std::vector<TableId>& tables, TableId table) { return std::r
 void open_tables(const Plan& plan, const BuildSource& source, const std::vector<TableId>& wanted,
                  std::vector<Input>& inputs) {
   // The lines of a record type that is not picked must still be told from unknown ones, and may be parents.
-  const std::vector<TableId> tables = source.medium == Medium::records ? plan.tables() : wanted;
+  const std::vector<TableId> tables =
+      source.medium == Medium::records ? plan.tables() : with_folded_tables(plan.mapping, wanted, source.medium);
   const std::vector<TableShape> shapes = table_shapes(plan.mapping, tables, Direction::build, source.medium);
   std::vector<TableLayout> layouts;
   layouts.reserve(shapes.size());
   for (const TableShape& shape : shapes) layouts.push_back(shape.layout);
-  for (OpenTables& opened : source.open(layouts)) {
+  for (OpenTables& opened : open_unfolding(layouts, source.open)) {
     Input& input =
         inputs.emplace_back(Input{source.medium, {}, std::move(opened.source), opened.location, opened.file});
     for (const std::size_t index : opened.tables) input.shapes.push_back(shapes[index]);

@@ -23,6 +23,13 @@ std::string table_title(const Table& table, const Mapping& mapping) {
     add_part(notes, "under " + mapping.scopes[*parent].name);
   }
   if (table.record) add_part(notes, "record " + in_quotes(*table.record));
+  if (table.folded && table.folded->list.empty())
+    add_part(notes, fmt::format("in its columns, {} times", *table.folded->times));
+  if (table.folded && !table.folded->list.empty()) {
+    add_part(notes,
+             fmt::format("in its column {}, separated by {}", table.folded->list, in_quotes(table.folded->separator)));
+  }
+  if (!table.sheet.empty()) add_part(notes, "sheet " + in_quotes(table.sheet));
   if (!table.output) add_part(notes, "not written");
   return notes.empty() ? table.name : table.name + " (" + notes + ')';
 }
@@ -44,6 +51,11 @@ std::string column_notes(const TableShape& shape, std::size_t index, const Mappi
     notes = "from " + (field.scope == document_scope ? "the document" : mapping.scopes[field.scope].name);
   }
   if (field.name != column.name) add_part(notes, "holds " + field.name);
+  if (shape.layout.folded && shape.layout.folded->list.empty()) {
+    const std::vector<ColumnLayout> numbered = folded_columns(shape.layout);
+    const std::string& last = numbered[numbered.size() - shape.fields.size() + index].name;
+    add_part(notes, fmt::format("as {} to {}", numbered[index].name, last));
+  }
   if (!column.format.empty()) add_part(notes, column.format);
   if (column.fixed) add_part(notes, fmt::format("width {}", column.fixed->width));
   return notes;

@@ -86,6 +86,7 @@ std::vector<std::string> held_in_memory(const Mapping& mapping) {
   std::ranges::sort(held);
   for (const Table& table : mapping.tables) {
     if (table.loops.size() > 1) held.push_back(fmt::format("the combinations of {} within one parent", table.name));
+    if (table.folded) held.push_back(fmt::format("the rows of {} within one parent", table.name));
   }
   return held;
 }

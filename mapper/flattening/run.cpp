@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/tables/folded.hpp"
 #include "io/validate/validator.hpp"
 #include "mapper/flattening/read/load_sizer.hpp"
 #include "mapper/flattening/read/ordered_reader.hpp"
@@ -48,7 +49,7 @@ class Run {
         schema_(schema_to_validate(plan.mapping(), options)),
         checks_{options.strict, schema_.get(), options.limits},
         rejects_(options),
-        sink_(target.open(outputs_.layouts)),
+        sink_(open_folding(outputs_.layouts, target.open)),
         ordered_reader_(plan_, checks_, outputs_, options, *sink_, parts),
         is_whole_input_(parts.only == nullptr),
         pipeline_(on_one_thread_if_limited(options)),

@@ -1,5 +1,8 @@
 #include "mapper/infer.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include "mapper/inference/design/outline.hpp"
 #include "mapper/inference/passes.hpp"
 #include "model/limit_errors.hpp"
@@ -17,6 +20,20 @@ YamlDraft schema_names(const InferOptions& options) {
     names.push_back(path.generic_string());
   }
   return names.size() == 1 ? YamlDraft(names.front()) : YamlDraft(names);
+}
+
+/// False if an element under `shape` has a prefix.
+bool gather_default_namespaces(const inference::Shape& shape, std::set<std::string>& uris) {
+  return std::ranges::all_of(shape.children, [&](const inference::Shape& child) {
+    if (child.kind == inference::Shape::Kind::element) uris.insert(child.name.uri());
+    return child.name.prefix.empty() && gather_default_namespaces(child, uris);
+  });
+}
+
+/// True if the samples have elements in several namespaces, and none with a prefix.
+bool changes_default_namespace(const inference::Survey& survey) {
+  std::set<std::string> uris;
+  return survey.top.count > 0 && gather_default_namespaces(survey.top, uris) && uris.size() > 1;
 }
 
 inference::Survey finished_survey(DocumentSource& samples, ContentModels* models, const InferOptions& options) {
@@ -62,6 +79,7 @@ std::string infer_mapping(DocumentSource& samples, const InferOptions& options) 
   YamlDraft mapping;
   if (schema) mapping["schema"] = schema_names(options);
   if (!prefixes.added().empty()) mapping["namespaces"] = prefixes.draft();
+  if (changes_default_namespace(survey)) mapping["xml"]["prefixes"] = "false";
   mapping["tree"] = inference::draft_children(top);
   return mapping.lines(0);
 }

@@ -161,7 +161,8 @@ struct XmlLookup {
                   "say which, as in table: " + mapping.tables[0].name);
     }
     const TableId table = lookup.table.empty() ? 0 : mapping.table_named(lookup.table);
-    layout = table_shapes(mapping, {&table, 1}, Direction::flatten, Medium::files)[0].layout;
+    // As in a database, no other table is folded into it.
+    layout = table_shapes(mapping, {&table, 1}, Direction::flatten, Medium::database)[0].layout;
   }
 
   Mapping mapping;
@@ -188,7 +189,7 @@ LoadedLookup load_xml(const Lookup& lookup, const Join& join, const Program::Joi
   const auto open = [&](const std::vector<TableLayout>& /*layouts*/) {
     return std::make_unique<IndexSink>(rows, index);
   };
-  flatten(xml.mapping, {&file, 1}, FlattenTarget{Medium::files, open}, flatten_options);
+  flatten(xml.mapping, {&file, 1}, FlattenTarget{Medium::database, open}, flatten_options);
   return rows.finish(std::move(index));
 }
 

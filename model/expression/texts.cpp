@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "model/expression/characters.hpp"
+#include "model/transliterate.hpp"
 
 namespace xmlmap {
 namespace {
@@ -75,6 +76,15 @@ Value without_accents(const Operands& in) {
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(mapped, std::free);
   if (size < 0) return in.fault(utf8proc_errmsg(size));
   return Value(in.arena().copy(std::string_view(reinterpret_cast<const char*>(mapped), size)));
+}
+
+Value in_ascii(const Operands& in) {
+  if (is_ascii(in.text(0))) return in[0];
+  std::string text;
+  const std::string unspelt = append_in_ascii(in.text(0), text);
+  if (!unspelt.empty())
+    return in.fault("ASCII has no spelling for a character, so replace() it first", in.arena().copy(unspelt));
+  return Value(in.arena().copy(text));
 }
 
 Value trim_text(const Operands& in) {
@@ -244,6 +254,7 @@ std::vector<Function> text_functions() {
       {"upper", "t", 't', strict<change_case<true>>},
       {"lower", "t", 't', strict<change_case<false>>},
       {"unaccent", "t", 't', strict<without_accents>},
+      {"ascii", "t", 't', strict<in_ascii>},
       {"trim", "t?t", 't', strict<trim_text>, at_start | at_end},
       {"ltrim", "t?t", 't', strict<trim_text>, at_start},
       {"rtrim", "t?t", 't', strict<trim_text>, at_end},

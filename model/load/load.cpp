@@ -77,6 +77,13 @@ XmlFormat read_xml_format(const Yaml& map) {
   }
   format.encoding = keys.text("encoding").value_or(format.encoding);
   format.declaration = keys.flag("declaration").value_or(format.declaration);
+  format.standalone = keys.flag("standalone");
+  if (format.standalone && !format.declaration) {
+    fail_at(keys.place("standalone"), "standalone is part of the declaration", "remove `declaration: false`");
+  }
+  format.newline = read_newline(keys, format.newline);
+  format.two_tags = keys.word<bool>("empty-elements").value_or(false);
+  format.prefixes = keys.flag("prefixes").value_or(true);
   format.doctype = keys.text("doctype").value_or("");
   format.stylesheet = keys.text("stylesheet").value_or("");
   format.cdata_marks = keys.flag("cdata-marks").value_or(false);

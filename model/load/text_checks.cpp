@@ -88,7 +88,8 @@ void check_framing(const Table& table) {
 void check_repeat(const Table& table, const Mapping& mapping) {
   const Table* parent = parent_table(table, mapping);
   if (parent == nullptr || !(parent->record || parent->rules.repeat)) {
-    fail_at(table.place, fmt::format("{} repeats within a line, so it needs a parent with a record code", table.name));
+    fail_at(table.place, fmt::format("{} repeats within a line, so it needs a parent with a record code", table.name),
+            "in a file with a header, state repeat.times for numbered headings, or repeat.in for a list");
   }
   if (has_widths(table) != has_widths(*parent) && !listed_columns(*parent).empty()) {
     fail_at(table.place,

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 
+#include "model/load/headings.hpp"
 #include "model/load/text_checks.hpp"
 #include "model/strings.hpp"
+#include "model/utf8.hpp"
 #include "model/value/date_pattern.hpp"
 
 namespace xmlmap {
@@ -43,10 +45,7 @@ void read_punctuation(const Keys& keys, TextFormat& format) {
       fail_at(keys.place("quote"), "quote must be one ASCII character, or none");
     format.quote = *quote == "none" ? std::nullopt : std::optional(quote->front());
   }
-  format.newline = keys.text("newline").value_or(format.newline);
-  if (format.newline != "\n" && format.newline != "\r\n" && format.newline != "\r") {
-    fail_at(keys.place("newline"), R"(newline must be "\n", "\r\n" or "\r", in double quotes)");
-  }
+  format.newline = read_newline(keys, format.newline);
   if (keys.find("decimal")) format.decimal = keys.text("decimal");
   format.thousands = keys.text("thousands").value_or(format.thousands);
 }
@@ -124,8 +123,50 @@ std::optional<Condition> read_condition(const Keys& keys) {
   return condition;
 }
 
-RecordRules::Repeat read_repeat(const Yaml& map) {
-  const Keys keys(Section::repeat, map);
+FoldedRows read_folded_rows(const Keys& keys) {
+  constexpr std::size_t most_times = 10'000;
+  for (const char* name : {"until", "counted", "when", "unless"}) {
+    if (keys.find(name)) fail_at(keys.place(name), fmt::format("{} is for the lines of a multi-record file", name));
+  }
+  FoldedRows folded{
+      .list = keys.text("in").value_or(""), .times = keys.number("times"), .after = keys.text("after").value_or("")};
+  folded.separator = keys.text("separator").value_or(folded.separator);
+  if (folded.times && (*folded.times == 0 || *folded.times > most_times)) {
+    fail_at(keys.place("times"), fmt::format("times must be from 1 to {}", most_times));
+  }
+  if (keys.find("in") || keys.find("separator")) {
+    if (folded.list.empty() || folded.separator.empty() || keys.find("headings")) {
+      fail_at(keys.place("in"), "a list needs the heading of its cell and a separator, and has no numbered headings",
+              R"(write it as in repeat: {in: tags, separator: ";"})");
+    }
+    return folded;
+  }
+  if (!folded.times)
+    fail_at(keys.place("headings"), "headings needs times beside it", "say how many there are: times: 3");
+  const Yaml* headings = keys.find("headings");
+  for (const YamlEntry& entry : headings ? std::span(headings->entries) : std::span<const YamlEntry>()) {
+    const std::string& heading = scalar_of(entry, "a heading");
+    if (heading.find("{n}") == std::string::npos) {
+      fail_at(entry.place, fmt::format("the heading {} has no {{n}} for its number", in_quotes(heading)));
+    }
+    folded.headings.emplace_back(entry.key, heading);
+  }
+  return folded;
+}
+
+std::string read_sheet(const Keys& keys) {
+  constexpr std::size_t longest_name = 31;
+  std::string sheet = keys.text("sheet").value_or("");
+  const auto is_letter = [](char byte) { return starts_character(byte) && byte != '*'; };
+  if (sheet.empty() || sheet.find_first_of("[]:/\\") != std::string::npos ||
+      static_cast<std::size_t>(std::ranges::count_if(sheet, is_letter)) > longest_name) {
+    fail_at(keys.place("sheet"), "no sheet can be named " + in_quotes(sheet),
+            "a name has up to 31 characters, and none of [ ] : / \\");
+  }
+  return sheet;
+}
+
+RecordRules::Repeat read_repeat(const Keys& keys) {
   RecordRules::Repeat repeat{.after = keys.text("after").value_or(""),
                              .counted = keys.flag("counted").value_or(false),
                              .when = read_condition(keys)};
@@ -172,7 +213,13 @@ std::span<const Key> text_keys() {
       {S::table, "has-none", K::map, "Texts by position, of which it has none."},
       {S::table, "occurs", K::text, "How many rows a parent has: 1, 0..1, 1.."},
       {S::table, "last", K::flag, "Whether this record ends the data."},
-      {S::table, "repeat", K::map, "The rows are fields that repeat within the parent's line."},
+      {S::table, "repeat", K::map, "The rows are fields that repeat within the parent's line or row."},
+      {S::table, "rename", K::map, "Columns, each with the heading that it has in place of its name."},
+      {S::table, "sheet", K::text, "The table's sheet in a workbook: a name, a pattern with `*`, or a number from 1."},
+      {S::repeat, "times", K::number, "In a file with a header: the most rows that a parent has room for."},
+      {S::repeat, "headings", K::map, "Columns, each with its numbered heading, such as `image{n}`."},
+      {S::repeat, "in", K::text, "The heading of the one cell that lists the rows."},
+      {S::repeat, "separator", K::text, "What stands between the items in that cell."},
 
       {S::repeat, "after", K::text, "The parent's column that they follow."},
       {S::repeat, "until", K::texts, "What the first field after them starts with."},
@@ -190,6 +237,14 @@ std::span<const Key> text_keys() {
       {S::column, "unless", K::map, "The values with which it does not."},
   });
   return keys;
+}
+
+std::string read_newline(const Keys& keys, const std::string& usual) {
+  std::string newline = keys.text("newline").value_or(usual);
+  if (newline != "\n" && newline != "\r\n" && newline != "\r") {
+    fail_at(keys.place("newline"), R"(newline must be "\n", "\r\n" or "\r", in double quotes)");
+  }
+  return newline;
 }
 
 TextFormat read_text_format(const Yaml& map, TextFormat format) {
@@ -221,7 +276,16 @@ void read_table_layout(const Keys& keys, Table& table) {
   if (const Yaml* record = keys.find("record")) read_record(*record, table);
   if (const Yaml* codes = keys.find("has-any")) table.rules.has_any = read_codes(*codes);
   if (const Yaml* codes = keys.find("has-none")) table.rules.has_none = read_codes(*codes);
-  if (const Yaml* repeat = keys.find("repeat")) table.rules.repeat = read_repeat(*repeat);
+  if (const Yaml* map = keys.find("repeat")) {
+    const Keys repeat(Section::repeat, *map);
+    if (repeat.find("times") || repeat.find("headings") || repeat.find("in") || repeat.find("separator")) {
+      table.folded = read_folded_rows(repeat);
+    } else {
+      table.rules.repeat = read_repeat(repeat);
+    }
+  }
+  read_renames(keys, table);
+  if (keys.find("sheet")) table.sheet = read_sheet(keys);
   if (const Yaml* occurs = keys.find("occurs")) read_occurs(*occurs, table.rules);
   table.rules.last = keys.flag("last").value_or(false);
   if (table.record && table.rules.repeat)
@@ -232,7 +296,8 @@ void read_table_layout(const Keys& keys, Table& table) {
     }
   }
   if (keys.find("occurs") && !table.record && !table.rules.repeat) {
-    fail_at(keys.place("occurs"), "occurs needs record or repeat beside it");
+    fail_at(keys.place("occurs"), "occurs is for the tables of a multi-record file",
+            "add record or repeat; in a file with a header, state repeat.times");
   }
 }
 
@@ -272,6 +337,7 @@ void finish_text_layouts(Mapping& mapping, const MappingOverrides& overrides) {
   for (Table& table : mapping.tables) {
     apply_overrides(table.text);
   }
+  finish_headings(mapping);
   check_text_layouts(mapping);
 }
 

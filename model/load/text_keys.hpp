@@ -25,4 +25,7 @@ void read_column_layout(const Keys& keys, ColumnLayout& column);
 /// Applies the caller's overrides, and checks what concerns several tables or columns, once all are read.
 void finish_text_layouts(Mapping& mapping, const MappingOverrides& overrides);
 
+/// The key `newline` of `text` or `xml`.
+[[nodiscard]] std::string read_newline(const Keys& keys, const std::string& usual);
+
 }  // namespace xmlmap

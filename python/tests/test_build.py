@@ -122,3 +122,15 @@ def test_the_day_of_a_zoned_timestamp_is_that_of_its_own_clock() -> None:
         xmlmap.build(table("2027-01-04T19:00-05:00", "-05:00"), mapping)
     with pytest.raises(xmlmap.DataError, match="time zone"):
         xmlmap.build(table("2027-01-04T19:00-05:00", "America/New_York"), mapping)
+
+
+def test_numbered_columns_and_lists_are_rows_in_both_directions() -> None:
+    mapping = """
+tree: {d/p: {$loop: p, "@k": k, n: {$loop: n, $column: n integer}, t: {$loop: t, $column: t}}}
+tables: {p: {rename: {k: Key}}, n: {repeat: {times: 2}}, t: {repeat: {in: tags}}}
+xml: {indent: 0, declaration: false}"""
+    document = b'<d><p k="a"><n>1</n><t>x</t><t>y</t></p></d>\n'
+    table = pa.table({"Key": ["a"], "n1": [1], "n2": pa.array([None], pa.int64()), "tags": ["x|y"]})
+    assert xmlmap.flatten(document, mapping) == {"p": table}
+    assert xmlmap.open_table(document, mapping).read_all() == table
+    assert xmlmap.build(table.to_pandas(), mapping) == document

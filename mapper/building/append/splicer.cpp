@@ -80,7 +80,9 @@ bool Splicer::has_change_inside(const Item& item) const {
 Splicer::Site Splicer::site_of(const Item& item, const Spot& spot, std::string_view unit) const {
   Site site{item, spot, styles_.text(spot.margin), styles_.text(spot.child_margin), unit};
   // The root begins a line even when it begins the file.
-  if (item.id == 1 && (site.margin.empty() || unit.empty())) site.margin = unit.empty() ? "" : "\n";
+  if (item.id == 1 && (site.margin.empty() || unit.empty())) {
+    site.margin = unit.empty() ? std::string_view() : plan_.mapping.xml.newline;
+  }
   if (spot.has_children && item.kind == Step::Kind::child) {
     const std::string_view own = blanks_of(site.margin);
     const std::string_view inner = blanks_of(site.child_margin);

@@ -20,10 +20,26 @@ std::vector<const Level*> levels_around(const Level& level) {
 
 bool has_generated_key(const Scope& loop) { return loop.key.size() == 1 && loop.key.front() == loop.row_number; }
 
+/// What the order of an input's rows says about one of its tables.
+struct LineOrder {
+  bool follows_parent = false;  ///< a row belongs to the latest row of its parent table
+  bool leads_children = false;
+  bool needs_no_generated_key = false;
+};
+
+LineOrder line_order_of(const Input& input, std::size_t index) {
+  if (input.medium == Medium::records)
+    return {.follows_parent = true, .leads_children = true, .needs_no_generated_key = true};
+  // Folded tables come in one input with their parent.
+  if (!input.shapes.back().layout.folded) return {};
+  const TableLayout& layout = input.shapes[index].layout;
+  return {.follows_parent = index > 0, .leads_children = index == 0, .needs_no_generated_key = !layout.row_number};
+}
+
 class RouteMaker {
  public:
-  RouteMaker(const Plan& plan, Route& route, Medium medium)
-      : plan_(plan), route_(route), level_(*route.level), by_lines_(medium == Medium::records) {}
+  RouteMaker(const Plan& plan, Route& route, LineOrder order)
+      : plan_(plan), route_(route), level_(*route.level), order_(order) {}
 
   void make(bool is_nested_possible) {
     const std::vector<const Level*> around = levels_around(*level_.owner);
@@ -42,7 +58,7 @@ class RouteMaker {
     }
     const std::size_t own = targets_[level_.owner];
     if (is_nested_possible) add({LinkStep::Kind::number, &level_, own, last_loop_, {*level_.scope->row_number}});
-    if (by_lines_ && level_.item->holds_levels) add({LinkStep::Kind::line, &level_, own});
+    if (order_.leads_children && level_.item->holds_levels) add({LinkStep::Kind::line, &level_, own});
     if (route_.purpose == Route::Purpose::write) add_parts(*level_.owner);
   }
 
@@ -56,9 +72,9 @@ class RouteMaker {
 
   void find_enclosing_rows(std::span<const Level* const> levels) {
     for (const Level* level : levels) {
-      if (!is_loop(level) || (by_lines_ && level != levels.back())) continue;
-      add(by_lines_ ? LinkStep{LinkStep::Kind::parent_line, level}
-                    : LinkStep{LinkStep::Kind::find, level, 0, last_loop_, level->scope->key});
+      if (!is_loop(level) || (order_.follows_parent && level != levels.back())) continue;
+      add(order_.follows_parent ? LinkStep{LinkStep::Kind::parent_line, level}
+                                : LinkStep{LinkStep::Kind::find, level, 0, last_loop_, level->scope->key});
       last_loop_ = route_.steps.size();
     }
   }
@@ -74,7 +90,7 @@ class RouteMaker {
       route_.lead_slots.insert(route_.lead_slots.end(), step.key.begin(), step.key.end());
     }
     // A generated key that no other table carries says nothing.
-    const bool is_found_by_key = !by_lines_ || !has_generated_key(*level_.scope);
+    const bool is_found_by_key = !order_.needs_no_generated_key || !has_generated_key(*level_.scope);
     add({LinkStep::Kind::row, &level_, targets_[level_.parent], last_loop_,
          is_found_by_key ? level_.scope->key : std::vector<FieldId>()});
   }
@@ -87,7 +103,7 @@ class RouteMaker {
   const Plan& plan_;
   Route& route_;
   const Level& level_;
-  bool by_lines_;
+  LineOrder order_;
   std::map<const Level*, std::size_t> targets_;
   std::size_t last_loop_ = 0;
 };
@@ -176,7 +192,7 @@ Feed Routes::make_feed(const Input& input, std::size_t index) {
                      has[*level.scope->enclosing_row] && has[*level.scope->row_number];
   const auto make_route = [&](const Level& own) {
     Route& route = add_route(own, purpose);
-    RouteMaker(plan_, route, input.medium).make(nests);
+    RouteMaker(plan_, route, line_order_of(input, index)).make(nests);
     route.rules = ValueRules(plan_, own, ruled_fields(plan_, route));
     if (purpose != Route::Purpose::none) check_placeable(route, has, input.medium);
     return &route;

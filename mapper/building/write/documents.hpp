@@ -14,7 +14,8 @@ class DocumentStyle {
   explicit DocumentStyle(const Plan& plan)
       : plan_(plan),
         tags_(plan),
-        margin_(plan, plan.mapping.xml.indent == 0 ? "" : "\n", std::string(plan.mapping.xml.indent, ' ')) {}
+        margin_(plan, plan.mapping.xml.indent == 0 ? "" : plan.mapping.xml.newline,
+                std::string(plan.mapping.xml.indent, ' ')) {}
 
   [[nodiscard]] Job::Renderer renderer(Writer::Wishes wishes) const;
 

@@ -117,7 +117,7 @@ class SeparatedDocuments final : public FileSink {
   }
   void write(std::string_view xml) override { document_ += xml; }
   void finish() override {
-    end_document("\n");
+    end_document(plan_.mapping.xml.newline);
     FileSink::write(unwritten_);
     FileSink::finish();
   }
@@ -126,7 +126,7 @@ class SeparatedDocuments final : public FileSink {
   void end_document(std::string_view ending) {
     constexpr std::size_t worth_a_write = 64 << 10;
     if (document_.empty()) return;
-    document_.pop_back();
+    document_.resize(document_.size() - plan_.mapping.xml.newline.size());
     if (document_.find(separator_) != std::string::npos) {
       throw Error(ErrorCode::data, origins_.place_of(origin_),
                   fmt::format("the document holds the separator {}", in_quotes(separator_)),

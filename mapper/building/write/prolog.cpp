@@ -17,12 +17,12 @@ std::string stylesheet_line(const std::string& address) {
   ByteBuffer escaped;
   append_escaped(escaped, arena.copy(address), TextPlace::attribute);
   const std::string_view type = extension_of(address) == ".css" ? "text/css" : "text/xsl";
-  return fmt::format("<?xml-stylesheet type=\"{}\" href=\"{}\"?>\n", type, escaped.view());
+  return fmt::format("<?xml-stylesheet type=\"{}\" href=\"{}\"?>", type, escaped.view());
 }
 
 std::string doctype_line(const std::string& text) {
   const std::string trimmed_text = text.substr(0, text.find_last_not_of(" \n") + 1);
-  return text.starts_with("<!DOCTYPE") ? trimmed_text + '\n' : "<!DOCTYPE " + trimmed_text + ">\n";
+  return text.starts_with("<!DOCTYPE") ? trimmed_text : "<!DOCTYPE " + trimmed_text + '>';
 }
 
 bool is_well_formed_before_root(const std::string& lines) {
@@ -44,8 +44,8 @@ bool needs_declaration(const std::string& encoding) {
 std::string prolog_of(const Mapping& mapping) {
   const XmlFormat& format = mapping.xml;
   std::string lines;
-  if (!format.stylesheet.empty()) lines += stylesheet_line(format.stylesheet);
-  if (!format.doctype.empty()) lines += doctype_line(format.doctype);
+  if (!format.stylesheet.empty()) lines += stylesheet_line(format.stylesheet) + format.newline;
+  if (!format.doctype.empty()) lines += doctype_line(format.doctype) + format.newline;
   if (!lines.empty() && !is_well_formed_before_root(lines)) {
     throw Error(ErrorCode::mapping, {mapping.source}, "xml.doctype or xml.stylesheet is not well-formed",
                 "write it as in doctype: 'catalogue SYSTEM \"catalogue.dtd\"'");
@@ -55,9 +55,11 @@ std::string prolog_of(const Mapping& mapping) {
                 "remove `declaration: false`, or write UTF-8");
   }
   if (!format.declaration) return lines;
-  return fmt::format("<?xml version=\"1.0\" encoding=\"{}\"?>\n",
-                     is_utf8(format.encoding) ? "UTF-8" : format.encoding) +
-         lines;
+  const std::string standalone =
+      format.standalone ? fmt::format(R"( standalone="{}")", *format.standalone ? "yes" : "no") : "";
+  return fmt::format(R"(<?xml version="1.0" encoding="{}"{}?>)", is_utf8(format.encoding) ? "UTF-8" : format.encoding,
+                     standalone) +
+         format.newline + lines;
 }
 
 }  // namespace xmlmap::building

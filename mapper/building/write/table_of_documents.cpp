@@ -50,7 +50,7 @@ class TableOfDocuments final : public DocumentSink {
  private:
   void end_document() {
     if (document_.empty()) return;
-    document_.pop_back();
+    document_.resize(document_.find_last_not_of("\r\n") + 1);
     batch_.tables.front().cells.push_back(batch_.arena.copy(document_));
     batched_bytes_ += document_.size();
     document_.clear();

@@ -1,6 +1,7 @@
 #include "mapper/building/write/tags.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "io/xml_writer/markup.hpp"
 
@@ -44,6 +45,48 @@ std::string qualifier(const NameTest& name, bool is_attribute, NamespaceContext&
   return prefix->empty() ? "" : *prefix + ':';
 }
 
+/// Stands for the default namespace inside an element that has one of several, so that each child declares its own.
+constexpr std::string_view any_namespace = "\1";
+
+/// The declaration, if any, that makes the namespace of the element `name` the default one.
+std::string default_declaration(const NameTest& name, const NamespaceContext& context) {
+  const std::string uri = name.uri.value_or(context.unbound_uri);
+  return context.uri_of("") == uri ? "" : declaration_text({"", uri});
+}
+
+/// The default namespace inside the element of `item`, where no element has a prefix. A loop shares what is inside it
+/// with its `$like`.
+std::string default_inside(const Item& item, const NamespaceContext& context) {
+  std::vector<const Item*> items = {&item};
+  if (item.level != nullptr && item.level->owner->recursion != nullptr && item.level->kind == Level::Kind::loop) {
+    items = {item.level->owner->item, item.level->owner->recursion->item};
+  }
+  std::set<std::string> uris;
+  for (const Item* sharer : items) {
+    for (const NameTest& name : sharer->node->step.names) uris.insert(name.uri.value_or(context.unbound_uri));
+  }
+  return std::string(uris.size() == 1 ? *uris.begin() : any_namespace);
+}
+
+/// Without prefixes on elements, the root declares just those that attributes and values may need.
+std::vector<NamespaceDeclaration> bindings_without_element_prefixes(const Plan& plan) {
+  const auto has_name = [&](Step::Kind kind, const std::string& uri) {
+    return std::ranges::any_of(plan.items, [&](const Item& item) {
+      const auto is_in_it = [&](const NameTest& name) {
+        return name.uri == uri && !(uri == xsi_namespace && name.local != "type");
+      };
+      return item.kind == kind && std::ranges::any_of(item.node->step.names, is_in_it);
+    });
+  };
+  const bool has_type_names = has_name(Step::Kind::attribute, std::string(xsi_namespace));
+  std::vector<NamespaceDeclaration> bindings = plan.root_bindings;
+  std::erase_if(bindings, [&](const NamespaceDeclaration& binding) {
+    return binding.prefix.empty() || (!has_type_names && has_name(Step::Kind::child, binding.uri) &&
+                                      !has_name(Step::Kind::attribute, binding.uri));
+  });
+  return bindings;
+}
+
 /// Declares what it takes for `context` to bind each prefix as `wanted` does.
 void rebind(NamespaceContext& context, const NamespaceContext& wanted, std::string& declarations) {
   std::vector<NamespaceDeclaration> bindings = wanted.bindings;
@@ -69,8 +112,10 @@ std::string_view NamespaceContext::uri_of(std::string_view prefix) const {
 
 Tags::Tags(const Plan& plan) : plan_(plan), fragments_(plan.items.size()), loop_contexts_(plan.levels.size()) {
   std::string declarations;
-  for (const NamespaceDeclaration& binding : plan.root_bindings) declarations += declaration_text(binding);
-  add(plan.root(), {plan.root_bindings}, declarations);
+  const std::vector<NamespaceDeclaration> bindings =
+      plan.mapping.xml.prefixes ? plan.root_bindings : bindings_without_element_prefixes(plan);
+  for (const NamespaceDeclaration& binding : bindings) declarations += declaration_text(binding);
+  add(plan.root(), {bindings}, declarations);
 }
 
 Tags::Tags(const Plan& plan, const Item& top, const NamespaceContext& context)
@@ -90,14 +135,23 @@ void Tags::add(const Item& item, NamespaceContext context, std::string declarati
   // The elements inside a `$like` are written with the fragments that they have inside its loop.
   std::optional<NamespaceContext>* const loop_context = item.level ? &loop_contexts_[item.level->owner->id] : nullptr;
   const bool recurs = loop_context != nullptr && item.level->is_recursion() && loop_context->has_value();
-  if (recurs) rebind(context, **loop_context, declarations);
+  const bool has_prefixes = plan_.mapping.xml.prefixes;
+  if (recurs) {
+    NamespaceContext wanted = **loop_context;
+    if (!has_prefixes) wanted.bind({"", std::string(context.uri_of(""))});
+    rebind(context, wanted, declarations);
+  }
 
   Fragments& fragments = fragments_[item.id];
   if (item.content == Item::Content::whole_markup) fragments.foreign_context = item.id == 1 || is_foreign(context);
   std::vector<std::string> names;
+  std::vector<std::string> defaults;  // for each name, its declaration of the default namespace
   for (const NameTest& name : item.node->step.names) {
-    names.push_back(qualifier(name, false, context, declarations) + (name.local == "*" ? "" : name.local));
+    const std::string prefix = has_prefixes ? qualifier(name, false, context, declarations) : "";
+    names.push_back(prefix + (name.local == "*" ? "" : name.local));
+    defaults.push_back(has_prefixes ? "" : default_declaration(name, context));
   }
+  if (!has_prefixes && !names.empty()) context.bind({"", default_inside(item, context)});
   for (const Item* attribute : item.attributes) {
     const NameTest& name = attribute->node->step.names.front();
     const std::string opening = ' ' + qualifier(name, true, context, declarations) + name.local + "=\"";
@@ -109,9 +163,9 @@ void Tags::add(const Item& item, NamespaceContext context, std::string declarati
   for (std::size_t index = 0; index < names.size(); ++index) {
     const std::string& name = names[index];
     const bool is_wild = item.node->step.names[index].local == "*";
-    fragments.all.push_back({arena_.copy('<' + name + (is_wild ? "" : declarations)),
+    fragments.all.push_back({arena_.copy('<' + name + (is_wild ? "" : defaults[index] + declarations)),
                              arena_.copy("</" + name + (is_wild ? "" : ">")),
-                             is_wild ? arena_.copy(declarations) : Cell()});
+                             is_wild ? arena_.copy(defaults[index] + declarations) : Cell()});
   }
   if (!names.empty()) {
     fragments.first = fragments.all.front();

@@ -161,7 +161,7 @@ char* Writer::write_root(char* out, Indent indent) {
   for (const Slot slot : wishes_.document_values) {
     start.values.push_back(value(slot).is_null() ? std::nullopt : std::optional<std::string>(value(slot).text()));
   }
-  return write_text(write_element(write_text(out, plan_.prolog), plan_.root(), indent), "\n");
+  return write_text(write_element(write_text(out, plan_.prolog), plan_.root(), indent), plan_.mapping.xml.newline);
 }
 
 char* Writer::write_record(char* out, Indent indent) {
@@ -242,7 +242,8 @@ char* Writer::write_element(char* out, const Item& item, Indent indent) {
   for (const Item* attribute : item.attributes) {
     if (is_wanted(*attribute)) out = write_attribute(out, *attribute);
   }
-  if (item.nil && is_nil(item)) return write_text(write_padded(out, (*tags_)[item.id].nil.text()), "/>");
+  if (item.nil && is_nil(item))
+    return end_empty(write_text(write_padded(out, (*tags_)[item.id].nil.text()), ">"), name);
 
   out = room(out, 2);
   *out++ = '>';
@@ -253,12 +254,13 @@ char* Writer::write_element(char* out, const Item& item, Indent indent) {
   // White space beside text would become part of it.
   const bool holds_text = item.value || item.text != nullptr;
   if (!item.children.empty()) out = write_children(out, item, holds_text ? Indent() : indent.inner());
-  if (offset_of(out) == content_start && next_ == next_before) {
-    out[-1] = '/';
-    *out++ = '>';
-    return out;
-  }
+  if (offset_of(out) == content_start && next_ == next_before) return end_empty(out, name);
   return write_padded(holds_text ? out : write_margin(out, indent), name.close.text());
+}
+
+/// Ends an element whose start tag has just been written.
+char* Writer::end_empty(char* out, const Fragments::Name& name) {
+  return plan_.mapping.xml.two_tags ? write_padded(out, name.close.text()) : write_text(out - 1, "/>");
 }
 
 Fragments::Name Writer::picked_name(const Item& item) {

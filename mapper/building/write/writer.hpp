@@ -95,6 +95,7 @@ class Writer {
   char* write_leaf(char* out, const Item& item, Indent indent);
   char* write_list(char* out, const Item& item, Indent indent);
   char* write_element(char* out, const Item& item, Indent indent);
+  char* end_empty(char* out, const Fragments::Name& name);
   [[nodiscard]] Fragments::Name picked_name(const Item& item);
   char* write_special(char* out, const Item& item, Cell value, TextPlace place);
 

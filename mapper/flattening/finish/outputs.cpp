@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/folded_tables.hpp"
+
 namespace xmlmap::flattening {
 namespace {
 
@@ -14,7 +16,23 @@ std::vector<TableId> chosen_tables(const Mapping& mapping, const FlattenOptions&
     const bool has_lines = medium != Medium::records || table.record || mapping.scopes[table.loops[0]].table == id;
     if (named.empty() ? table.output && has_lines : std::ranges::count(named, id) > 0) chosen.push_back(id);
   }
-  return chosen;
+  return with_folded_tables(mapping, std::move(chosen), medium);
+}
+
+/// The sink finds the parent of a folded row by the parent's number, which both get as their last column.
+void number_folded_rows(const Mapping& mapping, std::vector<TableShape>& shapes) {
+  std::vector<std::optional<FieldId>> numbers(shapes.size());
+  for (std::size_t index = 0; index < shapes.size(); ++index) {
+    const TableLayout& layout = shapes[index].layout;
+    if (!layout.folded) continue;
+    const ScopeId loop = mapping.tables[shapes[*layout.parent].table].loops.front();
+    numbers[index] = numbers[*layout.parent] = mapping.scopes[loop].row_number;
+  }
+  for (std::size_t index = 0; index < shapes.size(); ++index) {
+    if (!numbers[index]) continue;
+    shapes[index].layout.columns.push_back({.name = "_"});
+    shapes[index].fields.push_back(numbers[index]);
+  }
 }
 
 class OutputPlanner {
@@ -41,6 +59,9 @@ class OutputPlanner {
     planned.is_own = mapping_.scopes[table.loops[0]].table == id;
     if (table.loops.size() > 1 ? !output : !use(planned.loops[0]).matters) return;
     if (table.loops.size() > 1) plan_combination(planned);
+    if (shape != nullptr && shape->layout.folded) {
+      use(&plan_.level_of(*mapping_.enclosing_loop(table.loops[0]))).is_undivided = true;
+    }
 
     for (const FieldId field : table.flatten.reads) add_source(planned, planned.inputs, field);
     for (const Computation& computation : table.flatten.compute) {
@@ -117,7 +138,8 @@ Outputs::Outputs(const Plan& plan, const FlattenOptions& options, Medium medium,
     : levels(plan.levels().size()), is_one_file(medium == Medium::records), has_rejects(options.rejects.has_value()) {
   const Mapping& mapping = plan.mapping();
   const std::vector<TableId> chosen = chosen_tables(mapping, options, medium);
-  const std::vector<TableShape> shapes = table_shapes(mapping, chosen, Direction::flatten, medium);
+  std::vector<TableShape> shapes = table_shapes(mapping, chosen, Direction::flatten, medium);
+  number_folded_rows(mapping, shapes);
   for (const TableShape& shape : shapes) layouts.push_back(shape.layout);
 
   OutputPlanner planner(plan, *this);

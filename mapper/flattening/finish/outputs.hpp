@@ -43,7 +43,7 @@ struct LevelUse {
   std::optional<std::uint32_t> number_slot;
   std::optional<std::uint32_t> enclosing_slot;
   std::vector<std::uint32_t> carried;  ///< the slots that the rows inside it need
-  bool is_undivided = false;           ///< the parent of a combination, whose rows must all be in one block
+  bool is_undivided = false;           ///< the parent of a combination or of folded rows, which must be in one block
   bool counts_toward_limit = false;
 };
 

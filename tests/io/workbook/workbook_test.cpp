@@ -214,6 +214,23 @@ BOOST_FIXTURE_TEST_CASE(a_columns_format_shows_its_dates_and_they_all_read_back,
              "2027-03-04\n1850-03-04\n2027-03-04Z\n");
 }
 
+BOOST_FIXTURE_TEST_CASE(a_table_picks_its_sheet_by_number_or_pattern_and_finds_what_it_wrote, Scratch) {
+  write("m.yaml", R"(tree: {d: {a: {$loop: a, $column: v}, b: {$loop: b, $column: v}, c: {$loop: c, $column: v}}}
+tables: {a: {sheet: 4}, b: {sheet: Sales 2027}, c: {sheet: "Sales 2026*"}}
+xml: {indent: 0, declaration: false})");
+  write("in.xml", "<d><a>1</a><b>2</b><c>3</c></d>\n");
+  BOOST_TEST(output_of(*this, "xmlmap flatten in.xml -m m.yaml -o t.xlsx && xmlmap build t.xlsx -m m.yaml") ==
+             read("in.xml"));
+  const auto rows_of = [&](const std::string& sheet) {
+    return read_table(path("t.xlsx"), "v", "tables: {r: {sheet: '" + sheet + "'}}").shown;
+  };
+  BOOST_TEST(rows_of("2") == "3\n");
+  BOOST_TEST(rows_of("sales*7") == "2\n");
+  BOOST_TEST(error_of([&] { return rows_of("Sales*"); }).cause() ==
+             "several sheets fit \"Sales*\": Sales 2027, Sales 2026");
+  BOOST_TEST(contains(error_of([&] { return rows_of("5"); }).cause(), "has no sheet \"5\""));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace xmlmap::test

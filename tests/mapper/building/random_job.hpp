@@ -22,9 +22,11 @@ class RandomJob {
   };
 
   RandomJob(unsigned seed, int outermost_rows) : random_(seed) {
+    const std::vector<std::string> spellings = {"", ", prefixes: false",
+                                                R"(, empty-elements: two-tags, newline: "\r\n")"};
     const Scope top = make_scope(0, {}, "");
     yaml = "namespaces: {default: 'urn:d', p: 'urn:p'}\ntree: {d: {" + top.yaml +
-           "}}\nxml: {indent: " + std::to_string(pick(3)) + "}\n";
+           "}}\nxml: {indent: " + std::to_string(pick(3)) + spellings[seed % spellings.size()] + "}\n";
     for (int count = 0; count < outermost_rows; ++count) add_rows(top, "", "");
   }
 

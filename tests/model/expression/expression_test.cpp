@@ -202,6 +202,8 @@ BOOST_AUTO_TEST_CASE(text_functions_count_characters) {
           {"split('a,b,c', ',', -1)", "c"},
           {"split_part('a', ',', 2)", ""},
           {"translate(sku, 'öß-', 'os')", "Grose7"},
+          {"ascii('Große Bjørn Łąka é, Жук – 1½')", "Grosse Bjorn Laka e, Zuk - 1 1/2"},
+          {"try(ascii('5 €'))", "null"},
           {"unaccent('Crème brûlée')", "Creme brulee"},
           {"normalize_space('  a   b ')", "a b"},
           {"repeat('ab', 2)", "abab"},

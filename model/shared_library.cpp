@@ -1,4 +1,4 @@
-#include "io/files/shared_library.hpp"
+#include "model/shared_library.hpp"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
@@ -9,7 +9,7 @@ namespace xmlmap {
 
 SharedLibrary::SharedLibrary(const char* file, const char* package) : file_(file), handle_(::dlopen(file, RTLD_LAZY)) {
   if (handle_ == nullptr) {
-    throw Error(ErrorCode::io, {}, fmt::format("cannot load a library that this format needs: {}", ::dlerror()),
+    throw Error(ErrorCode::io, {}, fmt::format("cannot load a library that this job needs: {}", ::dlerror()),
                 fmt::format("install the package {}", package));
   }
 }
