@@ -9,6 +9,18 @@
 namespace xmlmap {
 namespace {
 
+// Control characters set the parts off, as XML holds none.
+void digest_start(std::string& digest, const Tag& tag, std::span<const Attribute> attributes) {
+  std::vector<std::string> sorted;
+  for (const Attribute& attribute : attributes) {
+    sorted.push_back('\2' + attribute.name->uri + ' ' + attribute.name->local + '=' + std::string(attribute.value));
+  }
+  std::ranges::sort(sorted);
+  digest += '\1' + tag.uri + ' ' + tag.local;
+  for (const std::string& attribute : sorted) digest += attribute;
+  digest += '\3';
+}
+
 class OutlineReader final : public XmlHandler {
  public:
   OutlineReader(MarkupOutline& outline, std::size_t markup_start, std::string* digest)
@@ -23,10 +35,10 @@ class OutlineReader final : public XmlHandler {
   }
   void text(std::string_view piece) override {
     if (depth_ == 1 && piece.find_first_not_of(" \t\r\n") != std::string_view::npos) outline_.has_text = true;
-    if (digest_ != nullptr) digest_text(*digest_, piece);
+    if (digest_ != nullptr) *digest_ += piece;
   }
   void end(const Tag& /*tag*/, const XmlPosition& /*position*/) override {
-    if (--depth_ > 0 && digest_ != nullptr) digest_end(*digest_);
+    if (--depth_ > 0 && digest_ != nullptr) *digest_ += '\4';
   }
 
  private:
@@ -67,18 +79,6 @@ std::string declaration_text(const NamespaceDeclaration& declaration) {
 MarkupOutline read_markup(std::string_view markup, std::span<const NamespaceDeclaration> bindings,
                           const Limits& limits) {
   return parse_markup(markup, bindings, limits, nullptr);
-}
-
-// Control characters set the parts off, as XML holds none.
-void digest_start(std::string& digest, const Tag& tag, std::span<const Attribute> attributes) {
-  std::vector<std::string> sorted;
-  for (const Attribute& attribute : attributes) {
-    sorted.push_back('\2' + attribute.name->uri + ' ' + attribute.name->local + '=' + std::string(attribute.value));
-  }
-  std::ranges::sort(sorted);
-  digest += '\1' + tag.uri + ' ' + tag.local;
-  for (const std::string& attribute : sorted) digest += attribute;
-  digest += '\3';
 }
 
 std::string markup_digest(std::string_view markup, std::span<const NamespaceDeclaration> bindings,

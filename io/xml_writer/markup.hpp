@@ -34,10 +34,7 @@ struct MarkupOutline {
 [[nodiscard]] MarkupOutline read_markup(std::string_view markup, std::span<const NamespaceDeclaration> bindings,
                                         const Limits& limits);
 
-/// Adds up events to a text that is the same for the same elements, attributes and text, however they are spelt.
-void digest_start(std::string& digest, const Tag& tag, std::span<const Attribute> attributes);
-inline void digest_text(std::string& digest, std::string_view piece) { digest += piece; }
-inline void digest_end(std::string& digest) { digest += '\4'; }
+/// A text that is the same for the same elements, attributes and text, however they are spelt.
 [[nodiscard]] std::string markup_digest(std::string_view markup, std::span<const NamespaceDeclaration> bindings,
                                         const Limits& limits);
 

@@ -15,6 +15,15 @@ void note_rows(Summary& summary, std::uint64_t rows, std::string_view what) {
   if (rows > 0) summary.notes.push_back(fmt::format("{} {}", counted(rows, "row"), what));
 }
 
+void note_appended(Summary& summary, const MatchedRows& matched, OnConflict policy) {
+  std::uint64_t added = 0;
+  for (const Summary::TableCount& table : summary.tables) added += table.rows;
+  const std::uint64_t changed = policy == OnConflict::keep ? 0 : matched.different;
+  summary.notes.push_back(
+      fmt::format("{} added, {} changed, {} unchanged", counted(added, "row"), changed, matched.all - changed));
+  note_rows(summary, matched.different - changed, "had other values than the document, which keeps its own");
+}
+
 std::vector<FileId> files_of(const std::vector<Input>& inputs) {
   std::vector<FileId> files;
   for (const Input& input : inputs) {
@@ -91,15 +100,15 @@ void Job::ensure_a_document() {
 void Job::render(const std::function<Renderer()>& make_renderer, const std::function<void(const XmlChunk&)>& take) {
   ChunkCutter cutter(plan, *records);
   std::vector<Chunk> chunks(pipeline.slots());
-  std::vector<XmlChunk> passages(pipeline.slots());
+  std::vector<XmlChunk> written(pipeline.slots());
   std::vector<Renderer> renderers(pipeline.threads());
   const auto write = [&](std::size_t slot, std::size_t thread) {
     if (!renderers[thread]) renderers[thread] = make_renderer();
-    renderers[thread](chunks[slot], passages[slot]);
+    renderers[thread](chunks[slot], written[slot]);
   };
   pipeline.run([&](std::size_t slot) { return cutter.fill(chunks[slot]); },
                {{Pipeline::Order::any, write},
-                {Pipeline::Order::as_taken, [&](std::size_t slot, std::size_t) { take(passages[slot]); }}});
+                {Pipeline::Order::as_taken, [&](std::size_t slot, std::size_t) { take(written[slot]); }}});
   added = cutter.added();
   matched = cutter.matched();
 }
@@ -117,7 +126,7 @@ Summary Job::publish(const std::function<void()>& publish_documents) {
     for (std::string& note : input.source->notes()) summary.notes.push_back(std::move(note));
   }
   if (plan.programs) std::ranges::move(plan.programs->notes(), std::back_inserter(summary.notes));
-  note_rows(summary, matched, "matched in the document");
+  if (plan.options.append) note_appended(summary, matched, plan.options.on_conflict);
   note_rows(summary, bad_rows.taken_along, "left out along with rejected ones");
   if (!plan.options.limit) note_rows(summary, bad_rows.filtered, "left out by `where` or a join");
   publish_run(plan.options, summary, rejects, publish_documents);

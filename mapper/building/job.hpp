@@ -25,9 +25,9 @@ struct Job {
   /// Adds the records of a document with no rows, if there is no other.
   void ensure_a_document();
 
-  /// Turns a chunk into a XML chunk; one is made for each thread.
+  /// Turns a chunk into XML; one is made for each thread.
   using Renderer = std::function<void(const Chunk&, XmlChunk&)>;
-  /// Renders all records on all threads, and hands the XML chunks to `take` in order.
+  /// Renders all records on all threads, and hands the XML to `take` in order.
   void render(const std::function<Renderer()>& make_renderer, const std::function<void(const XmlChunk&)>& take);
 
   /// The last step, as in `publish_run`.
@@ -43,7 +43,7 @@ struct Job {
   BadRows bad_rows;
   std::unique_ptr<RecordStore> records;
   std::vector<std::uint64_t> added;  ///< by level, as the last `render` counted
-  std::uint64_t matched = 0;
+  MatchedRows matched;
 };
 
 }  // namespace xmlmap::building

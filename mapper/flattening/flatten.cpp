@@ -77,7 +77,7 @@ FlattenTarget target_at(Destination destination, const Mapping& mapping, const R
 
 std::vector<std::string> held_in_memory(const Mapping& mapping) {
   std::vector<std::string> held;
-  const flattening::XPathNeeds needs(mapping);
+  const flattening::XPathNeeds needs(mapping, mapping.tree);
   for (const auto& [node, reason] : needs.held) {
     const std::string what =
         node == &mapping.tree ? "the whole document" : fmt::format("one {} at a time", node->step.text());

@@ -8,7 +8,7 @@
 
 namespace xmlmap::flattening {
 
-/// Takes the events of a held element past the holding.
+/// Matches an element that was held as a tree for XPath, now that the tree is complete.
 class Automaton::Replay final : public XmlHandler {
  public:
   explicit Replay(Automaton& automaton) : automaton_(automaton) {}
@@ -25,10 +25,11 @@ class Automaton::Replay final : public XmlHandler {
   Automaton& automaton_;
 };
 
-Automaton::Automaton(const Plan& plan, const Checks& checks)
+Automaton::Automaton(const Plan& plan, const Checks& checks, MatchObserver* observer)
     : plan_(plan),
       checks_(checks),
-      states_(plan, !checks.strict),
+      observer_(observer),
+      states_(plan, !checks.strict && observer == nullptr),
       captures_(plan),
       validator_(checks.schema != nullptr ? make_validator(*checks.schema) : nullptr) {}
 
@@ -64,6 +65,7 @@ void Automaton::start_document(RowBlock& block, const std::string& source, std::
   for (std::size_t i = 0; i < kept.size(); ++i)
     cells[plan_.location_of(plan_.mapping().embedded->keep[i]).slot] = kept[i];
 
+  if (observer_ != nullptr) observer_->open_row(document, row, RowBuilder::no_handle);
   frames_.push() = {&states_.of_document()};
   matches_.push() = {.node = &document, .row = row, .owns_row = true};
   add_counters(document);
@@ -172,6 +174,7 @@ void Automaton::start_element(const Tag& tag, std::span<const Attribute> attribu
   if (state.edges.empty() && tag.parent == nullptr) [[unlikely]] {
     refuse_root(tag, position);
   }
+  if (observer_ != nullptr) observer_->before_start_tag(tag, state);
   const Element element{tag, attributes, position, state, ++frames_.back().children};
   const std::uint32_t first_of_parent = frames_.back().first_match;
   push_frame(state);
@@ -187,6 +190,7 @@ void Automaton::start_element(const Tag& tag, std::span<const Attribute> attribu
     return;
   }
   captures_.start(frame.first_capture, tag, attributes, position);
+  if (observer_ != nullptr) observer_->after_start_tag(attributes);
   validated_position_ = &position;
   if (validator_) validator_->start(tag, attributes, position);
 }
@@ -197,8 +201,10 @@ void Automaton::end_element(const Tag& tag, const XmlPosition& position) {
   if (validator_) validator_->end(tag, position);
   captures_.end(tag, position);
   finish_captures(first_capture);
+  if (observer_ != nullptr) observer_->before_end_tag();
   pop_frame();
   finish_any_captures(first_capture);
+  if (observer_ != nullptr) observer_->after_end_tag();
 }
 
 void Automaton::leaf_slowly(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,

@@ -8,6 +8,7 @@
 
 #include "io/xml/events.hpp"
 #include "mapper/matching/captures.hpp"
+#include "mapper/matching/match_observer.hpp"
 #include "mapper/matching/row_builder.hpp"
 #include "mapper/matching/states.hpp"
 #include "model/limits.hpp"
@@ -56,7 +57,8 @@ class Automaton final : public XmlHandler {
     std::uint32_t position = 0;
   };
 
-  Automaton(const Plan& plan, const Checks& checks);
+  /// An `observer` must outlive it, and makes it take no short cuts.
+  Automaton(const Plan& plan, const Checks& checks, MatchObserver* observer = nullptr);
   ~Automaton() override;
 
   /// Opens the document's row in `block`. `kept` has a cell for each of `embedded.keep`.
@@ -77,6 +79,9 @@ class Automaton final : public XmlHandler {
   void pack(Packer& packer) const;
   void unpack(Unpacker& unpacker, std::span<const Tag* const> open, RowBlock& block, const std::string& source);
 
+  [[nodiscard]] const RowBuilder& rows() const { return rows_; }
+  /// True while the content of an open element is on its way to a cell, or to XPath.
+  [[nodiscard]] bool is_capturing() const { return captures_.size() > 0 || is_holding_; }
   /// How many elements are open.
   [[nodiscard]] std::size_t depth() const { return frames_.size() - 1; }
   /// The context inside the open element at `depth`; none if its children cannot be read apart.
@@ -101,6 +106,7 @@ class Automaton final : public XmlHandler {
   [[nodiscard]] bool wants_text() const { return has_listeners_; }
 
  private:
+  /// An open element. The indexes say where its entries start in the other stacks.
   struct Frame {
     const State* state = nullptr;
     std::uint32_t first_match = 0;
@@ -108,14 +114,15 @@ class Automaton final : public XmlHandler {
     std::uint32_t first_counter = 0;
     Handle first_handle = 0;
     std::uint32_t children = 0;
-    bool has_lasted = false;
+    bool has_lasted = false;  ///< it was open at the last `count_lasting_elements`
   };
+  /// A node of the plan that an open element fits.
   struct Match {
     const PlanNode* node = nullptr;
     Handle row = 0;          ///< that its values go to
     std::uint32_t from = 0;  ///< the match that led to it
     std::uint32_t first_counter = 0;
-    std::uint32_t last_claimed = 0;  ///< the place of the last child that one of its keys took, and so `$any` does not
+    std::uint32_t last_claimed = 0;  ///< the place of the last child that a key matched; `$any` leaves that one
     std::uint32_t last_child = 0;    ///< of an unnamed loop: the place of its last child
     std::uint16_t last_order = 0;    ///< and the order of that child's key
     bool owns_row = false;
@@ -137,7 +144,7 @@ class Automaton final : public XmlHandler {
   void note_progress(const XmlPosition& position);
   void reset(RowBlock& block, const std::string& source);
   void use_block(RowBlock& block);
-  void update_listeners() { has_listeners_ = captures_.size() > 0 || is_holding_ || validator_ != nullptr; }
+  void update_listeners() { has_listeners_ = is_capturing() || validator_ != nullptr || observer_ != nullptr; }
 
   void start_slowly(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position);
   void end_slowly(const Tag& tag, const XmlPosition& position);
@@ -162,7 +169,8 @@ class Automaton final : public XmlHandler {
   void close_unnamed(std::uint32_t match);
   void open_row(const PlanNode& node, Handle handle, Handle parent, const XmlPosition& position);
   void leave(const Match& match);
-  void leave_condition(const Match& match);
+  void leave_slowly(const Match& match);
+  void close_row(Handle handle, bool holds);
   void claim(std::uint32_t match, std::uint32_t place);
 
   // automaton_values.cpp
@@ -177,7 +185,7 @@ class Automaton final : public XmlHandler {
   void capture_if_any(std::uint32_t first_of_parent, const Element& element);
   void finish_captures(std::size_t first);
   void finish_any_captures(std::size_t first);
-  void finish_capture(const Capture& capture);
+  void finish_capture(std::size_t index);
 
   // automaton_checks.cpp
   void check_mapped(const Element& element);
@@ -186,6 +194,7 @@ class Automaton final : public XmlHandler {
 
   const Plan& plan_;
   Checks checks_;
+  MatchObserver* observer_;
   States states_;
   RowBuilder rows_;
   Stack<Frame> frames_;
@@ -193,7 +202,7 @@ class Automaton final : public XmlHandler {
   Stack<std::uint32_t> counters_;
   Captures captures_;
   std::uint32_t* matched_ = nullptr;
-  bool has_listeners_ = false;
+  bool has_listeners_ = false;  ///< something needs every event, so the inlined short cuts are off
   std::string source_;
 
   std::uint32_t floor_ = 0;  ///< 1 after `start_inside`: the frames that were not opened here
@@ -221,7 +230,11 @@ class Automaton final : public XmlHandler {
 }
 
 [[gnu::always_inline]] inline void Automaton::push_frame(const State& state) {
-  frames_.push() = {&state, matches_.size(), captures_.size(), counters_.size(), rows_.handles()};
+  frames_.push() = {.state = &state,
+                    .first_match = matches_.size(),
+                    .first_capture = captures_.size(),
+                    .first_counter = counters_.size(),
+                    .first_handle = rows_.handles()};
 }
 
 [[gnu::always_inline]] inline void Automaton::start(const Tag& tag, std::span<const Attribute> attributes,
@@ -256,8 +269,8 @@ class Automaton final : public XmlHandler {
 }
 
 [[gnu::always_inline]] inline void Automaton::leave(const Match& match) {
-  if (match.node->guarded != nullptr) [[unlikely]] {
-    leave_condition(match);
+  if (match.node->guarded != nullptr || observer_ != nullptr) [[unlikely]] {
+    leave_slowly(match);
   } else if (rows_.has_row(match.row)) {
     rows_.close(match.row);
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "mapper/matching/automaton.hpp"
+#include "mapper/matching/unnamed_loops.hpp"
 #include "mapper/matching/xpath/xpath.hpp"
 
 namespace xmlmap::flattening {
@@ -66,7 +67,9 @@ void Automaton::enter(const PlanNode& node, std::uint32_t from, Handle row, cons
     open_row(node, row, parent, element.position);
   }
   const auto match = matches_.size();
-  matches_.push() = {&shape, row, from, counters_.size(), 0, 0, 0, node.opens != nullptr};
+  matches_.push() = {
+      .node = &shape, .row = row, .from = from, .first_counter = counters_.size(), .owns_row = node.opens != nullptr};
+  if (observer_ != nullptr && node.source != nullptr && node.guarded == nullptr) observer_->match_element(node, row);
 
   const bool is_nil =
       !element.attributes.empty() && take_attributes(shape, row, element.attributes, element.state, element.position);
@@ -84,17 +87,26 @@ void Automaton::add_counters(const PlanNode& node) { std::fill_n(counters_.exten
 void Automaton::open_row(const PlanNode& node, Handle handle, Handle parent, const XmlPosition& position) {
   rows_.open(handle, *node.opens, parent, position.line());
   if (node.parent_flag != nullptr) rows_.store(parent, *node.parent_flag, Cell::empty(), 0);
+  if (observer_ != nullptr) observer_->open_row(node, handle, parent);
 }
 
-void Automaton::leave_condition(const Match& match) {
+void Automaton::close_row(Handle handle, bool holds) {
+  if (!rows_.has_row(handle)) return;
+  rows_.close(handle, holds);
+  if (observer_ != nullptr) observer_->close_row(handle, holds);
+}
+
+void Automaton::leave_slowly(const Match& match) {
+  if (match.node->guarded == nullptr) return close_row(match.row, true);
   const bool holds = rows_.passes_tests(match.row) && is_at_position(*match.node, match.from);
   if (holds) claim(match.from, frames_[frames_.size() - 2].children);
-  rows_.close(match.row, holds);
+  close_row(match.row, holds);
 }
 
 void Automaton::add_unnamed_matches(std::uint32_t from) {
   for (const PlanNode* node : matches_[from].node->unnamed) {
-    matches_.push() = {node, rows_.push(), from, counters_.size(), 0, 0, 0, true};
+    matches_.push() = {
+        .node = node, .row = rows_.push(), .from = from, .first_counter = counters_.size(), .owns_row = true};
     add_counters(*node);
     add_unnamed_matches(matches_.size() - 1);
   }
@@ -109,10 +121,9 @@ Automaton::Handle Automaton::row_in_unnamed(std::uint32_t index, const PlanNode&
   const Handle parent =
       outer.node->kind == PlanNode::Kind::unnamed ? row_in_unnamed(match.from, node, element) : outer.row;
 
-  const bool is_sequence = node.step.kind == Step::Kind::sequence;
-  const bool may_repeat = child.kind == PlanNode::Kind::unnamed || (is_sequence && child.repeats);
-  const bool goes_on = child.order == match.last_order ? may_repeat : is_sequence && child.order > match.last_order;
-  if (!goes_on) close_unnamed(index);
+  const NextChild next{
+      .order = child.order, .is_loop = child.repeats, .is_unnamed = child.kind == PlanNode::Kind::unnamed};
+  if (!continues_row(node.step.kind, match.last_order, next)) close_unnamed(index);
   match.last_order = child.order;
   if (!rows_.has_row(match.row)) {
     matched_[node.index] = 1;
@@ -125,7 +136,7 @@ void Automaton::close_unnamed(std::uint32_t index) {
   for (std::uint32_t inner = index + 1; inner < frames_.back().first_match; ++inner) {
     if (matches_[inner].from == index && matches_[inner].node->kind == PlanNode::Kind::unnamed) close_unnamed(inner);
   }
-  if (rows_.has_row(matches_[index].row)) rows_.close(matches_[index].row);
+  close_row(matches_[index].row, true);
 }
 
 }  // namespace xmlmap::flattening

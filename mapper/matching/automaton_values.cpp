@@ -41,6 +41,7 @@ bool Automaton::take_attributes(const PlanNode& node, Handle row, std::span<cons
     for (const auto& [from, to] : attribute.edges) {
       if (from != &node) continue;
       matched_[to->index] = 1;
+      if (observer_ != nullptr && to->source != nullptr) observer_->match_attribute(*to, row, *name);
       for (const Take& take : to->takes) {
         take_value(take, row, take.what == Take::What::present ? boolean_cell(true) : text, position);
       }
@@ -82,9 +83,11 @@ void Automaton::take_from_element(const Take& take, Handle row, const Element& e
       } else {
         return rows_.fault(row, take.slot->field->name, get<Misfit>(value), position.line());
       }
-    default:
-      if (is_nil && take.what != Take::What::xml) return take_value(take, row, {}, position);
-      captures_.push(take, row, position.line());
+    case Take::What::text:
+    case Take::What::own_text:
+    case Take::What::xml:
+    case Take::What::inner_xml:
+      captures_.push(take, row, position.line()).is_nil = is_nil && take.what != Take::What::xml;
       has_listeners_ = true;
   }
 }
@@ -114,6 +117,7 @@ void Automaton::capture_if_any(std::uint32_t first_of_parent, const Element& ele
     const Handle row =
         match.node->kind == PlanNode::Kind::unnamed ? row_in_unnamed(index, *match.node->any, element) : match.row;
     captures_.push({Take::What::xml, match.node->any->takes.front().slot}, row, element.position.line()).any_of = index;
+    if (observer_ != nullptr) observer_->match_element(*match.node->any, row);
     has_listeners_ = true;
   }
 }
@@ -121,8 +125,7 @@ void Automaton::capture_if_any(std::uint32_t first_of_parent, const Element& ele
 /// Those for `$any` are left until the element's conditions have been decided.
 void Automaton::finish_captures(std::size_t first) {
   for (std::size_t index = first; index < captures_.size(); ++index) {
-    const Capture& capture = captures_[index];
-    if (capture.any_of == Row::none) finish_capture(capture);
+    if (captures_[index].any_of == Row::none) finish_capture(index);
   }
 }
 
@@ -130,14 +133,20 @@ void Automaton::finish_any_captures(std::size_t first) {
   const std::uint32_t place = frames_.back().children;
   for (std::size_t index = first; index < captures_.size(); ++index) {
     const Capture& capture = captures_[index];
-    if (capture.any_of != Row::none && matches_[capture.any_of].last_claimed != place) finish_capture(capture);
+    if (capture.any_of != Row::none && matches_[capture.any_of].last_claimed != place) finish_capture(index);
   }
   captures_.truncate(first);
   update_listeners();
 }
 
-void Automaton::finish_capture(const Capture& capture) {
-  take_value(capture.take, capture.row, capture.result(rows_.block().arena), StartLine(capture.line));
+void Automaton::finish_capture(std::size_t index) {
+  if (index > 0 && captures_.wait_for_outer(index, rows_.block().arena)) return;
+  const Capture& capture = captures_[index];
+  Arena& arena = rows_.block().arena;
+  take_value(capture.take, capture.row, capture.result(arena), StartLine(capture.line));
+  for (const auto& [text, line] : capture.nested) {
+    take_value(capture.take, capture.row, text ? arena.copy(*text) : Cell(), StartLine(line));
+  }
 }
 
 }  // namespace xmlmap::flattening

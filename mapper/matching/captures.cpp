@@ -1,5 +1,7 @@
 #include "mapper/matching/captures.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "io/xml/characters.hpp"
@@ -16,6 +18,7 @@ void own_piece(Capture& capture) { capture.pieces.append(std::exchange(capture.o
 }  // namespace
 
 Cell Capture::result(Arena& arena) const {
+  if (is_nil) return {};
   if (is_markup(*this)) return arena.copy(markup.markup());
   const Cell text = only_piece.is_null() ? arena.copy(pieces.view()) : only_piece;
   return take.what == Take::What::own_text && had_child && is_blank(text.text()) ? Cell() : text;
@@ -28,6 +31,8 @@ Capture& Captures::push(const Take& take, RowBuilder::Handle row, std::uint64_t 
   capture.row = row;
   capture.line = line;
   capture.any_of = Row::none;
+  capture.is_nil = false;
+  capture.nested.clear();
   capture.depth = 0;
   capture.had_child = false;
   capture.only_piece = {};
@@ -75,6 +80,19 @@ void Captures::aside(std::string_view markup) {
   for (const auto& capture : open()) {
     if (is_markup(*capture)) capture->markup.aside(markup);
   }
+}
+
+bool Captures::wait_for_outer(std::size_t index, Arena& arena) {
+  Capture& inner = *all_[index];
+  while (index-- > 0) {
+    Capture* const outer = all_[index].get();
+    if (outer->take.slot != inner.take.slot || outer->row != inner.row || inner.take.test != nullptr) continue;
+    const Cell value = inner.result(arena);
+    outer->nested.push_back({value.is_null() ? std::nullopt : std::optional<std::string>(value.text()), inner.line});
+    std::ranges::move(inner.nested, std::back_inserter(outer->nested));
+    return true;
+  }
+  return false;
 }
 
 void Captures::own_text() {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "io/xml/markup_writer.hpp"
@@ -14,6 +16,7 @@ struct Capture {
   RowBuilder::Handle row = 0;
   std::uint64_t line = 0;
   std::uint32_t any_of = Row::none;  ///< for `$any`, the parent's match
+  bool is_nil = false;
 
   std::size_t depth = 0;  ///< of the open elements inside it
   bool had_child = false;
@@ -21,9 +24,16 @@ struct Capture {
   ByteBuffer pieces;
   MarkupWriter markup;
 
+  struct Nested {
+    std::optional<std::string> text;
+    std::uint64_t line = 0;
+  };
+  /// Under `//name`: the values that elements inside this one have for the same cell, in document order.
+  std::vector<Nested> nested;
+
   explicit Capture(bool amid_default_namespace) : markup(amid_default_namespace) {}
 
-  /// Null for the own text of an element that holds only children and their indentation.
+  /// Null for a nil element, and for the own text of an element that holds only children and their indentation.
   [[nodiscard]] Cell result(Arena& arena) const;
 };
 
@@ -42,6 +52,9 @@ class Captures {
   void text(std::string_view piece);
   void end(const Tag& tag, const XmlPosition& position);
   void aside(std::string_view markup);
+  /// Values count in the order of their start tags. So if an element around the one that has just ended fills the same
+  /// cell, this hands the capture's value over to that element's, and returns true.
+  [[nodiscard]] bool wait_for_outer(std::size_t index, Arena& arena);
   /// Copies what still lies in the input, which is about to go.
   void own_text();
 

@@ -8,17 +8,18 @@ namespace xmlmap::flattening {
 
 class PlanCompiler {
  public:
-  explicit PlanCompiler(Plan& plan) : plan_(plan), mapping_(plan.mapping_), needs_(mapping_) {}
+  PlanCompiler(Plan& plan, const Node& tree)
+      : plan_(plan), mapping_(plan.mapping_), tree_(tree), needs_(mapping_, tree) {}
 
   void compile() {
     plan_.scope_levels_.resize(mapping_.scopes.size());
     PlanNode& document = plan_.nodes_.emplace_back();
-    document.source = &mapping_.tree;
-    document.step = mapping_.tree.step;
-    document.is_held = needs_.held.contains(&mapping_.tree);
+    document.source = &tree_;
+    document.step = tree_.step;
+    document.is_held = needs_.held.contains(&tree_);
     RowLevel& level = add_level(nullptr, document_scope);
     document.opens = &level;
-    add_contents(mapping_.tree, document, level);
+    add_contents(tree_, document, level);
     for (const PlanNode& node : plan_.nodes_) {
       for (const PlanNode* child : node.children) writable(child).is_simple = is_simple(*child, node);
     }
@@ -178,6 +179,7 @@ class PlanCompiler {
     if (source.step.kind == Step::Kind::text) return add_takes(source, parent, outer);
     if (source.step.kind == Step::Kind::any) {
       PlanNode& any = add_node(PlanNode::Kind::element, source.step, &parent);
+      any.source = &source;
       any.repeats = true;
       parent.any = &any;
       return add_takes(source, any, outer);
@@ -265,13 +267,14 @@ class PlanCompiler {
 
   Plan& plan_;
   const Mapping& mapping_;
+  const Node& tree_;
   XPathNeeds needs_;
   std::map<const Node*, Site> sites_;
   std::map<ScopeId, const PlanNode*> loop_nodes_;
   bool may_nest_ = false;  ///< there is a `//` or a recursion on the way to the node being added
 };
 
-Plan::Plan(const Mapping& mapping) : mapping_(mapping) { PlanCompiler(*this).compile(); }
+Plan::Plan(const Mapping& mapping, const Node& tree) : mapping_(mapping) { PlanCompiler(*this, tree).compile(); }
 
 std::optional<std::string> Plan::default_namespace() const {
   const std::vector<Namespaces::Binding>& bindings = mapping_.namespaces.bindings;

@@ -120,7 +120,9 @@ struct PlanNode {
 /// The tree of a mapping, compiled for flatten. Immutable; threads share it. The mapping must outlive it.
 class Plan {
  public:
-  explicit Plan(const Mapping& mapping);
+  explicit Plan(const Mapping& mapping) : Plan(mapping, mapping.tree) {}
+  /// For a `tree` that was derived from the mapping's, and that must outlive the plan too.
+  Plan(const Mapping& mapping, const Node& tree);
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
 

@@ -29,7 +29,8 @@ void RowBuilder::start_inside(RowBlock& block, std::span<const Shape> around) {
     if (shape.level == nullptr) continue;
     open(handle, *shape.level, shape.parent, 0);
     block.rows.back().is_output = false;
-    // As a second match, any value goes the careful way, which sees whose row it is.
+    // These rows belong to another builder. With their cells marked as taken, a value for one of them reaches
+    // `store_again`, which throws `NeedsContext`, and the usual path needs no check of its own.
     for (const Slot& slot : shape.level->slots) cell_of(handle, slot) = slot.is_flag ? Cell() : marks::null;
   }
   block.inherited = block.rows.size();
@@ -164,6 +165,7 @@ void RowBuilder::store_again(Handle handle, const Slot& slot, Cell value, std::u
 
 void RowBuilder::fault(Handle handle, std::string column, Misfit misfit, std::uint64_t line) {
   std::optional<BadRow>& fault = extras_of(handle).fault;
+  has_had_fault_ = true;
   if (fault) return;
   fault = {{"", line}, open_[handle].level->table, std::move(column), std::move(misfit.reason), std::move(misfit.hint)};
 }
@@ -174,7 +176,7 @@ bool RowBuilder::passes_tests(Handle condition) const {
   });
 }
 
-void RowBuilder::close_with_care(Handle handle, bool holds) {
+void RowBuilder::close_slowly(Handle handle, bool holds) {
   const RowLevel& level = *open_[handle].level;
   const std::uint32_t row = open_[handle].row;
   if (open_[handle].has_extras) {

@@ -63,8 +63,8 @@ class RowBuilder {
     RowBlock& block = *block_;
     const std::uint32_t first_cell = block.cells.size();
     const std::uint32_t row_around = parent == no_handle ? Row::none : open_[parent].row;
-    open_[handle] = {&level, block.rows.size(), first_cell, parent};
-    block.rows.push() = {&level, line, 0, row_around, first_cell};
+    open_[handle] = {.level = &level, .row = block.rows.size(), .first_cell = first_cell, .parent = parent};
+    block.rows.push() = {.level = &level, .line = line, .parent = row_around, .first_cell = first_cell};
     // Four cells at a time, since a call to memset would cost more than these few stores.
     Cell* cell = block.cells.extend(level.width, 4);
     do {
@@ -75,7 +75,7 @@ class RowBuilder {
   /// `holds` is false for a condition that fails whatever its tests say.
   void close(Handle handle, bool holds = true) {
     Open& entry = open_[handle];
-    if (!entry.level->ends_plainly || entry.has_extras) close_with_care(handle, holds);
+    if (!entry.level->ends_plainly || entry.has_extras) close_slowly(handle, holds);
     entry.level = nullptr;
   }
   [[nodiscard]] bool passes_tests(Handle condition) const;
@@ -94,6 +94,18 @@ class RowBuilder {
   /// Makes the row bad, unless it is already.
   void fault(Handle handle, std::string column, Misfit misfit, std::uint64_t line);
 
+  /// True once the document has had a match for the slot, if only a nil one.
+  [[nodiscard]] bool is_matched(Handle handle, const Slot& slot) const {
+    return !block_->cells[index_of(handle, slot)].is_null();
+  }
+  /// The slot's value so far, or else its `$default`. A value that does not fit the slot's type is there as written.
+  [[nodiscard]] Cell value_of(Handle handle, const Slot& slot) const {
+    const Cell cell = block_->cells[index_of(handle, slot)];
+    return cell.is_null() || marks::is_mark(cell) ? slot.default_value : cell;
+  }
+  [[nodiscard]] std::uint64_t line_of(Handle handle) const { return block_->rows[open_[handle].row].line; }
+  /// False as long as every value has fitted its slot.
+  [[nodiscard]] bool has_had_fault() const { return has_had_fault_; }
   /// Where a cell is in `block().cells`.
   [[nodiscard]] std::uint32_t index_of(Handle handle, const Slot& slot) const {
     return open_[handle].first_cell + slot.index;
@@ -120,7 +132,7 @@ class RowBuilder {
   Extras& extras_of(Handle handle);
   void convert(Handle handle, const Slot& slot, Cell text, const XmlPosition& position);
   void store_again(Handle handle, const Slot& slot, Cell value, std::uint64_t line);
-  void close_with_care(Handle handle, bool holds);
+  void close_slowly(Handle handle, bool holds);
   void add_blank_rows(Handle handle);
   void pass_on(Handle handle);
   void save(Handle handle);
@@ -129,6 +141,7 @@ class RowBuilder {
   Stack<Open> open_;
   std::vector<Extras> extras_;  ///< by handle
   Handle foreign_ = 0;          ///< the handles below this one belong to another builder
+  bool has_had_fault_ = false;
 };
 
 }  // namespace xmlmap::flattening

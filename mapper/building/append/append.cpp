@@ -2,12 +2,11 @@
 
 #include "io/files/output.hpp"
 #include "io/tables/open.hpp"
-#include "io/xml/document_reader.hpp"
 #include "io/xml_writer/encoded_sink.hpp"
 #include "mapper/building/append/append_lock.hpp"
+#include "mapper/building/append/document_survey.hpp"
 #include "mapper/building/append/edited_document.hpp"
 #include "mapper/building/append/splicer.hpp"
-#include "mapper/building/append/surveyor.hpp"
 #include "mapper/building/validation.hpp"
 #include "mapper/building/write/documents.hpp"
 #include "mapper/building/write/file_names.hpp"
@@ -41,17 +40,10 @@ class Appender {
       : job_(job), plan_(job.plan), path_(std::move(path)), outline_(job.plan, job.routes), status_(status) {}
 
   void survey(const NewRows& rows, Linker& linker) {
-    Occurrences occurrences(job_, outline_, rows, linker, path_);
-    Surveyor surveyor(plan_, outline_, occurrences, styles_, path_);
     DocumentPass pass(plan_, path_);
-    DocumentReader<Surveyor> reader(surveyor, plan_.options.limits);
-    reader.start(pass.prolog);
+    DocumentSurvey survey(job_, outline_, rows, linker, styles_, pass.prolog);
     std::vector<Piece> pieces(job_.pipeline.slots());
-    const auto scan = [&](std::size_t slot, std::size_t) {
-      surveyor.source_text.move_to(pieces[slot].bytes.view(), pieces[slot].offset);
-      reader.read(pieces[slot]);
-      surveyor.source_text.leave();
-    };
+    const auto scan = [&](std::size_t slot, std::size_t) { survey.read(pieces[slot]); };
     job_.pipeline.run([&](std::size_t slot) { return pass.next(pieces[slot]); },
                       {{Pipeline::Order::any, [&](std::size_t slot, std::size_t) { pieces[slot].prepare(); }},
                        {Pipeline::Order::as_taken, scan}});
@@ -104,11 +96,11 @@ class Appender {
     const std::unique_ptr<ByteSink> sink = encode_xml(std::move(file), pass.prolog.storage.encoding, path_);
     EditedDocument document(*edits_);
     std::vector<Piece> pieces(job_.pipeline.slots());
-    std::vector<XmlChunk> passages(job_.pipeline.slots());
+    std::vector<XmlChunk> edited(job_.pipeline.slots());
     const auto write_edited = [&](std::size_t slot, std::size_t) {
       for (bool has_more = true; has_more;) {
-        has_more = document.next(pieces[slot], passages[slot]);
-        sink->write(passages[slot].xml);
+        has_more = document.next(pieces[slot], edited[slot]);
+        sink->write(edited[slot].xml);
       }
     };
     job_.pipeline.run([&](std::size_t slot) { return pass.next(pieces[slot]); },

@@ -15,6 +15,18 @@ std::size_t existing_lane(const Plan& plan, const Level& level) { return plan.le
 
 }  // namespace
 
+Occurrence::Snapshot Occurrence::snapshot(std::size_t first, std::size_t end) {
+  Snapshot taken{.first = first, .totals = totals, .waiting = waiting.size()};
+  for (std::size_t index = first; is_outlined && index < end; ++index) taken.ranges.push_back((*this)[index]);
+  return taken;
+}
+
+void Occurrence::restore(const Snapshot& snapshot) {
+  for (std::size_t i = 0; i < snapshot.ranges.size(); ++i) (*this)[snapshot.first + i] = snapshot.ranges[i];
+  totals = snapshot.totals;
+  waiting.resize(snapshot.waiting);
+}
+
 Occurrences::Occurrences(Job& job, const OutlinePlan& outline, const NewRows& new_rows, Linker& linker,
                          std::string document)
     : job_(job),
@@ -24,30 +36,40 @@ Occurrences::Occurrences(Job& job, const OutlinePlan& outline, const NewRows& ne
       linker_(linker),
       document_(std::move(document)),
       unused_(plan_.levels.size()),
-      values_(plan_.constants.size()) {
-  for (const Field& field : plan_.mapping.fields) readers_.emplace_back(field.type, Spelling{.pattern = field.format});
+      values_(plan_.constants.size()) {}
+
+void Occurrences::read_values_from(const flattening::Plan& matching_plan, const flattening::RowBuilder& rows) {
+  rows_ = &rows;
+  for (FieldId id = 0; id < plan_.mapping.fields.size(); ++id) {
+    plain_readers_.emplace_back(plan_.mapping.fields[id].type, Spelling());
+    slots_.emplace_back();
+    if (plan_.field_items[id] == nullptr) continue;
+    const auto [level, slot] = matching_plan.location_of(id);
+    slots_.back() = &level->slots[slot];
+  }
 }
 
-Occurrence& Occurrences::open(const Level& level, Occurrence* parent) {
+Occurrence& Occurrences::open(const Level& level, Occurrence* parent, flattening::RowBuilder::Handle row) {
   std::vector<Occurrence*>& unused = unused_[level.id];
   if (unused.empty()) {
     Occurrence& fresh = all_.emplace_back();
     fresh.level = &level;
     fresh.role = &outline_[level];
-    fresh.sightings.resize(fresh.role->items.size());
+    fresh.outline.resize(fresh.role->outline.size());
     unused.push_back(&fresh);
   }
   Occurrence& occurrence = *unused.back();
   unused.pop_back();
   occurrence.parent = parent;
+  occurrence.row = row;
   occurrence.number = linker_.take_ordinal();
-  occurrence.is_noted =
-      occurrence.role->can_be_matched && !level.is_recursion() && (parent == nullptr || parent->is_noted);
-  occurrence.has_noted_inside = false;
-  occurrence.identity_missing = occurrence.role->identity.size();
-  occurrence.last_child = nullptr;
+  const OutlinePlan::LevelRole& role = *occurrence.role;
+  occurrence.may_match = role.can_be_matched && !level.is_recursion() && (parent == nullptr || parent->may_match);
+  occurrence.is_outlined = occurrence.may_match || (role.renews_copies && parent->is_outlined);
+  occurrence.awaits_key = occurrence.may_match && role.needs_own_match;
+  occurrence.has_record_inside = false;
   occurrence.totals.assign(plan_.measures.size(), Decimal());
-  if (!occurrence.is_noted) return occurrence;
+  if (!occurrence.is_outlined) return occurrence;
 
   const bool is_in_loop = parent != nullptr && parent->level->kind == Level::Kind::loop;
   occurrence.key_scope = parent == nullptr ? &top_ : is_in_loop ? &parent->target : parent->key_scope;
@@ -71,32 +93,32 @@ void Occurrences::part_target(Occurrence& owner, const Level& part, Target& targ
   enter(target, part.parent->kind == Level::Kind::part ? outer : owner.target, part, owner.number);
 }
 
-void Occurrences::note_value(Occurrence& occurrence, FieldId field) {
-  const OutlinePlan::LevelRole& role = *occurrence.role;
-  if (!occurrence.is_noted || !role.needs_own_match || undecided > 0 || std::ranges::count(role.identity, field) == 0)
-    return;
-  if (--occurrence.identity_missing == 0)
-    occurrence.is_noted = new_rows_.may_match(*occurrence.level, identity_of(occurrence));
+void Occurrences::check_awaited_key(Occurrence& occurrence) {
+  const auto is_final = [&](FieldId id) {
+    const flattening::Slot* const slot = slots_[id];
+    return slot != nullptr && slot->many != Field::Many::last && slot->many != Field::Many::join &&
+           rows_->is_matched(occurrence.row, *slot);
+  };
+  if (!std::ranges::all_of(occurrence.role->identity, is_final)) return;
+  occurrence.awaits_key = false;
+  occurrence.may_match = new_rows_.may_match(*occurrence.level, identity_of(occurrence));
+  occurrence.is_outlined = occurrence.may_match || occurrence.role->renews_copies;
 }
 
-Cell Occurrences::value_of(Occurrence& occurrence, FieldId id, bool must_fit) {
-  const Item* const item = id < plan_.field_items.size() ? plan_.field_items[id] : nullptr;
-  if (item == nullptr || plan_.scope_levels[plan_.mapping.fields[id].scope] != occurrence.level->owner) return {};
-  const Field& field = plan_.mapping.fields[id];
-  const Sighting& sighting =
-      occurrence[item == occurrence.level->owner->item ? OutlinePlan::own : outline_[*item].index];
-  if (field.role == Field::Role::present) return arena_.copy(sighting.spot.is_present ? "true" : "false");
-  if (field.role == Field::Role::position) return {};
-  if (field.role == Field::Role::name) return sighting.spot.is_present ? arena_.copy(sighting.name) : Cell();
+Place Occurrences::place_of(const Occurrence& occurrence) const { return {document_, rows_->line_of(occurrence.row)}; }
 
-  Cell value = sighting.value ? arena_.copy(*sighting.value) : Cell();
-  if (field.trim) value = trimmed(value);
-  if (!readers_[id].read(value, arena_) && must_fit) {
-    throw Error(ErrorCode::data, {document_, position->line()},
-                field.name + ": " + readers_[id].misfit(value.text()).reason,
+/// Null for a field of another level.
+Cell Occurrences::value_of(const Occurrence& occurrence, FieldId id, bool must_fit) {
+  if (id >= slots_.size() || slots_[id] == nullptr) return {};
+  const Field& field = plan_.mapping.fields[id];
+  if (&plan_.mapping.scopes[field.scope] != occurrence.level->scope) return {};
+  Cell value = rows_->value_of(occurrence.row, *slots_[id]);
+  if (must_fit && rows_->has_had_fault() && !plain_readers_[id].read(value, arena_)) {
+    throw Error(ErrorCode::data, place_of(occurrence),
+                field.name + ": " + slots_[id]->reader.misfit(value.text()).reason,
                 "correct the document, or the type at " + field.place.text());
   }
-  return value.is_null() && field.default_value ? arena_.copy(*field.default_value) : value;
+  return value;
 }
 
 const std::string& Occurrences::identity_of(Occurrence& occurrence) {
@@ -107,20 +129,22 @@ const std::string& Occurrences::identity_of(Occurrence& occurrence) {
   return identity_;
 }
 
-void Occurrences::close(Occurrence& occurrence, bool matched) {
+void Occurrences::close(Occurrence& occurrence) {
   const Level& level = *occurrence.level;
-  if (matched && occurrence.is_noted) {
+  const OutlinePlan::LevelRole& role = *occurrence.role;
+  if (occurrence.is_outlined) {
     const bool is_needed =
-        level.rooted || level.scope->consecutive || occurrence.role->has_carried_key || occurrence.has_noted_inside;
-    if (new_rows_.may_match(level, identity_of(occurrence)) || is_needed) {
-      enrol(occurrence);
+        level.rooted || level.scope->consecutive || role.has_carried_key || occurrence.has_record_inside;
+    const bool is_matched = occurrence.may_match && (new_rows_.may_match(level, identity_of(occurrence)) || is_needed);
+    if (is_matched) enrol(occurrence);
+    if (is_matched || role.renews_copies) {
       add_record(occurrence);
       add_parts(occurrence);
-      if (occurrence.parent != nullptr) occurrence.parent->has_noted_inside = true;
+      if (occurrence.parent != nullptr) occurrence.parent->has_record_inside = true;
     }
     if (!occurrence.waiting.empty()) pass_on_waiting(occurrence);
   }
-  if (matched && occurrence.role->is_counted && occurrence.parent != nullptr) add_up(occurrence);
+  if (role.is_counted && occurrence.parent != nullptr) add_up(occurrence);
   occurrence.waiting.clear();
   unused_[level.id].push_back(&occurrence);
 }
@@ -136,8 +160,7 @@ void Occurrences::add_up(Occurrence& occurrence) {
     }
     if (own) own = own->plus(occurrence.totals[index]);
     if (own) own = own->plus(occurrence.parent->totals[index]);
-    if (!own)
-      throw Error(ErrorCode::data, {document_, position->line()}, "a sum has more than 38 digits", "check the values");
+    if (!own) throw Error(ErrorCode::data, place_of(occurrence), "a sum has more than 38 digits", "check the values");
     occurrence.parent->totals[index] = *own;
   }
 }
@@ -147,7 +170,7 @@ void Occurrences::enrol(Occurrence& occurrence) {
   const std::string_view scope = level.kind == Level::Kind::loop
                                      ? occurrence.key_scope->path()
                                      : occurrence.target.path().substr(0, occurrence.parent_size);
-  if (!level.rooted && (occurrence.role->has_carried_key || (level.kind == Level::Kind::loop && undecided > 0))) {
+  if (!level.rooted && (occurrence.role->has_carried_key || undecided > 0)) {
     Occurrence::WaitingKey key{&level, {}, std::string(scope), std::string(occurrence.target.bytes())};
     for (const FieldId field : occurrence.role->identity) {
       key.values.push_back(values_[field].is_null() ? std::nullopt : std::optional<std::string>(values_[field].text()));
@@ -159,9 +182,8 @@ void Occurrences::enrol(Occurrence& occurrence) {
 }
 
 void Occurrences::pass_on_waiting(Occurrence& occurrence) {
-  const Level::Kind kind = occurrence.level->kind;
-  const bool is_last_stop = kind == Level::Kind::document ||
-                            (kind == Level::Kind::loop && undecided == 0 && !occurrence.role->has_carried_key);
+  const bool carries_more = occurrence.level->kind == Level::Kind::group || occurrence.role->has_carried_key;
+  const bool is_last_stop = occurrence.parent == nullptr || (undecided == 0 && !carries_more);
   for (Occurrence::WaitingKey& key : occurrence.waiting) {
     arena_.clear();
     const std::vector<FieldId>& identity = outline_[*key.level].identity;
@@ -192,18 +214,16 @@ void Occurrences::add_record(Occurrence& occurrence) {
   payload_.clear();
   pack_cells(payload_, values_.data(), level.stored);
   pack_cells(payload_, values_.data(), level.stored);
-  for (const Item* item : occurrence.role->outline) {
-    append_raw(payload_,
-               occurrence[item == occurrence.role->items.front() ? OutlinePlan::own : outline_[*item].index].spot);
-  }
+  for (std::size_t index = 0; index < occurrence.outline.size(); ++index) append_raw(payload_, occurrence[index]);
+  const unsigned flags = Record::existing | (occurrence.role->renews_copies ? Record::has_copies : 0);
   job_.records->add(existing_lane(plan_, level),
-                    {.parent_size = occurrence.parent_size, .level = level.id, .flags = Record::existing},
+                    {.parent_size = occurrence.parent_size, .level = level.id, .flags = flags},
                     occurrence.target.path(), payload_.view());
 }
 
 void Occurrences::add_parts(Occurrence& occurrence) {
   for (const Level* part : occurrence.level->owner->parts) {
-    if (!occurrence[outline_[*part->item].index].spot.is_present) continue;
+    if (!occurrence[*outline_[*part->item].index].is_present) continue;
     Target outer;
     if (part->parent->kind == Level::Kind::part) part_target(occurrence, *part->parent, outer);
     const std::string_view outer_path = (part->parent->kind == Level::Kind::part ? outer : occurrence.target).path();

@@ -7,28 +7,10 @@
 
 #include "mapper/building/append/new_rows.hpp"
 #include "mapper/building/append/outline.hpp"
+#include "mapper/matching/row_builder.hpp"
 #include "model/value/decimal.hpp"
 
 namespace xmlmap::building {
-
-/// What has been seen of one item in one occurrence.
-struct Sighting {
-  std::uint64_t occurrence = 0;  ///< for any other, nothing has
-  Spot spot;
-  std::optional<std::string> value;
-  std::string name;
-  std::size_t matches = 0;           ///< in the current parent, for a numbered step
-  std::uint64_t fulfilled = 0;       ///< a bit for each predicate that a descendant has met
-  struct Occurrence* row = nullptr;  ///< the open one of a `$sequence` or `$choice`
-
-  void reset(std::uint64_t number) {
-    occurrence = number;
-    spot = {};
-    value.reset();
-    matches = fulfilled = 0;
-    row = nullptr;
-  }
-};
 
 /// The document, or one of its groups or rows, while it is being read.
 struct Occurrence {
@@ -40,28 +22,48 @@ struct Occurrence {
     std::string target;
   };
 
+  /// What `restore` needs to take back all that was found since.
+  struct Snapshot {
+    std::size_t first = 0;
+    std::vector<SourceRange> ranges;
+    std::vector<Decimal> totals;
+    std::size_t waiting = 0;
+  };
+
   const Level* level = nullptr;
   const OutlinePlan::LevelRole* role = nullptr;
   Occurrence* parent = nullptr;
+  flattening::RowBuilder::Handle row = 0;  ///< has its values
   std::uint64_t number = 0;
-  bool is_noted = false;  ///< a new row may match it, or something inside it
-  bool has_noted_inside = false;
-  std::size_t identity_missing = 0;
-  const Item* last_child = nullptr;  ///< of a `$sequence` or `$choice`
+  bool may_match = false;    ///< a new row may match it, or something inside it
+  bool is_outlined = false;  ///< it may have to be edited, for that reason or to renew its copies
+  bool awaits_key = false;   ///< once its key is known, that may settle `may_match`
+  bool has_record_inside = false;
 
   Target target;
   std::uint16_t parent_size = 0;
   const Target* key_scope = nullptr;  ///< of the nearest loop around it
-  std::vector<Sighting> sightings;    ///< for each of `role->items`
   std::vector<Decimal> totals;        ///< for each measure
   std::vector<WaitingKey> waiting;
 
-  [[nodiscard]] bool is_of_interest() const { return is_noted || role->is_counted || role->is_tested; }
-  Sighting& operator[](std::size_t index) {
-    Sighting& sighting = sightings[index];
-    if (sighting.occurrence != number) sighting.reset(number);
-    return sighting;
+  [[nodiscard]] bool is_of_interest() const { return is_outlined || role->is_counted; }
+  /// An entry of its outline.
+  SourceRange& operator[](std::size_t index) {
+    Entry& entry = outline[index];
+    if (entry.occurrence != number) entry = {number};
+    return entry.range;
   }
+  /// Covers the entries from `first` up to `end`.
+  [[nodiscard]] Snapshot snapshot(std::size_t first, std::size_t end);
+  void restore(const Snapshot& snapshot);
+
+  /// Occurrences are used again and again. An entry that an earlier one left counts as empty, which saves clearing
+  /// them.
+  struct Entry {
+    std::uint64_t occurrence = 0;
+    SourceRange range;
+  };
+  std::vector<Entry> outline;
 };
 
 /// Turns the occurrences that new rows may match into `existing` records, and makes them known to the linker.
@@ -69,18 +71,23 @@ class Occurrences {
  public:
   Occurrences(Job& job, const OutlinePlan& outline, const NewRows& new_rows, Linker& linker, std::string document);
 
-  [[nodiscard]] Occurrence& open(const Level& level, Occurrence* parent);
-  /// Once a column has its value. It may end the interest in the occurrence.
-  void note_value(Occurrence& occurrence, FieldId field);
-  /// `matched`: false if it has failed a predicate.
-  void close(Occurrence& occurrence, bool matched);
+  /// Before the first `open`.
+  void read_values_from(const flattening::Plan& matching_plan, const flattening::RowBuilder& rows);
 
-  /// Elements whose predicates are still open; what is found inside them may yet be taken back.
+  [[nodiscard]] Occurrence& open(const Level& level, Occurrence* parent, flattening::RowBuilder::Handle row);
+  /// Ends the interest in the occurrence if its key has been read, and no new row has it.
+  void check_key(Occurrence& occurrence) {
+    if (occurrence.awaits_key) check_awaited_key(occurrence);
+  }
+  void close(Occurrence& occurrence);
+
+  /// How many elements have predicates that are still open. What is found inside them may yet be taken back.
   std::size_t undecided = 0;
-  const XmlPosition* position = nullptr;
 
  private:
-  [[nodiscard]] Cell value_of(Occurrence& occurrence, FieldId field, bool must_fit);
+  void check_awaited_key(Occurrence& occurrence);
+  [[nodiscard]] Cell value_of(const Occurrence& occurrence, FieldId field, bool must_fit);
+  [[nodiscard]] Place place_of(const Occurrence& occurrence) const;
   [[nodiscard]] const std::string& identity_of(Occurrence& occurrence);
   void add_up(Occurrence& occurrence);
   void add_record(Occurrence& occurrence);
@@ -96,7 +103,9 @@ class Occurrences {
   const NewRows& new_rows_;
   Linker& linker_;
   std::string document_;
-  std::vector<ValueReader> readers_;  ///< by field
+  const flattening::RowBuilder* rows_ = nullptr;
+  std::vector<const flattening::Slot*> slots_;  ///< by field; null for one that the document does not hold
+  std::vector<ValueReader> plain_readers_;      ///< likewise
   const Target top_;
   Target part_;
 

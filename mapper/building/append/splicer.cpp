@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "mapper/building/append/conflicts.hpp"
 #include "mapper/building/store/existing_payload.hpp"
 
 namespace xmlmap::building {
@@ -32,28 +33,29 @@ void Splicer::splice(const Chunk& chunk, XmlChunk& written) {
 void Splicer::splice_record(std::string_view unit) {
   const Level& level = *writer_.next_level();
   const Record record = writer_.next();
-  const std::string_view outer_spots = spots_;
+  const std::string_view outer_ranges = ranges_;
   const Writer::Current outer = writer_.enter(out_);
   if (level.kind == Level::Kind::part) {
-    splice_element(*level.item, spot_of(*level.item), unit);
+    splice_element(*level.item, range_of(*level.item), unit);
   } else {
     note_changes(level, record);
     const Item& root = plan_.root();
     if (level.kind != Level::Kind::document) {
-      splice_element(*level.item, RawReader(spots_.data()).raw<Spot>(), unit);
+      splice_element(*level.item, range_at(ranges_, OutlinePlan::own), unit);
     } else if (root.level == nullptr) {
-      splice_element(root, spot_of(root), unit);
+      splice_element(root, range_of(root), unit);
     } else if (writer_.next_level() != nullptr) {
       splice_record(unit);
     }
   }
   writer_.leave(level, outer);
-  spots_ = outer_spots;
+  if (level.is_recursion()) note_changes(*level.owner, outer.owner);
+  ranges_ = outer_ranges;
 }
 
 void Splicer::note_changes(const Level& level, Record record) {
   const ExistingPayload payload(level, record.payload());
-  spots_ = payload.outline;
+  ranges_ = payload.outline;
   const char* found = payload.found.data();
   for (const Slot slot : level.stored)
     changed_[slot] = static_cast<char>(unpack_cell(found).cell != writer_.value(slot));
@@ -61,14 +63,7 @@ void Splicer::note_changes(const Level& level, Record record) {
   for (const Level::Total& total : level.totals) changed_[total.slot] = 1;
 }
 
-Spot Splicer::spot_of(const Item& item) const {
-  return RawReader(spots_.data() + *outline_[item].spot * sizeof(Spot)).raw<Spot>();
-}
-
-bool Splicer::is_changed(const Item& item) const {
-  const OutlinePlan::ItemRole& role = outline_[item];
-  return (role.column || is_total(item)) && changed_[*item.value] != 0;
-}
+SourceRange Splicer::range_of(const Item& item) const { return range_at(ranges_, *outline_[item].index); }
 
 bool Splicer::has_change_inside(const Item& item) const {
   const auto has_changed = [this](Slot slot) { return changed_[slot] != 0; };
@@ -77,13 +72,14 @@ bool Splicer::has_change_inside(const Item& item) const {
           (has_change_inside(*item.next_numbered) || writer_.has_next_inside(*item.next_numbered)));
 }
 
-Splicer::Site Splicer::site_of(const Item& item, const Spot& spot, std::string_view unit) const {
-  Site site{item, spot, styles_.text(spot.margin), styles_.text(spot.child_margin), unit};
+Splicer::Site Splicer::site_of(const Item& item, const SourceRange& range, std::string_view unit) const {
+  Site site{item, range, styles_.text(range.margin), styles_.text(range.child_margin), unit};
   // The root begins a line even when it begins the file.
   if (item.id == 1 && (site.margin.empty() || unit.empty())) {
     site.margin = unit.empty() ? std::string_view() : plan_.mapping.xml.newline;
   }
-  if (spot.has_children && item.kind == Step::Kind::child) {
+  if (range.preserves_space) site.margin = "";
+  if (range.has_children && item.kind == Step::Kind::child) {
     const std::string_view own = blanks_of(site.margin);
     const std::string_view inner = blanks_of(site.child_margin);
     if (inner.starts_with(own)) site.unit = inner.substr(own.size());
@@ -91,19 +87,20 @@ Splicer::Site Splicer::site_of(const Item& item, const Spot& spot, std::string_v
   return site;
 }
 
-void Splicer::splice_element(const Item& item, const Spot& spot, std::string_view unit) {
-  Site site = site_of(item, spot, unit);
+void Splicer::splice_element(const Item& item, const SourceRange& range, std::string_view unit) {
+  Site site = site_of(item, range, unit);
   const bool is_element = item.kind == Step::Kind::child;
-  if (is_element && is_changed(item) && item.level == nullptr && item.id != 1 && !writer_.is_wanted(item)) {
-    return edit(spot.begin - site.margin.size(), spot.end - spot.begin + site.margin.size());
+  if (is_element && can_be_removed(item, range) && has_change_inside(item) && !writer_.is_wanted(item)) {
+    const std::size_t margin = styles_.text(range.margin).size();
+    return edit(range.begin - margin, range.end - range.begin + margin);
   }
   if (is_element && writer_.traces_current()) {
-    edit(spot.begin);
+    edit(range.begin);
     writer_.trace(out_, item);
   }
   if (is_changed(item) && item.content == Item::Content::whole_markup) {
-    edit(spot.begin, spot.end - spot.begin);
-    use_style(item, spot.sibling_context, "", "");
+    edit(range.begin, range.end - range.begin);
+    use_style(item, range.sibling_context, "", "");
     out_ = writer_.write_child(out_, item, {});
     return;
   }
@@ -116,19 +113,19 @@ void Splicer::splice_element(const Item& item, const Spot& spot, std::string_vie
 void Splicer::splice_attributes(const Site& site) {
   for (const Item* attribute : site.item.attributes) {
     if (!is_changed(*attribute)) continue;
-    const Spot spot = spot_of(*attribute);
-    const bool is_written = spot.end != 0;
+    const SourceRange range = range_of(*attribute);
+    const bool is_written = range.end != 0;
     if (!writer_.is_wanted(*attribute)) {
-      if (is_written) edit(spot.begin, spot.end - spot.begin);
+      if (is_written) edit(range.begin, range.end - range.begin);
       continue;
     }
-    use_style(*attribute, site.spot.context, "", "");
+    use_style(*attribute, site.range.context, "", "");
     if (is_written) {
-      edit(spot.content_begin, spot.end - spot.content_begin);
+      edit(range.content_begin, range.end - range.content_begin);
       out_ = writer_.write_text(writer_.write_value(writer_.write_text(out_, "\""), *attribute, TextPlace::attribute),
                                 "\"");
     } else {
-      edit(site.spot.attributes_end());
+      edit(site.range.attributes_end());
       out_ = writer_.write_attribute(out_, *attribute);
     }
   }
@@ -138,23 +135,23 @@ void Splicer::splice_value(Site& site) {
   const Item& item = site.item;
   const Item& holder = item.text != nullptr ? *item.text : item;
   if (!is_changed(holder)) return;
-  const Spot& spot = site.spot;
-  if (spot.has_children && (&holder != &item || is_total(item))) {
+  const SourceRange& range = site.range;
+  if (range.has_children && item.content != Item::Content::inner_markup) {
     throw Error(ErrorCode::data, holder.node->place, "append cannot replace a text that stands among child elements",
                 "use --on-conflict keep, or build the document anew");
   }
   const Cell value = writer_.value(*holder.value);
-  use_style(item, spot.context, "", "");
-  if (spot.nil_end != 0 && (item.nil || !value.is_null()))
-    edit(spot.begin + spot.nil_begin, spot.nil_end - spot.nil_begin);
+  use_style(item, range.context, "", "");
+  if (range.nil_end != 0 && (item.nil || !value.is_null()))
+    edit(range.begin + range.nil_begin, range.nil_end - range.nil_begin);
   if (item.nil && value.is_null()) {
-    edit(spot.attributes_end());
-    out_ = writer_.write_text(out_, nil_attribute_for(styles_.context(spot.context)));
+    edit(range.attributes_end());
+    out_ = writer_.write_text(out_, nil_attribute_for(styles_.context(range.context)));
   }
-  if (spot.is_empty_tag() && value.size() == 0) return;
+  if (range.is_empty_tag() && value.size() == 0) return;
   site.margin = "";
-  if (spot.is_empty_tag()) open(site);
-  edit(spot.content_begin, spot.content_end - spot.content_begin);
+  if (range.is_empty_tag()) open(site);
+  edit(range.content_begin, range.content_end - range.content_begin);
   out_ = writer_.write_value(out_, holder, TextPlace::content);
 }
 
@@ -162,15 +159,23 @@ void Splicer::splice_children(Site& site) {
   for (const Item* child : site.item.children) {
     if (child->level != nullptr) {
       splice_rows(site, *child);
-    } else if (!outline_[*child].spot || child->kind == Step::Kind::any) {
+    } else if (!outline_[*child].index || child->kind == Step::Kind::any) {
       continue;
-    } else if (const Spot spot = spot_of(*child); spot.is_present) {
-      splice_element(*child, spot, site.unit);
+    } else if (const SourceRange range = range_of(*child); range.is_present) {
+      splice_element(*child, range, site.unit);
     } else if (writer_.has_next_inside(*child) || (has_change_inside(*child) && writer_.is_wanted(*child))) {
-      const Writer::Indent indent = begin_child(site, *child, spot);
+      const Writer::Indent indent = begin_child(site, *child, place_for(site, *child));
       out_ = writer_.write_child(out_, *child, indent);
     }
   }
+}
+
+/// An absent `name[N]` goes after the one before it, wherever that stands, or it would not be the Nth.
+SourceRange Splicer::place_for(const Site& site, const Item& child) const {
+  const SourceRange own = range_of(child);
+  const auto before = std::ranges::find(site.item.children, &child, &Item::next_numbered);
+  return own.is_present || before == site.item.children.end() || !outline_[**before].index ? own
+                                                                                           : place_for(site, **before);
 }
 
 void Splicer::splice_rows(Site& site, const Item& slot) {
@@ -181,18 +186,18 @@ void Splicer::splice_rows(Site& site, const Item& slot) {
       continue;
     }
     // Siblings that are ordered by position go after the last of them all.
-    Spot last = spot_of(slot);
+    SourceRange last = range_of(slot);
     for (const Item* sibling : level->position ? site.item.children : std::vector<const Item*>()) {
-      if (sibling->level != nullptr && sibling->level->place == slot.id && spot_of(*sibling).end > last.end)
-        last = spot_of(*sibling);
+      if (sibling->level != nullptr && sibling->level->place == slot.id && range_of(*sibling).end > last.end)
+        last = range_of(*sibling);
     }
     const Writer::Indent indent = begin_child(site, *level->item, last);
     out_ = writer_.write_record(out_, indent);
   }
 }
 
-Writer::Indent Splicer::begin_child(Site& site, const Item& child, const Spot& namesake) {
-  const Spot& parent = site.spot;
+Writer::Indent Splicer::begin_child(Site& site, const Item& child, const SourceRange& namesake) {
+  const SourceRange& parent = site.range;
   const bool holds_text = site.item.value || site.item.text != nullptr;
   if (holds_text) site.margin = site.child_margin = "";
   if (parent.nil_end != 0 && !parent.has_children && !site.is_opened) {
@@ -211,16 +216,16 @@ Writer::Indent Splicer::begin_child(Site& site, const Item& child, const Spot& n
 }
 
 void Splicer::open(Site& site) {
-  if (std::exchange(site.is_opened, true) || !site.spot.is_empty_tag()) return;
-  edit(site.spot.content_begin, 2);
+  if (std::exchange(site.is_opened, true) || !site.range.is_empty_tag()) return;
+  edit(site.range.content_begin, 2);
   out_ = writer_.write_text(out_, ">");
 }
 
 void Splicer::close(const Site& site) {
-  edit(site.spot.insertion);
-  if (!site.spot.end_has_margin) out_ = writer_.write_text(out_, site.margin);
-  if (site.spot.is_empty_tag())
-    out_ = writer_.write_text(writer_.write_text(writer_.write_text(out_, "</"), styles_.text(site.spot.name)), ">");
+  edit(site.range.insertion);
+  if (!site.range.end_has_margin) out_ = writer_.write_text(out_, site.margin);
+  if (site.range.is_empty_tag())
+    out_ = writer_.write_text(writer_.write_text(writer_.write_text(out_, "</"), styles_.text(site.range.name)), ">");
 }
 
 Writer::Indent Splicer::use_style(const Item& top, std::uint32_t context, std::string_view margin,

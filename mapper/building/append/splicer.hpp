@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "mapper/building/append/outline.hpp"
+#include "mapper/building/append/styles.hpp"
 #include "mapper/building/write/writer.hpp"
 
 namespace xmlmap::building {
@@ -21,7 +22,7 @@ class Splicer {
   /// An existing element, and the white space that belongs to it.
   struct Site {
     const Item& item;
-    Spot spot;
+    SourceRange range;
     std::string_view margin;
     std::string_view child_margin;
     std::string_view unit;
@@ -30,18 +31,19 @@ class Splicer {
 
   void splice_record(std::string_view unit);
   void note_changes(const Level& level, Record record);
-  void splice_element(const Item& item, const Spot& spot, std::string_view unit);
-  [[nodiscard]] Site site_of(const Item& item, const Spot& spot, std::string_view unit) const;
+  void splice_element(const Item& item, const SourceRange& range, std::string_view unit);
+  [[nodiscard]] Site site_of(const Item& item, const SourceRange& range, std::string_view unit) const;
   void splice_attributes(const Site& site);
   void splice_value(Site& site);
   void splice_children(Site& site);
+  [[nodiscard]] SourceRange place_for(const Site& site, const Item& child) const;
   void splice_rows(Site& site, const Item& slot);
-  [[nodiscard]] Writer::Indent begin_child(Site& site, const Item& child, const Spot& namesake);
+  [[nodiscard]] Writer::Indent begin_child(Site& site, const Item& child, const SourceRange& namesake);
   void open(Site& site);
   void close(const Site& site);
 
-  [[nodiscard]] Spot spot_of(const Item& item) const;
-  [[nodiscard]] bool is_changed(const Item& item) const;
+  [[nodiscard]] SourceRange range_of(const Item& item) const;
+  [[nodiscard]] bool is_changed(const Item& item) const { return item.value && changed_[*item.value] != 0; }
   [[nodiscard]] bool has_change_inside(const Item& item) const;
   Writer::Indent use_style(const Item& top, std::uint32_t context, std::string_view margin, std::string_view unit);
   void edit(std::uint64_t at, std::uint64_t erased = 0) { writer_.begin_edit(out_, at, erased); }
@@ -53,7 +55,7 @@ class Splicer {
   char* out_ = nullptr;
   const std::string mapping_unit_;
 
-  std::string_view spots_;     ///< the outline of the current record
+  std::string_view ranges_;    ///< the outline of the current record
   std::vector<char> changed_;  ///< by slot
   std::map<std::pair<ItemId, std::uint32_t>, Tags> tags_;
   std::map<std::pair<std::string_view, std::string_view>, Margin> margins_;

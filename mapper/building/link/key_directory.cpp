@@ -34,8 +34,8 @@ KeyDirectory::Answer KeyDirectory::look_up(Space space, std::string_view own, st
 
 void KeyDirectory::set(std::string_view value) { holder_->set(key_.view(), hash_, value); }
 
-void KeyDirectory::set_unknown(std::string_view value, bool replace) {
-  add_entry(spilled_[space_], hash_, key_.view(), value, replace);
+void KeyDirectory::set_unknown(std::string_view value, std::string_view if_taken) {
+  add_entry(spilled_[space_], hash_, key_.view(), value, if_taken);
 }
 
 void KeyDirectory::defer(std::uint64_t ordinal, std::string_view work) {
@@ -53,11 +53,12 @@ void KeyDirectory::add_by_hash(std::unique_ptr<RecordStore>& store, std::size_t 
 }
 
 void KeyDirectory::add_entry(std::unique_ptr<RecordStore>& store, std::uint32_t hash, std::string_view key,
-                             std::string_view value, bool replace) {
+                             std::string_view value, std::string_view if_taken) {
   entry_.clear();
   append_sized(entry_, key);
   append_sized(entry_, value);
-  add_by_hash(store, 1, hash, ++entries_, {.flags = replace ? Record::amends : 0U}, entry_.view());
+  append_sized(entry_, if_taken);
+  add_by_hash(store, 1, hash, ++entries_, {}, entry_.view());
 }
 
 void KeyDirectory::resolve(const std::function<void(std::string_view)>& resume) {
@@ -94,15 +95,15 @@ void KeyDirectory::resolve_space(RecordStore& deferred, const std::function<void
 void KeyDirectory::load(Record entry) {
   RawReader reader(entry.payload().data());
   const std::string_view key = reader.sized();
-  if (entry.is(Record::amends) || loaded_->find(key, loaded_hash_) == nullptr) {
-    loaded_->set(key, loaded_hash_, reader.sized());
-  }
+  const std::string_view first = reader.sized();
+  const std::string_view value = loaded_->find(key, loaded_hash_) == nullptr ? first : reader.sized();
+  if (!value.empty()) loaded_->set(key, loaded_hash_, value);
 }
 
 void KeyDirectory::unload(std::unique_ptr<RecordStore>& store) {
   std::vector<std::pair<std::uint32_t, const KeyIndex::Entry*>> by_hash = loaded_->entries();
   std::ranges::sort(by_hash);
-  for (const auto& [hash, entry] : by_hash) add_entry(store, hash, entry->key(), entry->value(), false);
+  for (const auto& [hash, entry] : by_hash) add_entry(store, hash, entry->key(), entry->value(), "");
   loaded_.reset();
 }
 

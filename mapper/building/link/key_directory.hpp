@@ -33,9 +33,9 @@ class KeyDirectory {
   [[nodiscard]] Answer look_up(Space space, std::string_view own, std::string_view scope, Intent intent);
   /// Gives the key that was last looked up a value, in place of any that it has.
   void set(std::string_view value);
-  /// The same for a key that is not `known`, before any work is deferred. Of several values the first stays, unless
-  /// the later ones `replace` it.
-  void set_unknown(std::string_view value, bool replace);
+  /// The same for a key that is not `known`, before any work is deferred. If the key has a value by then, it gets
+  /// `if_taken` instead, unless that is empty.
+  void set_unknown(std::string_view value, std::string_view if_taken);
 
   /// Keeps `work` until the key that was last looked up is known. Work on one key comes back by `ordinal`.
   void defer(std::uint64_t ordinal, std::string_view work);
@@ -48,7 +48,7 @@ class KeyDirectory {
   void add_by_hash(std::unique_ptr<RecordStore>& store, std::size_t lane, std::uint32_t hash, std::uint64_t ordinal,
                    Record::Head head, std::string_view payload);
   void add_entry(std::unique_ptr<RecordStore>& store, std::uint32_t hash, std::string_view key, std::string_view value,
-                 bool replace);
+                 std::string_view if_taken);
   void resolve_space(RecordStore& deferred, const std::function<void(std::string_view)>& resume);
   void load(Record entry);
   void unload(std::unique_ptr<RecordStore>& store);

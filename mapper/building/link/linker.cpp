@@ -1,9 +1,23 @@
-// The linker's handling of rows as a whole. What each step does is in linker_hops.cpp.
+// The linker's handling of rows as a whole. What each step does is in linker_steps.cpp.
 #include "mapper/building/link/linker.hpp"
 
 #include <algorithm>
 
 namespace xmlmap::building {
+
+namespace {
+
+bool is_in_consecutive_group(const Level& level) {
+  const Level* outer = level.parent;
+  while (outer != nullptr && outer->kind != Level::Kind::loop && !outer->scope->consecutive) outer = outer->parent;
+  return outer != nullptr && outer->scope->consecutive;
+}
+
+std::uint64_t hash_of_key(const Level& level, std::string_view identity, std::string_view scope) {
+  return hash_of(std::string(identity).append(scope)) + level.id;
+}
+
+}  // namespace
 
 Linker::Linker(const Plan& plan, const Routes& routes, Workspace& workspace, BadRows& bad_rows, RecordStore& records)
     : plan_(plan),
@@ -18,17 +32,33 @@ void Linker::add_existing(const Level& level, std::string_view identity, std::st
   if (level.rooted) existing_roots_[level.id].emplace().read(target.bytes());
   if (level.rooted && (level.kind != Level::Kind::loop || identity.empty())) return;
 
+  if (level.kind == Level::Kind::loop && is_in_consecutive_group(level))
+    keys_in_runs_.insert(hash_of_key(level, identity, scope));
   const bool latest_counts = level.kind == Level::Kind::group && level.scope->consecutive;
   const auto answer = directory_.look_up(space_of(level, KeyUse::key), latest_counts ? "" : identity, scope,
                                          KeyDirectory::Intent::write);
   scratch_.clear();
   scratch_.append(target.bytes());
   if (latest_counts) scratch_.append(identity);
-  if (!answer.known) {
-    directory_.set_unknown(scratch_.view(), latest_counts);
-  } else if (latest_counts || !answer.value) {
-    directory_.set(scratch_.view());
+  // Of two equal groups the first takes new rows, but two rows with one key cannot be told apart.
+  std::string_view if_taken = latest_counts ? scratch_.view() : "";
+  if (level.kind == Level::Kind::loop && (!answer.known || answer.value)) {
+    ambiguous_.read(target.bytes());
+    ambiguous_.mark_ambiguous();
+    if_taken = ambiguous_.bytes();
   }
+  if (!answer.known) {
+    directory_.set_unknown(scratch_.view(), if_taken);
+  } else if (!answer.value || !if_taken.empty()) {
+    directory_.set(answer.value ? if_taken : scratch_.view());
+  }
+}
+
+bool Linker::is_in_consecutive_group_already() const {
+  if (keys_in_runs_.empty()) return false;
+  const Route& route = routes_[row_.route];
+  const LinkStep& own = route.steps[route.lead];
+  return keys_in_runs_.contains(hash_of_key(*own.level, values_[route.lead].key, targets_[own.scope].path()));
 }
 
 void Linker::begin_input(std::span<const Feed> feeds) {
@@ -89,7 +119,8 @@ void Linker::link_row(const PackedRowHead& head, RawReader reader) {
   const bool is_done = walk(route);
   if (!shares_lead) {
     const auto is_record = [&](const LinkStep& step) {
-      return step.kind == LinkStep::Kind::own_part || targets_[&step - route.steps.data() + 1].is_record();
+      const Target& target = targets_[&step - route.steps.data() + 1];
+      return step.kind == LinkStep::Kind::own_part || (target.is_record() && !target.is_ambiguous());
     };
     lead_is_taken_ = (is_done || row_.step >= route.lead) &&
                      std::all_of(route.steps.begin(), route.steps.begin() + route.lead, is_record);

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <unordered_set>
 #include <vector>
 
 #include "mapper/building/bad_rows.hpp"
@@ -67,6 +68,10 @@ class Linker {
 
   void follow(const Target& parent, const LinkStep& step, const StepValues& values);
   void lose_parent(const LinkStep& step, const StepValues& values);
+  void doubt_parent(const LinkStep& step, const StepValues& values);
+  [[nodiscard]] BadRow child_fault(const LinkStep& step, const StepValues& values) const;
+  [[nodiscard]] const Field* field_to_trim(const LinkStep& step, const StepValues& values);
+  [[nodiscard]] bool is_in_consecutive_group_already() const;
   void reject(const BadRow& row);
   void reject_own(const LinkStep& step, const StepValues& values, std::string reason, std::string hint);
   void add_record(const LinkStep& step, const StepValues& values, Target& target, unsigned flags);
@@ -88,10 +93,16 @@ class Linker {
   bool has_doubtful_records_ = false;
   std::optional<Target> existing_roots_[2];  ///< the document and a root that has a level
 
+  /// The hashes of the existing keys inside consecutive groups. A row with one of them must not start a new run.
+  std::unordered_set<std::uint64_t> keys_in_runs_;
+  Target ambiguous_;
+  std::size_t trim_searches_ = 0;
+
   Progress row_;
   std::vector<StepValues> values_;
   std::vector<Target> targets_;
   std::string_view fault_;
+  ByteBuffer own_fault_;        ///< holds `fault_` if it was found here
   bool lead_is_taken_ = false;  ///< the targets of the leading steps are records, which the next row may share
   ByteBuffer scratch_;
   std::vector<std::uint32_t> hints_;

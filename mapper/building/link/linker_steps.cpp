@@ -4,23 +4,12 @@
 #include <utility>
 
 #include "mapper/building/link/linker.hpp"
+#include "mapper/building/link/row_packer.hpp"
 
 namespace xmlmap::building {
 namespace {
 
 using Intent = KeyDirectory::Intent;
-
-std::string names_of(const Mapping& mapping, std::span<const FieldId> fields) {
-  std::string names;
-  for (const FieldId field : fields) names += (names.empty() ? "" : ",") + mapping.fields[field].name;
-  return names;
-}
-
-/// The columns of a record, as the rejects file shows them.
-std::string shown_record(const Level& level, std::string_view cells) {
-  const auto is_column = [&](Slot slot) { return std::ranges::count(level.scope->fields, slot) > 0; };
-  return shown_cells(cells.data(), std::ranges::find_if_not(level.stored, is_column) - level.stored.begin());
-}
 
 }  // namespace
 
@@ -56,7 +45,7 @@ Linker::Flow Linker::take_parent_line(const LinkStep& step, Target& target) {
     }
     if (line.is_linked) {
       target.read(line.target.bytes());
-      if (!target.is_record()) follow(target, step, {});
+      follow(target, step, {});
       return Flow::on;
     }
     row_.parent_ordinal = line.ordinal;
@@ -66,7 +55,7 @@ Linker::Flow Linker::take_parent_line(const LinkStep& step, Target& target) {
   const auto answer = directory_.look_up(space_of(*step.level, KeyUse::line), scratch_.view(), "", Intent::write);
   if (!answer.value && (!answer.known || !row_.has_waited)) return defer();
   answer.value ? static_cast<void>(target.read(*answer.value)) : target.set(Target::State::missing);
-  if (!target.is_record()) follow(target, step, {});
+  follow(target, step, {});
   return Flow::on;
 }
 
@@ -114,13 +103,16 @@ Linker::Flow Linker::take_find(const LinkStep& step, const StepValues& values, T
     return Flow::deferred;
   }
   answer.value ? static_cast<void>(target.read(*answer.value)) : target.set(Target::State::missing);
-  if (!target.is_record()) follow(target, step, values);
+  follow(target, step, values);
   return Flow::on;
 }
 
-/// The row's parent is no record, so the row gets none either.
+/// Passes the fate of the row's parent on to the row. If that is no record, the row gets none either.
 void Linker::follow(const Target& parent, const LinkStep& step, const StepValues& values) {
-  if (is_left_out()) return;
+  if (parent.is_ambiguous()) [[unlikely]] {
+    doubt_parent(step, values);
+  }
+  if (parent.is_record() || is_left_out()) return;
   if (parent.state() == Target::State::missing) {
     if (routes_[row_.route].purpose == Route::Purpose::write) lose_parent(step, values);
     return;
@@ -130,25 +122,76 @@ void Linker::follow(const Target& parent, const LinkStep& step, const StepValues
   row_.state = is_filtered ? RowState::filtered : RowState::dropped;
 }
 
+/// The row stays in one of its possible parents as a bad row, so that a `$whole` there goes with it.
+void Linker::doubt_parent(const LinkStep& step, const StepValues& values) {
+  if (row_.state != RowState::live || routes_[row_.route].purpose != Route::Purpose::write) return;
+  BadRow row = child_fault(step, values);
+  row.reason = fmt::format("it could belong to several rows of {}, which have the same key", step.level->scope->name);
+  row.hint = "remove one of them, or add a column to $key";
+  own_fault_.clear();
+  append_bad_row(own_fault_, row);
+  fault_ = own_fault_.view();
+  row_.state = RowState::bad;
+}
+
+/// A bad row that lacks only the reason why `step` found no parent for it.
+BadRow Linker::child_fault(const LinkStep& step, const StepValues& values) const {
+  const Route& route = routes_[row_.route];
+  BadRow row{.table = route.level->scope->name};
+  if (route.purpose == Route::Purpose::write) row.data = shown_record(*route.level, values_[route.lead].cells);
+  if (step.kind == LinkStep::Kind::parent_line) return row;
+  row.column = names_of(plan_.mapping, step.key);
+  row.data = shown_cells(values.cells.data(), step.key.size()) + ',' + row.data;
+  return row;
+}
+
+/// The key column whose outer blanks, in the row or in its parent, keep the two apart. Keys cannot be listed, so this
+/// tries the likely spellings, and only for the first orphans.
+const Field* Linker::field_to_trim(const LinkStep& step, const StepValues& values) {
+  constexpr std::size_t most_searches = 1000;
+  constexpr std::size_t most_blanks = 40;
+  if (step.kind != LinkStep::Kind::find || ++trim_searches_ > most_searches) return nullptr;
+  std::vector<Cell> key(plan_.mapping.fields.size());
+  RawReader reader(values.cells.data());
+  for (const FieldId id : step.key) key[id] = reader.cell();
+  Arena arena;
+  const auto is_found = [&](FieldId id, const std::string& spelling) {
+    const Cell own = std::exchange(key[id], arena.copy(spelling));
+    std::string identity;
+    append_identity(identity, plan_.mapping, step.key, key.data());
+    key[id] = own;
+    const auto space = space_of(*step.level, KeyUse::key);
+    return directory_.look_up(space, arena.copy(identity).text(), targets_[step.scope].path(), Intent::read).value;
+  };
+  for (const FieldId id : step.key) {
+    if (plan_.mapping.fields[id].type.kind != TypeKind::text || key[id].is_null()) continue;
+    const std::string bare(trimmed(key[id]).text());
+    for (std::string blanks; blanks.size() <= most_blanks; blanks += ' ') {
+      if (is_found(id, bare + blanks) || is_found(id, blanks + bare)) return &plan_.mapping.fields[id];
+    }
+  }
+  return nullptr;
+}
+
 void Linker::lose_parent(const LinkStep& step, const StepValues& values) {
   // A `$keep-parent` row may lie in another one, which has no element either.
   if (row_.state == RowState::blank) row_.state = RowState::dropped;
   if (is_left_out()) return;
-  const Route& route = routes_[row_.route];
   const std::string& parent = step.level->scope->name;
   const bool was_bad =
       std::exchange(row_.state, any_input_is_cut_ ? RowState::filtered : RowState::dropped) == RowState::bad;
   if (any_input_is_cut_) return;
   if (was_bad) return reject(read_bad_row(fault_.data()));
 
-  BadRow row{.table = route.level->scope->name};
-  if (route.purpose == Route::Purpose::write) row.data = shown_record(*route.level, values_[route.lead].cells);
+  BadRow row = child_fault(step, values);
   if (step.kind != LinkStep::Kind::parent_line) {
     const std::string key = shown_cells(values.cells.data(), step.key.size());
-    row.column = names_of(plan_.mapping, step.key);
     row.reason = fmt::format("no row of {} has the key {}", parent, in_quotes(key));
     row.hint = "add that row, or correct the key";
-    row.data = key + ',' + row.data;
+    if (const Field* const padded = field_to_trim(step, values)) {
+      row.reason += ", though one differs only in the blanks around it";
+      row.hint = "add $trim: true at " + padded->place.text();
+    }
   } else if (row_.parent_ordinal == 0 && lines_[step.level->id].ordinal < unreadable_ordinal_ &&
              (!is_open(lines_[step.level->id]) || is_in_doubt(lines_[step.level->id]))) {
     row.reason =
@@ -175,6 +218,10 @@ Linker::Flow Linker::take_group(const LinkStep& step, const StepValues& values, 
     return Flow::on;
   }
   const bool only_latest = level.kind == Level::Kind::group && level.scope->consecutive;
+  if (only_latest && is_in_consecutive_group_already()) {
+    target.set(Target::State::missing);
+    return Flow::on;
+  }
   const auto answer =
       directory_.look_up(space_of(level, KeyUse::key), only_latest ? "" : values.key, parent.path(), Intent::write);
   if (!answer.known) return defer();
@@ -214,6 +261,8 @@ Linker::Flow Linker::take_row(const LinkStep& step, const StepValues& values, Ta
   if (row_.state == RowState::bad) reject(read_bad_row(fault_.data()));
   if (target.state() == Target::State::added) {
     has_key = false;
+    target.mark_ambiguous();
+    directory_.set(target.bytes());
     reject_own(step, values, "an earlier row has the same key", "remove one of the rows, or add a column to $key");
   } else if (level.rooted && existing_roots_[level.id]) {
     target.read(existing_roots_[level.id]->bytes());
@@ -223,8 +272,10 @@ Linker::Flow Linker::take_row(const LinkStep& step, const StepValues& values, Ta
     if (has_key) directory_.set(target.bytes());
     return Flow::on;
   }
-  if (!target.path().starts_with(targets_[step.parent].path()) && plan_.options.on_conflict != OnConflict::keep) {
-    reject_own(step, values, "the document has this key in another group",
+  if (target.is_ambiguous()) {
+    reject_own(step, values, "the document has this key more than once", "remove one there, or add a column to $key");
+  } else if (level.is_recursion() && plan_.options.on_conflict != OnConflict::keep) {
+    reject_own(step, values, "the document has this key at another depth",
                "correct the row, or use --on-conflict keep");
   }
   add_amendment(step, values, target, row_.state == RowState::bad ? Record::bad : 0);

@@ -141,10 +141,7 @@ std::vector<FieldId> identity_of(const Plan& plan, const Level& level) {
 }
 
 Routes::Routes(const Plan& plan, std::span<const Input> inputs)
-    : plan_(plan),
-      given_(plan.levels.size()),
-      provided_(plan.mapping.fields.size()),
-      consecutive_users_(plan.levels.size()) {
+    : plan_(plan), given_(plan.levels.size()), consecutive_users_(plan.levels.size()) {
   const std::vector<TableId> picked = picked_tables(plan);
   for (const Input& input : inputs) {
     for (const TableShape& shape : input.shapes) {
@@ -177,7 +174,8 @@ Feed Routes::make_feed(const Input& input, std::size_t index) {
   const Level& level = plan_.level_of(shape.table);
   const Route::Purpose purpose = purpose_of(level);
   Feed feed{shape.table};
-  std::vector<bool> has(plan_.mapping.fields.size());
+  std::vector<bool>& has = feed.has;
+  has.resize(plan_.mapping.fields.size());
   for (std::size_t column = 0; column < shape.fields.size(); ++column) {
     if (!shape.fields[column] || !input.source->has_column(index, column)) continue;
     feed.loads.push_back({column, *shape.fields[column]});
@@ -186,7 +184,6 @@ Feed Routes::make_feed(const Input& input, std::size_t index) {
   for (const Computation& computation : plan_.mapping.tables[shape.table].build.compute) {
     has[plan_.origin_of(computation.field)] = true;
   }
-  for (FieldId field = 0; field < has.size(); ++field) provided_[field] = provided_[field] || has[field];
 
   const bool nests = purpose == Route::Purpose::write && level.recursion != nullptr &&
                      has[*level.scope->enclosing_row] && has[*level.scope->row_number];

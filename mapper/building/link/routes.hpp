@@ -69,6 +69,7 @@ struct Feed {
   };
   TableId table = 0;
   std::vector<Load> loads;
+  std::vector<bool> has;  ///< by field: the input has a column for it, or `compute` makes it
   const Route* route = nullptr;
   const Route* nested_route = nullptr;  ///< for a row that has a parent_TABLE_row
 };
@@ -83,8 +84,6 @@ class Routes {
   [[nodiscard]] std::span<const Feed> feeds(std::size_t input) const { return feeds_[input]; }
   /// True if rows of this loop are to be written.
   [[nodiscard]] bool is_given(const Level& level) const { return given_[level.id]; }
-  /// False if no input has the field, and no `compute` makes it.
-  [[nodiscard]] bool provides(FieldId field) const { return provided_[field]; }
 
  private:
   Feed make_feed(const Input& input, std::size_t index);
@@ -93,8 +92,7 @@ class Routes {
   void check_placeable(const Route& route, const std::vector<bool>& has, Medium medium);
 
   const Plan& plan_;
-  std::vector<bool> given_;  ///< by level
-  std::vector<bool> provided_;
+  std::vector<bool> given_;                      ///< by level
   std::vector<const Level*> consecutive_users_;  ///< by the level of a consecutive group
   std::deque<Route> routes_;
   std::vector<const Route*> by_id_;

@@ -23,6 +23,23 @@ void append_identity(std::string& key, const Mapping& mapping, std::span<const F
   for (const FieldId field : fields) append_key(key, mapping.fields[field].type, values[field]);
 }
 
+void append_group_identities(std::string& key, const Plan& plan, const Level& level, const Cell* values) {
+  for (const Level* outer = level.parent; outer != nullptr && !outer->rooted && outer->kind != Level::Kind::loop;
+       outer = outer->parent)
+    append_identity(key, plan.mapping, identity_of(plan, *outer), values);
+}
+
+std::string names_of(const Mapping& mapping, std::span<const FieldId> fields) {
+  std::string names;
+  for (const FieldId field : fields) names += (names.empty() ? "" : ",") + mapping.fields[field].name;
+  return names;
+}
+
+std::string shown_record(const Level& level, std::string_view cells) {
+  const auto is_column = [&](Slot slot) { return std::ranges::count(level.scope->fields, slot) > 0; };
+  return shown_cells(cells.data(), std::ranges::find_if_not(level.stored, is_column) - level.stored.begin());
+}
+
 RowPacker::RowPacker(const Plan& plan, std::span<const Feed> feeds, Origin base)
     : plan_(plan), base_(base), wants_hints_(base != 0) {
   for (const Feed& feed : feeds) {
@@ -181,7 +198,7 @@ void RowPacker::pack_row(TableWork& table, const Route& route, RowState state) {
   const bool was_bad = fault_.has_value();
   hint_ = 0;
   for (const LinkStep& step : std::span(route.steps).subspan(has_lead ? 0 : route.lead)) {
-    if (step.has_values()) pack_step(route, step, table.values.data());
+    if (step.has_values()) pack_step(table, route, step);
   }
   if (fault_ && (was_bad || state != RowState::filtered)) {
     state = RowState::bad;
@@ -198,7 +215,9 @@ void RowPacker::pack_row(TableWork& table, const Route& route, RowState state) {
   write_at(head, offsetof(PackedRowHead, has_lead), has_lead);
 }
 
-[[gnu::always_inline]] inline void RowPacker::pack_step(const Route& route, const LinkStep& step, const Cell* values) {
+[[gnu::always_inline]] inline void RowPacker::pack_step(const TableWork& table, const Route& route,
+                                                        const LinkStep& step) {
+  const Cell* const values = table.values.data();
   using Head = StepValues::Head;
   const Level& level = *step.level;
   const std::size_t start = out_->size();
@@ -220,10 +239,20 @@ void RowPacker::pack_row(TableWork& table, const Route& route, RowState state) {
   } else if (!level.stored.empty() && !pack_cells(*out_, values, level.stored) && !fault_) {
     fault_ = find_unwritable(plan_, *route.level, level.stored, values);
   }
+  const bool may_amend = level.rooted || (step.kind == LinkStep::Kind::row && !step.key.empty());
+  if (plan_.options.append && makes_record && may_amend) pack_amendment(table, level);
   char* const head = out_->data() + start;
   write_at<std::uint32_t>(head, offsetof(Head, key_size), position_start - start - sizeof(Head));
   write_at<std::uint32_t>(head, offsetof(Head, cells_size), out_->size() - cells_start);
   write_at<std::uint16_t>(head, offsetof(Head, position_size), cells_start - position_start);
+}
+
+/// The rest of an `AmendmentPayload`.
+void RowPacker::pack_amendment(const TableWork& table, const Level& level) {
+  for (const FieldId field : level.scope->fields) out_->append(static_cast<char>(table.feed->has[field]));
+  key_.clear();
+  append_group_identities(key_, plan_, level, table.values.data());
+  append_sized(*out_, key_);
 }
 
 void RowPacker::pack_key(const LinkStep& step, const Cell* values) {

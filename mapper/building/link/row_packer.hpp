@@ -44,7 +44,8 @@ class RowPacker {
   [[nodiscard]] bool is_blank(const TableWork& table) const;
   void pack_row(TableWork& table, const Route& route, RowState state);
   [[nodiscard]] bool repeats_lead(TableWork& table, const Route& route) const;
-  void pack_step(const Route& route, const LinkStep& step, const Cell* values);
+  void pack_step(const TableWork& table, const Route& route, const LinkStep& step);
+  void pack_amendment(const TableWork& table, const Level& level);
   void pack_key(const LinkStep& step, const Cell* values);
 
   const Plan& plan_;
@@ -65,5 +66,12 @@ class RowPacker {
 
 /// Appends the bytes that stand for the values of `fields`, which are in an array by slot.
 void append_identity(std::string& key, const Mapping& mapping, std::span<const FieldId> fields, const Cell* values);
+
+/// The same for the groups between `level` and the loop or root around it.
+void append_group_identities(std::string& key, const Plan& plan, const Level& level, const Cell* values);
+
+/// The names of `fields`, and the columns among a record's packed `cells`, as the rejects file shows them.
+[[nodiscard]] std::string names_of(const Mapping& mapping, std::span<const FieldId> fields);
+[[nodiscard]] std::string shown_record(const Level& level, std::string_view cells);
 
 }  // namespace xmlmap::building

@@ -47,10 +47,14 @@ class Target {
     write_at<std::uint16_t>(bytes_.data(), offsetof(Head, path_size), bytes_.size() - sizeof(Head));
     write_at<std::uint16_t>(bytes_.data(), offsetof(Head, depth), depth);
     mark(State::added);
+    write_at(bytes_.data(), offsetof(Head, is_ambiguous), false);
     return depth <= most_depth && bytes_.size() < longest_path;
   }
   void mark(State state) { bytes_.data()[offsetof(Head, state)] = static_cast<char>(state); }
+  /// Another row or element has the same key, so a row that names the key cannot say which it means.
+  void mark_ambiguous() { write_at(bytes_.data(), offsetof(Head, is_ambiguous), true); }
 
+  [[nodiscard]] bool is_ambiguous() const { return bytes_.view()[offsetof(Head, is_ambiguous)] != 0; }
   [[nodiscard]] State state() const { return static_cast<State>(bytes_.view()[offsetof(Head, state)]); }
   [[nodiscard]] bool is_record() const { return state() == State::added || state() == State::existing; }
   [[nodiscard]] std::string_view path() const { return bytes_.view().substr(sizeof(Head)); }
@@ -63,6 +67,7 @@ class Target {
     std::uint16_t path_size = 0;
     std::uint16_t depth = 0;
     State state = State::added;
+    bool is_ambiguous = false;
   };
   [[nodiscard]] Head head() const { return RawReader(bytes_.view().data()).raw<Head>(); }
 

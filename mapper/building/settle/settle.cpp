@@ -122,7 +122,9 @@ class Settler {
     }
   }
 
-  static bool has_reason(const Frame& frame) {
+  bool has_reason(const Frame& frame) {
+    const auto is_amended = [](const Frame& outer) { return !outer.amendment.empty(); };
+    if (frame.is(Record::has_copies) && std::ranges::any_of(open_frames(), is_amended)) return true;
     if (frame.level->kind == Level::Kind::part)
       return frame.has_content || frame.has_blank || !frame.is(Record::implied);
     if (frame.is(Record::existing)) return frame.has_content || frame.has_blank || !frame.amendment.empty();

@@ -4,23 +4,17 @@
 
 #include <algorithm>
 
-#include "io/xml_writer/markup.hpp"
 #include "mapper/building/store/existing_payload.hpp"
 
 namespace xmlmap::building {
-namespace {
-
-std::string shown_value(Cell value) { return value.is_null() ? "none" : in_quotes(value.text()); }
-
-}  // namespace
 
 FrameValues::FrameValues(const Plan& plan, const Routes& routes, BadRows& bad_rows)
     : plan_(plan),
-      routes_(routes),
       bad_rows_(bad_rows),
       values_(plan.constants.size()),
       found_(plan.constants.size()),
       late_(plan.levels.size()) {
+  if (plan.options.append) conflicts_.emplace(plan, routes);
   for (const Level& level : plan.levels) {
     if (!level.computes_late) continue;
     LateWork& work = late_[level.id];
@@ -72,10 +66,9 @@ void FrameValues::amend(std::span<Frame> frames, Record amendment) {
   frame.amendment.append(amendment.bytes());
   frame.head.origin = amendment.head().origin;
   unpack(*frame.level, amendment.payload(), values_);
-  unpack(*frame.level, ExistingPayload(*frame.level, frame.payload.view()).found, found_);
-  for (const FieldId field : frame.level->scope->fields) {
-    if (!routes_.provides(field)) values_[field] = found_[field];
-  }
+  for (const Frame& open : frames) unpack(*open.level, ExistingPayload(*open.level, open.payload.view()).found, found_);
+  const std::optional<BadRow> fault = conflicts_->complete_row({*frame.level, values_, found_}, amendment.payload());
+  if (fault) return reject(frame, *fault);
   repack(frame);
   if (frame.level->computes_late) compute_from_outer_rows(frames);
 }
@@ -136,55 +129,10 @@ void FrameValues::compute(Frame& frame, RowPrograms::Known known) {
 }
 
 void FrameValues::compare_with_document(Frame& frame) {
-  const OnConflict policy = plan_.options.on_conflict;
-  for (const FieldId id : frame.level->scope->fields) {
-    const Item* const item = plan_.field_items[id];
-    const Field& field = plan_.mapping.fields[id];
-    if (item == nullptr || !routes_.provides(id) || policy == OnConflict::keep || !differs(*item, id)) {
-      values_[id] = found_[id];
-      continue;
-    }
-    const bool renames = field.role == Field::Role::name && !found_[id].is_null() && !values_[id].is_null();
-    const bool is_scattered = field.role == Field::Role::any || field.many == Field::Many::join;
-    const bool can_update = !renames && !is_scattered;
-    if (policy == OnConflict::update && can_update) continue;
-    const std::string reason = field.type.is_markup() ? "the document has other markup"
-                                                      : fmt::format("the document has {}, and the row has {}",
-                                                                    shown_value(found_[id]), shown_value(values_[id]));
-    const char* const hint = can_update ? "use --on-conflict keep or update"
-                                        : "use --on-conflict keep; append cannot replace a $name, an $any or a list";
-    return reject(frame, {{}, frame.level->scope->name, field.name, reason, hint, std::string(values_[id].text())});
-  }
-}
-
-bool FrameValues::differs(const Item& item, FieldId id) {
-  const Field& field = plan_.mapping.fields[id];
-  Cell wanted = values_[id];
-  const Cell found = found_[id];
-  if (field.first_row && plan_.mapping.scopes[field.scope].kind != Scope::Kind::loop) return false;
-  if (field.role == Field::Role::position || (field.role == Field::Role::name && !item.name)) return false;
-  if (field.role == Field::Role::present) return wanted.text() == "true" && found.text() != "true";
-  // What a null writes may read back as an empty text.
-  const bool is_written_for_null = item.always || item.node->opens_scope || !item.attributes.empty() ||
-                                   !item.flags.empty() || item.kind == Step::Kind::text ||
-                                   item.kind == Step::Kind::any || item.node->step.position;
-  if (is_written_for_null && !item.nil && wanted.text().empty() && found.text().empty()) return false;
-  if (field.type.is_markup() && item.kind != Step::Kind::attribute && !wanted.is_null()) {
-    wanted = arena_.copy(markup_digest(wanted.text(), plan_.root_bindings, plan_.options.limits));
-  }
-  if (field.many == Field::Many::join) {
-    ListPieces ours(wanted, field);
-    ListPieces theirs(found, field);
-    for (Cell piece = ours.next(); piece == theirs.next(); piece = ours.next()) {
-      if (piece.is_null()) return false;
-    }
-    return true;
-  }
-  std::string wanted_key;
-  std::string found_key;
-  append_key(wanted_key, field.type, wanted);
-  append_key(found_key, field.type, found);
-  return wanted_key != found_key;
+  const std::string_view outline = ExistingPayload(*frame.level, frame.payload.view()).outline;
+  const Conflicts::Outcome outcome = conflicts_->resolve({*frame.level, values_, found_, outline});
+  if (outcome.fault) return reject(frame, *outcome.fault);
+  if (outcome.differs) frame.head.flags |= Record::differs;
 }
 
 void FrameValues::add_up(const Frame& frame, Frame& parent) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "mapper/building/append/conflicts.hpp"
 #include "mapper/building/bad_rows.hpp"
 #include "mapper/building/link/routes.hpp"
 #include "model/value/decimal.hpp"
@@ -58,16 +59,15 @@ class FrameValues {
   void set_totals(const Frame& frame);
   void compute(Frame& frame, RowPrograms::Known known);
   void compare_with_document(Frame& frame);
-  [[nodiscard]] bool differs(const Item& item, FieldId field);
   void reject(Frame& frame, const BadRow& row);
   [[nodiscard]] Decimal sum(const Decimal& total, Cell more, const Frame& frame) const;
   [[nodiscard]] Decimal checked(const std::optional<Decimal>& total, const Frame& frame) const;
 
   const Plan& plan_;
-  const Routes& routes_;
   BadRows& bad_rows_;
-  std::vector<Cell> values_;  ///< by slot
-  std::vector<Cell> found_;   ///< likewise, what the document has
+  std::vector<Cell> values_;            ///< by slot
+  std::vector<Cell> found_;             ///< likewise, what the document has
+  std::optional<Conflicts> conflicts_;  ///< for an append
   Arena arena_;
   ByteBuffer repacked_;
 

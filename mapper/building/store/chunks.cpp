@@ -30,10 +30,9 @@ bool ChunkCutter::take(Record record) {
   const Record::Head head = record.head();
   while (chain_.open_path().size() > head.parent_size) chain_.close_all_but(chain_.open_count() - 1);
   if ((head.flags & Record::blank) != 0 || !same_padded(chain_.open_path(), record.parent_key())) return false;
-  if ((head.flags & Record::amends) != 0) {
-    if (plan_.levels[head.level].kind == Level::Kind::loop) ++matched_;
-    return false;
-  }
+  if ((head.flags & (Record::amends | Record::differs)) != 0 && plan_.levels[head.level].kind == Level::Kind::loop)
+    ++(record.is(Record::amends) ? matched_.all : matched_.different);
+  if ((head.flags & Record::amends) != 0) return false;
   chain_.add(head, record.key(), record.payload());
   return true;
 }

@@ -56,6 +56,12 @@ class ChunkChain {
   std::vector<std::uint64_t> added_;
 };
 
+/// The rows of an append that matched an element of the document.
+struct MatchedRows {
+  std::uint64_t all = 0;
+  std::uint64_t different = 0;
+};
+
 /// Cuts a store into chunks, passing over records that write nothing. One thread at a time.
 class ChunkCutter {
  public:
@@ -65,8 +71,7 @@ class ChunkCutter {
   [[nodiscard]] bool fill(Chunk& chunk);
 
   [[nodiscard]] const std::vector<std::uint64_t>& added() const { return chain_.added(); }
-  /// How many rows matched an existing element.
-  [[nodiscard]] std::uint64_t matched() const { return matched_; }
+  [[nodiscard]] const MatchedRows& matched() const { return matched_; }
 
  private:
   [[nodiscard]] bool take(Record record);
@@ -74,7 +79,7 @@ class ChunkCutter {
   const Plan& plan_;
   RecordCursor cursor_;
   ChunkChain chain_;
-  std::uint64_t matched_ = 0;
+  MatchedRows matched_;
 };
 
 }  // namespace xmlmap::building

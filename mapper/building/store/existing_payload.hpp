@@ -9,7 +9,7 @@ namespace xmlmap::building {
 /// The payload of an `existing` record. Where a record is read like any other, it has the cells that it is to have.
 struct ExistingPayload {
   std::string_view cells;
-  /// The cells that the document has. A total is that of the rows there, and markup is its `markup_digest`.
+  /// The cells that the document has. A total is that of the rows there.
   std::string_view found;
   std::string_view outline;  ///< where its items stand
 
@@ -21,6 +21,19 @@ struct ExistingPayload {
       *part = {start, at};
     }
     outline = {at, payload.end()};
+  }
+};
+
+/// The payload of a row that may match an element of the document. Where it makes a new record, only its cells count.
+struct AmendmentPayload {
+  std::string_view is_given;  ///< for each of its scope's fields, 0 if the input lacks it
+  std::string_view groups;    ///< see `append_group_identities`
+
+  AmendmentPayload(const Level& level, std::string_view payload) {
+    RawReader reader(payload.data());
+    for (std::size_t count = level.stored.size(); count > 0; --count) reader.cell();
+    is_given = reader.bytes(level.scope->fields.size());
+    groups = reader.sized();
   }
 };
 

@@ -23,8 +23,10 @@ class Record {
   static constexpr unsigned blank = 2;     ///< a `$keep-parent` row that writes no element
   static constexpr unsigned implied = 4;   ///< written only if a record inside it is
   static constexpr unsigned existing = 8;  ///< an element of the document that is appended to
-  static constexpr unsigned amends =
-      16;  ///< no element, but a row that matches its parent record or, if bad, rejects it
+  /// No element, but a row that matches its parent record or, if bad, rejects it.
+  static constexpr unsigned amends = 16;
+  static constexpr unsigned has_copies = 32;  ///< existing, and with a copy of a value that an outer row may change
+  static constexpr unsigned differs = 64;     ///< existing, and its row has other values than the document
 
   struct Head {
     std::uint32_t size = 0;

@@ -1,5 +1,7 @@
 #include "mapper/building/write/tags.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
@@ -127,8 +129,18 @@ Tags::Tags(const Plan& plan, const Item& top, const NamespaceContext& context)
   NamespaceContext own = context;
   std::string declarations;
   const NameTest& name = top.node->step.names.front();
-  const std::string opening = ' ' + qualifier(name, true, own, declarations) + name.local + "=\"";
+  const std::string opening = ' ' + qualifier(resolved(top, name, own), true, own, declarations) + name.local + "=\"";
   fragments_[top.id].first.open = arena_.copy(declarations + opening);
+}
+
+/// Under `namespaces: as-written` a name is written as it is spelt, so its prefix must be bound where it goes.
+NameTest Tags::resolved(const Item& item, NameTest name, const NamespaceContext& context) const {
+  if (!plan_.mapping.namespaces.by_prefix || name.uri) return name;
+  name.uri = context.uri_of(name.prefix);
+  if (name.prefix.empty() || !name.uri->empty()) return name;
+  throw Error(ErrorCode::mapping, item.node->place,
+              fmt::format("build cannot write {}: nothing binds its prefix to a namespace", name.text()),
+              fmt::format("replace `as-written` with namespaces: {{{}: URI}}", name.prefix));
 }
 
 void Tags::add(const Item& item, NamespaceContext context, std::string declarations) {
@@ -147,14 +159,16 @@ void Tags::add(const Item& item, NamespaceContext context, std::string declarati
   std::vector<std::string> names;
   std::vector<std::string> defaults;  // for each name, its declaration of the default namespace
   for (const NameTest& name : item.node->step.names) {
-    const std::string prefix = has_prefixes ? qualifier(name, false, context, declarations) : "";
+    const std::string prefix =
+        has_prefixes ? qualifier(resolved(item, name, context), false, context, declarations) : "";
     names.push_back(prefix + (name.local == "*" ? "" : name.local));
     defaults.push_back(has_prefixes ? "" : default_declaration(name, context));
   }
   if (!has_prefixes && !names.empty()) context.bind({"", default_inside(item, context)});
   for (const Item* attribute : item.attributes) {
     const NameTest& name = attribute->node->step.names.front();
-    const std::string opening = ' ' + qualifier(name, true, context, declarations) + name.local + "=\"";
+    const std::string opening =
+        ' ' + qualifier(resolved(*attribute, name, context), true, context, declarations) + name.local + "=\"";
     if (!recurs) fragments_[attribute->id].first.open = arena_.copy(opening);
   }
   if (item.nil) fragments.nil = arena_.copy(nil_attribute_for(context));

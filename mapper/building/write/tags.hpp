@@ -46,6 +46,7 @@ class Tags {
 
  private:
   void add(const Item& item, NamespaceContext context, std::string declarations);
+  [[nodiscard]] NameTest resolved(const Item& item, NameTest name, const NamespaceContext& context) const;
   [[nodiscard]] bool is_foreign(NamespaceContext context) const;
   void add_inside(const Item& item, const NamespaceContext& context);
 

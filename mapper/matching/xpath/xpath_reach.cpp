@@ -157,11 +157,28 @@ class NeedsFinder {
     return index;
   }
 
+  /// True if two elements that match `path_[index]` can lie one inside the other and still feed the same row, and if
+  /// the result then depends on the two being matched in one go. Each would gather its values apart from the other's.
+  [[nodiscard]] bool overlaps_itself(std::size_t index) const {
+    for (std::size_t outer = index; outer > 0 && !path_[outer]->opens_scope; --outer) {
+      if (path_[outer]->step.kind == Step::Kind::descendant) return depends_on_overlap(*path_[index]);
+    }
+    return false;
+  }
+
+  /// A `//` below the node would find an element twice, and a `$many` would get values out of order.
+  [[nodiscard]] bool depends_on_overlap(const Node& node) const {
+    const auto takes_many = [&](FieldId id) { return mapping_.fields[id].many != Field::Many::refuse; };
+    return std::ranges::any_of(node.fields, takes_many) || std::ranges::any_of(node.children, [&](const Node& child) {
+             return child.step.kind == Step::Kind::descendant || (!child.opens_scope && depends_on_overlap(child));
+           });
+  }
+
   void decide_predicates(const Node& node) {
     std::optional<Filter> filter = filter_of(node, mapping_);
-    // Where a row of a sequence or choice starts must be known at the element's start.
+    // Where a row of a sequence or choice starts must be known at the element's start too.
     const bool comes_too_late = filter && !std::ranges::all_of(filter->clauses, &Clause::is_decided_by_start_tag) &&
-                                path_.end()[-2]->step.is_unnamed();
+                                (path_.end()[-2]->step.is_unnamed() || overlaps_itself(path_.size() - 1));
     if (filter && !comes_too_late) {
       needs_.filters[&node] = std::move(*filter);
     } else {
@@ -188,7 +205,8 @@ class NeedsFinder {
       };
       // The anchor's values must outlast the row, and lie at the same distance from each match.
       const bool is_inside_row = path_[anchor]->scope == field.scope && !path_[anchor]->opens_scope;
-      if (anchor == 0 || is_inside_row || std::any_of(path_.begin() + anchor + 1, path_.end(), is_uncertain))
+      if (anchor == 0 || is_inside_row || overlaps_itself(anchor) ||
+          std::any_of(path_.begin() + anchor + 1, path_.end(), is_uncertain))
         return false;
     }
     needs_.streamed[id] = {path_[anchor], parse_path(plain->second, mapping_, field.place), takes_first};
@@ -214,6 +232,6 @@ Reach reach_of_predicates(std::string_view predicates) {
   return {std::max<std::size_t>(DepthTracker().levels_up(tokens), counts ? 1 : 0), counts};
 }
 
-XPathNeeds::XPathNeeds(const Mapping& mapping) { NeedsFinder(mapping, *this).visit(mapping.tree); }
+XPathNeeds::XPathNeeds(const Mapping& mapping, const Node& tree) { NeedsFinder(mapping, *this).visit(tree); }
 
 }  // namespace xmlmap::flattening

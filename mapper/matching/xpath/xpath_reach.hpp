@@ -40,7 +40,7 @@ struct XPathNeeds {
   /// Each element that one of these nodes matches is read into a tree first. With each, the first reason.
   std::map<const Node*, std::string> held;
 
-  explicit XPathNeeds(const Mapping& mapping);
+  XPathNeeds(const Mapping& mapping, const Node& tree);
 };
 
 }  // namespace xmlmap::flattening

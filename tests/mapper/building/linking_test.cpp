@@ -21,8 +21,8 @@ BOOST_AUTO_TEST_CASE(keys_compare_by_typed_value_and_null_equals_null) {
 BOOST_AUTO_TEST_CASE(bad_rows_are_listed_in_input_order_and_take_their_children) {
   Building building(orders);
   BOOST_TEST(building.with_rejects().xml({{"o.csv", "k,v\n1,1\n2,x\n1,3\n"}, {"l.csv", "k,n\n9,1\n2,2\n1,3\n"}}) ==
-             R"(<d><o k="1" v="1"><l>3</l></o></d>)");
-  BOOST_TEST(building.rejects() == "3,o,v;4,o,k;2,l,k;");
+             R"(<d><o k="1" v="1"/></d>)");
+  BOOST_TEST(building.rejects() == "3,o,v;4,o,k;2,l,k;4,l,k;");
   BOOST_TEST(building.summary.notes.back() == "1 row left out along with rejected ones");
 }
 
@@ -128,6 +128,24 @@ BOOST_AUTO_TEST_CASE(pipes_and_standard_output_give_the_bytes_of_files) {
                       "b.xml <l.csv &&"
                       "cmp a.xml b.xml && xmlmap build l=l.csv o=o.csv -m m.yaml | cmp - a.xml")
                  .status == 0);
+}
+
+BOOST_AUTO_TEST_CASE(the_children_of_a_repeated_key_are_bad_and_take_a_whole_parent_along) {
+  Building building(R"(tree: {d/o: {$loop: o, $key: k, $whole: true, "@k": k, l: {$loop: l, $column: n}}})");
+  BOOST_TEST(building.with_rejects().xml({{"o.csv", "k\n1\n2\n1\n"}, {"l.csv", "k,n\n1,a\n1,b\n2,c\n"}}) ==
+             R"(<d><o k="2"><l>c</l></o></d>)");
+  BOOST_TEST(building.rejects() == "4,o,k;2,l,k;3,l,k;");
+}
+
+BOOST_AUTO_TEST_CASE(an_orphan_whose_key_differs_only_in_blanks_is_told_to_trim_it) {
+  const std::string yaml =
+      R"(tree: {d/o: {$loop: o, $key: k, "@k": {$column: k, $trim: TRIM}, l: {$loop: l, $column: n}}})";
+  const auto with_trim = [&](const char* value) { return std::string(yaml).replace(yaml.find("TRIM"), 4, value); };
+  for (const auto& [parent, child] : {std::pair("A", "A  "), std::pair("A   ", "A"), std::pair(" A", "A ")}) {
+    const TableFiles tables = {{"o.csv", std::string("k\n") + parent}, {"l.csv", std::string("n,k\n1,") + child}};
+    BOOST_TEST(contains(Building(with_trim("false")).error(tables).hint(), "$trim: true"));
+    BOOST_TEST(built(with_trim("true"), tables) == R"(<d><o k="A"><l>1</l></o></d>)");
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

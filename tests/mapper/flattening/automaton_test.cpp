@@ -188,4 +188,17 @@ BOOST_AUTO_TEST_CASE(an_attribute_that_is_mapped_as_an_element_is_pointed_out) {
   BOOST_TEST(summary.notes.at(0) == "mapping.yaml:1:24: id never matched; the document has @id");
 }
 
+BOOST_AUTO_TEST_CASE(a_node_that_two_descendant_steps_find_twice_is_one_match) {
+  const std::string document = "<d><s><t/><p>A</p><s><p>B</p><t/><s><p>C</p></s></s></s><s><p>D</p></s></d>";
+  BOOST_TEST(tables_of("tree: {'d//s[t]//p': {$loop: p, $column: v}}", document) == "v\nA\nB\nC\n");
+  BOOST_TEST(tables_of("tree: {d: {$loop: d, '//s[t]//p': {$column: v, $many: join}}}", document) == "v\nA|B|C\n");
+}
+
+BOOST_AUTO_TEST_CASE(nested_matches_count_in_the_order_of_their_start_tags) {
+  const std::string document = "<d><n>A<k/><n>B<n>C<k/></n></n></n><n>D<k/></n></d>";
+  BOOST_TEST(tables_of("tree: {d: {$loop: d, //n: {$column: v, $many: join}}}", document) == "v\nABC|BC|C|D\n");
+  BOOST_TEST(tables_of("tree: {d: {$loop: d, '//n[k]': {$column: v, $many: join}}}", document) == "v\nABC|C|D\n");
+  BOOST_TEST(tables_of("tree: {d: {$loop: d, //n: {$column: v, $many: first}}}", document) == "v\nABC\n");
+}
+
 BOOST_AUTO_TEST_SUITE_END()

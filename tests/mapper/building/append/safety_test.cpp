@@ -18,7 +18,7 @@ struct WithDocument : Scratch {
 
 BOOST_FIXTURE_TEST_CASE(a_killed_append_leaves_the_old_or_the_new_document_and_the_next_clears_up, WithDocument) {
   run(append + " && mv d/doc.xml after.xml");
-  // Each round kills a little later, from the moment that the append has its turn.
+  // Each round kills a little later, from the moment that the append has the lock.
   const Outcome rounds = run(R"(
 for delay in 0 0.004 0.008 0.016 0.032; do
   cp before.xml d/doc.xml; rm -f d/.doc.xml.lock
