@@ -33,7 +33,7 @@ class PartHandler : public XmlHandler {
 /// The texts that cells refer to by number. Past 32 MB they go to a temporary file.
 class SharedStrings {
  public:
-  explicit SharedStrings(std::filesystem::path temp_dir) : file_(std::move(temp_dir)) {}
+  explicit SharedStrings(const std::filesystem::path& temp_dir) : file_(temp_dir) {}
 
   void add(std::string_view text);
   /// False if there is none of that number.

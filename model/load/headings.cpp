@@ -8,6 +8,7 @@
 #include "model/folded_tables.hpp"
 #include "model/names.hpp"
 #include "model/nearest.hpp"
+#include "model/utf8.hpp"
 
 namespace xmlmap {
 namespace {
@@ -85,6 +86,49 @@ void check_folded_columns(const Mapping& mapping, const std::vector<TableId>& ta
 }
 
 }  // namespace
+
+FoldedRows read_folded_rows(const Keys& keys) {
+  constexpr std::size_t most_times = 10'000;
+  for (const char* name : {"until", "counted", "when", "unless"}) {
+    if (keys.find(name)) fail_at(keys.place(name), fmt::format("{} is for the lines of a multi-record file", name));
+  }
+  FoldedRows folded{
+      .list = keys.text("in").value_or(""), .times = keys.number("times"), .after = keys.text("after").value_or("")};
+  folded.separator = keys.text("separator").value_or(folded.separator);
+  if (folded.times && (*folded.times == 0 || *folded.times > most_times)) {
+    fail_at(keys.place("times"), fmt::format("times must be from 1 to {}", most_times));
+  }
+  if (keys.find("in") || keys.find("separator")) {
+    if (folded.list.empty() || folded.separator.empty() || keys.find("headings")) {
+      fail_at(keys.place("in"), "a list needs the heading of its cell and a separator, and has no numbered headings",
+              R"(write it as in repeat: {in: tags, separator: ";"})");
+    }
+    return folded;
+  }
+  if (!folded.times)
+    fail_at(keys.place("headings"), "headings needs times beside it", "say how many there are: times: 3");
+  const Yaml* headings = keys.find("headings");
+  for (const YamlEntry& entry : headings ? std::span(headings->entries) : std::span<const YamlEntry>()) {
+    const std::string& heading = scalar_of(entry, "a heading");
+    if (heading.find("{n}") == std::string::npos) {
+      fail_at(entry.place, fmt::format("the heading {} has no {{n}} for its number", in_quotes(heading)));
+    }
+    folded.headings.emplace_back(entry.key, heading);
+  }
+  return folded;
+}
+
+std::string read_sheet(const Keys& keys) {
+  constexpr std::size_t longest_name = 31;
+  std::string sheet = keys.text("sheet").value_or("");
+  const auto is_letter = [](char byte) { return starts_character(byte) && byte != '*'; };
+  if (sheet.empty() || sheet.find_first_of("[]:/\\") != std::string::npos ||
+      static_cast<std::size_t>(std::ranges::count_if(sheet, is_letter)) > longest_name) {
+    fail_at(keys.place("sheet"), "no sheet can be named " + in_quotes(sheet),
+            "a name has up to 31 characters, and none of [ ] : / \\");
+  }
+  return sheet;
+}
 
 void read_renames(const Keys& keys, Table& table) {
   const Yaml* map = keys.find("rename");

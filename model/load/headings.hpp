@@ -3,9 +3,13 @@
 #include "model/load/keys.hpp"
 #include "model/mapping.hpp"
 
-// The headings of a table's file, where they are not the names of its columns.
+// The headings and the sheet of a table, where they are not the names of its columns and its own.
 
 namespace xmlmap {
+
+/// From the keys of a `repeat` under a header.
+[[nodiscard]] FoldedRows read_folded_rows(const Keys& keys);
+[[nodiscard]] std::string read_sheet(const Keys& keys);
 
 /// Reads `rename`, as it is written.
 void read_renames(const Keys& keys, Table& table);
