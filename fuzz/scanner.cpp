@@ -79,7 +79,7 @@ void compare_parsers(std::string_view document) {
     expect_same(found.value_or("refused"), expected.value_or("refused"),
                 fmt::format("events in pieces of {}", piece_bytes));
   }
-  // Flattening takes far longer, and scouts meet faults in their own way, so some refused documents get it too.
+  // Flattening takes far longer, so only some refused documents get it: speculative readers meet faults their own way.
   if (expected || random() % 32 == 0) compare_rows(document, random);
 }
 

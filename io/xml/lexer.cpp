@@ -98,7 +98,9 @@ void Lexer::read_end_tag(const char* indent, const char*& at) {
   const std::string_view name = leading_name(rest(at += 2));
   if (open_->depth == 0) fail(at, fmt::format("</{}> ends an element that never started", name));
   if (name != open_->qualified) {
-    if (at + name.size() == end_) expected(end_, fmt::format("</{}>", open_->qualified));
+    // A piece may end before any <, and the message must not depend on that.
+    if (const char* after = at + name.size(); after == end_ || *after == '<')
+      expected(after, fmt::format("</{}>", open_->qualified));
     fail(at, fmt::format("expected </{}>, found </{}>", open_->qualified, name),
          "an end tag is missing, or spelt differently from its start tag");
   }

@@ -26,7 +26,7 @@ class PipelineRun {
  public:
   PipelineRun(const Pipeline::Source& source, const std::vector<Pipeline::Stage>& stages, std::size_t threads,
               std::size_t slots)
-      : source_(source), stages_(stages), threads_(threads), items_(slots), turns_(stages.size()) {}
+      : source_(source), stages_(stages), threads_(threads), items_(slots), next_items_(stages.size()) {}
 
   void run() {
     work(0);
@@ -62,11 +62,11 @@ class PipelineRun {
   static bool is_free(const Item& item) { return item.state == Item::State::free; }
   [[nodiscard]] bool can_take() const { return !ended_ && !taking_; }
   [[nodiscard]] bool is_doomed(const Item& item) const { return failure_ && item.number >= failed_number_; }
-  [[nodiscard]] bool has_turn(const Item& item) const {
-    return stages_[item.stage].order == Pipeline::Order::any || turns_[item.stage] == item.number;
+  [[nodiscard]] bool is_next(const Item& item) const {
+    return stages_[item.stage].order == Pipeline::Order::any || next_items_[item.stage] == item.number;
   }
   [[nodiscard]] bool can_go_on(const Item& item) const {
-    return item.state == Item::State::waiting && (is_doomed(item) || has_turn(item));
+    return item.state == Item::State::waiting && (is_doomed(item) || is_next(item));
   }
 
   /// Prefers an item that this thread had before.
@@ -107,10 +107,10 @@ class PipelineRun {
     item.state = Item::State::busy;
     item.thread = thread;
     for (; item.stage < stages_.size() && !is_doomed(item); ++item.stage) {
-      if (!has_turn(item)) return settle(item, Item::State::waiting);
+      if (!is_next(item)) return settle(item, Item::State::waiting);
       unlocked(item, lock, [&] { stages_[item.stage].work(slot_of(item), thread); });
       if (stages_[item.stage].order == Pipeline::Order::as_taken) {
-        ++turns_[item.stage];
+        ++next_items_[item.stage];
         announce();
       }
     }
@@ -165,7 +165,7 @@ class PipelineRun {
   std::atomic<std::uint64_t> changes_ = 0;
   std::vector<std::thread> helpers_;
   std::vector<Item> items_;
-  std::vector<std::uint64_t> turns_;  ///< for each stage, the number of the item that is next
+  std::vector<std::uint64_t> next_items_;  ///< for each stage, the number of the item that is next
   std::uint64_t taken_ = 0;
   bool taking_ = false;
   bool ended_ = false;

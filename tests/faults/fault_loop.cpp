@@ -32,8 +32,11 @@ struct Trial {
 
 class Trials {
  public:
-  Trials(const Scratch& folder, std::string arguments)
-      : folder_(folder), arguments_(std::move(arguments)), before_(state_of(folder)) {
+  Trials(const Scratch& folder, const std::string& arguments, std::size_t threads)
+      : folder_(folder),
+        arguments_(fmt::format("{} --threads {}", arguments, threads)),
+        threads_(threads),
+        before_(state_of(folder)) {
     fs::copy(folder_.path(), original_.path(), fs::copy_options::recursive);
     undisturbed_ = run_watched(folder_, arguments_, [&](const Call& call, pid_t) {
       calls_.push_back(call);
@@ -52,7 +55,8 @@ class Trials {
     std::size_t runs = 0;
     for (std::size_t target = (count - 1) % stride; target < count; target += stride, ++runs) {
       const Trial trial = run(fault, target);
-      if (fault == Fault::shrunk_input) folder_.write(trial.call.path, original_.read(trial.call.path));
+      if (fault == Fault::shrunk_input && !trial.call.name.empty())
+        folder_.write(trial.call.path, original_.read(trial.call.path));
       const std::string wrong = what_is_wrong(trial, state_of(folder_));
       BOOST_TEST(wrong.empty(),
                  fmt::format("{}: {} at {} of {} ({}): {}; status {}: {}", arguments_, name_of(fault), trial.call.name,
@@ -108,7 +112,9 @@ class Trials {
   }
 
   [[nodiscard]] std::string what_is_wrong(const Trial& trial, State state) const {
-    if (trial.call.name.empty()) return "the run never made that call";
+    // With one thread, the Nth call is the same in every run. With several, a run may make fewer.
+    if (trial.call.name.empty())
+      return threads_ == 1 ? "the run never made that call" : wrong_after_success(trial, state);
     const std::string left = take_working_files(state);
     // The folders that hold them stay too.
     if (!left.empty() && !trial.succeeded())
@@ -191,6 +197,7 @@ class Trials {
 
   const Scratch& folder_;
   const std::string arguments_;
+  const std::size_t threads_;
   const Scratch original_{quick_folder()};
   const State before_;
   State after_;
@@ -224,11 +231,12 @@ FaultLoop::FaultLoop() : Scratch(quick_folder()) {
 }
 
 void FaultLoop::try_faults(const std::string& arguments, std::initializer_list<Fault> faults) {
-  // With one thread, the Nth call is the same in every run.
-  Trials trials(*this, arguments + " --threads 1");
-  for (const Fault fault : faults) {
-    const std::size_t runs = trials.run_all(fault, fault_stride(stride));
-    BOOST_TEST_MESSAGE(fmt::format("faults\t{}\t{}\t{}", runs, name_of(fault), arguments));
+  for (const std::size_t threads : {1, 3}) {
+    Trials trials(*this, arguments, threads);
+    for (const Fault fault : faults) {
+      const std::size_t runs = trials.run_all(fault, fault_stride(stride * threads));
+      BOOST_TEST_MESSAGE(fmt::format("faults\t{}\t{}\t{} --threads {}", runs, name_of(fault), arguments, threads));
+    }
   }
 }
 

@@ -34,8 +34,9 @@ class FaultLoop : public Scratch {
   std::size_t stride = 1;  ///< for `fault_stride`
 
   /// Runs xmlmap once undisturbed, and then once for each call that each fault can meet, always from the folder as it
-  /// is now. Every run must give the same result as the first, or else say why not and leave all as it was. What more
-  /// a kill or a dead disk may leave is in docs/limits.md. With --log_level=message, it prints how many runs it made.
+  /// is now: on one thread, and for every third call on three. Every run must give the same result as the first, or
+  /// else say why not and leave all as it was. What more a kill or a dead disk may leave is in docs/limits.md. With
+  /// --log_level=message, it prints how many runs it made.
   void try_faults(const std::string& arguments,
                   std::initializer_list<Fault> faults = {Fault::failed_call, Fault::full_disk, Fault::kill,
                                                          Fault::interrupt, Fault::shrunk_input});

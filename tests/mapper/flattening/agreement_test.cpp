@@ -11,20 +11,31 @@ using namespace xmlmap;
 
 const std::vector<std::string> mappings = test::mappings_for_random_documents();
 
-/// Tables and rejects, or the kind of failure.
+/// Tables and rejects, or the kind of failure and its message. What libxml2 may differ in comes after "details:".
 std::string outcome_of(const std::string& mapping, const std::vector<std::string>& documents,
                        const FlattenOptions& options, bool use_libxml2 = false) {
   try {
     const test::Flattened result = test::flatten_documents(mapping, documents, options, use_libxml2);
-    // libxml2 has its own words, and counts a tag's line at its end.
-    return result.tables + (use_libxml2 ? "" : "\nrejects:\n" + result.rejects);
+    return result.tables + "\ndetails:\n" + result.rejects;
   } catch (const Error& error) {
     BOOST_REQUIRE_MESSAGE(error.code() != ErrorCode::mapping, error.what());
-    return "failed";
+    return "failed with " + std::to_string(static_cast<int>(error.code())) + "\ndetails:\n" + error.what();
   }
 }
 
-BOOST_AUTO_TEST_CASE(rows_do_not_depend_on_the_parser_the_pieces_the_threads_or_the_memory) {
+bool has_failed(const std::string& outcome) { return outcome.starts_with("failed"); }
+
+/// libxml2 has its own words, and counts a tag's line at its end.
+std::string without_details(const std::string& outcome) { return outcome.substr(0, outcome.find("\ndetails:\n")); }
+
+/// A malformed document may have a bad row too. Read in pieces, it reports whichever of the two it meets first.
+bool are_two_faults(const std::string& outcome, const std::string& expected) {
+  const auto failed_with = [](ErrorCode code) { return "failed with " + std::to_string(static_cast<int>(code)); };
+  return without_details(expected) == failed_with(ErrorCode::malformed) &&
+         without_details(outcome) == failed_with(ErrorCode::bad_row);
+}
+
+BOOST_AUTO_TEST_CASE(rows_and_errors_do_not_depend_on_the_parser_the_pieces_the_threads_or_the_memory) {
   std::mt19937 random(2);
   for (const std::string& mapping : mappings) {
     int finished = 0;
@@ -34,17 +45,19 @@ BOOST_AUTO_TEST_CASE(rows_do_not_depend_on_the_parser_the_pieces_the_threads_or_
       FlattenOptions options = round % 2 == 0 ? test::with_rejects() : FlattenOptions();
       options.threads = 1;
       const std::string expected = outcome_of(mapping, documents, options);
-      finished += expected != "failed";
+      finished += !has_failed(expected);
       BOOST_TEST_INFO_SCOPE(mapping << '\n' << documents[0] << '\n' << documents[1]);
 
       for (const std::size_t threads : {1, 2, 3, 7}) {
         options.threads = threads;
         options.piece_bytes = threads == 1 ? 1 : 30 + random() % 600;
         options.memory = threads == 2 ? 1 : std::size_t{1} << 30;
-        BOOST_REQUIRE_EQUAL(outcome_of(mapping, documents, options), expected);
+        const std::string outcome = outcome_of(mapping, documents, options);
+        if (!are_two_faults(outcome, expected)) BOOST_REQUIRE_EQUAL(outcome, expected);
       }
-      BOOST_REQUIRE_EQUAL(outcome_of(mapping, documents, options, /*use_libxml2=*/true),
-                          expected.substr(0, expected.find("\nrejects:\n")));
+      const std::string by_libxml2 = outcome_of(mapping, documents, options, /*use_libxml2=*/true);
+      if (!are_two_faults(by_libxml2, expected))
+        BOOST_REQUIRE_EQUAL(without_details(by_libxml2), without_details(expected));
     }
     BOOST_TEST(finished >= 4, mapping);
   }
@@ -61,8 +74,8 @@ BOOST_AUTO_TEST_CASE(only_names_that_the_document_really_has_are_taken_for_near_
   FlattenOptions options;
   options.threads = 2;
   options.piece_bytes = 100;
-  BOOST_TEST(outcome_of(mapping, {commented + "</d>"}, options) != "failed");
-  BOOST_TEST(outcome_of(mapping, {commented + near_miss + records + "</d>"}, options) == "failed");
+  BOOST_TEST(!has_failed(outcome_of(mapping, {commented + "</d>"}, options)));
+  BOOST_TEST(has_failed(outcome_of(mapping, {commented + near_miss + records + "</d>"}, options)));
 }
 
 BOOST_AUTO_TEST_CASE(the_parts_of_a_file_give_the_rows_of_the_whole) {
@@ -79,16 +92,22 @@ BOOST_AUTO_TEST_CASE(the_parts_of_a_file_give_the_rows_of_the_whole) {
       options.piece_bytes = 1 + random() % 200;
       options.first_row_number = 100;
       test::CsvTables whole;
+      test::CsvTables joined;
+      const auto read_whole = [&] { flatten(mapping, std::span(&path, 1), whole.target(), options); };
+      const auto read_parts = [&] {
+        for (const FilePart& part : split_file(mapping, path, 300, options)) {
+          flatten(mapping, part, joined.target(), options);
+          ++compared_parts;
+        }
+      };
       try {
-        flatten(mapping, std::span(&path, 1), whole.target(), options);
-      } catch (const Error&) {
+        read_whole();
+      } catch (const Error& error) {
+        // Splitting finds the faults of the rows that span parts, so of several bad rows another may come first.
+        BOOST_REQUIRE(test::error_of(read_parts).code() == error.code());
         continue;
       }
-      test::CsvTables joined;
-      for (const FilePart& part : split_file(mapping, path, 300, options)) {
-        flatten(mapping, part, joined.target(), options);
-        ++compared_parts;
-      }
+      read_parts();
       BOOST_REQUIRE_EQUAL(joined.text(), whole.text());
     }
   }
