@@ -12,7 +12,7 @@ std::vector<std::string> locations_named_by(const Mapping& mapping) {
   std::vector<std::string> locations{mapping.source};
   locations.insert(locations.end(), mapping.schema_files.begin(), mapping.schema_files.end());
   if (mapping.schema) {
-    for (const SchemaText& text : mapping.schema->texts) locations.push_back(text.file);
+    locations.insert(locations.end(), mapping.schema->files.begin(), mapping.schema->files.end());
   }
   for (const Lookup& lookup : mapping.lookups) {
     locations.insert(locations.end(), {lookup.file, lookup.mapping, lookup.database});

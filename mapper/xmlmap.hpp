@@ -10,4 +10,5 @@
 #include "mapper/infer.hpp"
 #include "mapper/infer_and_flatten.hpp"
 #include "mapper/split.hpp"
+#include "mapper/validate.hpp"
 #include "model/load/load.hpp"

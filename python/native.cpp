@@ -111,20 +111,24 @@ std::vector<DocumentInput> inputs_of(const nb::list& items) {
   return inputs;
 }
 
+std::vector<std::string> paths_of_embedded(const std::vector<DocumentInput>& inputs) {
+  std::vector<std::string> paths;
+  for (const DocumentInput& input : inputs) {
+    if (input.stream) {
+      throw Error(ErrorCode::usage, {input.name}, "embedded documents are read from files and databases only",
+                  "pass a path");
+    }
+    paths.push_back(input.name);
+  }
+  return paths;
+}
+
 Summary flatten_inputs(const Mapping& mapping, const nb::list& items, nb::handle receiver, const ArrowOptions& arrow,
                        const FlattenOptions& options) {
   const std::vector<DocumentInput> inputs = inputs_of(items);
   const FlattenTarget target = target_of(receiver, arrow, options);
-  std::vector<std::string> paths;
-  for (const DocumentInput& input : inputs) {
-    if (!input.stream) paths.push_back(input.name);
-  }
   const nb::gil_scoped_release released;
-  if (paths.size() == inputs.size()) return flatten(mapping, paths, target, options);
-  if (mapping.embedded || !options.query.empty()) {
-    throw Error(ErrorCode::usage, {mapping.source}, "embedded documents are read from files and databases only",
-                "pass a path");
-  }
+  if (mapping.embedded || !options.query.empty()) return flatten(mapping, paths_of_embedded(inputs), target, options);
   return flatten(mapping, *open_documents(inputs, options.input_options()), target, options);
 }
 
@@ -175,6 +179,25 @@ Summary build_streams(const Mapping& mapping, const nb::dict& capsules, const Pa
 std::string infer_inputs(const nb::list& items, const InferOptions& options) {
   const std::vector<DocumentInput> inputs = inputs_of(items);
   return without_gil([&] { return infer_mapping(*open_documents(inputs, options.input_options()), options); });
+}
+
+/// Each finding as a tuple, in the order of the members of Python's `Finding`.
+nb::list validate_inputs(const nb::list& items, const Mapping* mapping, ValidateOptions options) {
+  const std::vector<DocumentInput> inputs = inputs_of(items);
+  options.mapping = mapping;
+  std::vector<Finding> findings;
+  const FindingReport keep = [&](const Finding& finding) { findings.push_back(finding); };
+  without_gil([&] {
+    const bool is_embedded = (mapping != nullptr && mapping->embedded) || !options.query.empty();
+    return is_embedded ? validate(paths_of_embedded(inputs), keep, options)
+                       : validate(*open_documents(inputs, options.input_options()), keep, options);
+  });
+  nb::list tuples;
+  for (const Finding& finding : findings) {
+    tuples.append(nb::make_tuple(lenient_text(finding.source), finding.line, lenient_text(finding.path), finding.rule,
+                                 std::string(finding.level_name()), lenient_text(finding.message)));
+  }
+  return tuples;
 }
 
 void raise_in_python(const std::exception_ptr& thrown, void* /*payload*/) {
@@ -239,6 +262,10 @@ void define_options(nb::module_& native) {
       .def_rw("schema", &InferOptions::schema_files)
       .def_rw("root", &InferOptions::root)
       .def_rw("depth", &InferOptions::depth);
+  nb::class_<ValidateOptions, RunOptions>(native, "ValidateOptions")
+      .def(nb::init<>())
+      .def_rw("schema", &ValidateOptions::schema_files)
+      .def_rw("query", &ValidateOptions::query);
   nb::enum_<ArrowOptions::Schema>(native, "ArrowSchemaKind")
       .value("fitted", ArrowOptions::Schema::fitted)
       .value("fixed", ArrowOptions::Schema::fixed)
@@ -298,5 +325,6 @@ NB_MODULE(_native, native) {
   native.def("flatten_part", flatten_part);
   native.def("split", split);
   native.def("build", build_streams, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  native.def("validate", validate_inputs, nb::arg(), nb::arg().none(), nb::arg());
   native.def("infer", infer_inputs);
 }

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <string_view>
 
+#include "model/xml_names.hpp"
+
 // The character classes of XML 1.0, fifth edition.
 
 namespace xmlmap {
@@ -20,12 +22,6 @@ namespace xmlmap {
   if (c < 0x20) return c == '\t' || c == '\n' || c == '\r';
   return c < 0xD800 || (c >= 0xE000 && c < 0xFFFE) || (c >= 0x10000 && c <= 0x10FFFF);
 }
-
-/// The name that valid UTF-8 starts with, colons included; empty if there is none.
-[[nodiscard]] std::string_view leading_name(std::string_view text);
-
-/// The first character of valid UTF-8 that is not empty.
-[[nodiscard]] std::string_view leading_character(std::string_view text);
 
 /// Turns CR LF and a lone CR into LF. Returns how many bytes it wrote to `out`, at most the size of `text`.
 std::size_t copy_with_unix_newlines(std::string_view text, char* out);

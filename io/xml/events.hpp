@@ -16,6 +16,8 @@ struct XmlName {
 
   /// Free for the handler, to keep what it worked out about this name at this path. It starts as null.
   mutable void* memo = nullptr;
+  /// The same for a checker, which may hear the events beside the handler.
+  mutable void* check_memo = nullptr;
 
   [[nodiscard]] std::string_view prefix() const {
     return std::string_view(qualified).substr(0, local.size() == qualified.size() ? 0 : qualified.find(':'));

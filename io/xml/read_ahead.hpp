@@ -33,6 +33,18 @@ struct RecordRun {
   std::uint64_t expansion = 0;  ///< as `Lexer::expansion`
 };
 
+/// Calls `read_run(begin)` wherever a record seems to begin in a piece. That returns where to look for the next one.
+template <class ReadRun>
+void read_runs(const Piece& piece, std::string_view record_start, const ReadRun& read_run) {
+  // A guess that keeps failing should not cost much more than reading the piece.
+  constexpr int most_tries = 200;
+  const std::string_view text = piece.bytes.view();
+  std::size_t from = 0;
+  for (int tries = 0; tries < most_tries && (from = find_start_tag(text, record_start, from)) != text.npos; ++tries) {
+    from = read_run(from);
+  }
+}
+
 /// The ordered reader's side. Any thread may ask for the guess; the rest is for one at a time.
 template <class Handler, class Context>
 class AdoptingReader : public DocumentReader<Handler> {

@@ -28,9 +28,9 @@ void read_rows(Job& job) {
 Summary run(const Plan& plan, std::vector<Input> inputs, const BuildOutput& output) {
   Job job(plan, std::move(inputs));
   if (plan.options.append) return append(job, output);
-  const std::unique_ptr<DocumentSink> sink = open_document_sink(job, output);
+  std::unique_ptr<DocumentSink> sink = open_document_sink(job, output);
   read_rows(job);
-  return write_documents(job, *sink, output.location);
+  return write_documents(job, std::move(sink), output);
 }
 
 }  // namespace

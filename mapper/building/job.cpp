@@ -6,6 +6,7 @@
 
 #include "mapper/building/link/row_packer.hpp"
 #include "mapper/building/settle/settle.hpp"
+#include "mapper/building/validate/chunk_checks.hpp"
 #include "mapper/run/publish.hpp"
 
 namespace xmlmap::building {
@@ -40,6 +41,7 @@ Job::Job(const Plan& the_plan, std::vector<Input> the_inputs)
       overwrites(plan.mapping, files_of(inputs), plan.options),
       routes(plan, inputs),
       pipeline(plan.options),
+      check(plan.options.validate && plan.mapping.schema ? validating::schema_check(plan.mapping.schema) : nullptr),
       workspace(plan.options),
       bad_rows(plan.options, workspace, origins),
       records(std::make_unique<RecordStore>(workspace)) {}
@@ -98,6 +100,14 @@ void Job::ensure_a_document() {
 }
 
 void Job::render(const std::function<Renderer()>& make_renderer, const std::function<void(const XmlChunk&)>& take) {
+  render(make_renderer, nullptr, [&](const XmlChunk& written, std::vector<validating::Fault>&) {
+    take(written);
+    return true;
+  });
+}
+
+void Job::render(const std::function<Renderer()>& make_renderer, ChunkChecks* checks,
+                 const std::function<bool(const XmlChunk&, std::vector<validating::Fault>&)>& take) {
   ChunkCutter cutter(plan, *records);
   std::vector<Chunk> chunks(pipeline.slots());
   std::vector<XmlChunk> written(pipeline.slots());
@@ -105,10 +115,19 @@ void Job::render(const std::function<Renderer()>& make_renderer, const std::func
   const auto write = [&](std::size_t slot, std::size_t thread) {
     if (!renderers[thread]) renderers[thread] = make_renderer();
     renderers[thread](chunks[slot], written[slot]);
+    if (checks != nullptr) checks->check_ahead(written[slot], slot, thread);
   };
-  pipeline.run([&](std::size_t slot) { return cutter.fill(chunks[slot]); },
-               {{Pipeline::Order::any, write},
-                {Pipeline::Order::as_taken, [&](std::size_t slot, std::size_t) { take(written[slot]); }}});
+  std::atomic<bool> is_wanted = true;
+  std::vector<validating::Fault> no_faults;
+  const auto hand_over = [&](std::size_t slot, std::size_t) {
+    if (is_wanted) is_wanted = take(written[slot], checks != nullptr ? checks->check_in_order(slot) : no_faults);
+  };
+  std::uint64_t count = 0;
+  const auto cut = [&](std::size_t slot) {
+    written[slot].number = count++;
+    return is_wanted && cutter.fill(chunks[slot]);
+  };
+  pipeline.run(cut, {{Pipeline::Order::any, write}, {Pipeline::Order::as_taken, hand_over}});
   added = cutter.added();
   matched = cutter.matched();
 }
@@ -129,6 +148,7 @@ Summary Job::publish(const std::function<void()>& publish_documents) {
   if (plan.options.append) note_appended(summary, matched, plan.options.on_conflict);
   note_rows(summary, bad_rows.taken_along, "left out along with rejected ones");
   if (!plan.options.limit) note_rows(summary, bad_rows.filtered, "left out by `where` or a join");
+  std::ranges::copy(notes, std::back_inserter(summary.notes));
   publish_run(plan.options, summary, rejects, publish_documents);
   return summary;
 }

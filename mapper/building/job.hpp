@@ -9,8 +9,11 @@
 #include "mapper/building/write/xml_chunk.hpp"
 #include "mapper/overwrites.hpp"
 #include "mapper/run/pipeline.hpp"
+#include "mapper/validating/check.hpp"
 
 namespace xmlmap::building {
+
+class ChunkChecks;
 
 /// The state of one run, and the steps that a build and an append have in common.
 ///
@@ -29,6 +32,10 @@ struct Job {
   using Renderer = std::function<void(const Chunk&, XmlChunk&)>;
   /// Renders all records on all threads, and hands the XML to `take` in order.
   void render(const std::function<Renderer()>& make_renderer, const std::function<void(const XmlChunk&)>& take);
+  /// The same, with each chunk checked if `checks` is set. It ends early once `take`, which may empty the chunk's
+  /// faults, returns false.
+  void render(const std::function<Renderer()>& make_renderer, ChunkChecks* checks,
+              const std::function<bool(const XmlChunk&, std::vector<validating::Fault>&)>& take);
 
   /// The last step, as in `publish_run`.
   [[nodiscard]] Summary publish(const std::function<void()>& publish_documents);
@@ -38,10 +45,12 @@ struct Job {
   const OverwriteGuard overwrites;
   const Routes routes;
   const Pipeline pipeline;
+  const std::unique_ptr<validating::Check> check;  ///< that all output must pass; null if there is none
   Workspace workspace;
   Origins origins;
   BadRows bad_rows;
   std::unique_ptr<RecordStore> records;
+  std::vector<std::string> notes;    ///< for the summary
   std::vector<std::uint64_t> added;  ///< by level, as the last `render` counted
   MatchedRows matched;
 };

@@ -8,6 +8,7 @@
 #include "io/tables/open.hpp"
 #include "mapper/building/link/merger.hpp"
 #include "mapper/building/link/row_packer.hpp"
+#include "mapper/building/validate/chunk_checks.hpp"
 #include "mapper/building/write/documents.hpp"
 
 namespace xmlmap::building {
@@ -34,7 +35,9 @@ class StreamingRun {
         merger_(job.plan, job.routes, job.inputs, chunks_),
         inputs_(job.inputs.size()),
         works_(job.pipeline.slots()),
-        threads_(job.pipeline.threads()) {}
+        threads_(job.pipeline.threads()) {
+    if (job.check) checks_.emplace(job);
+  }
 
   void run() {
     using Order = Pipeline::Order;
@@ -42,8 +45,8 @@ class StreamingRun {
         [this](std::size_t slot) { return read(works_[slot]); },
         {{Order::any, [this](std::size_t slot, std::size_t thread) { pack(works_[slot], threads_[thread]); }},
          {Order::as_taken, [this](std::size_t slot, std::size_t) { merge(works_[slot]); }},
-         {Order::any, [this](std::size_t slot, std::size_t thread) { render(works_[slot], threads_[thread]); }},
-         {Order::as_taken, [this](std::size_t slot, std::size_t) { write(works_[slot]); }}});
+         {Order::any, [this](std::size_t slot, std::size_t thread) { render(slot, thread); }},
+         {Order::as_taken, [this](std::size_t slot, std::size_t) { write(slot); }}});
     // The document that no rows give is the general way's to make.
     if (chunks_.added().front() == 0) throw NotInOrder();
     job_.added = chunks_.added();
@@ -101,13 +104,20 @@ class StreamingRun {
       inputs_[input].batches_done = merger_.batches_done(input);
   }
 
-  void render(Work& work, ThreadState& thread) {
-    if (!thread.render) thread.render = style_.renderer({wanted_});
-    if (work.has_chunk) thread.render(work.chunk, work.written);
+  void render(std::size_t slot, std::size_t thread) {
+    Work& work = works_[slot];
+    if (!work.has_chunk) return;
+    Job::Renderer& renderer = threads_[thread].render;
+    if (!renderer) renderer = style_.renderer({wanted_});
+    renderer(work.chunk, work.written);
+    if (checks_) checks_->check_ahead(work.written, slot, thread);
   }
 
-  void write(const Work& work) {
-    if (work.has_chunk) sink_.write_chunk(work.written);
+  void write(std::size_t slot) {
+    if (!works_[slot].has_chunk) return;
+    // Only a run that keeps its records can trace a fault to its row.
+    if (checks_ && !checks_->check_in_order(slot).empty()) throw NotInOrder();
+    sink_.write_chunk(works_[slot].written);
   }
 
   Job& job_;
@@ -119,16 +129,19 @@ class StreamingRun {
   std::vector<InputState> inputs_;
   std::vector<Work> works_;
   std::vector<ThreadState> threads_;
+  std::optional<ChunkChecks> checks_;
 };
 
 }  // namespace
+
+bool can_be_discarded(const BuildOutput& output) { return !is_stream(output.location, false); }
 
 bool can_start_again(const Plan& plan, std::span<const std::string> inputs, const BuildOutput& output) {
   const auto is_read_once = [](const std::string& input) {
     return is_stream(input, true) || is_stream(input.substr(input.find('=') + 1), true);
   };
   const auto lookup_file = [](const Lookup& lookup) { return lookup.file.empty() ? "." : lookup.file.string(); };
-  return !is_stream(output.location, false) && std::ranges::none_of(inputs, is_read_once) &&
+  return can_be_discarded(output) && std::ranges::none_of(inputs, is_read_once) &&
          std::ranges::none_of(plan.mapping.lookups,
                               [&](const Lookup& lookup) { return is_stream(lookup_file(lookup), false); });
 }

@@ -5,21 +5,21 @@
 #include <algorithm>
 
 #include "io/tables/folded.hpp"
-#include "io/validate/validator.hpp"
 #include "mapper/flattening/read/load_sizer.hpp"
 #include "mapper/flattening/read/ordered_reader.hpp"
 #include "mapper/flattening/read/speculative_reader.hpp"
 #include "mapper/matching/report/unmatched.hpp"
 #include "mapper/run/pipeline.hpp"
 #include "mapper/run/publish.hpp"
+#include "mapper/validating/check.hpp"
 #include "model/schema/schema.hpp"
 
 namespace xmlmap::flattening {
 namespace {
 
-std::unique_ptr<CompiledSchema> schema_to_validate(const Mapping& mapping, const FlattenOptions& options) {
+std::unique_ptr<validating::Check> check_for(const Mapping& mapping, const FlattenOptions& options) {
   if (!options.validate) return nullptr;
-  if (mapping.schema) return std::make_unique<CompiledSchema>(mapping.schema);
+  if (mapping.schema) return validating::schema_check(mapping.schema);
   throw Error(ErrorCode::usage, {}, "--validate needs a schema",
               "name one with --schema, or with schema: in the mapping");
 }
@@ -46,8 +46,8 @@ class Run {
         plan_(plan),
         sizer_(plan, xml.piece_bytes),
         outputs_(plan_, options, target.medium, parts.only != nullptr),
-        schema_(schema_to_validate(plan.mapping(), options)),
-        checks_{options.strict, schema_.get(), options.limits},
+        check_(check_for(plan.mapping(), options)),
+        checks_{.strict = options.strict, .check = check_.get(), .options = validating::CheckOptions::of(options)},
         rejects_(options),
         sink_(open_folding(outputs_.layouts, target.open)),
         ordered_reader_(plan_, checks_, outputs_, options, *sink_, parts),
@@ -175,7 +175,7 @@ class Run {
   const Plan& plan_;
   LoadSizer sizer_;
   const Outputs outputs_;
-  const std::unique_ptr<CompiledSchema> schema_;
+  const std::unique_ptr<validating::Check> check_;
   const Checks checks_;
   Rejects rejects_;
   const std::unique_ptr<TableSink> sink_;

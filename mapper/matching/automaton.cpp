@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/validate/validator.hpp"
 #include "mapper/matching/xpath/xpath.hpp"
 
 namespace xmlmap::flattening {
@@ -16,9 +15,13 @@ class Automaton::Replay final : public XmlHandler {
   void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) override {
     automaton_.start_element(tag, attributes, position,
                              automaton_.states_.of_element(tag, *automaton_.frames_.back().state));
+    if (automaton_.checker_) automaton_.check_start(tag, attributes, position);
   }
   void text(std::string_view piece) override { automaton_.text(piece); }
-  void end(const Tag& tag, const XmlPosition& position) override { automaton_.end_element(tag, position); }
+  void end(const Tag& tag, const XmlPosition& position) override {
+    if (automaton_.checker_) automaton_.check_end(tag, position);
+    automaton_.end_element(tag, position);
+  }
   void aside(std::string_view markup) override { automaton_.aside(markup); }
 
  private:
@@ -31,7 +34,7 @@ Automaton::Automaton(const Plan& plan, const Checks& checks, MatchObserver* obse
       observer_(observer),
       states_(plan, !checks.strict && observer == nullptr),
       captures_(plan),
-      validator_(checks.schema != nullptr ? make_validator(*checks.schema) : nullptr) {}
+      checker_(checks.check != nullptr ? checks.check->make_checker(checks.options) : nullptr) {}
 
 Automaton::~Automaton() = default;
 
@@ -57,6 +60,7 @@ void Automaton::start_document(RowBlock& block, const std::string& source, std::
                                std::span<const Cell> kept) {
   reset(block, source);
   rows_.start(block);
+  if (checker_) checker_->start_document(source);
   const PlanNode& document = plan_.document();
   const Handle row = rows_.push();
   rows_.open(row, *document.opens, RowBuilder::no_handle, line);
@@ -77,6 +81,7 @@ void Automaton::end_document() { pop_frame(); }
 void Automaton::start_inside(RowBlock& block, const std::string& source, const Context& context) {
   reset(block, source);
   rows_.start_inside(block, context.rows);
+  if (checker_) checker_->start_inside(context.check);
   std::vector<const PlanNode*> nodes;
   for (const auto& [node, row] : context.matches) {
     matches_.push() = {.node = node, .row = row};
@@ -104,8 +109,10 @@ std::optional<Automaton::Context> Automaton::context_at(std::size_t depth) const
       is_innermost
           ? Frame{.first_match = matches_.size(), .first_capture = captures_.size(), .first_handle = rows_.handles()}
           : frames_[depth + 1];
-  if (depth == 0 || next.first_capture > 0 || validator_) return std::nullopt;
-  Context context{*frames_[depth].state->root_uri, rows_.shapes()};
+  if (depth == 0 || next.first_capture > 0) return std::nullopt;
+  std::optional<std::string> check = checker_ ? checker_->context_at(depth) : "";
+  if (!check) return std::nullopt;
+  Context context{.root_uri = *frames_[depth].state->root_uri, .rows = rows_.shapes(), .check = std::move(*check)};
   context.rows.resize(next.first_handle);
   for (std::uint32_t match = frames_[depth].first_match; match < next.first_match; ++match) {
     if (matches_[match].node->kind == PlanNode::Kind::unnamed) return std::nullopt;
@@ -125,12 +132,30 @@ std::optional<Automaton::Progress> Automaton::progress_to(std::uint64_t offset) 
   return Progress{offset, rows_.block().rows.size(), frames_[0].children};
 }
 
+[[gnu::always_inline]] inline void Automaton::check_start(const Tag& tag, std::span<const Attribute> attributes,
+                                                          const XmlPosition& position) {
+  checker_->start(tag, attributes, position);
+  if (!checker_->faults.empty()) take_faults(tag);
+}
+
+[[gnu::always_inline]] inline void Automaton::check_end(const Tag& tag, const XmlPosition& position) {
+  checker_->end(tag, position);
+  if (!checker_->faults.empty()) take_faults(tag);
+}
+
 void Automaton::start_slowly(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) {
+  if (const auto* known = static_cast<const State*>(tag.memo);
+      only_checks_ && known != nullptr && known->only_leads_on) {
+    start_quickly(*known, attributes, position);
+    return check_start(tag, attributes, position);
+  }
   if (!is_holding_) [[likely]] {
     note_progress(position);
     const State& state = states_.of_element(tag, *frames_.back().state);
     if (!state.is_held) [[likely]] {
-      return start_element(tag, attributes, position, state);
+      start_element(tag, attributes, position, state);
+      if (checker_) check_start(tag, attributes, position);
+      return;
     }
     hold(state);
   }
@@ -148,7 +173,7 @@ void Automaton::text(std::string_view piece) {
   if (!has_listeners_) return;
   if (is_holding_) return xpath_->tree().text(piece);
   captures_.text(piece);
-  if (validator_) validator_->text(piece);
+  if (checker_) checker_->text(piece);
 }
 
 void Automaton::aside(std::string_view markup) {
@@ -158,7 +183,8 @@ void Automaton::aside(std::string_view markup) {
 
 void Automaton::end_slowly(const Tag& tag, const XmlPosition& position) {
   if (!is_holding_) [[likely]] {
-    return end_element(tag, position);
+    if (checker_) check_end(tag, position);
+    return only_checks_ ? pop_frame() : end_element(tag, position);
   }
   ElementTree& tree = xpath_->tree();
   tree.end(tag, position);
@@ -191,14 +217,10 @@ void Automaton::start_element(const Tag& tag, std::span<const Attribute> attribu
   }
   captures_.start(frame.first_capture, tag, attributes, position);
   if (observer_ != nullptr) observer_->after_start_tag(attributes);
-  validated_position_ = &position;
-  if (validator_) validator_->start(tag, attributes, position);
 }
 
 void Automaton::end_element(const Tag& tag, const XmlPosition& position) {
   const std::uint32_t first_capture = frames_.back().first_capture;
-  validated_position_ = &position;
-  if (validator_) validator_->end(tag, position);
   captures_.end(tag, position);
   finish_captures(first_capture);
   if (observer_ != nullptr) observer_->before_end_tag();
@@ -209,6 +231,17 @@ void Automaton::end_element(const Tag& tag, const XmlPosition& position) {
 
 void Automaton::leaf_slowly(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
                             const XmlPosition& position) {
+  if (const auto* known = static_cast<const State*>(tag.memo);
+      only_checks_ && known != nullptr && known->leaf != State::Leaf::slowly) {
+    note_progress(position);
+    checker_->leaf(tag, attributes, content, position);
+    if (checker_->faults.empty()) return leaf_quickly(*known, attributes, content, position);
+    // The leaf may be a row, which must be open to take its faults.
+    start_element(tag, attributes, position, *known);
+    take_faults(tag);
+    if (!content.empty()) captures_.text(content);
+    return end_element(tag, position);
+  }
   start_slowly(tag, attributes, position);
   if (!content.empty()) text(content);
   end_slowly(tag, position);

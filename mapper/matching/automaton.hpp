@@ -11,14 +11,9 @@
 #include "mapper/matching/match_observer.hpp"
 #include "mapper/matching/row_builder.hpp"
 #include "mapper/matching/states.hpp"
-#include "model/limits.hpp"
+#include "mapper/validating/check.hpp"
 
 struct _xmlNode;
-
-namespace xmlmap {
-class CompiledSchema;
-class Validator;
-}  // namespace xmlmap
 
 namespace xmlmap::flattening {
 
@@ -27,8 +22,8 @@ class XPath;
 /// What the automaton checks besides the tree.
 struct Checks {
   bool strict = false;
-  const CompiledSchema* schema = nullptr;
-  Limits limits;
+  const validating::Check* check = nullptr;
+  validating::CheckOptions options;
 };
 
 /// Matches the events of a document against a plan, and builds rows. Each open element has a frame, with a match for
@@ -42,6 +37,7 @@ class Automaton final : public XmlHandler {
     std::string root_uri;
     std::vector<RowBuilder::Shape> rows;
     std::vector<std::pair<const PlanNode*, Handle>> matches;
+    std::string check;
     friend bool operator==(const Context&, const Context&) = default;
   };
 
@@ -74,8 +70,13 @@ class Automaton final : public XmlHandler {
   void end_piece();
   /// While suspended: counts in what another automaton has read from here on.
   void adopt(RowBlock& block, std::uint32_t children, std::span<const RelativePosition> positions);
+  /// The same for the checker, if there is one, and first. False if those children must be read in order after all.
+  [[nodiscard]] bool adopt_checked(const validating::Checker::Run* run) { return !checker_ || checker_->adopt(*run); }
+  [[nodiscard]] std::unique_ptr<validating::Checker::Run> take_checked(std::uint32_t children) {
+    return checker_ ? checker_->take_run(children) : nullptr;
+  }
 
-  /// While suspended, and unless it `wants_text`. `unpack` goes on in `block`, inside the `open` elements.
+  /// While suspended, and unless it `has_listeners`. `unpack` goes on in `block`, inside the `open` elements.
   void pack(Packer& packer) const;
   void unpack(Unpacker& unpacker, std::span<const Tag* const> open, RowBlock& block, const std::string& source);
 
@@ -103,7 +104,8 @@ class Automaton final : public XmlHandler {
   void text(std::string_view piece) override;
   void aside(std::string_view markup) override;
   [[nodiscard]] bool keeps_tags() const override { return is_holding_; }
-  [[nodiscard]] bool wants_text() const { return has_listeners_; }
+  [[nodiscard]] bool wants_text() const { return has_listeners_ && (!only_checks_ || checker_->wants_text()); }
+  [[nodiscard]] bool has_listeners() const { return has_listeners_; }
 
  private:
   /// An open element. The indexes say where its entries start in the other stacks.
@@ -144,8 +146,15 @@ class Automaton final : public XmlHandler {
   void note_progress(const XmlPosition& position);
   void reset(RowBlock& block, const std::string& source);
   void use_block(RowBlock& block);
-  void update_listeners() { has_listeners_ = is_capturing() || validator_ != nullptr || observer_ != nullptr; }
+  void update_listeners() {
+    const bool has_others = is_capturing() || observer_ != nullptr;
+    has_listeners_ = has_others || checker_ != nullptr;
+    only_checks_ = !has_others && checker_ != nullptr;
+  }
 
+  void start_quickly(const State& state, std::span<const Attribute> attributes, const XmlPosition& position);
+  void leaf_quickly(const State& state, std::span<const Attribute> attributes, std::string_view content,
+                    const XmlPosition& position);
   void start_slowly(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position);
   void end_slowly(const Tag& tag, const XmlPosition& position);
   void leaf_slowly(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
@@ -190,7 +199,9 @@ class Automaton final : public XmlHandler {
   // automaton_checks.cpp
   void check_mapped(const Element& element);
   [[noreturn]] void refuse_root(const Tag& tag, const XmlPosition& position) const;
-  std::unique_ptr<Validator> make_validator(const CompiledSchema& schema);
+  void check_start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position);
+  void check_end(const Tag& tag, const XmlPosition& position);
+  void take_faults(const Tag& tag);
 
   const Plan& plan_;
   Checks checks_;
@@ -211,8 +222,8 @@ class Automaton final : public XmlHandler {
 
   std::unique_ptr<XPath> xpath_;
   bool is_holding_ = false;
-  std::unique_ptr<Validator> validator_;
-  const XmlPosition* validated_position_ = nullptr;
+  std::unique_ptr<validating::Checker> checker_;
+  bool only_checks_ = false;  ///< it is the one listener, and the short cuts may be taken beside it
 };
 
 [[gnu::always_inline]] inline void Automaton::note_progress(const XmlPosition& position) {
@@ -243,10 +254,15 @@ class Automaton final : public XmlHandler {
   if (state == nullptr || !state->only_leads_on || has_listeners_) [[unlikely]] {
     return start_slowly(tag, attributes, position);
   }
+  start_quickly(*state, attributes, position);
+}
+
+[[gnu::always_inline]] inline void Automaton::start_quickly(const State& state, std::span<const Attribute> attributes,
+                                                            const XmlPosition& position) {
   const std::uint32_t first_of_parent = count_child(position);
   const std::uint32_t first_own = matches_.size();
-  push_frame(*state);
-  for (const auto& [from, to] : state->edges) {
+  push_frame(state);
+  for (const auto& [from, to] : state.edges) {
     for (std::uint32_t match = first_of_parent; match < first_own; ++match) {
       if (matches_[match].node != from) continue;
       matched_[to->index] = 1;
@@ -256,7 +272,7 @@ class Automaton final : public XmlHandler {
         rows_.open(row, *to->opens, parent, position.line());
       }
       matches_.push() = {.node = to, .row = row, .from = match, .owns_row = to->opens != nullptr};
-      if (!attributes.empty()) take_attributes(*to, row, attributes, *state, position);
+      if (!attributes.empty()) take_attributes(*to, row, attributes, state, position);
     }
   }
 }
@@ -293,15 +309,20 @@ class Automaton final : public XmlHandler {
   if (state == nullptr || state->leaf == State::Leaf::slowly || has_listeners_) [[unlikely]] {
     return leaf_slowly(tag, attributes, content, position);
   }
+  leaf_quickly(*state, attributes, content, position);
+}
+
+[[gnu::always_inline]] inline void Automaton::leaf_quickly(const State& state, std::span<const Attribute> attributes,
+                                                           std::string_view content, const XmlPosition& position) {
   const std::uint32_t first_of_parent = count_child(position);
-  if (state->leaf == State::Leaf::ignore) return;
+  if (state.leaf == State::Leaf::ignore) return;
   for (const Match& match : std::span(matches_.begin() + first_of_parent, matches_.end())) {
-    if (match.node != state->edge.from) continue;
-    matched_[state->edge.to->index] = 1;
-    if (state->leaf == State::Leaf::only_text && attributes.empty()) [[likely]] {
-      rows_.take(match.row, *state->slot, Cell::padded(content), position);
+    if (match.node != state.edge.from) continue;
+    matched_[state.edge.to->index] = 1;
+    if (state.leaf == State::Leaf::only_text && attributes.empty()) [[likely]] {
+      rows_.take(match.row, *state.slot, Cell::padded(content), position);
     } else {
-      enter_leaf(*state, match.row, attributes, content, position);
+      enter_leaf(state, match.row, attributes, content, position);
     }
   }
 }

@@ -19,6 +19,10 @@ void Automaton::pack(Packer& packer) const {
 
 void Automaton::unpack(Unpacker& unpacker, std::span<const Tag* const> open, RowBlock& block,
                        const std::string& source) {
+  if (checker_) {
+    throw Error(ErrorCode::usage, {source}, "a part of a document cannot be validated by itself",
+                "split it with validation on, too");
+  }
   reset(block, source);
   frames_.push() = unpacker.take<Frame>();
   frames_.back().state = &states_.of_document();

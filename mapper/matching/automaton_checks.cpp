@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
-#include "io/validate/validator.hpp"
 #include "mapper/matching/automaton.hpp"
 #include "mapper/matching/report/unmatched.hpp"
 #include "mapper/matching/xpath/xpath.hpp"
@@ -28,14 +28,14 @@ void Automaton::refuse_root(const Tag& tag, const XmlPosition& position) const {
 }
 
 void Automaton::end_piece() {
-  if (is_holding_ && xpath_->tree().unfinished_bytes() > checks_.limits.value_bytes) {
-    throw too_long(checks_.limits, {source_, xpath_->tree().open_line()});
+  if (is_holding_ && xpath_->tree().unfinished_bytes() > checks_.options.limits.value_bytes) {
+    throw too_long(checks_.options.limits, {source_, xpath_->tree().open_line()});
   }
   captures_.own_text();
   for (std::size_t index = 0; index < captures_.size(); ++index) {
     const Capture& capture = captures_[index];
-    if (capture.pieces.size() + capture.markup.markup().size() > checks_.limits.value_bytes) {
-      throw too_long(checks_.limits, {source_, capture.line});
+    if (capture.pieces.size() + capture.markup.markup().size() > checks_.options.limits.value_bytes) {
+      throw too_long(checks_.options.limits, {source_, capture.line});
     }
   }
 }
@@ -69,15 +69,19 @@ void Automaton::check_mapped(const Element& element) {
   }
 }
 
-std::unique_ptr<Validator> Automaton::make_validator(const CompiledSchema& schema) {
-  return std::make_unique<Validator>(schema, [this](const SchemaFault& fault) {
-    const std::uint64_t line = validated_position_->line();
-    if (fault.kind != SchemaFault::Kind::value && fault.kind != SchemaFault::Kind::missing) {
-      throw Error(ErrorCode::malformed, {source_, line}, "not valid: " + fault.message,
+/// A wrong value or a missing node makes a bad row. After any other fault, no row of the document can be trusted.
+void Automaton::take_faults(const Tag& tag) {
+  using Kind = validating::Fault::Kind;
+  for (const validating::Fault& fault : std::exchange(checker_->faults, {})) {
+    if (fault.kind != Kind::value && fault.kind != Kind::missing) {
+      throw Error(ErrorCode::malformed, {source_, fault.line}, "not valid: " + fault.brief(),
                   "have the document corrected, or read it without --validate");
     }
-    rows_.fault(rows_.innermost(), "", {"not valid: " + fault.message}, line);
-  });
+    // A start tag may show that its parent lacks a child before it.
+    Handle row = fault.path == validating::path_of(tag) ? rows_.innermost() : frames_.back().first_handle - 1;
+    while (!rows_.has_row(row)) --row;
+    rows_.fault(row, "", {"not valid: " + fault.brief(), fault.cure}, fault.line);
+  }
 }
 
 }  // namespace xmlmap::flattening

@@ -88,7 +88,7 @@ void Automaton::take_from_element(const Take& take, Handle row, const Element& e
     case Take::What::xml:
     case Take::What::inner_xml:
       captures_.push(take, row, position.line()).is_nil = is_nil && take.what != Take::What::xml;
-      has_listeners_ = true;
+      update_listeners();
   }
 }
 
@@ -118,7 +118,7 @@ void Automaton::capture_if_any(std::uint32_t first_of_parent, const Element& ele
         match.node->kind == PlanNode::Kind::unnamed ? row_in_unnamed(index, *match.node->any, element) : match.row;
     captures_.push({Take::What::xml, match.node->any->takes.front().slot}, row, element.position.line()).any_of = index;
     if (observer_ != nullptr) observer_->match_element(*match.node->any, row);
-    has_listeners_ = true;
+    update_listeners();
   }
 }
 

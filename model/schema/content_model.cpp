@@ -100,8 +100,7 @@ const AttributeDeclaration* ContentModel::attribute(const ExpandedName& name) co
 bool ContentModel::allows_attribute(const ExpandedName& name) const {
   return attribute(name) != nullptr || name.uri == xsi_namespace ||
          std::ranges::any_of(types_, [&](const ElementType* type) {
-           return std::ranges::any_of(type->other_attributes,
-                                      [&](const Wildcard& any) { return any.allows(name.uri); });
+           return type->other_attributes && type->other_attributes->allows(name.uri);
          });
 }
 

@@ -1,14 +1,27 @@
+#include <libxml/parser.h>
 #include <libxml/valid.h>
 
 #include "model/schema/limited_parse.hpp"
 #include "model/schema/local_files.hpp"
 #include "model/schema/readers.hpp"
+#include "model/schema/types/simple_type.hpp"
 
 namespace xmlmap {
 namespace {
 
 ExpandedName dtd_name(const xmlChar* prefix, const xmlChar* local) {
   return {"", (prefix ? std::string(as_view(prefix)) + ':' : "") + std::string(as_view(local))};
+}
+
+/// The type of XML Schema that allows the same values.
+const SimpleType& simple_type_of(xmlAttributeType type) {
+  static const std::map<xmlAttributeType, std::string_view> names = {
+      {XML_ATTRIBUTE_CDATA, "string"},    {XML_ATTRIBUTE_ID, "ID"},
+      {XML_ATTRIBUTE_IDREF, "IDREF"},     {XML_ATTRIBUTE_IDREFS, "IDREFS"},
+      {XML_ATTRIBUTE_ENTITY, "ENTITY"},   {XML_ATTRIBUTE_ENTITIES, "ENTITIES"},
+      {XML_ATTRIBUTE_NMTOKEN, "NMTOKEN"}, {XML_ATTRIBUTE_NMTOKENS, "NMTOKENS"}};
+  const auto name = names.find(type);
+  return *built_in_type(name == names.end() ? "token" : name->second);
 }
 
 class DtdReader {
@@ -36,6 +49,7 @@ class DtdReader {
   void read_content(const xmlElement& source) {
     ElementType& type = *types_.at(dtd_name(source.prefix, source.name).local);
     type.has_text = source.etype == XML_ELEMENT_TYPE_MIXED || source.etype == XML_ELEMENT_TYPE_ANY;
+    type.is_empty = source.etype == XML_ELEMENT_TYPE_EMPTY;
     if (source.etype == XML_ELEMENT_TYPE_ANY) {
       type.content.parts = {
           {Particle::Kind::wildcard, 0, Particle::unbounded, nullptr, {.check = Wildcard::Check::strict}}};
@@ -81,12 +95,18 @@ class DtdReader {
       return;
     }
     if (source.def == XML_ATTRIBUTE_FIXED) attribute.fixed = as_view(source.defaultValue);
+    std::vector<Facet> words;
     for (const xmlEnumeration* word = source.tree; word; word = word->next) {
-      attribute.value.enumeration.emplace_back(as_view(word->name));
+      words.push_back({.name = "enumeration", .value = attribute.value.enumeration.emplace_back(as_view(word->name))});
     }
-    if (source.atype == XML_ATTRIBUTE_ID) attribute.value.identity = ValueRule::Identity::id;
-    if (source.atype == XML_ATTRIBUTE_IDREF || source.atype == XML_ATTRIBUTE_IDREFS) {
-      attribute.value.identity = ValueRule::Identity::reference;
+    const SimpleType* type = &simple_type_of(source.atype);
+    if (!words.empty())
+      type = schema_.simple_types.emplace_back(std::make_shared<SimpleType>(type->restricted(words))).get();
+    attribute.value.type = type;
+    if (attribute.fixed) {
+      ValueReading reading{.wants_key = true};
+      static_cast<void>(type->check(*attribute.fixed, reading));
+      attribute.preset = {.text = *attribute.fixed, .key = reading.key};
     }
     owner->second->attributes.push_back(std::move(attribute));
   }
@@ -99,12 +119,12 @@ class DtdReader {
 
 void read_dtd(const std::filesystem::path& file, Schema& schema) {
   if (read_schema_file(file).empty()) throw Error(ErrorCode::mapping, {file}, "the schema is empty");
-  const LocalFiles gate({}, std::filesystem::absolute(file).parent_path());
+  const LocalFiles gate(std::filesystem::absolute(file).parent_path());
   schema.parsed_dtd = parse_dtd_file(file, schema.limits);
   gate.throw_any_error(file);
   if (!schema.parsed_dtd) throw Error(ErrorCode::mapping, {file}, "this is no DTD");
   DtdReader(schema).read(*schema.parsed_dtd);
-  schema.texts = {{"/xmlmap/dtd.xsd", file, dtd_as_xsd(schema), false}};
+  schema.files = {file};
 }
 
 }  // namespace xmlmap

@@ -7,8 +7,7 @@
 namespace xmlmap {
 
 std::vector<std::string> files_of(const Schema& schema) {
-  std::vector<std::string> files;
-  for (const SchemaText& text : schema.texts) files.push_back(text.file);
+  std::vector<std::string> files = schema.files;
   const std::filesystem::path folder = std::filesystem::absolute(schema.source).parent_path();
   for (const xmlNode* node = schema.is_dtd() ? schema.parsed_dtd->children : nullptr; node; node = node->next) {
     if (node->type != XML_ENTITY_DECL) continue;

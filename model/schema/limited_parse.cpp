@@ -39,10 +39,18 @@ class LimitedCallbacks {
 
   static void install(xmlSAXHandler& sax) {
     sax.startElementNs = on_start;
+    sax.endElementNs = on_end;
     sax.elementDecl = on_element;
     sax.attributeDecl = on_attribute;
     sax.getEntity = on_entity<xmlSAX2GetEntity>;
     sax.getParameterEntity = on_entity<xmlSAX2GetParameterEntity>;
+  }
+
+  /// Nothing else has a meaning in an XSD.
+  static void keep_only_elements(xmlSAXHandler& sax) {
+    sax.characters = sax.ignorableWhitespace = sax.cdataBlock = nullptr;
+    sax.comment = nullptr;
+    sax.processingInstruction = nullptr;
   }
 
   void throw_any_failure() const {
@@ -72,11 +80,22 @@ class LimitedCallbacks {
                        int namespace_count, const xmlChar** namespaces, int attribute_count, int defaulted_count,
                        const xmlChar** attributes) noexcept {
     const auto check = [](LimitedCallbacks& self, const xmlParserCtxt& parser) {
-      if (static_cast<std::size_t>(parser.nodeNr) >= self.limits_.depth) throw too_deep(self.limits_, self.place());
+      if (parser.nodeNr + self.annotation_depth_ >= self.limits_.depth) throw too_deep(self.limits_, self.place());
     };
     if (!passes(context, check)) return;
+    // Annotations are most of many schemas, and no nodes are made for them.
+    const bool has_root = static_cast<xmlParserCtxt*>(context)->nodeNr > 0;
+    if (current_->annotation_depth_ > 0 || (has_root && as_view(local) == "annotation")) {
+      ++current_->annotation_depth_;
+      return;
+    }
     xmlSAX2StartElementNs(context, local, prefix, uri, namespace_count, namespaces, attribute_count, defaulted_count,
                           attributes);
+  }
+
+  static void on_end(void* context, const xmlChar* local, const xmlChar* prefix, const xmlChar* uri) noexcept {
+    if (current_->annotation_depth_ == 0) return xmlSAX2EndElementNs(context, local, prefix, uri);
+    --current_->annotation_depth_;
   }
 
   static void on_element(void* context, const xmlChar* name, int type, xmlElementContent* content) noexcept {
@@ -117,6 +136,7 @@ class LimitedCallbacks {
   const Limits& limits_;
   LibxmlLimits counts_;
   Expansion expansion_;
+  std::size_t annotation_depth_ = 0;
   std::uint64_t line_ = 0;
   std::exception_ptr failure_;
 };
@@ -129,9 +149,9 @@ XmlDocument parse_xsd_file(const std::filesystem::path& file, const std::string&
   const XmlParser parser(xmlNewParserCtxt());
   if (!parser) throw std::bad_alloc();
   LimitedCallbacks::install(*parser->sax);
+  LimitedCallbacks::keep_only_elements(*parser->sax);
   // HUGE turns off libxml2's own bounds, which no option could raise.
-  constexpr int options =
-      XML_PARSE_NOENT | XML_PARSE_NOBLANKS | XML_PARSE_COMPACT | XML_PARSE_BIG_LINES | XML_PARSE_HUGE;
+  constexpr int options = XML_PARSE_NOENT | XML_PARSE_COMPACT | XML_PARSE_BIG_LINES | XML_PARSE_HUGE;
   XmlDocument document(xmlCtxtReadMemory(parser.get(), bytes.data(), static_cast<int>(bytes.size()),
                                          url_of(file).c_str(), nullptr, options));
   callbacks.throw_any_failure();

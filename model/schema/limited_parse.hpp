@@ -11,6 +11,7 @@
 
 namespace xmlmap {
 
+/// The document has only elements, and no `xs:annotation`.
 [[nodiscard]] XmlDocument parse_xsd_file(const std::filesystem::path& file, const std::string& bytes,
                                          const Limits& limits);
 [[nodiscard]] std::shared_ptr<const xmlDtd> parse_dtd_file(const std::filesystem::path& file, const Limits& limits);

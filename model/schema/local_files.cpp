@@ -56,8 +56,8 @@ std::optional<std::filesystem::path> from_catalogs(const std::string& location, 
 
 }  // namespace
 
-LocalFiles::LocalFiles(std::span<const SchemaText> texts, std::filesystem::path folder)
-    : texts_(texts), folder_(std::move(folder)), outer_(std::exchange(current_local_files, this)) {
+LocalFiles::LocalFiles(std::filesystem::path folder)
+    : folder_(std::move(folder)), outer_(std::exchange(current_local_files, this)) {
   start_libxml();
   outer_open_ = xmlParserInputBufferCreateFilenameDefault(open);
   xmlSetStructuredErrorFunc(this, on_error);
@@ -73,9 +73,7 @@ xmlParserInputBuffer* LocalFiles::open(const char* url, xmlCharEncoding encoding
   const auto serve = [&](const std::string& bytes) {
     return xmlParserInputBufferCreateMem(bytes.data(), static_cast<int>(bytes.size()), encoding);
   };
-  const std::span<const SchemaText> texts = current_local_files->texts_;
   try {
-    if (const auto text = std::ranges::find(texts, url, &SchemaText::url); text != texts.end()) return serve(text->xsd);
     const std::filesystem::path& folder = current_local_files->folder_;
     const bool wants_copy = !folder.empty() && std::string_view(url).starts_with("http");
     const auto file = wants_copy ? locate_schema(url, folder, folder) : local_file(url);
@@ -92,22 +90,19 @@ void LocalFiles::on_error(void* context, XmlErrorPointer error) noexcept {
   // A DTD that declares something twice can still be used; the first declaration counts.
   const bool is_harmless = error->domain == XML_FROM_CATALOG || error->domain == XML_FROM_VALID;
   if (files.first_error_ || is_harmless || (error->level < XML_ERR_ERROR && !is_missing_file)) return;
-  std::string file = error->file ? unescaped(error->file) : "";
-  const auto text = std::ranges::find(files.texts_, file, &SchemaText::url);
-  if (text != files.texts_.end()) file = text->file;
-  const int line = text != files.texts_.end() && !text->has_lines ? 0 : std::max(error->line, 0);
+  const std::string file = error->file ? unescaped(error->file) : "";
+  const int line = std::max(error->line, 0);
   files.first_error_.emplace(ErrorCode::mapping, Place{file, static_cast<std::uint64_t>(line)}, message_of(*error),
                              is_missing_file ? "nothing is fetched from a network: keep a copy of that file beside "
                                                "the schema, or list it in an XML catalog"
                                              : "");
 }
 
-void LocalFiles::throw_any_error(const std::string& file, const std::string& hint) const {
+void LocalFiles::throw_any_error(const std::string& file) const {
   if (!first_error_) return;
   const Place& place = first_error_->place();
   throw Error(ErrorCode::mapping, place.source.empty() ? Place{file} : place,
-              "the schema cannot be used: " + first_error_->cause(),
-              first_error_->hint().empty() ? hint : first_error_->hint());
+              "the schema cannot be used: " + first_error_->cause(), first_error_->hint());
 }
 
 void confine_schemas_to(const std::filesystem::path& folder) {

@@ -4,34 +4,30 @@
 
 #include <filesystem>
 #include <optional>
-#include <span>
 #include <string>
 
 #include "model/error.hpp"
 #include "model/libxml.hpp"
-#include "model/schema/schema.hpp"
 
 namespace xmlmap {
 
-/// While it lasts, libxml2 on this thread opens nothing but `texts` and regular local files, and prints nothing.
+/// While it lasts, libxml2 on this thread opens nothing but regular local files, and prints nothing.
 /// Schemas and catalogs may name URLs, and libxml2 has no option that keeps it from fetching those.
 class LocalFiles {
  public:
   /// With a `folder`, a web address is served from the copy that `locate_schema` finds there.
-  explicit LocalFiles(std::span<const SchemaText> texts = {}, std::filesystem::path folder = {});
+  explicit LocalFiles(std::filesystem::path folder = {});
   ~LocalFiles();
   LocalFiles(const LocalFiles&) = delete;
   LocalFiles& operator=(const LocalFiles&) = delete;
 
-  /// A structured error callback, whose context is a `LocalFiles`.
-  static void on_error(void* context, XmlErrorPointer error) noexcept;
   /// Throws the first error that libxml2 reported, if any; at `file` if libxml2 did not say where.
-  void throw_any_error(const std::string& file, const std::string& hint = {}) const;
+  void throw_any_error(const std::string& file) const;
 
  private:
+  static void on_error(void* context, XmlErrorPointer error) noexcept;
   static xmlParserInputBuffer* open(const char* url, xmlCharEncoding encoding) noexcept;
 
-  std::span<const SchemaText> texts_;
   std::filesystem::path folder_;
   std::optional<Error> first_error_;
   LocalFiles* outer_;

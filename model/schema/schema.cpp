@@ -1,7 +1,5 @@
 #include "model/schema/schema.hpp"
 
-#include <boost/algorithm/string/replace.hpp>
-
 #include <algorithm>
 
 #include "model/error.hpp"
@@ -36,9 +34,15 @@ bool is_schema_file(const std::filesystem::path& file) {
   return is_dtd_file(file) || lower_case(file.extension().string()) == ".xsd";
 }
 
-std::string dtd_name_in_xsd(std::string name) {
-  boost::replace_all(name, ":", dtd_colon_in_xsd);
-  return name;
+bool ElementType::is_derived_from(const ElementType& ancestor, Derivations barred) const {
+  Derivations used;
+  for (const ElementType* type = this; type != nullptr && !used.overlaps(barred); type = type->base) {
+    if (type == &ancestor) return true;
+    const auto is_member = [&](const ElementType* member) { return type->is_derived_from(*member, barred); };
+    if (type->is_simple && !barred.restriction && std::ranges::any_of(ancestor.union_members, is_member)) return true;
+    (type->extends_base ? used.extension : used.restriction) = true;
+  }
+  return false;
 }
 
 }  // namespace xmlmap

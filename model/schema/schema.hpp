@@ -14,6 +14,7 @@
 #include <tuple>
 #include <vector>
 
+#include "model/error.hpp"
 #include "model/limits.hpp"
 #include "model/value/type.hpp"
 
@@ -33,13 +34,63 @@ struct ExpandedName {
   }
 };
 
+struct SimpleType;
+
 /// What a schema says of a text.
 struct ValueRule {
-  enum class Identity { none, id, reference };
-
   TypeKind kind = TypeKind::text;  ///< a column type that holds every allowed value and keeps it valid
   std::vector<std::string> enumeration;
-  Identity identity = Identity::none;  ///< references are known only in a DTD
+  const SimpleType* type = nullptr;  ///< null for an element that has no simple content
+};
+
+/// The `default` or `fixed` value of a declaration, which an absent attribute or an empty element has.
+struct PresetValue {
+  std::string text;
+  std::string key;  ///< see `ValueReading`
+};
+
+/// A set of the ways in which one type comes from another.
+struct Derivations {
+  bool extension = false;
+  bool restriction = false;
+
+  [[nodiscard]] bool overlaps(Derivations other) const {
+    return (extension && other.extension) || (restriction && other.restriction);
+  }
+  [[nodiscard]] Derivations with(Derivations other) const {
+    return {.extension = extension || other.extension, .restriction = restriction || other.restriction};
+  }
+  friend bool operator==(const Derivations&, const Derivations&) = default;
+};
+
+/// An `xs:key`, `xs:unique` or `xs:keyref`.
+struct IdentityConstraint {
+  enum class Kind { key, unique, reference };
+  struct NameTest {
+    std::optional<std::string> uri;  ///< unset for any
+    std::string local;               ///< empty for any
+
+    [[nodiscard]] bool matches(const std::string& other_uri, const std::string& other_local) const {
+      return (local.empty() || local == other_local) && (!uri || *uri == other_uri);
+    }
+    friend bool operator==(const NameTest&, const NameTest&) = default;
+  };
+  /// One of the alternatives of a selector or field.
+  struct Path {
+    bool starts_at_any_depth = false;
+    std::vector<NameTest> steps;
+    std::optional<NameTest> attribute;
+  };
+  struct Field {
+    std::string text;
+    std::vector<Path> paths;
+  };
+
+  Kind kind = Kind::key;
+  std::string name;
+  std::vector<Path> selector;
+  std::vector<Field> fields;
+  const IdentityConstraint* referred = nullptr;  ///< the key of a reference
 };
 
 /// `xs:any` or `xs:anyAttribute`.
@@ -58,6 +109,7 @@ struct AttributeDeclaration {
   ValueRule value;
   bool required = false;
   std::optional<std::string> fixed;
+  std::optional<PresetValue> preset;
 };
 
 struct ElementDeclaration;
@@ -82,12 +134,22 @@ struct ElementType {
   ExpandedName name;  ///< empty if it has none
   bool abstract = false;
   bool has_text = false;  ///< simple or mixed content
+  bool is_empty = false;  ///< it may not even hold white space
+  bool is_simple = false;
   ValueRule value;
   Particle content;
   std::vector<AttributeDeclaration> attributes;
-  std::vector<Wildcard> other_attributes;
+  std::optional<Wildcard> other_attributes;
   std::vector<const ElementType*> derived;  ///< the named complex types that `xsi:type` may put in its place
   std::string default_namespace;            ///< what a DTD gives its `xmlns`
+
+  const ElementType* base = nullptr;  ///< null for `xs:anyType`, and in a DTD
+  bool extends_base = false;
+  Derivations blocked;  ///< those that may not stand in its place
+  std::vector<const ElementType*> union_members;
+
+  /// True if it is `ancestor`, or comes from it by none of the `barred` ways.
+  [[nodiscard]] bool is_derived_from(const ElementType& ancestor, Derivations barred) const;
 };
 
 struct ElementDeclaration {
@@ -96,17 +158,13 @@ struct ElementDeclaration {
   bool nillable = false;
   bool abstract = false;
   std::optional<std::string> fixed;
+  std::optional<PresetValue> preset;
+  Derivations blocked;  ///< the types that may not take the place of its own
+  bool blocks_substitution = false;
+  std::vector<const IdentityConstraint*> constraints;
 };
 
-/// A schema document as the validator is given it: no annotations, and each element on the line that it came from.
-struct SchemaText {
-  std::string url;   ///< what the other texts call it
-  std::string file;  ///< where it came from
-  std::string xsd;
-  bool has_lines = true;  ///< false if it was made from a DTD
-};
-
-/// The content models of some XSDs or of one DTD. Immutable once loaded; threads share it.
+/// All that some XSDs, or one DTD, say of documents. Immutable once loaded; threads share it.
 class Schema {
  public:
   /// Reads local files only. Throws a `mapping` or `limit` error with the file and line of the first fault.
@@ -121,21 +179,24 @@ class Schema {
   Limits limits;                                ///< that it was loaded under
   std::shared_ptr<const _xmlDtd> parsed_dtd;    ///< set if it is a DTD
   std::map<std::string, std::string> prefixes;  ///< by namespace, as the schema's own files spell them
-  std::vector<SchemaText> texts;                ///< the first takes in all the others
+  std::vector<std::string> files;               ///< the DTD, or the XSDs with all that they include and import
+  /// The first mistake that leaves its names and their order usable, but not its rules. Validating throws it.
+  std::optional<Error> mistake;
 
   std::deque<ElementType> types;
   std::deque<ElementDeclaration> elements;
   std::map<ExpandedName, const ElementDeclaration*> globals;
   std::vector<const ElementDeclaration*> roots;  ///< the globals of the named files' namespaces, as declared
+  std::map<ExpandedName, const ElementType*> named_types;
+  std::map<ExpandedName, AttributeDeclaration> global_attributes;
+  const ElementType* any_type = nullptr;
+  std::vector<std::shared_ptr<const SimpleType>> simple_types;
+  std::deque<IdentityConstraint> constraints;
 
   [[nodiscard]] bool is_dtd() const { return parsed_dtd != nullptr; }
 };
 
 /// By its name: it ends in .xsd or .dtd.
 [[nodiscard]] bool is_schema_file(const std::filesystem::path& file);
-
-/// An XSD cannot declare a name that holds a colon, so the `texts` of a DTD have this in its place.
-inline constexpr std::string_view dtd_colon_in_xsd = "·.·";
-[[nodiscard]] std::string dtd_name_in_xsd(std::string name);
 
 }  // namespace xmlmap

@@ -6,6 +6,7 @@ from xmlmap._operations import Tables, build, flatten, infer
 from xmlmap._options import Summary
 from xmlmap._streaming import Batches, iter_batches, open_table, schemas
 from xmlmap._table_streams import ArrowStream
+from xmlmap._validation import Finding, validate
 from xmlmap.errors import DataError, Error, FileError, MappingError, UsageError
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "DataError",
     "Error",
     "FileError",
+    "Finding",
     "Input",
     "Inputs",
     "Mapping",
@@ -27,4 +29,5 @@ __all__ = [
     "iter_batches",
     "open_table",
     "schemas",
+    "validate",
 ]

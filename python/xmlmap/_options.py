@@ -46,6 +46,10 @@ class InferOptions(ResourceOptions, total=False):
     depth: int | None
 
 
+class ValidateOptions(ResourceOptions, total=False):
+    query: str
+
+
 @dataclass(frozen=True)
 class Summary:
     rows: dict[str, int]

@@ -13,9 +13,10 @@ LoadedSchema::LoadedSchema(std::vector<std::string> files)
       sources_(files_of(*schema_)),
       stamp_(stamp_of(sources_)) {}
 
-const CompiledSchema& LoadedSchema::compiled() const {
+const validating::Check& LoadedSchema::compiled() const {
   const std::scoped_lock lock(compiling_);
-  return compiled_ ? *compiled_ : compiled_.emplace(schema_);
+  if (!compiled_) compiled_ = validating::schema_check(schema_);
+  return *compiled_;
 }
 
 bool LoadedSchema::is_current(const std::vector<std::string>& files) const {

@@ -2,11 +2,10 @@
 
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "io/validate/validator.hpp"
+#include "mapper/validating/check.hpp"
 #include "model/schema/schema.hpp"
 
 namespace xmlmap::studio {
@@ -19,7 +18,7 @@ class LoadedSchema {
 
   [[nodiscard]] const std::shared_ptr<const Schema>& schema() const { return schema_; }
   /// Made when it is first asked for.
-  [[nodiscard]] const CompiledSchema& compiled() const;
+  [[nodiscard]] const validating::Check& compiled() const;
 
   /// True if it is the schema of these files, and none of them, nor of those that they take in, has changed.
   [[nodiscard]] bool is_current(const std::vector<std::string>& files) const;
@@ -32,7 +31,7 @@ class LoadedSchema {
   std::vector<std::string> sources_;
   std::string stamp_;
   mutable std::mutex compiling_;
-  mutable std::optional<CompiledSchema> compiled_;
+  mutable std::unique_ptr<validating::Check> compiled_;
 };
 
 }  // namespace xmlmap::studio

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "io/validate/validator.hpp"
 #include "mapper/run.hpp"
+#include "mapper/validating/check.hpp"
 #include "model/mapping.hpp"
 #include "studio/server/json.hpp"
 #include "studio/server/sample_head.hpp"
@@ -24,7 +24,7 @@ struct PreviewOptions {
                                    const SampleHead& head, const PreviewOptions& options);
 
 /// The XML of the first rows, with the bad rows and what `schema`, which may be null, says of it.
-[[nodiscard]] Json preview_build(const Mapping& mapping, const CompiledSchema* schema,
+[[nodiscard]] Json preview_build(const Mapping& mapping, const validating::Check* schema,
                                  const std::vector<TableInput>& inputs, const std::vector<TableShape>& shapes,
                                  const PreviewOptions& options);
 

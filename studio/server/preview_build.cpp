@@ -4,9 +4,9 @@
 
 #include "io/files/names.hpp"
 #include "io/tables/open.hpp"
-#include "io/validate/validator.hpp"
 #include "io/xml/reader.hpp"
 #include "mapper/build.hpp"
+#include "mapper/validating/check.hpp"
 #include "studio/server/preview.hpp"
 
 namespace xmlmap::studio {
@@ -75,39 +75,37 @@ std::vector<OpenTables> open_locations(const std::vector<Location>& locations, M
 /// Gathers the text of the built documents, one after the other, and the schema's faults at their lines in it.
 class Inspector final : public XmlHandler {
  public:
-  explicit Inspector(const CompiledSchema* schema) {
-    if (schema == nullptr) return;
-    validator_.emplace(*schema, [this](const SchemaFault& fault) {
-      constexpr std::size_t most_faults = 200;
-      if (faults.size() < most_faults) faults.push_back({{"line", line_}, {"message", fault.message}});
-    });
-  }
+  explicit Inspector(const validating::Check* schema)
+      : checker_(schema != nullptr ? schema->make_checker({}) : nullptr) {}
 
   void inspect(const std::string& file) {
-    lines_before_ = std::ranges::count(xml, '\n');
+    const std::uint64_t lines_before = std::ranges::count(xml, '\n');
+    if (checker_) checker_->start_document("the result");
     read_xml(open_input(file), "the result", *this);
+    if (!checker_) return;
+    constexpr std::size_t most_faults = 200;
+    for (const validating::Fault& fault : checker_->faults) {
+      if (faults.size() < most_faults)
+        faults.push_back({{"line", lines_before + fault.line}, {"message", fault.brief()}});
+    }
   }
 
   void source(std::string_view piece) override { xml += piece; }
   void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) override {
-    line_ = lines_before_ + position.line();
-    if (validator_) validator_->start(tag, attributes, position);
+    if (checker_) checker_->start(tag, attributes, position);
   }
   void text(std::string_view piece) override {
-    if (validator_) validator_->text(piece);
+    if (checker_) checker_->text(piece);
   }
   void end(const Tag& tag, const XmlPosition& position) override {
-    line_ = lines_before_ + position.line();
-    if (validator_) validator_->end(tag, position);
+    if (checker_) checker_->end(tag, position);
   }
 
   std::string xml;
   Json faults = Json::array();
 
  private:
-  std::optional<Validator> validator_;
-  std::uint64_t lines_before_ = 0;
-  std::uint64_t line_ = 0;
+  std::unique_ptr<validating::Checker> checker_;
 };
 
 /// As few words as name them: a lone table's file, or the folder in which each file has its table's name.
@@ -133,7 +131,7 @@ std::string build_command(const Mapping& mapping, const std::vector<Location>& l
 
 }  // namespace
 
-Json preview_build(const Mapping& mapping, const CompiledSchema* schema, const std::vector<TableInput>& inputs,
+Json preview_build(const Mapping& mapping, const validating::Check* schema, const std::vector<TableInput>& inputs,
                    const std::vector<TableShape>& shapes, const PreviewOptions& options) {
   const std::vector<Location> locations = locations_of(inputs, shapes);
   const Medium medium = medium_of(inputs.front().file, mapping.has_record_codes());

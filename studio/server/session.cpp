@@ -186,7 +186,7 @@ Json Session::preview(const Json& arguments) {
   const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
   const std::vector<std::string> tables = files_.of_kind(FileKind::table);
   lock.unlock();
-  const CompiledSchema* validator = schema && !head ? &schema->compiled() : nullptr;
+  const validating::Check* validator = schema && !head ? &schema->compiled() : nullptr;
 
   const std::vector<std::string>& documents = drawn.embedded && samples.empty() ? tables : samples;
   const auto has_columns = [](const TableShape& shape) { return !shape.fields.empty(); };

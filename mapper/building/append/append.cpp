@@ -7,7 +7,7 @@
 #include "mapper/building/append/document_survey.hpp"
 #include "mapper/building/append/edited_document.hpp"
 #include "mapper/building/append/splicer.hpp"
-#include "mapper/building/validation.hpp"
+#include "mapper/building/validate/validation.hpp"
 #include "mapper/building/write/documents.hpp"
 #include "mapper/building/write/file_names.hpp"
 
@@ -144,7 +144,7 @@ Summary append(Job& job, const BuildOutput& output) {
   }
   rows.reset();
   job.settle();
-  return appender ? appender->rewrite() : write_documents(job, *open_document_sink(job, output), output.location);
+  return appender ? appender->rewrite() : write_documents(job, open_document_sink(job, output), output);
 }
 
 }  // namespace xmlmap::building

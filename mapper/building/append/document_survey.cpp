@@ -9,7 +9,7 @@ DocumentSurvey::DocumentSurvey(Job& job, const OutlinePlan& outline, const NewRo
       locator_(styles),
       occurrences_(job, outline, new_rows, linker, prolog.source),
       recorder_(job.plan, outline, matching_plan_, occurrences_, styles),
-      automaton_(matching_plan_, {.limits = job.plan.options.limits}, &recorder_),
+      automaton_(matching_plan_, {.options = {.limits = job.plan.options.limits}}, &recorder_),
       reader_(*this, job.plan.options.limits) {
   occurrences_.read_values_from(matching_plan_, automaton_.rows());
   automaton_.start_document(rows_, prolog.source, prolog.first_line);

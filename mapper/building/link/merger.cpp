@@ -21,8 +21,7 @@ const Level* key_scope_of(const Level& level) {
 
 bool Merger::suits(const Plan& plan, std::span<const Input> inputs) {
   const BuildOptions& options = plan.options;
-  if (always_settles(plan) || options.limit || !options.tables.empty() || (options.validate && plan.mapping.schema))
-    return false;
+  if (always_settles(plan) || options.limit || !options.tables.empty()) return false;
   std::set<TableId> tables;
   for (const Input& input : inputs) {
     for (const TableShape& shape : input.shapes) {

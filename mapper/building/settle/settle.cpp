@@ -143,6 +143,7 @@ class Settler {
       if (is_outermost(*frame.level)) ++outermost_;
     }
     Record::Head head = frame.head;
+    if (frame.has_bad_row) head.flags |= Record::lost_rows;
     if (plan_.options.split) head.parent_size = parent.split_key.size();
     settled_.add(head.level, head, (plan_.options.split ? frame.split_key : frame.key).view(), frame.payload.view());
     if (!frame.amendment.empty()) settled_.add(levels_.size() + head.level, Record(frame.amendment.data()));

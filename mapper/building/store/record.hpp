@@ -27,6 +27,7 @@ class Record {
   static constexpr unsigned amends = 16;
   static constexpr unsigned has_copies = 32;  ///< existing, and with a copy of a value that an outer row may change
   static constexpr unsigned differs = 64;     ///< existing, and its row has other values than the document
+  static constexpr unsigned lost_rows = 128;  ///< a row inside it was rejected
 
   struct Head {
     std::uint32_t size = 0;

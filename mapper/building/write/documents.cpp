@@ -1,9 +1,46 @@
 #include "mapper/building/write/documents.hpp"
 
-#include "mapper/building/validation.hpp"
+#include <exception>
+
+#include "mapper/building/streaming.hpp"
+#include "mapper/building/validate/chunk_checks.hpp"
+#include "mapper/building/validate/fault_tracer.hpp"
 #include "mapper/building/write/writer.hpp"
 
 namespace xmlmap::building {
+namespace {
+
+/// Checks the documents, and writes them to `sink`, if there is one, for as long as they pass.
+void check_documents(Job& job, const DocumentStyle& style, DocumentSink* sink, FaultLog& faults) {
+  const std::vector<Slot> wanted = sink != nullptr ? sink->wanted_values() : std::vector<Slot>();
+  ChunkChecks checks(job);
+  // What the sink refuses, such as a second document of one name, may be rejected before the end.
+  std::exception_ptr refusal;
+  const auto take = [&](const XmlChunk& written, std::vector<validating::Fault>& found) {
+    faults.take(found);
+    try {
+      if (sink != nullptr && faults.empty() && !refusal) sink->write_chunk(written);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::data) throw;
+      refusal = std::current_exception();
+    }
+    return !faults.ends_run();
+  };
+  job.render([&] { return style.renderer({.document_values = wanted}); }, &checks, take);
+  if (refusal && faults.empty()) std::rethrow_exception(refusal);
+}
+
+void reject_rows_at_fault(Job& job, const DocumentStyle& style, FaultLog& faults, FaultTracer::Output output) {
+  FaultTracer tracer(job, faults, std::move(output));
+  job.render([&] { return style.renderer({.traces = true}); }, nullptr,
+             [&](const XmlChunk& written, std::vector<validating::Fault>&) {
+               tracer.follow(written, ChunkChecks::offset_of(written));
+               return !tracer.is_done();
+             });
+  tracer.reject_rows();
+}
+
+}  // namespace
 
 Job::Renderer DocumentStyle::renderer(Writer::Wishes wishes) const {
   return [this, writer = std::make_shared<Writer>(plan_, wishes)](const Chunk& chunk, XmlChunk& written) {
@@ -11,25 +48,29 @@ Job::Renderer DocumentStyle::renderer(Writer::Wishes wishes) const {
   };
 }
 
-Summary write_documents(Job& job, DocumentSink& sink, const std::string& name) {
-  const Plan& plan = job.plan;
-  const DocumentStyle style(plan);
-  const auto traced_documents = [&]() -> XmlChunkSource {
-    if (!sink.takes_any_number()) job.ensure_a_document();
-    return [cutter = std::make_shared<ChunkCutter>(plan, *job.records), chunk = std::make_shared<Chunk>(),
-            render = style.renderer({.traces = true})](XmlChunk& written) {
-      if (!cutter->fill(*chunk)) return false;
-      render(*chunk, written);
-      return true;
-    };
-  };
-  validate(job, {traced_documents, name, plan.prolog.size(), sink.takes_any_number() && !plan.options.split});
-  if (!sink.takes_any_number()) job.ensure_a_document();
-
-  const std::vector<Slot> wanted = sink.wanted_values();
-  job.render([&] { return style.renderer({wanted}); }, [&](const XmlChunk& written) { sink.write_chunk(written); });
-  sink.finish();
-  return job.publish([&] { sink.publish(); });
+Summary write_documents(Job& job, std::unique_ptr<DocumentSink> sink, const BuildOutput& output) {
+  const DocumentStyle style(job.plan);
+  const bool takes_any_number = sink->takes_any_number();
+  const bool writes_while_checking = job.check && can_be_discarded(output);
+  while (true) {
+    if (!takes_any_number) job.ensure_a_document();
+    if (!job.check) break;
+    FaultLog faults(job);
+    check_documents(job, style, writes_while_checking ? sink.get() : nullptr, faults);
+    if (faults.empty()) break;
+    if (writes_while_checking) sink.reset();
+    reject_rows_at_fault(
+        job, style, faults,
+        {.name = output.location, .may_reject_documents = takes_any_number && !job.plan.options.split});
+    if (writes_while_checking) sink = open_document_sink(job, output);
+  }
+  if (!writes_while_checking) {
+    const std::vector<Slot> wanted = sink->wanted_values();
+    job.render([&] { return style.renderer({.document_values = wanted}); },
+               [&](const XmlChunk& written) { sink->write_chunk(written); });
+  }
+  sink->finish();
+  return job.publish([&] { sink->publish(); });
 }
 
 }  // namespace xmlmap::building

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include <memory>
 
 #include "mapper/building/job.hpp"
 #include "mapper/building/write/outputs.hpp"
@@ -25,7 +25,8 @@ class DocumentStyle {
   Margin margin_;
 };
 
-/// Validates the job's records as whole documents, writes them to `sink`, and publishes them. `name` is for messages.
-[[nodiscard]] Summary write_documents(Job& job, DocumentSink& sink, const std::string& name);
+/// Writes the job's records as whole documents to `sink`, which is open for `output`, and publishes them. If the job
+/// has a check, the rows that it refuses are rejected, and nothing that fails it is ever seen.
+[[nodiscard]] Summary write_documents(Job& job, std::unique_ptr<DocumentSink> sink, const BuildOutput& output);
 
 }  // namespace xmlmap::building

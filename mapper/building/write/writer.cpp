@@ -129,10 +129,15 @@ void Writer::begin_edit(const char* out, std::uint64_t at, std::uint64_t erased)
   written_->edits.push_back({offset_of(out) - begin_, at, erased, written_->traces.size()});
 }
 
-void Writer::trace(const char* out, const Item& item) {
+void Writer::trace(const char* out, const Item& item, bool ends_markup) {
   const Record::Head head = current_.owner.head();
-  append_raw(written_->traces, Trace{offset_of(out) - begin_, head.origin, item.id,
-                                     static_cast<std::uint16_t>(head.level), head.key_size});
+  append_raw(written_->traces, Trace{.offset = offset_of(out) - begin_,
+                                     .origin = head.origin,
+                                     .item = item.id,
+                                     .level = static_cast<std::uint16_t>(head.level),
+                                     .path_size = head.key_size,
+                                     .has_lost_rows = current_.owner.is(Record::lost_rows),
+                                     .ends_markup = ends_markup});
   append_padded(written_->traces, current_.owner.key());
 }
 
@@ -173,6 +178,7 @@ char* Writer::write_record(char* out, Indent indent) {
   } else if (item.kind == Step::Kind::child) {
     out = write_element(write_margin(out, indent), item, indent);
   } else {
+    if (wishes_.traces) trace(out, item);
     out = write_children(out, item, indent);
   }
   leave(level, outer);
@@ -197,7 +203,9 @@ char* Writer::write_children(char* out, const Item& item, Indent indent) {
 char* Writer::write_child(char* out, const Item& item, Indent indent) {
   if (!item.lists.empty()) return write_list(out, item, indent);
   if (item.kind != Step::Kind::any) return write_element(write_margin(out, indent), item, indent);
-  return value(*item.value).size() == 0 ? out : write_value(write_margin(out, indent), item, TextPlace::content);
+  if (value(*item.value).size() == 0) return out;
+  if (wishes_.traces) trace(out, item);
+  return write_value(write_margin(out, indent), item, TextPlace::content);
 }
 
 /// What `write_element` does, for the most common element.
@@ -309,6 +317,8 @@ char* Writer::write_special(char* out, const Item& item, Cell value, TextPlace p
   } else {
     storage.append(value.text());
   }
+  const bool is_markup = item.content == Item::Content::inner_markup || item.content == Item::Content::whole_markup;
+  if (wishes_.traces && is_markup) trace(storage.data() + storage.size(), item, true);
   return grow(storage.data() + storage.size(), 0);
 }
 

@@ -81,7 +81,7 @@ class Writer {
   char* write_text(char* out, std::string_view text);
   void begin_edit(const char* out, std::uint64_t at, std::uint64_t erased);
   [[nodiscard]] bool traces_current() const { return wishes_.traces && current_.owner.head().origin != 0; }
-  void trace(const char* out, const Item& item);
+  void trace(const char* out, const Item& item, bool ends_markup = false);
 
  private:
   [[nodiscard]] bool has_content(const Item& item) const;

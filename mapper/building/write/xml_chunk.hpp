@@ -16,13 +16,15 @@ struct DocumentStart {
   std::vector<std::optional<std::string>> values;  ///< those that the output asked for
 };
 
-/// Says which record an element was written for, so that a fault that a validator finds there can be traced.
+/// Says which record an element, a `$sequence` row or a `$choice` row was written for, so that a fault can be traced.
 struct Trace {
   std::uint64_t offset = 0;  ///< of the start tag
   Origin origin = 0;
   ItemId item = 0;
   std::uint16_t level = 0;
   std::uint16_t path_size = 0;  ///< the record's path follows
+  bool has_lost_rows = false;   ///< as `Record::lost_rows`
+  bool ends_markup = false;     ///< `offset` is where the markup of a column ends, whose elements have no traces
 };
 
 /// Appends `traces` to `out`, for a text that lies `shift` bytes further on.
@@ -47,6 +49,7 @@ struct Edit {
 
 /// A stretch of the output, as UTF-8. Offsets are into `xml`.
 struct XmlChunk {
+  std::uint64_t number = 0;  ///< as `Job::render` counts them
   std::string_view xml;
   std::vector<DocumentStart> starts;
   ByteBuffer traces;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/value/convert.hpp"
+
 namespace xmlmap::flattening {
 namespace {
 
@@ -69,6 +71,25 @@ void Load::clear() {
   is_whole = ends_part = false;
   files.clear();
   table = nullptr;
+}
+
+void Load::for_each_embedded(const std::function<void(const BadRow&)>& refuse,
+                             const std::function<bool(std::string_view, std::uint64_t, std::span<const Cell>)>& take) {
+  table->decode(rows);
+  const TableRows& decoded = rows.tables.front();
+  auto flaw = rows.flaws.begin();
+  for (std::size_t index = 0; index < decoded.size(); ++index) {
+    if (flaw != rows.flaws.end() && flaw->row == index) {
+      refuse((flaw++)->bad);
+      continue;
+    }
+    const std::span<const Cell> row = decoded.row(index);
+    std::string_view text = row[0].text();
+    if (text.starts_with("\uFEFF")) text.remove_prefix(3);
+    const std::string_view document = trimmed(Cell::padded(text)).text();
+    if (document.empty()) continue;
+    if (!take(document, decoded.lines[index] + std::count(text.data(), document.data(), '\n'), row.subspan(1))) return;
+  }
 }
 
 std::unique_ptr<Feed> document_feed(DocumentSource& documents, const XmlOptions& options, bool allow_whole) {

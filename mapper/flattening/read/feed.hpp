@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,6 +31,10 @@ struct Load {
 
   void clear();
   [[nodiscard]] bool is_piece() const { return prolog && !is_whole; }
+  /// Decodes `rows`, and gives each that is not blank to `take`, until that returns false, or else to `refuse`.
+  void for_each_embedded(
+      const std::function<void(const BadRow&)>& refuse,
+      const std::function<bool(std::string_view document, std::uint64_t line, std::span<const Cell> kept)>& take);
 };
 
 /// Cuts the input of a run into loads. One thread at a time.

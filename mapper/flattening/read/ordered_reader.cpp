@@ -87,7 +87,7 @@ void OrderedReader::read_piece(WorkItem& item) {
 
 void OrderedReader::scan_piece(WorkItem& item) {
   reader_.read_adopting(item.load.piece, item.guess, item.segments, [&](Segment& segment) {
-    if (automaton_.keeps_tags()) return false;
+    if (automaton_.keeps_tags() || !automaton_.adopt_checked(segment.checked.get())) return false;
     leave_block();
     automaton_.adopt(*segment.block, segment.children, segment.positions);
     pending_.add(std::move(segment.block));

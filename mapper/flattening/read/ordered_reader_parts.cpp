@@ -31,7 +31,7 @@ void OrderedReader::set_bookmark_if_due(const Piece& piece) {
   const std::uint64_t offset = piece.offset + piece.bytes.size();
   const std::uint64_t last = bookmarks_.empty() ? 0 : bookmarks_.back()->offset;
   const KnownTag* element = reader_.scanner() != nullptr ? reader_.scanner()->element_in_content() : nullptr;
-  if (offset - last < *parts_.bookmark_every || element == nullptr || automaton_.wants_text()) return;
+  if (offset - last < *parts_.bookmark_every || element == nullptr || automaton_.has_listeners()) return;
   const std::vector<std::shared_ptr<SharedRow>> rows = rows_open_after(*block_);
   const auto must_stay_whole = [&](const auto& row) {
     return row->level->is_in_doubt || outputs_.levels[row->level->index].is_undivided;

@@ -44,13 +44,7 @@ void SpeculativeReader::read_documents(WorkItem& item) {
 void SpeculativeReader::read_segments(WorkItem& item) {
   if (!item.guess || item.load.failure || item.load.prolog->needs_libxml2) return;
   if (std::exchange(guess_, item.guess) != item.guess) scanner_.forget_tags();
-  // A guess that keeps failing should not cost much more than reading the piece.
-  constexpr int most_tries = 200;
-  const std::string_view text = item.load.piece.bytes.view();
-  std::size_t from = 0;
-  for (int tries = 0; tries < most_tries && (from = find_start_tag(text, guess_->start, from)) != text.npos; ++tries) {
-    from = read_segment(item, from);
-  }
+  read_runs(item.load.piece, guess_->start, [&](std::size_t begin) { return read_segment(item, begin); });
 }
 
 std::size_t SpeculativeReader::read_segment(WorkItem& item, std::size_t begin) {
@@ -82,36 +76,25 @@ std::size_t SpeculativeReader::read_segment(WorkItem& item, std::size_t begin) {
                              progress->children,
                              std::move(positions),
                              std::move(block),
-                             std::move(unmatched_names)});
+                             std::move(unmatched_names),
+                             automaton_.take_checked(progress->children)});
   }
   return std::max(end + 1, scanner_.last_tag_offset());
 }
 
 void SpeculativeReader::read_rows(WorkItem& item) {
-  RowBatch& batch = item.load.rows;
-  item.load.table->decode(batch);
-  const TableRows& rows = batch.tables.front();
-  auto flaw = batch.flaws.begin();
-  for (std::size_t index = 0; index < rows.size(); ++index) {
-    if (flaw != batch.flaws.end() && flaw->row == index) {
-      add_bad_document(*item.documents, plan_, (flaw++)->bad);
-      continue;
-    }
-    const std::span<const Cell> row = rows.row(index);
-    std::string_view text = row[0].text();
-    if (text.starts_with("\uFEFF")) text.remove_prefix(3);
-    const std::string_view document = trimmed(Cell::padded(text)).text();
-    if (document.empty()) continue;
-    const std::uint64_t line = rows.lines[index] + std::count(text.data(), document.data(), '\n');
+  const std::string& source = item.load.rows.source;
+  const auto take = [&](std::string_view document, std::uint64_t line, std::span<const Cell> kept) {
     const auto read_cell = [&](RowBlock& block) {
-      read_opened(input_.open_text(document, batch.source, line), block,
-                  row.subspan(1, plan_.mapping().embedded->keep.size()));
+      read_opened(input_.open_text(document, source, line), block, kept.first(plan_.mapping().embedded->keep.size()));
     };
-    if (!read_document(item, batch.source, read_cell)) return;
+    if (!read_document(item, source, read_cell)) return false;
     std::vector<RowBlock::Fault>& faults = item.documents->faults;
     if (!faults.empty() && faults.back().bad.table.empty() && faults.back().bad.data.empty())
       faults.back().bad.data = document;
-  }
+    return true;
+  };
+  item.load.for_each_embedded([&](const BadRow& bad) { add_bad_document(*item.documents, plan_, bad); }, take);
 }
 
 /// False if the run must end.

@@ -19,6 +19,7 @@ struct Segment : RecordRun {
   std::vector<Automaton::RelativePosition> positions;
   std::unique_ptr<RowBlock> block;  ///< null once the ordered reader has adopted it
   std::set<UnmatchedName> unmatched_names;
+  std::unique_ptr<validating::Checker::Run> checked;  ///< null unless the run validates
 };
 
 /// One item of flatten's pipeline: a load, and what each stage makes of it.

@@ -1,0 +1,226 @@
+// Which elements and attributes a schema document may have. What we would pass over in silence is a mistake.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "model/nearest.hpp"
+#include "model/schema/types/simple_type.hpp"
+#include "model/schema/xsd/node.hpp"
+#include "model/strings.hpp"
+
+namespace xmlmap {
+namespace {
+
+constexpr std::size_t deepest_schema = 256;
+
+// Each list has a space on both sides of each word.
+
+constexpr std::string_view facets_of_xsd =
+    " length minLength maxLength pattern enumeration whiteSpace minInclusive minExclusive maxInclusive maxExclusive "
+    "totalDigits fractionDigits ";
+constexpr std::string_view elements_of_xsd_11 =
+    " assert assertion alternative openContent defaultOpenContent override explicitTimezone ";
+constexpr std::string_view attributes_of_xsd_11 =
+    " defaultAttributes defaultAttributesApply notNamespace notQName inheritable ";
+
+struct TagRule {
+  std::string_view tag;
+  std::string_view attributes;  ///< besides `id`
+  std::string_view children;
+};
+
+constexpr TagRule tag_rules[] = {
+    {"element",
+     " name ref type minOccurs maxOccurs nillable default fixed form abstract block final substitutionGroup ",
+     " simpleType complexType key unique keyref "},
+    {"attribute", " name ref type use default fixed form ", " simpleType "},
+    {"complexType", " name mixed abstract block final ",
+     " simpleContent complexContent group all choice sequence attribute attributeGroup anyAttribute "},
+    {"simpleType", " name final ", " restriction list union "},
+    {"sequence", " minOccurs maxOccurs ", " element group choice sequence any "},
+    {"choice", " minOccurs maxOccurs ", " element group choice sequence any "},
+    {"all", " minOccurs maxOccurs ", " element "},
+    {"simpleContent", "", " restriction extension "},
+    {"complexContent", " mixed ", " restriction extension "},
+    {"extension", " base ", " group all choice sequence attribute attributeGroup anyAttribute "},
+    {"restriction", " base ", " simpleType group all choice sequence attribute attributeGroup anyAttribute "},
+    {"list", " itemType ", " simpleType "},
+    {"union", " memberTypes ", " simpleType "},
+    {"group", " name ref minOccurs maxOccurs ", " all choice sequence "},
+    {"attributeGroup", " name ref ", " attribute attributeGroup anyAttribute "},
+    {"any", " namespace processContents minOccurs maxOccurs ", ""},
+    {"anyAttribute", " namespace processContents ", ""},
+    {"key", " name ", " selector field "},
+    {"unique", " name ", " selector field "},
+    {"keyref", " name refer ", " selector field "},
+    {"selector", " xpath ", ""},
+    {"field", " xpath ", ""},
+    {"schema", " targetNamespace version elementFormDefault attributeFormDefault blockDefault finalDefault ",
+     " include import redefine element attribute simpleType complexType group attributeGroup notation "},
+    {"include", " schemaLocation ", ""},
+    {"import", " namespace schemaLocation ", ""},
+    {"redefine", " schemaLocation ", " simpleType complexType group attributeGroup "},
+    {"notation", " name public system ", ""}};
+constexpr TagRule facet_rule = {"", " value fixed ", ""};
+
+/// The attributes that take one of a few words.
+constexpr std::pair<std::string_view, std::string_view> attribute_words[] = {
+    {"use", " optional required prohibited "},
+    {"processContents", " strict lax skip "},
+    {"form", " qualified unqualified "},
+    {"elementFormDefault", " qualified unqualified "},
+    {"attributeFormDefault", " qualified unqualified "},
+    {"nillable", " true false 1 0 "},
+    {"abstract", " true false 1 0 "},
+    {"mixed", " true false 1 0 "}};
+
+bool is_listed(std::string_view word, std::string_view list) {
+  for (std::size_t at = list.find(word); at != list.npos && !word.empty(); at = list.find(word, at + 1)) {
+    if (at > 0 && list[at - 1] == ' ' && list.substr(at + word.size()).starts_with(' ')) return true;
+  }
+  return false;
+}
+
+std::string suggestion_among(std::string_view word, std::string_view list) {
+  std::vector<std::string> words;
+  for_each_word(list, [&](std::string_view one) { return !words.emplace_back(one).empty(); });
+  return suggestion(word, words);
+}
+
+class GrammarChecker {
+ public:
+  void check(XsdNode node, std::size_t depth) {
+    if (depth > deepest_schema) {
+      node.fail(fmt::format("the schema nests more than {} deep", deepest_schema),
+                "give a type in here a name, and define it at the top");
+    }
+    const auto* const found = std::ranges::find(tag_rules, node.tag(), &TagRule::tag);
+    const TagRule& rule = found == std::end(tag_rules) ? facet_rule : *found;
+    for (const xmlAttr* attribute = node.get()->properties; attribute != nullptr; attribute = attribute->next) {
+      if (attribute->ns == nullptr) check_attribute(node, reinterpret_cast<const char*>(attribute->name), rule);
+    }
+    std::size_t bodies = 0;
+    for (const XsdNode child : node.children()) {
+      const std::string_view tag = child.tag();
+      if (is_listed(tag, elements_of_xsd_11)) refuse_xsd_11(child, fmt::format("xs:{}", tag));
+      if (!child.is_in_xsd_namespace() || !is_allowed(tag, node, rule)) {
+        note(child, fmt::format("xs:{} cannot hold {}", node.tag(), tag),
+             suggestion_among(tag, rule.tag == "restriction" ? facets_of_xsd : rule.children));
+      }
+      if (is_body(tag, node) && ++bodies > 1)
+        note(child, fmt::format("this xs:{} has its content already", node.tag()));
+      check(child, depth + 1);
+    }
+    check_reference(node, bodies);
+  }
+
+  std::optional<Error> first_mistake;
+
+ private:
+  [[noreturn]] static void refuse_xsd_11(XsdNode node, std::string_view feature) {
+    node.fail(fmt::format("{} belongs to XSD 1.1, and xmlmap reads XSD 1.0", feature),
+              "use the standard's 1.0 schema if it has one, or remove this from a copy");
+  }
+
+  void note(XsdNode node, std::string cause, std::string hint = {}) {
+    if (!first_mistake) first_mistake = node.error(std::move(cause), std::move(hint));
+  }
+
+  static bool is_particle(std::string_view tag) { return is_listed(tag, " group all choice sequence "); }
+
+  static bool is_allowed(std::string_view tag, XsdNode parent, const TagRule& rule) {
+    if (rule.tag == "complexType" && (parent.child("simpleContent") || parent.child("complexContent"))) {
+      return tag.ends_with("Content");
+    }
+    if (rule.tag != "restriction" && rule.tag != "extension") return is_listed(tag, rule.children);
+    const std::string_view owner = XsdNode(parent.get()->parent).tag();
+    if (tag == "simpleType" || is_listed(tag, facets_of_xsd))
+      return rule.tag == "restriction" && owner != "complexContent";
+    return is_listed(tag, rule.children) && owner != "simpleType" && (owner == "complexContent" || !is_particle(tag));
+  }
+
+  /// True for a child of which its parent can have one: its type, its derivation or its content model.
+  static bool is_body(std::string_view tag, XsdNode parent) {
+    return !is_listed(parent.tag(), " schema redefine sequence choice union ") &&
+           (tag.ends_with("Type") || tag.ends_with("Content") || is_particle(tag) ||
+            is_listed(tag, " restriction extension list union selector "));
+  }
+
+  void check_attribute(XsdNode node, const char* name, const TagRule& rule) {
+    if (is_listed(name, attributes_of_xsd_11)) refuse_xsd_11(node, name);
+    if (name != std::string_view("id") && !is_listed(name, rule.attributes)) {
+      note(node, fmt::format("xs:{} has no attribute {}", node.tag(), name), suggestion_among(name, rule.attributes));
+    }
+    for (const auto& [attribute, words] : attribute_words) {
+      if (attribute != name || is_listed(node.token(name), words)) continue;
+      note(node, fmt::format("{} cannot be {}", name, in_quotes(node.token(name))),
+           suggestion_among(node.token(name), words));
+    }
+  }
+
+  void check_reference(XsdNode node, std::size_t bodies) {
+    if (node.tag() != "element" && node.tag() != "attribute") return;
+    if (bodies + (node.attribute("type") ? 1 : 0) + (node.attribute("ref") ? 1 : 0) > 1) {
+      note(node, fmt::format("an xs:{} can have only one of a ref, a type and a type inside it", node.tag()));
+    }
+    if (node.attribute("default") && node.attribute("fixed")) note(node, "a value cannot be both default and fixed");
+  }
+};
+
+/// Whether we know all the types or facets that a `vc:` attribute lists.
+bool knows_all(XsdNode node, std::string_view names, bool are_facets) {
+  bool knows = true;
+  for_each_word(names, [&](std::string_view word) {
+    const ExpandedName name = node.resolve(std::string(word));
+    return knows = name.uri == xsd_namespace &&
+                   (are_facets ? is_listed(name.local, facets_of_xsd)
+                               : name.local == "anyType" || built_in_type(name.local) != nullptr);
+  });
+  return knows;
+}
+
+bool is_for_other_versions(XsdNode node) {
+  for (const xmlAttr* attribute = node.get()->properties; attribute != nullptr; attribute = attribute->next) {
+    if (attribute->ns == nullptr || as_view(attribute->ns->href) != "http://www.w3.org/2007/XMLSchema-versioning")
+      continue;
+    const std::string_view name = as_view(attribute->name);
+    const std::string_view value =
+        without_outer_space(attribute->children ? as_view(attribute->children->content) : "");
+    if (DecimalDigits version; name.ends_with("Version") && version.read(value, true)) {
+      const bool is_later = version.order({.whole = "1"}) > 0;
+      if (name == "minVersion" ? is_later : name == "maxVersion" && !is_later) return true;
+    } else if (is_listed(name, " typeAvailable typeUnavailable facetAvailable facetUnavailable ")) {
+      if (knows_all(node, value, name.starts_with("facet")) == name.ends_with("Unavailable")) return true;
+    }
+  }
+  return false;
+}
+
+void drop_for_other_versions(XsdNode parent, bool drops_all, std::size_t depth) {
+  if (depth > deepest_schema) return;  // `check_grammar` refuses it
+  for (const XsdNode child : parent.children()) {
+    if (drops_all || is_for_other_versions(child)) {
+      xmlUnlinkNode(child.get());
+      xmlFreeNode(child.get());
+    } else {
+      drop_for_other_versions(child, false, depth + 1);
+    }
+  }
+}
+
+}  // namespace
+
+void drop_parts_for_other_versions(const XsdFile& file) {
+  const XsdNode root(file);
+  drop_for_other_versions(root, is_for_other_versions(root), 1);
+}
+
+std::optional<Error> check_grammar(const XsdFile& file) {
+  GrammarChecker checker;
+  checker.check(XsdNode(file), 1);
+  return checker.first_mistake;
+}
+
+}  // namespace xmlmap
