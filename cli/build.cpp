@@ -20,9 +20,9 @@ class BuildCommand final : public Command {
                    "A file, a pattern such as 'out/{id}.xml', or DIR/ (standard output)")
         ->type_name("FILE");
     CLI::Option* const split =
-        app.add_option("--split", options_.split, "At most N outermost rows or groups in each of 'part{n}.xml'")
-            ->type_name("N")
-            ->check(CLI::Range(std::int64_t{1}, INT64_MAX).description(""));
+        app.add_option("--split", split_,
+                       "At most N outermost rows or groups, or rows of TABLE, in each of 'part{n}.xml'")
+            ->type_name("[TABLE=]N");
     CLI::Option* const append = app.add_flag("--append", options_.append, "Merge the rows into the existing document");
     append->excludes(split);
     add_conflict_option(app, options_.on_conflict)->needs(append);
@@ -37,6 +37,7 @@ class BuildCommand final : public Command {
 
   ExitStatus run() override {
     overrides_.limits = options_.limits;
+    if (split_) options_.split_by(*split_);
     return reporter_.run(options_, is_standard_stream(output_.location), [&] {
       const Mapping mapping = mapping_.empty() ? kept_mapping() : load_mapping(mapping_, overrides_);
       return build(mapping, inputs_, output_, options_);
@@ -55,6 +56,7 @@ class BuildCommand final : public Command {
 
   std::vector<std::string> inputs_;
   std::string mapping_;
+  std::optional<std::string> split_;
   BuildOutput output_;
   BuildOptions options_;
   MappingOverrides overrides_;

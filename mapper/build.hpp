@@ -14,11 +14,15 @@ namespace xmlmap {
 
 struct BuildOptions : RunOptions {
   std::optional<std::uint64_t> split;  ///< the most outermost rows or groups in one document
+  std::string split_table;             ///< makes `split` count the rows of this table instead
   std::string root;                    ///< which to write, if the tree has several
   bool validate = true;                ///< against the mapping's schema, if it has one
 
   bool append = false;  ///< merge the rows into the document that the output names
   OnConflict on_conflict = OnConflict::refuse;
+
+  /// Sets `split` and `split_table` from `N` or `TABLE=N`. Throws a usage error.
+  void split_by(std::string_view argument);
 
   std::size_t piece_bytes = 64 << 10;  ///< how many bytes of rows a thread turns into XML at a time
 };

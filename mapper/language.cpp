@@ -26,6 +26,7 @@ constexpr auto section_names = std::to_array<SectionName>({
     {Section::column, "column", "In each of a table's `columns`"},
     {Section::repeat, "repeat", "In a table's `repeat`"},
     {Section::row_work, "work", "In a table's `flatten` and `build`"},
+    {Section::summarize, "summarize", "In `summarize`"},
     {Section::join, "join", "In each `join`"},
     {Section::lookup, "lookup", "In each of `lookups`"},
     {Section::text, "text", "In `text`"},

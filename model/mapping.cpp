@@ -8,6 +8,29 @@
 
 namespace xmlmap {
 
+const Summarize* Mapping::summary_of(ScopeId scope, Direction direction) const {
+  const std::optional<TableId> table = scopes[scope].table;
+  if (!table) return nullptr;
+  const std::optional<Summarize>& summary = tables[*table].work(direction).summarize;
+  return summary ? &*summary : nullptr;
+}
+
+FieldId Mapping::origin_of(FieldId field) const {
+  if (fields[field].role != Field::Role::computed) return field;
+  for (const Table& table : tables) {
+    for (const RowWork* work : {&table.flatten, &table.build}) {
+      const auto found = std::ranges::find(work->compute, field, &Computation::field);
+      if (found != work->compute.end() && found->replaces) return origin_of(*found->replaces);
+    }
+  }
+  return field;
+}
+
+bool Mapping::is_within(ScopeId inner, ScopeId outer) const {
+  while (inner != outer && inner != document_scope) inner = scopes[inner].parent;
+  return inner == outer;
+}
+
 bool Mapping::has_record_codes() const {
   return std::ranges::any_of(tables, [](const Table& table) { return table.record.has_value(); });
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "model/group_work.hpp"
 #include "model/limits.hpp"
 #include "model/table.hpp"
 #include "model/tree.hpp"
@@ -69,6 +70,8 @@ struct Mapping {
   std::vector<Scope> scopes;  ///< the document first, and each before those inside it
   std::vector<Field> fields;
   std::vector<Table> tables;  ///< the loops' own tables in the order of `scopes`, then the others
+  GroupWork flatten_groups;
+  GroupWork build_groups;
 
   Namespaces namespaces;
   TextFormat text;
@@ -82,6 +85,15 @@ struct Mapping {
   std::shared_ptr<const Schema> schema;
   std::vector<std::string> warnings;  ///< for `check`, each with its place
 
+  [[nodiscard]] const GroupWork& groups(Direction direction) const {
+    return direction == Direction::flatten ? flatten_groups : build_groups;
+  }
+  /// The summary that makes the rows of `scope`; null if they are read.
+  [[nodiscard]] const Summarize* summary_of(ScopeId scope, Direction direction) const;
+  /// The field that first had the name of a computed one; any other field itself.
+  [[nodiscard]] FieldId origin_of(FieldId field) const;
+  /// True if `inner` is `outer`, or lies inside it.
+  [[nodiscard]] bool is_within(ScopeId inner, ScopeId outer) const;
   [[nodiscard]] bool has_record_codes() const;
   /// Throws a usage error that names the nearest table.
   [[nodiscard]] TableId table_named(std::string_view name) const;

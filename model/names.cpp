@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "model/nearest.hpp"
-
 namespace xmlmap {
 namespace {
 
@@ -21,7 +19,8 @@ std::set<ScopeId> scopes_around(const Mapping& mapping, std::span<const ScopeId>
 
 }  // namespace
 
-ColumnNames::ColumnNames(const Mapping& mapping, TableId table_id, Direction direction) : mapping_(mapping) {
+ColumnNames::ColumnNames(const Mapping& mapping, TableId table_id, Direction direction, std::size_t computed)
+    : mapping_(mapping) {
   const Table& table = mapping.tables[table_id];
   for (const ScopeId scope : scopes_around(mapping, table.loops)) {
     add_scope(scope);
@@ -33,16 +32,19 @@ ColumnNames::ColumnNames(const Mapping& mapping, TableId table_id, Direction dir
     const std::size_t last = by_name_.at(mapping.fields[entries_[i].field].name);
     if (last != i) entries_[last].ambiguous = true;
   }
-  add_work(table, direction, true);
+  add_work(table, direction, true, computed);
 }
 
-ColumnNames::ColumnNames(const Mapping& mapping, ScopeId scope) : mapping_(mapping) {
+ColumnNames ColumnNames::in_scope(const Mapping& mapping, ScopeId scope, Direction direction) {
+  ColumnNames names(mapping);
   std::set<ScopeId> scopes = scopes_around(mapping, {&scope, 1});
   scopes.insert(scope);
   for (const ScopeId id : scopes) {
-    add_scope(id);
-    if (const auto own = mapping.scopes[id].table) add_work(mapping.tables[*own], Direction::build, false);
+    names.add_scope(id);
+    const std::optional<TableId> own = mapping.scopes[id].table;
+    if (own) names.add_work(mapping.tables[*own], direction, direction == Direction::flatten);
   }
+  return names;
 }
 
 void ColumnNames::add(FieldId field, const std::string& table) {
@@ -57,13 +59,23 @@ void ColumnNames::add_scope(ScopeId id) {
   if (scope.row_number) add(*scope.row_number, scope.name);
   if (scope.enclosing_row) add(*scope.enclosing_row, scope.name);
   for (const FieldId field : scope.fields) add(field, scope.name);
+  if (scope.kind != Scope::Kind::loop) return;
+  // The columns of the groups around a loop are its table's too.
+  for (const FieldId field : mapping_.carried_fields(id)) {
+    const auto entry = std::ranges::find(entries_, field, &Entry::field);
+    by_name_.try_emplace(scope.name + '.' + mapping_.fields[field].name, entry - entries_.begin());
+  }
 }
 
-void ColumnNames::add_work(const Table& table, Direction direction, bool replacing) {
+void ColumnNames::add_work(const Table& table, Direction direction, bool replacing, std::size_t computed) {
   if (direction == Direction::build) {
     for (const FieldId field : table.inputs) add(field, table.name);
   }
-  for (const Computation& computation : table.work(direction).compute) {
+  const RowWork& work = table.work(direction);
+  for (const FieldId key : work.summarize ? std::span(work.summarize->keys) : std::span<const FieldId>()) {
+    if (mapping_.fields[key].role == Field::Role::summary_key) add(key, table.name);
+  }
+  for (const Computation& computation : std::span(work.compute).first(std::min(computed, work.compute.size()))) {
     if (!computation.replaces) {
       add(computation.field, table.name);
     } else if (replacing || !mapping_.fields[*computation.replaces].is_in_tree()) {
@@ -95,41 +107,6 @@ std::vector<std::string> ColumnNames::all() const {
     names.push_back(by_name_.at(name) == i ? name : entries_[i].table + '.' + name);
   }
   return names;
-}
-
-ScopeId loop_inside(const Mapping& mapping, ScopeId scope, std::string_view table, const Place& place) {
-  std::vector<std::string> names;
-  for (ScopeId id = scope + 1; id < mapping.scopes.size(); ++id) {
-    if (mapping.scopes[id].kind != Scope::Kind::loop || !scopes_around(mapping, {&id, 1}).contains(scope)) continue;
-    if (mapping.scopes[id].name == table) return id;
-    names.push_back(mapping.scopes[id].name);
-  }
-  const std::string outer = scope == document_scope ? "the tree" : mapping.scopes[scope].name;
-  throw Error(ErrorCode::mapping, place, fmt::format("there is no loop {} inside {} to total", in_quotes(table), outer),
-              suggestion(table, names));
-}
-
-std::pair<ScopeId, FieldId> summed_column(const Mapping& mapping, ScopeId scope, std::string_view column,
-                                          const Place& place) {
-  const std::size_t dot = column.find('.');
-  if (dot == std::string_view::npos) {
-    throw Error(ErrorCode::mapping, place, "a sum needs TABLE.NAME, found " + in_quotes(column));
-  }
-  const ScopeId loop = loop_inside(mapping, scope, column.substr(0, dot), place);
-  const ColumnNames columns(mapping, loop);
-  const std::string_view name = column.substr(dot + 1);
-  const std::optional<FieldId> field = columns.find(name, place);
-  if (!field || mapping.fields[*field].scope != loop) {
-    throw Error(ErrorCode::mapping, place,
-                fmt::format("{} has no column {} of its own", mapping.scopes[loop].name, in_quotes(name)),
-                field ? "" : suggestion(name, columns.all()));
-  }
-  const Field& summed = mapping.fields[*field];
-  if (summed.type.kind != TypeKind::integer && summed.type.kind != TypeKind::decimal) {
-    throw Error(ErrorCode::mapping, place, fmt::format("{} is {}, which has no exact sum", column, summed.type.name()),
-                fmt::format("write \"{} decimal\" at {}", name, summed.place.text()));
-  }
-  return {loop, *field};
 }
 
 }  // namespace xmlmap

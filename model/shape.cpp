@@ -21,6 +21,11 @@ struct FieldUses {
   explicit FieldUses(const Mapping& mapping) {
     add_constants(mapping.tree);
     for (const Scope& scope : mapping.scopes) needed_by_build.insert(scope.key.begin(), scope.key.end());
+    for (const RowWork& work : mapping.build_groups.scopes)
+      needed_by_build.insert(work.reads.begin(), work.reads.end());
+    for (const Aggregate& aggregate : mapping.build_groups.aggregates) {
+      if (aggregate.operand) needed_by_build.insert(*aggregate.operand);
+    }
     for (const Table& table : mapping.tables) {
       needed_by_build.insert(table.build.reads.begin(), table.build.reads.end());
       for (const RowWork* work : {&table.flatten, &table.build}) {
@@ -32,9 +37,7 @@ struct FieldUses {
   }
 
   void add_constants(const Node& node) {
-    if (node.constant && (node.constant->kind == Constant::Kind::field || node.constant->kind == Constant::Kind::sum)) {
-      needed_by_build.insert(node.constant->field);
-    }
+    if (node.constant && node.constant->kind == Constant::Kind::field) needed_by_build.insert(node.constant->field);
     for (const Node& child : node.children) add_constants(child);
   }
 
@@ -146,6 +149,9 @@ class Shaper {
         if (loop.enclosing_row) fields.push_back(*loop.enclosing_row);
       }
       fields.insert(fields.end(), loop.fields.begin(), loop.fields.end());
+    }
+    if (const std::optional<Summarize>& summary = table_.flatten.summarize) {
+      fields.insert(fields.end(), summary->keys.begin(), summary->keys.end());
     }
     for (const Computation& computation : table_.flatten.compute) {
       if (const FieldId origin = origin_of(computation.field); !has_field(fields, origin)) fields.push_back(origin);

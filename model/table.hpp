@@ -25,31 +25,55 @@ struct Join {
   enum class Match { one, first, last, all };
   enum class Missing { keep, drop, reject };
 
-  std::string lookup;
+  /// For a join with the rows of the same document.
+  struct Rows {
+    ScopeId loop = document_scope;
+    std::vector<FieldId> keys;     ///< for each of `by`
+    std::vector<FieldId> columns;  ///< those that expressions use
+  };
+
+  std::string lookup;  ///< the name of the lookup or table
+  std::optional<Rows> rows;
   std::string name;                                        ///< of its match in expressions
   std::vector<std::pair<std::string, ExpressionText>> by;  ///< the lookup's column, and ours
   Match match = Match::one;
   Missing missing = Missing::keep;
   bool nulls_match = false;
   Place place;
+  Needs needs = Needs::nothing;
 };
 
 struct Computation {
-  FieldId field = 0;                ///< of role `computed`
+  FieldId field = 0;                ///< of role `computed` or `derived`
   std::optional<FieldId> replaces;  ///< the field that had this name before
   ExpressionText expression;
-  bool uses_totals = false;
+  Needs needs = Needs::nothing;
 };
 
-/// A table's `flatten:` or `build:`.
+/// `summarize`: the table has a row for each distinct key among the rows of other loops, within its own parent.
+/// With no keys it has exactly one row for each parent.
+struct Summarize {
+  struct Source {
+    ScopeId loop = document_scope;
+    std::vector<FieldId> keys;  ///< where its rows have the key
+  };
+  std::vector<FieldId> keys;
+  std::vector<Source> sources;
+  Place place;
+};
+
+/// A table's `flatten:` or `build:`, or the work of a scope.
 struct RowWork {
+  std::optional<Summarize> summarize;
   std::vector<Join> joins;
   std::vector<Computation> compute;
   std::optional<ExpressionText> where;
+  Needs where_needs = Needs::nothing;
   /// The fields that its expressions read, but for those that it computes.
   std::vector<FieldId> reads;
   std::shared_ptr<const Program> program;  ///< unset if the table has no such key
 
+  /// True if there is nothing to do for each row.
   [[nodiscard]] bool empty() const { return joins.empty() && compute.empty() && !where; }
 };
 
@@ -83,6 +107,7 @@ struct Table {
   [[nodiscard]] const RowWork& work(Direction direction) const {
     return direction == Direction::flatten ? flatten : build;
   }
+  [[nodiscard]] RowWork& work(Direction direction) { return direction == Direction::flatten ? flatten : build; }
 };
 
 /// A table's layout for one direction and medium, and the field behind each column.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/error.hpp"
+#include "model/needs.hpp"
 #include "model/step.hpp"
 #include "model/value/type.hpp"
 
@@ -22,16 +23,15 @@ inline constexpr ScopeId document_scope = 0;
 /// What build writes in a node that has no column.
 struct Constant {
   enum class Kind {
-    text,       ///< `$value`
+    text,       ///< `$value`, or a `$compute` that is the same for all rows
     parameter,  ///< `$ref` to the parameter named in `text`
-    field,      ///< `$ref` to `field`
-    count,      ///< `$count` of the loop `scope`
-    sum,        ///< `$sum` of `field` over the loop `scope`
+    field,      ///< `$ref`, `$count`, `$sum` or any other `$compute`: the value of `field`
   };
   Kind kind = Kind::text;
   std::string text;
   FieldId field = 0;
-  ScopeId scope = document_scope;
+  bool is_data = false;           ///< `$compute`: as with a column, its value is a reason to write the element
+  std::optional<FieldId> stated;  ///< `$count` and `$sum`: where flatten takes the document's own figure
 };
 
 /// A named value that each occurrence of a scope has.
@@ -50,7 +50,12 @@ struct Field {
     kept,           ///< one of `embedded.keep`
     computed,       ///< made by one table's `compute`
     input,          ///< named only in a table's `columns`, for the expressions of build
-    total,          ///< `count(TABLE)` or `sum(TABLE.NAME)` in an expression of build
+    summary_key,    ///< one of a summary's `by` that the tree does not have
+    total,          ///< an `Aggregate`
+    number,         ///< a `Numbering`
+    derived,        ///< made by a scope's own work: a `$compute`, an `$assert`, or the operand of an aggregate
+    stated,         ///< the text at a `$count` or `$sum`
+    document_id,    ///< tells the documents of a run apart, for joins
   };
   enum class Many { refuse, first, last, join };
 
@@ -68,9 +73,21 @@ struct Field {
   bool trim = false;       ///< inheritance is already applied
   std::string format;      ///< `$format`
   std::string xpath;
-  Constant total;  ///< of kind `count` or `sum`, for the role `total`
+  Needs needs = Needs::nothing;  ///< for its value to be known
 
-  [[nodiscard]] bool is_in_tree() const { return role < Role::computed; }
+  /// A column that flatten takes from a node.
+  [[nodiscard]] bool is_on_node() const {
+    return role == Role::value || role == Role::name || role == Role::position || role == Role::present ||
+           role == Role::any || role == Role::file || role == Role::line || role == Role::xpath;
+  }
+  /// A column that a table has before any `compute`.
+  [[nodiscard]] bool is_in_tree() const {
+    return is_on_node() || role == Role::row_number || role == Role::enclosing_row || role == Role::kept;
+  }
+  /// No column, but a value that the pass over groups of rows works out.
+  [[nodiscard]] bool is_worked_out() const {
+    return role == Role::total || role == Role::number || role == Role::derived || role == Role::document_id;
+  }
 };
 
 /// The document, a group or a loop: something that occurs, and owns fields.
@@ -82,8 +99,8 @@ struct Scope {
   ScopeId parent = document_scope;
   Place place;
 
-  std::vector<FieldId> fields;  ///< those that come from the document (roles up to `xpath`, and `kept`), as written
-  std::vector<FieldId> key;     ///< `$key`, else the generated key if the loop needs one
+  std::vector<FieldId> fields;           ///< those that come from the document (on a node, or `kept`), as written
+  std::vector<FieldId> key;              ///< `$key`, else the generated key if the loop needs one
   std::optional<FieldId> row_number;     ///< every loop has one, though only some layouts show it
   std::optional<FieldId> enclosing_row;  ///< set if a `$like` names this loop
   std::optional<TableId> table;          ///< a loop's own table
@@ -91,6 +108,7 @@ struct Scope {
   bool consecutive = false;
   bool whole = false;
   bool keep_parent = false;
+  bool is_in_tree = true;  ///< false for the loop of a summary that no node stands for
 };
 
 class ContentModel;

@@ -253,6 +253,7 @@ void define_options(nb::module_& native) {
   nb::class_<BuildOptions, RunOptions>(native, "BuildOptions")
       .def(nb::init<>())
       .def_rw("split", &BuildOptions::split)
+      .def_rw("split_table", &BuildOptions::split_table)
       .def_rw("root", &BuildOptions::root)
       .def_rw("validate", &BuildOptions::validate)
       .def_rw("append", &BuildOptions::append)

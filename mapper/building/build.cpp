@@ -7,6 +7,7 @@
 #include "mapper/building/settle/settle.hpp"
 #include "mapper/building/streaming.hpp"
 #include "mapper/building/write/documents.hpp"
+#include "model/strings.hpp"
 
 namespace xmlmap::building {
 namespace {
@@ -37,6 +38,16 @@ Summary run(const Plan& plan, std::vector<Input> inputs, const BuildOutput& outp
 }  // namespace xmlmap::building
 
 namespace xmlmap {
+
+void BuildOptions::split_by(std::string_view argument) {
+  const std::size_t number_at = argument.find('=') + 1;
+  split = whole_number<std::uint64_t>(argument.substr(number_at));
+  if (split.value_or(0) == 0 || number_at == 1) {
+    throw Error(ErrorCode::usage, {},
+                "--split needs N or TABLE=N, with a number from 1 up; found " + in_quotes(argument));
+  }
+  split_table = number_at == 0 ? "" : argument.substr(0, number_at - 1);
+}
 
 Summary build(const Mapping& mapping, std::span<const std::string> inputs, const BuildOutput& output,
               const BuildOptions& options) {

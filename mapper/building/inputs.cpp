@@ -50,9 +50,10 @@ std::optional<TableId> table_before_location(const Plan& plan, const std::string
 }
 
 void check_written(const Plan& plan, TableId table) {
-  if (is_among(plan.tables(), table)) return;
-  throw Error(ErrorCode::usage, {}, fmt::format("build does not read the table {}", plan.mapping.tables[table].name),
-              "name the table of a $loop");
+  if (is_among(plan.tables(), table) && !plan.level_of(table).is_summary) return;
+  throw Error(
+      ErrorCode::usage, {}, fmt::format("build does not read the table {}", plan.mapping.tables[table].name),
+      plan.mapping.tables[table].build.summarize ? "it is a summary of other tables" : "name the table of a $loop");
 }
 
 std::vector<Input> complete(const Plan& plan, std::vector<Input> inputs) {
@@ -91,7 +92,11 @@ void Input::decode(RowBatch& batch) const {
 }
 
 std::vector<TableId> picked_tables(const Plan& plan) {
-  if (plan.options.tables.empty()) return plan.tables();
+  if (plan.options.tables.empty()) {
+    std::vector<TableId> all = plan.tables();
+    std::erase_if(all, [&](TableId table) { return plan.level_of(table).is_summary; });
+    return all;
+  }
   std::vector<TableId> picked;
   for (const std::string& name : plan.options.tables) {
     const TableId table = plan.mapping.table_named(name);

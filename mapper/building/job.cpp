@@ -72,17 +72,18 @@ void Job::pack(std::size_t input, const std::function<bool(std::string_view)>& t
   pipeline.run(read, {{Pipeline::Order::any, decode}, {Pipeline::Order::as_taken, hand_over}});
 }
 
-void Job::settle() { records = building::settle(plan, routes, *records, workspace, bad_rows); }
+void Job::settle() { building::settle(plan, routes, records, workspace, bad_rows); }
 
 void Job::ensure_a_document() {
   // Settling leaves the records inside a rejected one behind, so a store with records may still have no document.
-  const std::size_t root = plan.root().level == nullptr ? 0 : 1;
-  {
+  const std::size_t root = plan.document_level().id;
+  const auto has_document = [&] {
     ChunkCutter cutter(plan, *records);
     Chunk chunk;
     while (cutter.added()[root] == 0 && cutter.fill(chunk)) continue;
-    if (cutter.added()[root] > 0) return;
-  }
+    return cutter.added()[root] > 0;
+  };
+  if (has_document()) return;
   records = std::make_unique<RecordStore>(workspace);
   std::vector<Cell> values(plan.constants.size());
   Target targets[3];
@@ -96,7 +97,12 @@ void Job::ensure_a_document() {
     const auto parent_size = static_cast<std::uint16_t>(targets[id].path().size());
     records->add(id, {.parent_size = parent_size, .level = level.id}, targets[id + 1].path(), cells.view());
   }
-  if (!plan.measures.empty() && !plan.levels[root].computes_late) settle();
+  if (plan.groups->empty() || plan.levels[root].computes_late) return;
+  settle();
+  if (!has_document()) {
+    throw Error(ErrorCode::data, plan.root().node->place, "the document is bad, even with no rows in it",
+                "run it without --rejects to see the first fault");
+  }
 }
 
 void Job::render(const std::function<Renderer()>& make_renderer, const std::function<void(const XmlChunk&)>& take) {
@@ -140,11 +146,11 @@ Summary Job::publish(const std::function<void()>& publish_documents) {
     const std::uint64_t nested = level.recursion == nullptr ? 0 : added[level.recursion->id];
     summary.tables.push_back({level.scope->name, added[level.id] + nested});
   }
-  summary.documents = plan.options.append ? 1 : added[plan.root().level == nullptr ? 0 : 1];
+  summary.documents = plan.options.append ? 1 : added[plan.document_level().id];
   for (const Input& input : inputs) {
     for (std::string& note : input.source->notes()) summary.notes.push_back(std::move(note));
   }
-  if (plan.programs) std::ranges::move(plan.programs->notes(), std::back_inserter(summary.notes));
+  std::ranges::move(plan.programs.notes(), std::back_inserter(summary.notes));
   if (plan.options.append) note_appended(summary, matched, plan.options.on_conflict);
   note_rows(summary, bad_rows.taken_along, "left out along with rejected ones");
   if (!plan.options.limit) note_rows(summary, bad_rows.filtered, "left out by `where` or a join");

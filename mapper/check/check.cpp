@@ -55,6 +55,45 @@ void visit_joins(const Mapping& mapping, const Visit& visit) {
   }
 }
 
+Outline outline_assertions(const Mapping& mapping) {
+  Outline outline;
+  for (const Direction direction : {Direction::flatten, Direction::build}) {
+    const GroupWork& work = mapping.groups(direction);
+    for (const Assertion& assertion : work.assertions) {
+      if (assertion.is_stated_total) continue;
+      const ScopeId scope = mapping.fields[assertion.holds].scope;
+      const Computation& condition =
+          *std::ranges::find(work.scopes[scope].compute, assertion.holds, &Computation::field);
+      std::vector<std::string> line = {scope == document_scope ? "the document" : mapping.scopes[scope].name,
+                                       assertion.message, on_one_line(condition.expression.text), "only on flatten"};
+      const auto same = std::ranges::find(outline, line);
+      if (direction == Direction::build) line.back() = "only on build";
+      same != outline.end() ? same->pop_back() : outline.push_back(line);
+    }
+  }
+  return outline;
+}
+
+/// What grows with the number of distinct values, in either direction.
+void outline_held_groups(const Mapping& mapping, Outline& outline) {
+  const auto add = [&](const std::string& line) {
+    if (std::ranges::count(outline, std::vector{line}) == 0) outline.push_back({line});
+  };
+  const auto one = [&](ScopeId scope) { return scope == document_scope ? "document" : mapping.scopes[scope].name; };
+  for (const Direction direction : {Direction::flatten, Direction::build}) {
+    for (const Aggregate& aggregate : mapping.groups(direction).aggregates) {
+      const Field& total = mapping.fields[aggregate.result];
+      if (aggregate.distinct)
+        add(fmt::format("{} holds its values, for one {} at a time.", on_one_line(total.name), one(total.scope)));
+    }
+    for (ScopeId scope = 0; scope < mapping.scopes.size(); ++scope) {
+      if (mapping.summary_of(scope, direction) == nullptr) continue;
+      add(fmt::format("The summary {} holds its rows, for one {} at a time.", one(scope),
+                      one(mapping.scopes[scope].parent)));
+    }
+  }
+}
+
 Outline outline_memory(const Mapping& mapping) {
   Outline outline;
   for (const std::string& held : held_in_memory(mapping)) outline.push_back({"Flatten holds " + held + '.'});
@@ -62,8 +101,10 @@ Outline outline_memory(const Mapping& mapping) {
     std::string columns;
     for (const auto& pair : join.by) add_part(columns, pair.first);
     for (const std::string& column : use.columns) add_part(columns, column);
-    outline.push_back({fmt::format("The lookup {} is held whole, with the columns {}.", join.lookup, columns)});
+    outline.push_back({fmt::format("The {} {} is held whole, with the columns {}.", join.rows ? "table" : "lookup",
+                                   join.lookup, columns)});
   });
+  outline_held_groups(mapping, outline);
   outline.push_back({outline.empty() ? "Everything streams, within --memory." : "The rest streams, within --memory."});
   return outline;
 }
@@ -100,6 +141,7 @@ std::string check(const Mapping& mapping) {
       mapping.source + (obstacle ? " can flatten, but not build:\n  " + *obstacle + '\n' : " can flatten and build.\n");
   text += section("Tree", outline_tree(mapping));
   text += section("Tables", outline_tables(mapping));
+  text += section("Assertions", outline_assertions(mapping));
   text += section("Parameters", outline_parameters(mapping));
   text += section("Memory", outline_memory(mapping));
   return text + section("Warnings", outline_warnings(mapping));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -18,5 +19,11 @@ using Outline = std::vector<std::vector<std::string>>;
 
 /// Adds `part` to a list with commas.
 inline void add_part(std::string& list, const std::string& part) { list += (list.empty() ? "" : ", ") + part; }
+
+/// An expression as a part of a line.
+[[nodiscard]] inline std::string on_one_line(std::string text) {
+  std::ranges::replace(text, '\n', ' ');
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
 
 }  // namespace xmlmap

@@ -8,11 +8,6 @@
 namespace xmlmap {
 namespace {
 
-std::string on_one_line(std::string text) {
-  std::ranges::replace(text, '\n', ' ');
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
-
 std::string table_title(const Table& table, const Mapping& mapping) {
   std::string notes;
   std::string loops;
@@ -65,6 +60,13 @@ void outline_work(const RowWork& work, const std::string& direction, const Mappi
   constexpr std::array matches = {"", ", the first match", ", the last match", ", all matches"};
   constexpr std::array missing = {"", ", dropping rows with none", ", rejecting rows with none"};
   std::vector<std::string> lines;
+  if (work.summarize) {
+    std::string sources;
+    std::string keys;
+    for (const Summarize::Source& source : work.summarize->sources) add_part(sources, mapping.scopes[source.loop].name);
+    for (const FieldId key : work.summarize->keys) add_part(keys, mapping.fields[key].name);
+    lines.push_back("summarize " + sources + (keys.empty() ? "" : " by " + keys));
+  }
   for (const Join& join : work.joins) {
     std::string pairs;
     for (const auto& [column, ours] : join.by) {

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <map>
+
 #include "mapper/check/outline.hpp"
 
 namespace xmlmap {
@@ -11,35 +13,23 @@ std::string scope_words(const Node& node, const Mapping& mapping) {
   std::string words = scope.kind == Scope::Kind::loop ? "loop " + scope.name
                       : scope.consecutive             ? "group of neighbours"
                                                       : "group";
+  if (scope.kind == Scope::Kind::group && !scope.key.empty()) {
+    std::string key;
+    for (const FieldId field : scope.key) add_part(key, mapping.fields[field].name);
+    words += " by " + key;
+  }
   if (scope.whole) add_part(words, "rejected as a whole");
   if (scope.keep_parent) add_part(words, "keeps empty parents");
   return words;
 }
 
 std::string field_words(const Field& field) {
-  std::string notes;
-  switch (field.role) {
-    case Field::Role::name:
-      notes = "its name";
-      break;
-    case Field::Role::position:
-      notes = "its position";
-      break;
-    case Field::Role::present:
-      notes = "whether it is there";
-      break;
-    case Field::Role::file:
-      notes = "its file";
-      break;
-    case Field::Role::line:
-      notes = "its line";
-      break;
-    case Field::Role::xpath:
-      notes = field.xpath;
-      break;
-    default:
-      break;
-  }
+  static const std::map<Field::Role, std::string> facts = {{Field::Role::name, "its name"},
+                                                           {Field::Role::position, "its position"},
+                                                           {Field::Role::present, "whether it is there"},
+                                                           {Field::Role::file, "its file"},
+                                                           {Field::Role::line, "its line"}};
+  std::string notes = facts.contains(field.role) ? facts.at(field.role) : field.xpath;
   if (field.many == Field::Many::join) add_part(notes, "all, joined by " + in_quotes(field.separator));
   if (field.many == Field::Many::first || field.many == Field::Many::last) {
     add_part(notes, field.many == Field::Many::first ? "the first" : "the last");
@@ -57,12 +47,10 @@ std::string constant_words(const Constant& constant, const Mapping& mapping) {
     case Constant::Kind::parameter:
       return "= parameter " + constant.text;
     case Constant::Kind::field:
-      return "= " + mapping.fields[constant.field].name;
-    case Constant::Kind::count:
-      return fmt::format("= count({})", mapping.scopes[constant.scope].name);
-    default:
-      return fmt::format("= sum({}.{})", mapping.scopes[constant.scope].name, mapping.fields[constant.field].name);
+      break;
   }
+  const bool is_checked = constant.stated.has_value();
+  return "= " + on_one_line(mapping.fields[constant.field].name) + (is_checked ? ", which flatten checks" : "");
 }
 
 std::string node_words(const Node& node, const Mapping& mapping) {

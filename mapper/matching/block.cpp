@@ -23,6 +23,7 @@ void RowBlock::clear() {
   has_marks = false;
   links.clear();
   bookmark.reset();
+  joined_rows.reset();
   faults.clear();
   matched.clear();
   arena.clear();

@@ -13,6 +13,10 @@
 #include "mapper/matching/stack.hpp"
 #include "mapper/spill/packing.hpp"
 
+namespace xmlmap {
+class JoinedRows;
+}
+
 namespace xmlmap::flattening {
 
 struct Bookmark;
@@ -57,8 +61,9 @@ struct Row {
   std::uint32_t parent = none;  ///< the row around it
   std::uint32_t first_cell = 0;
   Fate fate = Fate::live;
-  bool is_output = true;  ///< false for a copy of a row that another block gives out
-  bool is_blank = false;  ///< made by `$keep-parent`
+  bool is_output = true;    ///< false for a copy of a row that another block gives out
+  bool is_blank = false;    ///< made by `$keep-parent`
+  bool is_counted = false;  ///< some total or number rests on its being written
 };
 
 /// A row that is open across blocks. Each of them has a copy, which is brought up to date before it is finished.
@@ -71,6 +76,8 @@ struct SharedRow {
   bool is_spoilt = false;  ///< `$whole`, with a bad row inside
   std::optional<BadRow> fault;
   bool has_ended = false;
+  std::size_t passes = 0;     ///< how many `GroupPass`es have seen its end
+  bool is_overtaken = false;  ///< another row of its loop and parent has started inside it
   /// For a row that reaches beyond the part being read: the row as it is in the end.
   std::shared_ptr<const SharedRow> outcome;
 
@@ -102,7 +109,8 @@ struct RowBlock {
   std::vector<std::uint32_t> matched;
   static constexpr std::uint32_t only_named = 2;
   Arena arena;
-  std::shared_ptr<Bookmark> bookmark;  ///< at its end
+  std::shared_ptr<Bookmark> bookmark;             ///< at its end
+  std::shared_ptr<const JoinedRows> joined_rows;  ///< of its documents
 
   // The results of finishing it.
   RowBatch batch;

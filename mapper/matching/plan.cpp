@@ -20,6 +20,9 @@ class PlanCompiler {
     RowLevel& level = add_level(nullptr, document_scope);
     document.opens = &level;
     add_contents(tree_, document, level);
+    for (ScopeId id = 0; id < mapping_.scopes.size(); ++id) {
+      if (!mapping_.scopes[id].is_in_tree) add_level(plan_.scope_levels_[mapping_.scopes[id].parent], id);
+    }
     for (const PlanNode& node : plan_.nodes_) {
       for (const PlanNode* child : node.children) writable(child).is_simple = is_simple(*child, node);
     }
@@ -225,6 +228,10 @@ class PlanCompiler {
       node.takes.push_back({is_alias ? Take::What::alias : what_is_taken(field, source.step), &slot_for(level, field)});
       if (is_alias) add_alias(field, streamed->second);
     }
+    if (source.constant && source.constant->stated) {
+      const Field& field = mapping_.fields[*source.constant->stated];
+      node.takes.push_back({what_is_taken(field, source.step), &slot_for(level, field)});
+    }
   }
 
   void add_alias(const Field& field, const XPathNeeds::Streamed& path) {
@@ -250,11 +257,25 @@ class PlanCompiler {
         return Take::What::line;
       case Field::Role::xpath:
         return Take::What::xpath;
-      default:
-        if (step.kind == Step::Kind::text) return Take::What::own_text;
-        if (!field.type.is_markup() || !step.is_element()) return Take::What::text;
-        return field.type.kind == TypeKind::xml ? Take::What::xml : Take::What::inner_xml;
+      case Field::Role::value:
+      case Field::Role::any:
+      case Field::Role::stated:
+      // No node has the rest.
+      case Field::Role::row_number:
+      case Field::Role::enclosing_row:
+      case Field::Role::kept:
+      case Field::Role::computed:
+      case Field::Role::input:
+      case Field::Role::summary_key:
+      case Field::Role::total:
+      case Field::Role::number:
+      case Field::Role::derived:
+      case Field::Role::document_id:
+        break;
     }
+    if (step.kind == Step::Kind::text) return Take::What::own_text;
+    if (!field.type.is_markup() || !step.is_element()) return Take::What::text;
+    return field.type.kind == TypeKind::xml ? Take::What::xml : Take::What::inner_xml;
   }
 
   static bool is_simple(const PlanNode& node, const PlanNode& parent) {

@@ -193,6 +193,19 @@ LoadedLookup load_xml(const Lookup& lookup, const Join& join, const Program::Joi
   return rows.finish(std::move(index));
 }
 
+/// All of a join with the rows of the same document, but for those rows. Both sides make their keys alike.
+LoadedLookup without_rows(const Mapping& mapping, const Join& join, const Program::Join& use) {
+  std::vector<ValueReader> readers;
+  for (std::size_t i = 0; i < join.by.size(); ++i) {
+    readers.emplace_back(key_type(use.key_types[i], mapping.fields[join.rows->keys[i]].type),
+                         Spelling{.as_typed_by_people = true});
+  }
+  readers.emplace_back();
+  LookupIndex index(0);
+  index.finish(join.match);
+  return {.source = join.lookup, .index = std::move(index), .our_keys = KeyMaker(std::move(readers), join.nulls_match)};
+}
+
 }  // namespace
 
 Cell KeyMaker::encode(std::span<const Cell> cells, Arena& arena, std::optional<std::size_t>& misfit) const {
@@ -209,6 +222,7 @@ Cell KeyMaker::encode(std::span<const Cell> cells, Arena& arena, std::optional<s
 
 LoadedLookup load_lookup(const Mapping& mapping, const Join& join, const Program::Join& use,
                          const RunOptions& options) {
+  if (join.rows) return without_rows(mapping, join, use);
   const Lookup& lookup = lookup_of(mapping, join);
   for (const std::string& name : lookup.unset_parameters) static_cast<void>(mapping.parameter(name));
   // A lookup is read whole, and a bad row in it ends the run.
@@ -227,6 +241,7 @@ LoadedLookup load_lookup(const Mapping& mapping, const Join& join, const Program
 }
 
 void check_lookup(const Mapping& mapping, const Join& join, const Program::Join& use) {
+  if (join.rows) return;
   const Lookup& lookup = lookup_of(mapping, join);
   if (!lookup.database.empty() || !lookup.unset_parameters.empty()) return;
   const TableLayout layout = lookup.mapping.empty() ? open_lookup_file(lookup, wanted_columns(join, use), {}).layout

@@ -6,32 +6,29 @@
 #include <string>
 #include <vector>
 
+#include "mapper/rows/groups/joined_rows.hpp"
 #include "mapper/run.hpp"
 #include "model/mapping.hpp"
 #include "model/value/cell.hpp"
 
 namespace xmlmap {
 
-/// The `join`, `compute` and `where` of a mapping's tables in one direction, with their lookups loaded and indexed.
+/// The `join`, `compute` and `where` of a mapping's tables in one direction, with their lookups loaded and indexed,
+/// and the work of its scopes.
 /// Threads share it. Memory: the columns of the lookups that expressions use.
 class RowPrograms {
  public:
   RowPrograms(const Mapping& mapping, Direction direction, const RunOptions& options);
   ~RowPrograms();
 
-  /// The fields that a table's program reads: its loops', those of the scopes around them, and the computed fields
-  /// of the own tables of the loops around them; and under build, fields of the roles `input` and `total`.
+  /// The fields that a table's program reads: its loops', those of the scopes around them, the computed fields of the
+  /// own tables of the loops around them, and its totals and numbers; and under build, fields of the role `input`.
   [[nodiscard]] std::span<const FieldId> inputs(TableId table) const;
 
-  /// How much of a row's inputs build has, each stage with those before it. Flatten always has all.
-  enum class Known {
-    own_row,     ///< the fields of the table's shape and of its own loop, parameters and lookups
-    outer_rows,  ///< the other fields of the scopes around it
-    totals,      ///< the fields of role `total`
-  };
-  /// What all of a table's program needs, and what one computed field does.
-  [[nodiscard]] Known needs(TableId table) const;
-  [[nodiscard]] Known field_needs(FieldId computed) const;
+  /// What all of a table's program needs, and what one computed field does. Flatten always has `outer_rows`.
+  [[nodiscard]] Needs needs(TableId table) const;
+  [[nodiscard]] Needs field_needs(FieldId computed) const;
+  [[nodiscard]] std::span<const TableJoin> table_joins() const;
 
   /// Lines for the summary, once all is run: the joins that missed a key.
   [[nodiscard]] std::vector<std::string> notes() const;
@@ -60,7 +57,11 @@ class RowPrograms {
     /// cells lie in `arena`, in `cells`, or in the programs. A join, computation or `where` that needs more than is
     /// `known` is passed over: it gives nulls, and keeps the row.
     void run(TableId table, std::span<const Cell> cells, std::size_t count, Arena& arena, Result& result,
-             Known known = Known::totals);
+             Needs known = Needs::everything);
+    /// The same for one occurrence of a scope, with a cell for each field that its work reads.
+    void run_scope(ScopeId scope, std::span<const Cell> cells, Arena& arena, Result& result, Needs known);
+    /// The rows that table joins find from now on, unless they are passed over.
+    void join_with(const JoinedRows* rows);
 
    private:
     struct State;

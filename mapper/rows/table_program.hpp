@@ -9,23 +9,21 @@
 
 namespace xmlmap {
 
-/// One table's program, ready to run.
+/// The work of one table or scope, ready to run.
 struct TableProgram {
-  using Known = RowPrograms::Known;
+  TableProgram(const Mapping& mapping, std::string the_name, const RowWork& the_work, const RunOptions& options);
 
-  TableProgram(const Mapping& mapping, TableId id, Direction direction, const RunOptions& options);
-
-  const Table& table;
+  std::string name;
   const RowWork& work;
   Program program;
-  std::vector<LoadedLookup> lookups;       ///< one for each join
+  std::vector<LoadedLookup> lookups;       ///< one for each join; that of a table join has no rows
+  std::vector<std::size_t> table_joins;    ///< likewise, its place in `JoinedRows`
   mutable std::vector<MissedKeys> missed;  ///< likewise
   std::vector<std::string> computed_names;
 
-  std::vector<Known> join_needs;
-  std::vector<Known> computed_needs;
-  Known where_needs = Known::own_row;
-  Known all_needs = Known::own_row;
+  std::vector<Needs> join_needs;
+  std::vector<Needs> computed_needs;
+  Needs where_needs = Needs::nothing;
 };
 
 /// Runs a table's program on one thread.
@@ -33,8 +31,8 @@ class TableRunner {
  public:
   explicit TableRunner(const TableProgram& table);
 
-  void run(std::span<const Cell> cells, std::size_t count, Arena& arena, RowPrograms::Result& result,
-           RowPrograms::Known known);
+  void run(std::span<const Cell> cells, std::size_t count, Arena& arena, RowPrograms::Result& result, Needs known,
+           const JoinedRows* joined_rows);
 
  private:
   /// Rows on their way through the joins.
@@ -45,7 +43,8 @@ class TableRunner {
 
   void fill_sources(Evaluator& evaluator, std::size_t first, std::size_t count, std::size_t joins);
   void join(std::size_t index);
-  void add_matches(std::size_t index, std::size_t row, const LookupIndex::Row* found, std::span<const Cell> key);
+  void add_matches(std::size_t index, const LookupIndex& rows, std::size_t row, const LookupIndex::Row* found,
+                   std::span<const Cell> key);
   void compute(std::size_t first, std::size_t count);
   void add_flaw(std::size_t row, std::size_t joins, const std::string& column, const Value& fault,
                 const Place& expression);
@@ -64,7 +63,8 @@ class TableRunner {
   std::span<const Cell> cells_;
   Arena* arena_ = nullptr;
   RowPrograms::Result* result_ = nullptr;
-  RowPrograms::Known known_ = RowPrograms::Known::totals;
+  Needs known_ = Needs::everything;
+  const JoinedRows* joined_rows_ = nullptr;
 };
 
 }  // namespace xmlmap

@@ -29,11 +29,12 @@ TableRunner::TableRunner(const TableProgram& table)
 }
 
 void TableRunner::run(std::span<const Cell> cells, std::size_t count, Arena& arena, RowPrograms::Result& result,
-                      RowPrograms::Known known) {
+                      Needs known, const JoinedRows* joined_rows) {
   cells_ = cells;
   arena_ = &arena;
   result_ = &result;
   known_ = known;
+  joined_rows_ = joined_rows;
   result.rows.clear();
   result.computed.clear();
   result.flaws.clear();
@@ -71,7 +72,9 @@ void TableRunner::join(std::size_t index) {
   Evaluator& evaluator = key_evaluators_[index];
   const std::vector<OperationId>& parts = table_.program.joins[index].keys;
   const LoadedLookup& lookup = table_.lookups[index];
-  const bool is_known = table_.join_needs[index] <= known_;
+  const bool is_known = are_met(table_.join_needs[index], known_);
+  const bool is_of_document = is_known && table_.work.joins[index].rows;
+  const LookupIndex& rows = is_of_document ? (*joined_rows_)[table_.table_joins[index]] : lookup.index;
   joined_.origins.clear();
   joined_.matches.clear();
   key_cells_.resize(Evaluator::most_rows * parts.size());
@@ -97,15 +100,16 @@ void TableRunner::join(std::size_t index) {
       std::optional<std::size_t> misfit;
       keys[i] = is_known ? lookup.our_keys.make(cells_of(i), *arena_, misfit) : Cell();
     }
-    lookup.index.find(std::span(keys).first(count), found);
-    for (std::size_t i = 0; i < count; ++i) add_matches(index, first + i, found[i], cells_of(i));
+    rows.find(std::span(keys).first(count), found);
+    for (std::size_t i = 0; i < count; ++i) add_matches(index, rows, first + i, found[i], cells_of(i));
   }
   std::swap(rows_, joined_);
 }
 
-void TableRunner::add_matches(std::size_t index, std::size_t row, const LookupIndex::Row* found,
-                              std::span<const Cell> key) {
+void TableRunner::add_matches(std::size_t index, const LookupIndex& rows, std::size_t row,
+                              const LookupIndex::Row* found, std::span<const Cell> key) {
   const Join& join = table_.work.joins[index];
+  key = key.first(join.by.size());
   const auto add = [&](const LookupIndex::Row* match) {
     joined_.origins.push_back(rows_.origins[row]);
     for (std::size_t i = 0; i < index; ++i) joined_.matches.push_back(rows_.matches[row * index + i]);
@@ -114,7 +118,7 @@ void TableRunner::add_matches(std::size_t index, std::size_t row, const LookupIn
   const auto reject = [&](std::string reason, std::string_view cure) {
     result_->flaws.push_back({rows_.origins[row],
                               {{},
-                               table_.table.name,
+                               table_.name,
                                {},
                                std::move(reason),
                                fmt::format("{} at {}", cure, join.place.text()),
@@ -123,12 +127,12 @@ void TableRunner::add_matches(std::size_t index, std::size_t row, const LookupIn
   const LoadedLookup& lookup = table_.lookups[index];
   if (found == nullptr) {
     if (join.missing != Join::Missing::reject) table_.missed[index].add(join, key, least_missed_[index]);
-    if (join.missing == Join::Missing::keep || table_.join_needs[index] > known_) return add(nullptr);
+    if (join.missing == Join::Missing::keep || !are_met(table_.join_needs[index], known_)) return add(nullptr);
     if (join.missing == Join::Missing::drop) return;
     return reject(fmt::format("{} has no row with {}", lookup.source, key_text(join, key)),
                   "write missing: keep or drop");
   }
-  const std::span<const LookupIndex::Row* const> repeats = lookup.index.repeats_of(*found);
+  const std::span<const LookupIndex::Row* const> repeats = rows.repeats_of(*found);
   if (!repeats.empty() && join.match == Join::Match::one) {
     return reject(fmt::format("{} has several rows with {}, on lines {} and {}", lookup.source, key_text(join, key),
                               found->line(), repeats[0]->line()),
@@ -146,7 +150,7 @@ void TableRunner::compute(std::size_t first, std::size_t count) {
   std::array<std::size_t, Evaluator::most_rows> kept;
   std::size_t kept_count = 0;
   const Value* const conditions =
-      program.where && table_.where_needs <= known_ ? evaluator_.values(*program.where) : nullptr;
+      program.where && are_met(table_.where_needs, known_) ? evaluator_.values(*program.where) : nullptr;
   for (std::size_t i = 0; i < count; ++i) {
     kept[kept_count] = i;
     kept_count += conditions == nullptr || conditions[i].is(true) || conditions[i].is_fault() ? 1 : 0;
@@ -157,7 +161,7 @@ void TableRunner::compute(std::size_t first, std::size_t count) {
   result_->computed.resize(result_->rows.size() * width);
   Cell* const out = result_->computed.data() + (result_->rows.size() - kept_count) * width;
   for (std::size_t column = 0; column < width; ++column) {
-    if (table_.computed_needs[column] > known_) continue;
+    if (!are_met(table_.computed_needs[column], known_)) continue;
     const Value* const values = evaluator_.values(program.computed[column]);
     for (std::size_t k = 0; k < kept_count; ++k) {
       const Value& value = values[kept[k]];
@@ -189,7 +193,7 @@ void TableRunner::add_flaw(std::size_t row, std::size_t joins, const std::string
   if (misfit.hint.empty()) misfit.hint = "change the expression at " + Place{expression.source, expression.line}.text();
   result_->flaws.push_back({rows_.origins[row],
                             {{},
-                             table_.table.name,
+                             table_.name,
                              column,
                              std::move(misfit.reason),
                              std::move(misfit.hint),

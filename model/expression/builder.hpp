@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "model/expression/program.hpp"
@@ -27,8 +28,9 @@ class ProgramBuilder {
  public:
   explicit ProgramBuilder(Program& program) : program_(program) {}
 
-  void set_source(const ExpressionText& source) { source_ = &source; }
-  [[nodiscard]] const Place& place() const { return source_->place; }
+  /// Returns the source that it had.
+  const ExpressionText* set_source(const ExpressionText* source) { return std::exchange(source_, source); }
+  [[nodiscard]] const ExpressionText& source() const { return *source_; }
   [[noreturn]] void fail(std::size_t offset, const std::string& cause, std::string hint = {}) const;
 
   [[nodiscard]] Term add(Operation operation, std::size_t offset);

@@ -134,7 +134,7 @@ std::string signature_of(const Function& function) {
 
 [[noreturn]] void refuse_call(const ProgramBuilder& builder, const std::string& name, const std::vector<Term>& operands,
                               std::size_t offset) {
-  std::vector<std::string> names;
+  std::vector<std::string> names = {"count", "sum", "min", "max", "avg", "string_agg", "row_number", "document_number"};
   std::string ways;
   for (const Function& function : all_functions()) {
     if (std::isalpha(function.name[0]) != 0) names.emplace_back(function.name);

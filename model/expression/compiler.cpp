@@ -62,7 +62,8 @@ class ExpressionCompiler {
   Term special_form(const Syntax& syntax) {
     const std::string& name = syntax.text;
     const std::vector<Syntax>& parts = syntax.operands;
-    if (name == "count" || name == "sum") return names_.total_of(syntax);
+    if (syntax.is_aggregate()) return names_.aggregate_of(syntax);
+    if (name == "row_number" || name == "document_number") return names_.number_of(syntax);
     if (name == "cast") return cast(compile(parts[0]), type_named(parts[1]));
     if (name == "extract") return call(lower_case(parts[0].text), {compile(parts[1])}, parts[0]);
     if (name == "interval") builder_.fail(syntax.offset, "an interval must follow a date or time and a + or -");
@@ -140,9 +141,8 @@ class ExpressionCompiler {
 
 }  // namespace
 
-Term compile_expression(const ExpressionText& source, ExpressionNames& names, ProgramBuilder& builder) {
-  builder.set_source(source);
-  return ExpressionCompiler(names, builder).compile(parse_expression(source));
+Term compile_expression(const Syntax& syntax, ExpressionNames& names, ProgramBuilder& builder) {
+  return ExpressionCompiler(names, builder).compile(syntax);
 }
 
 }  // namespace xmlmap

@@ -7,6 +7,7 @@
 
 #include "model/expression/conversions.hpp"
 #include "model/value/moment.hpp"
+#include "model/value/number.hpp"
 
 namespace xmlmap {
 namespace {
@@ -88,10 +89,9 @@ Value extreme(const Operands& in) {
   return best;
 }
 
-std::optional<Decimal> number_in_text(const Value& text, Arena& arena) {
+std::optional<Decimal> number_in_text(Cell cell, Arena& arena) {
   static const ValueReader reader({TypeKind::decimal}, {.as_typed_by_people = true, .either_decimal_mark = true});
   static const ValueReader plain({TypeKind::decimal});
-  Cell cell = text.is_set() ? text.cell : Cell();
   const bool is_number = plain.read(cell, arena) || reader.read(cell, arena);
   return is_number && !cell.is_null() ? Decimal::parse(cell) : std::nullopt;
 }
@@ -99,10 +99,8 @@ std::optional<Decimal> number_in_text(const Value& text, Arena& arena) {
 /// The first of some texts, or a fault if two of them are numbers whose order as texts is another, as with 10 and 9.
 Value first_if_in_one_order(const Operands& in) {
   for (std::size_t a = 0; a + 1 < in.size(); ++a) {
-    const std::optional<Decimal> first = number_in_text(in[a], in.arena());
-    for (std::size_t b = a + 1; first && b < in.size(); ++b) {
-      const std::optional<Decimal> second = number_in_text(in[b], in.arena());
-      if (!second || first->order(*second) == order_of(in[a], in[b], TypeKind::text)) continue;
+    for (std::size_t b = a + 1; in[a].is_set() && b < in.size(); ++b) {
+      if (!in[b].is_set() || !differ_in_order_as_numbers(in[a].cell, in[b].cell, in.arena())) continue;
       return in.fault(
           "put decimal(…) or text(…) around one value, since they compare otherwise as numbers than as texts",
           in.arena().copy(fmt::format("{} and {}", in.text(a), in.text(b))));
@@ -130,6 +128,19 @@ Value choose_branch(const Operands& in) {
 }  // namespace
 
 void choose_branches(const Batch& batch) { lenient<choose_branch>(batch); }
+
+int order_of_cells(Cell a, Cell b, TypeKind kind) {
+  if (kind == TypeKind::floating) return order_of(Value(parse_double(a.text())), Value(parse_double(b.text())), kind);
+  if (kind == TypeKind::boolean) return order_of(Value(a), Value(b), TypeKind::text);
+  if (!is_exact(kind)) return order_of(Value(a), Value(b), kind);
+  return Decimal::parse(a).value_or(Decimal()).order(Decimal::parse(b).value_or(Decimal()));
+}
+
+bool differ_in_order_as_numbers(Cell a, Cell b, Arena& arena) {
+  const std::optional<Decimal> first = number_in_text(a, arena);
+  const std::optional<Decimal> second = first ? number_in_text(b, arena) : std::nullopt;
+  return first && second && first->order(*second) != order_of_cells(a, b, TypeKind::text);
+}
 
 std::vector<Function> logic_functions() {
   return {

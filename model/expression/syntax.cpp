@@ -198,7 +198,9 @@ class ExpressionParser {
   Syntax function() {
     Syntax call = begin_call();
     need("(");
-    if (call.text == "cast") {
+    if (call.is_aggregate()) {
+      finish_aggregate(call);
+    } else if (call.text == "cast") {
       add(call, expression());
       need("as");
       add(call, type_name());
@@ -212,6 +214,23 @@ class ExpressionParser {
       add_list(call);
     }
     return call;
+  }
+
+  void finish_aggregate(Syntax& call) {
+    call.distinct = take("distinct");
+    if (call.text == "count" && !call.distinct && take("*")) {
+      need(")");
+    } else {
+      add_list(call);
+    }
+    call.has_filter = is_at({"("}, 1) && take("filter");
+    if (call.has_filter) {
+      need("(");
+      need("where");
+      add(call, expression());
+      need(")");
+    }
+    call.end = tokens_[at_ - 1].offset + 1;
   }
 
   Syntax type_name() {
@@ -246,6 +265,11 @@ class ExpressionParser {
 };
 
 }  // namespace
+
+bool Syntax::is_aggregate() const {
+  return kind == Kind::call &&
+         (text == "count" || text == "sum" || text == "min" || text == "max" || text == "avg" || text == "string_agg");
+}
 
 Syntax parse_expression(const ExpressionText& source) { return ExpressionParser(source).whole(); }
 

@@ -19,6 +19,16 @@ struct Syntax {
   std::vector<Syntax> operands;
   std::string qualifier;  ///< what stands before the dot of a name
   std::size_t height = 1;
+
+  // Of an aggregate, which has no operands for `count(*)`.
+  bool distinct = false;
+  bool has_filter = false;  ///< the condition of `filter (where …)` is the last operand
+  std::size_t end = 0;      ///< in the source
+
+  /// `count`, `sum`, `min`, `max`, `avg` or `string_agg`.
+  [[nodiscard]] bool is_aggregate() const;
+  /// A name with its qualifier.
+  [[nodiscard]] std::string full_name() const { return qualifier.empty() ? text : qualifier + '.' + text; }
 };
 
 /// Throws a mapping error that points into the expression.

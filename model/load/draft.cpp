@@ -1,9 +1,11 @@
 #include "model/load/draft.hpp"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <array>
+#include <sstream>
 
 #include "model/limit_errors.hpp"
 #include "model/load/path.hpp"
@@ -27,6 +29,21 @@ constexpr auto column_directives = std::to_array<ColumnDirective>({
     {"$line", Field::Role::line, TypeKind::integer},
 });
 
+bool has_value(const Draft& draft) {
+  const auto is_there = [&](std::string_view directive) { return draft.directives.find(directive) != nullptr; };
+  return std::ranges::any_of(value_directives, is_there) || draft.children_by_step.contains("text()");
+}
+
+/// `patterns` are names with `|` between them, in which `*` is any text. One with no prefix fits any prefix.
+bool is_named_like(const Step& step, const std::string& patterns) {
+  std::istringstream list(patterns);
+  for (std::string pattern; std::getline(list, pattern, '|');) {
+    const std::string name = pattern.find(':') == std::string::npos ? step.names.front().local : step.text();
+    if (::fnmatch(pattern.c_str(), name.c_str(), 0) == 0) return true;
+  }
+  return false;
+}
+
 class Drafter {
  public:
   explicit Drafter(Mapping& mapping) : mapping_(mapping) {}
@@ -46,7 +63,35 @@ class Drafter {
     }
   }
 
+  /// Applies every `$each` at or below `draft`, the innermost first, since an element keeps what it has.
+  void spread_attributes(Draft& draft) {
+    for (const auto& child : draft.children) spread_attributes(*child);
+    const Yaml* const rules = draft.directives.find("$each");
+    for (const YamlEntry& rule : rules != nullptr ? std::span(rules->entries) : std::span<const YamlEntry>()) {
+      const auto is_attribute = [](const YamlEntry& entry) {
+        return entry.key.starts_with('@') && entry.value.is_map();
+      };
+      if (rule.value.entries.empty() || !std::ranges::all_of(rule.value.entries, is_attribute)) {
+        fail_at(rule.place, "$each needs names of elements, each with attributes for build to write",
+                R"($each: {"*Amount": {"@currencyID": {$ref: currency}}})");
+      }
+      if (!give_attributes(rule, draft)) {
+        fail_at(rule.place, fmt::format("no element here has a value and a name like {}", in_quotes(rule.key)));
+      }
+    }
+  }
+
  private:
+  /// False if no element fits the rule.
+  bool give_attributes(const YamlEntry& rule, Draft& draft) {
+    bool fits = draft.step.is_element() && has_value(draft) && is_named_like(draft.step, rule.key);
+    for (const YamlEntry& attribute : fits ? std::span(rule.value.entries) : std::span<const YamlEntry>()) {
+      if (!draft.children_by_step.contains(attribute.key)) read_path(attribute, draft, 1);
+    }
+    for (const auto& child : draft.children) fits |= give_attributes(rule, *child);
+    return fits;
+  }
+
   static Draft& child_of(Draft& parent, const Step& step, const std::string& spelt, const Place& place) {
     const bool is_top = parent.step.kind == Step::Kind::document;
     if (is_top && !step.is_element()) {
@@ -131,7 +176,9 @@ class Drafter {
 
 std::unique_ptr<Draft> draft_tree(const Yaml& tree, Mapping& mapping) {
   auto document = std::make_unique<Draft>(Draft{{Step::Kind::document}, tree.place});
-  Drafter(mapping).read_map(tree, *document, 0);
+  Drafter drafter(mapping);
+  drafter.read_map(tree, *document, 0);
+  drafter.spread_attributes(*document);
   return document;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <list>
 #include <memory>
 #include <string>
@@ -10,6 +11,10 @@
 #include "model/mapping.hpp"
 
 namespace xmlmap {
+
+/// The directives that give a node its text. A node has one at most.
+inline constexpr auto value_directives =
+    std::to_array<std::string_view>({"$column", "$value", "$ref", "$count", "$sum", "$compute"});
 
 /// Only a finished mapping must have loops.
 enum class Stage { unfinished, finished };
@@ -40,7 +45,11 @@ void check_table_names(const Mapping& mapping);
 /// Resolves `$key`, once the tree is read.
 void link_keys(const Draft& document, Mapping& mapping);
 
-/// Resolves `$ref`, `$count` and `$sum`, once the tables are read, whose `build` may add names.
-void link_constants(const Draft& document, Mapping& mapping);
+/// Visits each node with its directives, outer ones first.
+template <class Visit>
+void walk_drafts(const Draft& draft, Node& node, const Visit& visit) {
+  visit(draft.directives, node);
+  for (std::size_t i = 0; i < node.children.size(); ++i) walk_drafts(*draft.children[i], node.children[i], visit);
+}
 
 }  // namespace xmlmap

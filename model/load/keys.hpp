@@ -13,7 +13,7 @@
 namespace xmlmap {
 
 /// The kinds of map whose keys are ours.
-enum class Section { top, directive, table, row_work, join, column, lookup, text, repeat, xml, embedded };
+enum class Section { top, directive, table, row_work, summarize, join, column, lookup, text, repeat, xml, embedded };
 
 /// One key of the mapping language.
 struct Key {

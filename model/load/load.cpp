@@ -115,6 +115,7 @@ Lookup read_lookup(const YamlEntry& entry, const std::filesystem::path& folder, 
   for (const auto& [key, needed] : {std::pair{"mapping", "file"},
                                     {"text", "file"},
                                     {"table", "mapping"},
+                                    {"compute", "summarize"},
                                     {"query", "database"},
                                     {"database", "query"}}) {
     if (keys.find(key) && !keys.find(needed)) {
@@ -176,7 +177,9 @@ void read_settings(const Keys& top, const std::filesystem::path& folder, const M
   if (const Yaml* value = top.find("xml")) mapping.xml = read_xml_format(*value);
   if (const Yaml* value = top.find("embedded")) mapping.embedded = read_embedded(*value, mapping);
   if (const Yaml* value = top.find("lookups")) {
-    for (const YamlEntry& entry : value->entries) mapping.lookups.push_back(read_lookup(entry, folder, mapping));
+    for (const YamlEntry& entry : value->entries) {
+      if (!is_summary_lookup(entry)) mapping.lookups.push_back(read_lookup(entry, folder, mapping));
+    }
   }
   for (const Yaml& file : top.items("schema")) mapping.schema_files.push_back(folder / file.text);
   if (!overrides.schema_files.empty()) mapping.schema_files = overrides.schema_files;
@@ -197,8 +200,7 @@ void read_mapping(const std::filesystem::path& folder, const MappingOverrides& o
   const std::unique_ptr<Draft> draft = draft_tree(top.required("tree"), mapping);
   read_tree(*draft, mapping, stage);
   link_keys(*draft, mapping);
-  if (const Yaml* tables = top.find("tables")) read_tables(*tables, mapping);
-  link_constants(*draft, mapping);
+  read_tables(top, *draft, mapping);
   finish_text_layouts(mapping, overrides);
   check_shapes(mapping);
 }

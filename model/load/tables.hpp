@@ -1,17 +1,13 @@
 #pragma once
 
-#include "model/load/keys.hpp"
-#include "model/mapping.hpp"
+#include "model/load/draft.hpp"
 
 namespace xmlmap {
 
-/// Reads `tables`, once the tree and its keys are read.
-void read_tables(const Yaml& tables, Mapping& mapping);
+/// Reads `tables`, and compiles the expressions there and in the tree, once the tree and its keys are read.
+void read_tables(const Keys& top, const Draft& document, Mapping& mapping);
 
-/// Reads a table's `flatten` or `build`. Its computed fields join the mapping's.
-void read_row_work(const Yaml& map, TableId table, Direction direction, Mapping& mapping);
-
-/// Resolves the totals in expressions, once all tables are read: they may name what inner ones compute.
-void link_totals(Mapping& mapping);
+/// True for an entry of `lookups` that names no file or database but a summary, and so is read as a table.
+[[nodiscard]] bool is_summary_lookup(const YamlEntry& lookup);
 
 }  // namespace xmlmap

@@ -18,18 +18,18 @@ bool is_among(std::string_view name, Names names) { return std::ranges::find(nam
 
 bool suits(std::string_view directive, const Step& step) {
   const bool is_about_text =
-      is_among(directive, {"$column", "$many", "$separator", "$default", "$required", "$first-row", "$trim", "$format",
-                           "$null", "$value", "$ref", "$count", "$sum"});
+      std::ranges::count(value_directives, directive) > 0 ||
+      is_among(directive, {"$many", "$separator", "$default", "$required", "$first-row", "$trim", "$format", "$null"});
   switch (step.kind) {
     case Step::Kind::document:
-      return directive == "$trim";
+      return is_among(directive, {"$trim", "$assert", "$each"});
     case Step::Kind::attribute:
       return is_about_text || directive == "$present";
     case Step::Kind::text:
       return is_about_text || directive == "$cdata";
     case Step::Kind::sequence:
     case Step::Kind::choice:
-      return is_among(directive, {"$loop", "$key", "$whole", "$keep-parent", "$trim"});
+      return is_among(directive, {"$loop", "$key", "$whole", "$keep-parent", "$trim", "$assert", "$each"});
     default:
       return true;
   }
@@ -43,10 +43,10 @@ void require_beside(const Keys& keys, Names directives, bool is_there, std::stri
   }
 }
 
-void allow_one_of(const Keys& keys, Names directives) {
+void allow_one_of(const Keys& keys, std::span<const std::string_view> directives) {
   const YamlEntry* first = nullptr;
   for (const YamlEntry* entry : keys.entries()) {
-    if (!is_among(entry->key, directives)) continue;
+    if (std::ranges::count(directives, entry->key) == 0) continue;
     if (first) {
       fail_at(entry->place, fmt::format("{} and {} cannot stand on one node", first->key, entry->key),
               first->key == "$column" && entry->key == "$value" ? "for a value to use in place of null, write $default"
@@ -73,11 +73,12 @@ void check_directives(const Draft& draft) {
   }
   const bool is_loop = keys.find("$loop") != nullptr;
   const bool is_group = keys.word<Grouping>("$group").value_or(Grouping::none) != Grouping::none;
-  if (is_group) allow_one_of(keys, {"$loop", "$group"});
-  allow_one_of(keys, {"$column", "$value", "$ref", "$count", "$sum"});
-  require_beside(keys, {"$key", "$keep-parent"}, is_loop, "$loop");
-  require_beside(keys, {"$whole"}, is_loop || is_group, "$loop or $group");
-  require_beside(keys, {"$default", "$required", "$first-row", "$format"}, keys.find("$column") != nullptr, "$column");
+  if (is_group) allow_one_of(keys, Names{"$loop", "$group"});
+  allow_one_of(keys, value_directives);
+  require_beside(keys, {"$keep-parent"}, is_loop, "$loop");
+  require_beside(keys, {"$key", "$whole"}, is_loop || is_group, "$loop or $group");
+  require_beside(keys, {"$default", "$required", "$first-row"}, keys.find("$column") != nullptr, "$column");
+  require_beside(keys, {"$format"}, keys.find("$column") || keys.find("$compute"), "$column or $compute");
   require_beside(keys, {"$many"}, !draft.fields.empty(), "a column");
   require_beside(keys, {"$separator"}, keys.word<Field::Many>("$many") == Field::Many::join, "$many: join");
   if (keys.word<Node::Null>("$null") == Node::Null::nil && !draft.step.is_element()) {

@@ -34,6 +34,7 @@ class FlattenOptions(ReadOptions, total=False):
 class BuildOptions(RowOptions, total=False):
     only: str | Iterable[str]
     split: int | None
+    split_table: str
     root: str
     validate: bool
     append: bool

@@ -54,9 +54,7 @@ std::string label_of(const Constant& constant, const Mapping& mapping) {
   using enum Constant::Kind;
   if (constant.kind == text) return '"' + constant.text + '"';
   if (constant.kind == parameter) return constant.text;
-  if (constant.kind == field) return mapping.fields[constant.field].name;
-  const std::string& table = mapping.scopes[constant.scope].name;
-  return constant.kind == count ? "count of " + table : "sum of " + table + '.' + mapping.fields[constant.field].name;
+  return mapping.fields[constant.field].name;
 }
 
 void describe_mapped(const Node& node, const Mapping& mapping, Json& view) {

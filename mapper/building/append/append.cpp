@@ -127,10 +127,43 @@ void check_appendable(const Plan& plan, const std::string& path) {
     throw Error(ErrorCode::usage, {}, "--append cannot add to `embedded` documents", "build them anew");
 }
 
+/// The rows of the document can be joined and summarized only as far as it holds their columns, and nothing renews
+/// what its rows have taken from a join.
+void check_joins_and_summaries(const Plan& plan) {
+  const auto needs_any = [&](const std::vector<FieldId>& fields, Needs needs) {
+    return std::ranges::any_of(fields, [&](FieldId id) { return has_any(plan.mapping.fields[id].needs, needs); });
+  };
+  for (const TableJoin& joining : plan.programs.table_joins()) {
+    const Join::Rows& rows = *joining.join->rows;
+    const bool is_summary = plan.mapping.summary_of(rows.loop, Direction::build) != nullptr;
+    const auto comes_from_groups = [&](const Computation& computation) {
+      return has_any(computation.needs, Needs::totals | Needs::numbers) &&
+             std::ranges::count(rows.columns, plan.mapping.origin_of(computation.field)) > 0;
+    };
+    if (is_summary || needs_any(rows.keys, Needs::input) || needs_any(rows.columns, Needs::input) ||
+        std::ranges::any_of(plan.mapping.tables[*plan.mapping.scopes[rows.loop].table].build.compute,
+                            comes_from_groups)) {
+      throw Error(ErrorCode::usage, joining.join->place,
+                  "--append cannot keep up to date a join of totals, or of columns that the document does not hold",
+                  "build the document anew");
+    }
+  }
+  for (const SummaryPlan& summary : plan.groups->summaries) {
+    std::vector<FieldId> fields;
+    for (const Aggregate* aggregate : summary.aggregates) fields.push_back(aggregate->result);
+    for (const Summarize::Source& source : summary.summarize->sources)
+      std::ranges::copy(source.keys, std::back_inserter(fields));
+    if (plan.scope_levels[summary.scope] != nullptr || !needs_any(fields, Needs::input)) continue;
+    throw Error(ErrorCode::usage, summary.summarize->place,
+                "--append cannot summarize columns that the document does not hold", "build the document anew");
+  }
+}
+
 }  // namespace
 
 Summary append(Job& job, const BuildOutput& output) {
   check_appendable(job.plan, output.location);
+  check_joins_and_summaries(job.plan);
   job.overwrites.check({output.location});
   auto rows = std::make_unique<NewRows>(job);
   const AppendLock lock(output.location, job.plan);

@@ -16,14 +16,14 @@ std::size_t existing_lane(const Plan& plan, const Level& level) { return plan.le
 }  // namespace
 
 Occurrence::Snapshot Occurrence::snapshot(std::size_t first, std::size_t end) {
-  Snapshot taken{.first = first, .totals = totals, .waiting = waiting.size()};
+  Snapshot taken{.first = first, .doubtful_records = doubtful_records.size(), .waiting = waiting.size()};
   for (std::size_t index = first; is_outlined && index < end; ++index) taken.ranges.push_back((*this)[index]);
   return taken;
 }
 
 void Occurrence::restore(const Snapshot& snapshot) {
   for (std::size_t i = 0; i < snapshot.ranges.size(); ++i) (*this)[snapshot.first + i] = snapshot.ranges[i];
-  totals = snapshot.totals;
+  doubtful_records.truncate(snapshot.doubtful_records);
   waiting.resize(snapshot.waiting);
 }
 
@@ -36,7 +36,10 @@ Occurrences::Occurrences(Job& job, const OutlinePlan& outline, const NewRows& ne
       linker_(linker),
       document_(std::move(document)),
       unused_(plan_.levels.size()),
-      values_(plan_.constants.size()) {}
+      is_totalled_(plan_.constants.size()),
+      values_(plan_.constants.size()) {
+  for (FieldId id = 0; id < plan_.mapping.fields.size(); ++id) is_totalled_[id] = outline.is_totalled(id);
+}
 
 void Occurrences::read_values_from(const flattening::Plan& matching_plan, const flattening::RowBuilder& rows) {
   rows_ = &rows;
@@ -65,10 +68,9 @@ Occurrence& Occurrences::open(const Level& level, Occurrence* parent, flattening
   occurrence.number = linker_.take_ordinal();
   const OutlinePlan::LevelRole& role = *occurrence.role;
   occurrence.may_match = role.can_be_matched && !level.is_recursion() && (parent == nullptr || parent->may_match);
-  occurrence.is_outlined = occurrence.may_match || (role.renews_copies && parent->is_outlined);
+  occurrence.is_outlined = occurrence.may_match || ((role.renews_copies || role.is_counted) && parent->is_outlined);
   occurrence.awaits_key = occurrence.may_match && role.needs_own_match;
   occurrence.has_record_inside = false;
-  occurrence.totals.assign(plan_.measures.size(), Decimal());
   if (!occurrence.is_outlined) return occurrence;
 
   const bool is_in_loop = parent != nullptr && parent->level->kind == Level::Kind::loop;
@@ -102,7 +104,7 @@ void Occurrences::check_awaited_key(Occurrence& occurrence) {
   if (!std::ranges::all_of(occurrence.role->identity, is_final)) return;
   occurrence.awaits_key = false;
   occurrence.may_match = new_rows_.may_match(*occurrence.level, identity_of(occurrence));
-  occurrence.is_outlined = occurrence.may_match || occurrence.role->renews_copies;
+  occurrence.is_outlined = occurrence.may_match || occurrence.role->renews_copies || occurrence.role->is_counted;
 }
 
 Place Occurrences::place_of(const Occurrence& occurrence) const { return {document_, rows_->line_of(occurrence.row)}; }
@@ -137,32 +139,36 @@ void Occurrences::close(Occurrence& occurrence) {
         level.rooted || level.scope->consecutive || role.has_carried_key || occurrence.has_record_inside;
     const bool is_matched = occurrence.may_match && (new_rows_.may_match(level, identity_of(occurrence)) || is_needed);
     if (is_matched) enrol(occurrence);
-    if (is_matched || role.renews_copies) {
+    if (is_matched || role.renews_copies || role.is_counted) {
       add_record(occurrence);
       add_parts(occurrence);
       if (occurrence.parent != nullptr) occurrence.parent->has_record_inside = true;
     }
     if (!occurrence.waiting.empty()) pass_on_waiting(occurrence);
   }
-  if (role.is_counted && occurrence.parent != nullptr) add_up(occurrence);
+  if (!occurrence.doubtful_records.empty()) pass_on_records(occurrence);
   occurrence.waiting.clear();
   unused_[level.id].push_back(&occurrence);
 }
 
-void Occurrences::add_up(Occurrence& occurrence) {
-  for (std::size_t index = 0; index < plan_.measures.size(); ++index) {
-    const Measure& measure = plan_.measures[index];
-    std::optional<Decimal> own = Decimal();
-    if (plan_.scope_levels[measure.loop] == occurrence.level->owner) {
-      arena_.clear();
-      const Cell value = measure.field ? value_of(occurrence, *measure.field, true) : Cell();
-      if (!measure.field || !value.is_null()) own = measure.field ? Decimal::parse(value.text()) : Decimal(1);
+void Occurrences::store(Occurrence& occurrence, Record::Head head, std::string_view key, std::string_view payload) {
+  if (undecided == 0) return job_.records->add(existing_lane(plan_, plan_.levels[head.level]), head, key, payload);
+  const std::size_t size = sizeof head + key.size() + payload.size();
+  write_record(occurrence.doubtful_records.reserve(size), head, key, payload);
+  occurrence.doubtful_records.extend(size);
+}
+
+void Occurrences::pass_on_records(Occurrence& occurrence) {
+  for (std::string_view rest = occurrence.doubtful_records.view(); !rest.empty();) {
+    const Record record(rest.data());
+    if (undecided > 0 && occurrence.parent != nullptr) {
+      occurrence.parent->doubtful_records.append(record.bytes());
+    } else {
+      job_.records->add(existing_lane(plan_, plan_.levels[record.head().level]), record);
     }
-    if (own) own = own->plus(occurrence.totals[index]);
-    if (own) own = own->plus(occurrence.parent->totals[index]);
-    if (!own) throw Error(ErrorCode::data, place_of(occurrence), "a sum has more than 38 digits", "check the values");
-    occurrence.parent->totals[index] = *own;
+    rest.remove_prefix(record.head().size);
   }
+  occurrence.doubtful_records.clear();
 }
 
 void Occurrences::enrol(Occurrence& occurrence) {
@@ -206,19 +212,15 @@ void Occurrences::pass_on_waiting(Occurrence& occurrence) {
 
 void Occurrences::add_record(Occurrence& occurrence) {
   const Level& level = *occurrence.level;
-  for (const Slot slot : level.stored) {
-    const auto is_summed = [&](const Measure& measure) { return measure.field == slot; };
-    values_[slot] = value_of(occurrence, slot, std::ranges::any_of(plan_.measures, is_summed));
-  }
-  for (const Level::Total& total : level.totals) values_[total.slot] = occurrence.totals[total.measure].write(arena_);
+  arena_.clear();
+  for (const Slot slot : level.stored) values_[slot] = value_of(occurrence, slot, is_totalled_[slot]);
   payload_.clear();
   pack_cells(payload_, values_.data(), level.stored);
   pack_cells(payload_, values_.data(), level.stored);
   for (std::size_t index = 0; index < occurrence.outline.size(); ++index) append_raw(payload_, occurrence[index]);
   const unsigned flags = Record::existing | (occurrence.role->renews_copies ? Record::has_copies : 0);
-  job_.records->add(existing_lane(plan_, level),
-                    {.parent_size = occurrence.parent_size, .level = level.id, .flags = flags},
-                    occurrence.target.path(), payload_.view());
+  store(occurrence, {.parent_size = occurrence.parent_size, .level = level.id, .flags = flags},
+        occurrence.target.path(), payload_.view());
 }
 
 void Occurrences::add_parts(Occurrence& occurrence) {
@@ -231,8 +233,7 @@ void Occurrences::add_parts(Occurrence& occurrence) {
     part_target(occurrence, *part, target);
     linker_.add_existing(*part, "", outer_path, target);
     const auto parent_size = static_cast<std::uint16_t>(outer_path.size());
-    job_.records->add(existing_lane(plan_, *part),
-                      {.parent_size = parent_size, .level = part->id, .flags = Record::existing}, target.path(), "");
+    store(occurrence, {.parent_size = parent_size, .level = part->id, .flags = Record::existing}, target.path(), "");
   }
 }
 

@@ -26,7 +26,7 @@ struct Occurrence {
   struct Snapshot {
     std::size_t first = 0;
     std::vector<SourceRange> ranges;
-    std::vector<Decimal> totals;
+    std::size_t doubtful_records = 0;
     std::size_t waiting = 0;
   };
 
@@ -36,17 +36,16 @@ struct Occurrence {
   flattening::RowBuilder::Handle row = 0;  ///< has its values
   std::uint64_t number = 0;
   bool may_match = false;    ///< a new row may match it, or something inside it
-  bool is_outlined = false;  ///< it may have to be edited, for that reason or to renew its copies
+  bool is_outlined = false;  ///< it needs a record, for that reason, for totals, or to renew its copies
   bool awaits_key = false;   ///< once its key is known, that may settle `may_match`
   bool has_record_inside = false;
 
   Target target;
   std::uint16_t parent_size = 0;
   const Target* key_scope = nullptr;  ///< of the nearest loop around it
-  std::vector<Decimal> totals;        ///< for each measure
+  ByteBuffer doubtful_records;        ///< those from inside it that wait for a predicate of an element around them
   std::vector<WaitingKey> waiting;
 
-  [[nodiscard]] bool is_of_interest() const { return is_outlined || role->is_counted; }
   /// An entry of its outline.
   SourceRange& operator[](std::size_t index) {
     Entry& entry = outline[index];
@@ -89,7 +88,8 @@ class Occurrences {
   [[nodiscard]] Cell value_of(const Occurrence& occurrence, FieldId field, bool must_fit);
   [[nodiscard]] Place place_of(const Occurrence& occurrence) const;
   [[nodiscard]] const std::string& identity_of(Occurrence& occurrence);
-  void add_up(Occurrence& occurrence);
+  void store(Occurrence& occurrence, Record::Head head, std::string_view key, std::string_view payload);
+  void pass_on_records(Occurrence& occurrence);
   void add_record(Occurrence& occurrence);
   void add_parts(Occurrence& occurrence);
   void enrol(Occurrence& occurrence);
@@ -111,6 +111,7 @@ class Occurrences {
 
   std::deque<Occurrence> all_;
   std::vector<std::vector<Occurrence*>> unused_;  ///< by level
+  std::vector<bool> is_totalled_;                 ///< by slot
   std::vector<Cell> values_;
   Arena arena_;
   std::string identity_;

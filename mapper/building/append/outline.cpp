@@ -33,18 +33,34 @@ bool OutlinePlan::is_needed(FieldId field) const {
   const Level& level = *plan_.scope_levels[plan_.mapping.fields[field].scope];
   const auto is_key = [&](const Scope& scope) { return std::ranges::count(scope.key, field) > 0; };
   const auto copies_it = [&](const Item& item) { return item.value == field && &item != plan_.field_items[field]; };
-  return level.kind != Level::Kind::loop || routes_.is_given(level) || plan_.programs ||
-         std::ranges::any_of(plan_.mapping.scopes, is_key) || std::ranges::any_of(plan_.items, copies_it) ||
-         std::ranges::count(plan_.measures, field, &Measure::field) > 0;
+  const auto has_work = [](const Table& table) { return !table.build.empty(); };
+  return level.kind != Level::Kind::loop || routes_.is_given(level) ||
+         std::ranges::any_of(plan_.mapping.tables, has_work) || std::ranges::any_of(plan_.mapping.scopes, is_key) ||
+         std::ranges::any_of(plan_.items, copies_it) || is_totalled(field);
+}
+
+bool OutlinePlan::is_totalled(FieldId field) const {
+  return std::ranges::any_of(plan_.groups->scopes, [&](const ScopePlan& scope) {
+    return std::ranges::count(plan_.groups->fields_read_in(scope), field) > 0;
+  });
 }
 
 bool OutlinePlan::copies_from_outside(const Level& level) const {
+  const auto is_from_outside = [&](FieldId field) {
+    const Level* const source = plan_.scope_levels[plan_.mapping.fields[field].scope];
+    return source != nullptr && lies_inside(*level.item, *source->item) &&
+           (source->rooted || source->kind == Level::Kind::group || routes_.is_given(*source));
+  };
   return std::any_of(plan_.items.begin() + level.item->id, plan_.items.begin() + level.item->end,
                      [&](const Item& item) {
                        if (!item.value || *item.value >= plan_.mapping.fields.size()) return false;
-                       const Level* const source = plan_.scope_levels[plan_.mapping.fields[*item.value].scope];
-                       return source != nullptr && lies_inside(*level.item, *source->item) &&
-                              (source->rooted || routes_.is_given(*source));
+                       if (!plan_.is_worked_out(*item.value)) return is_from_outside(*item.value);
+                       // A total's operand may read outer columns too, so any work at or inside this node counts.
+                       const ScopeId scope = plan_.mapping.fields[*item.value].scope;
+                       return std::ranges::any_of(plan_.groups->scopes, [&](const ScopePlan& inner) {
+                         return plan_.mapping.is_within(inner.id, scope) &&
+                                std::ranges::any_of(plan_.groups->fields_read_in(inner), is_from_outside);
+                       });
                      });
 }
 
@@ -58,8 +74,11 @@ void OutlinePlan::plan_level(const Level& level) {
       plan_.levels, [&](const Level& inner) { return is_at_or_inside(inner) && routes_.is_given(inner); });
   const bool is_told_apart = level.kind != Level::Kind::loop || !role.identity.empty();
   role.can_be_matched = level.rooted || (has_new_rows && is_told_apart && (*this)[*level.parent].can_be_matched);
-  role.is_counted = std::ranges::any_of(plan_.measures, [&](const Measure& measure) {
-    return plan_.scope_levels[measure.loop] != nullptr && is_at_or_inside(*plan_.scope_levels[measure.loop]);
+  role.is_counted = std::ranges::any_of(plan_.levels, [&](const Level& inner) {
+    const ScopePlan& scope = plan_.groups->scopes[inner.scope_id];
+    const bool is_numbered = !scope.numberings.empty() || has_any(scope.table_needs, Needs::numbers) ||
+                             (scope.has_work && !plan_.mapping.build_groups.numberings.empty());
+    return inner.kind != Level::Kind::part && is_at_or_inside(inner) && (scope.counts() || is_numbered);
   });
   const bool has_keys_inside = std::ranges::any_of(plan_.levels, [&](const Level& inner) {
     return inner.kind == Level::Kind::loop && lies_inside(*inner.item, *level.item) &&
@@ -85,7 +104,9 @@ void OutlinePlan::add_items(const Item& parent, LevelRole& role, bool may_update
     ItemRole& own_role = items_[item.id] = {.parent = &parent, .order = static_cast<std::uint16_t>(order)};
     if (const auto column = plan_.mapping.field_on(*item.node, Field::Role::value))
       own_role.column = &plan_.mapping.fields[*column];
-    const bool holds_total = std::any_of(plan_.items.begin() + item.id, plan_.items.begin() + item.end, is_total);
+    const bool holds_total =
+        std::any_of(plan_.items.begin() + item.id, plan_.items.begin() + item.end,
+                    [&](const Item& inner) { return inner.value && plan_.is_worked_out(*inner.value); });
     if (may_update || holds_total || item.id == 1 || item.level != nullptr || item.holds_levels) {
       own_role.index = role.outline.size();
       role.outline.push_back(&item);

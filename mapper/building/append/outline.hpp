@@ -28,7 +28,7 @@ class OutlinePlan {
     std::vector<const Item*> outline;
     std::vector<FieldId> identity;
     bool can_be_matched = false;
-    bool is_counted = false;       ///< a total depends on its elements, or on some inside them
+    bool is_counted = false;       ///< a total or number depends on its elements, or on some inside them
     bool renews_copies = false;    ///< it holds a copy of an outer value, which an update may change
     bool needs_own_match = false;  ///< nothing inside an element can be matched unless the element is
     bool has_carried_key = false;
@@ -40,6 +40,8 @@ class OutlinePlan {
   /// The index of a level's own item in its outline.
   static constexpr std::size_t own = 0;
 
+  /// True if a total, a `$compute` or an `$assert` reads the field.
+  [[nodiscard]] bool is_totalled(FieldId field) const;
   /// The written tree with only those columns that the append needs, for the automaton to match.
   [[nodiscard]] Node tree_to_match() const;
 

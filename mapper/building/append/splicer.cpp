@@ -59,8 +59,6 @@ void Splicer::note_changes(const Level& level, Record record) {
   const char* found = payload.found.data();
   for (const Slot slot : level.stored)
     changed_[slot] = static_cast<char>(unpack_cell(found).cell != writer_.value(slot));
-  // The document may state another total than that of its rows.
-  for (const Level::Total& total : level.totals) changed_[total.slot] = 1;
 }
 
 SourceRange Splicer::range_of(const Item& item) const { return range_at(ranges_, *outline_[item].index); }

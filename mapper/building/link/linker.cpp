@@ -122,7 +122,7 @@ void Linker::link_row(const PackedRowHead& head, RawReader reader) {
       const Target& target = targets_[&step - route.steps.data() + 1];
       return step.kind == LinkStep::Kind::own_part || (target.is_record() && !target.is_ambiguous());
     };
-    lead_is_taken_ = (is_done || row_.step >= route.lead) &&
+    lead_is_taken_ = !std::exchange(has_stray_value_, false) && (is_done || row_.step >= route.lead) &&
                      std::all_of(route.steps.begin(), route.steps.begin() + route.lead, is_record);
   }
 }

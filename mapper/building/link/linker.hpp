@@ -68,6 +68,7 @@ class Linker {
 
   void follow(const Target& parent, const LinkStep& step, const StepValues& values);
   void lose_parent(const LinkStep& step, const StepValues& values);
+  void reject_stray_value(const LinkStep& step, const StepValues& values, std::string_view first);
   void doubt_parent(const LinkStep& step, const StepValues& values);
   [[nodiscard]] BadRow child_fault(const LinkStep& step, const StepValues& values) const;
   [[nodiscard]] const Field* field_to_trim(const LinkStep& step, const StepValues& values);
@@ -102,8 +103,9 @@ class Linker {
   std::vector<StepValues> values_;
   std::vector<Target> targets_;
   std::string_view fault_;
-  ByteBuffer own_fault_;        ///< holds `fault_` if it was found here
-  bool lead_is_taken_ = false;  ///< the targets of the leading steps are records, which the next row may share
+  ByteBuffer own_fault_;          ///< holds `fault_` if it was found here
+  bool lead_is_taken_ = false;    ///< the targets of the leading steps are records, which the next row may share
+  bool has_stray_value_ = false;  ///< the row differs from its group, so the next one must be compared as well
   ByteBuffer scratch_;
   std::vector<std::uint32_t> hints_;
 

@@ -222,13 +222,21 @@ Linker::Flow Linker::take_group(const LinkStep& step, const StepValues& values, 
     target.set(Target::State::missing);
     return Flow::on;
   }
+  const std::string_view identity = step.identity_in(values.key);
   const auto answer =
-      directory_.look_up(space_of(level, KeyUse::key), only_latest ? "" : values.key, parent.path(), Intent::write);
+      directory_.look_up(space_of(level, KeyUse::key), only_latest ? "" : identity, parent.path(), Intent::write);
   if (!answer.known) return defer();
-  if (answer.value && target.read(*answer.value) == (only_latest ? values.key : "")) return Flow::on;
+  const std::string_view known_key = answer.value ? target.read(*answer.value) : "";
+  const bool is_found = answer.value && (!only_latest || known_key.starts_with(identity));
+  if (is_found && (step.agreeing.empty() || known_key == values.key)) return Flow::on;
+  if (is_found && known_key.size() > identity.size()) {
+    reject_stray_value(step, values, known_key);
+    return Flow::on;
+  }
 
-  if (level.rooted && existing_roots_[level.id]) {
-    target.read(existing_roots_[level.id]->bytes());
+  // The first row that meets an element of the document is compared with it.
+  if (is_found || (level.rooted && existing_roots_[level.id])) {
+    if (!is_found) target.read(existing_roots_[level.id]->bytes());
     // The values of a bad row say nothing about the document.
     if (row_.state == RowState::bad) return Flow::on;
     add_amendment(step, values, target, 0);
@@ -238,9 +246,35 @@ Linker::Flow Linker::take_group(const LinkStep& step, const StepValues& values, 
   }
   scratch_.clear();
   append_padded(scratch_, target.bytes());
-  if (only_latest) append_padded(scratch_, values.key);
+  if (only_latest || !step.agreeing.empty()) append_padded(scratch_, values.key);
   directory_.set(scratch_.view());
   return Flow::on;
+}
+
+/// The row has the key of a group, but differs in another column from its first row, whose packed key is `first`.
+void Linker::reject_stray_value(const LinkStep& step, const StepValues& values, std::string_view first) {
+  has_stray_value_ = true;
+  if (row_.state != RowState::live) return;
+  std::vector<Cell> cells(plan_.constants.size());
+  RawReader reader(values.cells.data());
+  for (const Slot slot : step.level->stored) cells[slot] = reader.cell();
+  std::string key(step.identity_in(values.key));
+  const auto stray = std::ranges::find_if(step.agreeing, [&](FieldId id) {
+    append_key(key, plan_.mapping.fields[id].type, cells[id]);
+    return !first.starts_with(key);
+  });
+  const Field& field = plan_.mapping.fields[*stray];
+  own_fault_.clear();
+  append_bad_row(own_fault_, {.table = routes_[row_.route].level->scope->name,
+                              .column = field.name,
+                              .reason = fmt::format("{} is not what the first row with this {} has",
+                                                    cells[*stray].is_null() ? "null" : in_quotes(cells[*stray].text()),
+                                                    names_of(plan_.mapping, step.key)),
+                              .hint = "correct it, or add it to the group's $key, or give it $first-row: true at " +
+                                      field.place.text(),
+                              .data = shown_record(*step.level, values.cells)});
+  fault_ = own_fault_.view();
+  row_.state = RowState::bad;
 }
 
 Linker::Flow Linker::take_row(const LinkStep& step, const StepValues& values, Target& target) {

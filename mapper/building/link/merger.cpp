@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "mapper/building/settle/settle.hpp"
-
 namespace xmlmap::building {
 namespace {
 
@@ -21,7 +19,7 @@ const Level* key_scope_of(const Level& level) {
 
 bool Merger::suits(const Plan& plan, std::span<const Input> inputs) {
   const BuildOptions& options = plan.options;
-  if (always_settles(plan) || options.limit || !options.tables.empty()) return false;
+  if (!StreamSettler::suits(plan) || options.limit || !options.tables.empty()) return false;
   std::set<TableId> tables;
   for (const Input& input : inputs) {
     for (const TableShape& shape : input.shapes) {
@@ -36,6 +34,7 @@ bool Merger::suits(const Plan& plan, std::span<const Input> inputs) {
 
 Merger::Merger(const Plan& plan, const Routes& routes, std::span<const Input> inputs, ChunkChain& chunks)
     : routes_(routes), chunks_(chunks) {
+  if (!plan.groups->empty()) settler_.emplace(plan, routes, chunks);
   const std::size_t memory = plan.options.memory / plan.levels.size();
   branches_.reserve(plan.levels.size() + 1);
   for (const Level& level : plan.levels) branches_.push_back({.level = &level, .keys = UniqueKeys(memory)});
@@ -47,8 +46,6 @@ Merger::Merger(const Plan& plan, const Routes& routes, std::span<const Input> in
     branch.depth = parent.depth + 1;
     branch.steps.assign(routes.size(), no_step);
     if (const Level* scope = key_scope_of(level)) branches_[scope->id].scoped.push_back(&branch.keys);
-    // The writer asks only how long a path is.
-    path_.append('.');
   }
   for (std::size_t input = 0; input < inputs.size(); ++input) {
     Queue& queue = queues_.emplace_back();
@@ -139,7 +136,9 @@ inline bool Merger::belongs(const Queue& queue, const Branch& branch) const {
   for (Queue& queue : queues_) {
     if (has_row(queue)) throw NotInOrder();
   }
-  return std::ranges::all_of(queues_, &Queue::has_ended);
+  const bool is_through = std::ranges::all_of(queues_, &Queue::has_ended);
+  if (is_through && settler_ && !settler_->finish()) throw NotInOrder();
+  return is_through;
 }
 
 void Merger::open(Branch& branch, Queue& queue) {
@@ -147,7 +146,8 @@ void Merger::open(Branch& branch, Queue& queue) {
   const bool is_row = branch.level->kind == Level::Kind::loop;
   const bool has_key = !is_row || !queue.route->steps[step].key.empty();
   do {
-    if (has_key) check_key(branch, queue.values[step].key);
+    if (has_key)
+      check_key(branch, queue.values[step].key, queue.route->steps[step].identity_in(queue.values[step].key));
     add_record(branch, queue, step);
     if (is_row) queue.route = nullptr;
   } while (branch.children.empty() && is_row && parse_next(queue) && !queue.head.has_lead);
@@ -156,12 +156,12 @@ void Merger::open(Branch& branch, Queue& queue) {
   open_.push_back({&branch});
 }
 
-void Merger::check_key(Branch& branch, std::string_view key) {
+void Merger::check_key(Branch& branch, std::string_view key, std::string_view identity) {
   constexpr std::size_t enough_to_tell = 256;
   if (branch.level->kind == Level::Kind::group && branch.level->scope->consecutive) {
-    if (branch.keys.count() > 0 && key == branch.key.view()) throw NotInOrder();
+    if (branch.keys.count() > 0 && branch.key.view().starts_with(identity)) throw NotInOrder();
     if (branch.keys.count() == 0) static_cast<void>(branch.keys.add(key));
-  } else if (!branch.keys.add(key)) {
+  } else if (!branch.keys.add(identity)) {
     throw NotInOrder();
   }
   branch.key.clear();
@@ -193,9 +193,9 @@ void Merger::check_key(Branch& branch, std::string_view key) {
 
 void Merger::add_record(const Branch& branch, const Queue& queue, std::size_t step) {
   const auto parent_size = static_cast<std::uint16_t>(branch.depth - 1);
-  chunks_.close_all_but(parent_size);
-  chunks_.add({.parent_size = parent_size, .origin = queue.head.origin, .level = branch.level->id},
-              path_.view().substr(0, branch.depth), queue.values[step].cells);
+  const Record::Head head{.parent_size = parent_size, .origin = queue.head.origin, .level = branch.level->id};
+  if (!settler_) return chunks_.add_at_depth(head, queue.values[step].cells);
+  if (!settler_->add(head, queue.values[step].cells)) throw NotInOrder();
 }
 
 }  // namespace xmlmap::building

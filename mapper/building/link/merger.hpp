@@ -2,13 +2,14 @@
 
 #include <deque>
 #include <exception>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "mapper/building/link/packed_row.hpp"
 #include "mapper/building/link/routes.hpp"
 #include "mapper/building/link/unique_keys.hpp"
-#include "mapper/building/store/chunks.hpp"
+#include "mapper/building/settle/stream_settler.hpp"
 
 namespace xmlmap::building {
 
@@ -20,7 +21,7 @@ struct NotInOrder : std::exception {};
 /// starts again the general way. One thread at a time.
 class Merger {
  public:
-  /// False if records depend on later ones, or their order on more than that of the input.
+  /// False if records depend on ones far ahead, or their order on more than that of the input.
   [[nodiscard]] static bool suits(const Plan& plan, std::span<const Input> inputs);
 
   Merger(const Plan& plan, const Routes& routes, std::span<const Input> inputs, ChunkChain& chunks);
@@ -67,7 +68,7 @@ class Merger {
   [[nodiscard]] bool parse_next(Queue& queue);
   [[nodiscard]] bool belongs(const Queue& queue, const Branch& branch) const;
   void open(Branch& branch, Queue& queue);
-  void check_key(Branch& branch, std::string_view key);
+  void check_key(Branch& branch, std::string_view key, std::string_view identity);
   void check_children_rise(const Branch& branch) const;
   void add_record(const Branch& branch, const Queue& queue, std::size_t step);
 
@@ -77,7 +78,7 @@ class Merger {
   std::vector<Branch> branches_;  ///< by level, and then the top
   std::vector<Open> open_;
   std::vector<ByteBuffer> spare_;
-  ByteBuffer path_;
+  std::optional<StreamSettler> settler_;
   std::uint64_t filtered_ = 0;
 };
 

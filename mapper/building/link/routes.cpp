@@ -36,6 +36,26 @@ LineOrder line_order_of(const Input& input, std::size_t index) {
   return {.follows_parent = index > 0, .leads_children = index == 0, .needs_no_generated_key = !layout.row_number};
 }
 
+/// The columns that tell one group or document from another, unless it has a `$key`.
+std::vector<FieldId> telling_fields(const Plan& plan, const Level& level) {
+  std::vector<FieldId> fields = level.scope->fields;
+  std::erase_if(fields, [&](FieldId field) {
+    const Field::Role role = plan.mapping.fields[field].role;
+    const bool is_whereabouts = role == Field::Role::file || role == Field::Role::line || role == Field::Role::position;
+    return role == Field::Role::xpath || plan.mapping.fields[field].first_row ||
+           (is_whereabouts && (plan.options.append || !level.scope->key.empty()));
+  });
+  return fields;
+}
+
+std::vector<FieldId> agreeing_fields(const Plan& plan, const Level& level) {
+  const std::vector<FieldId>& key = level.scope->key;
+  if (level.kind != Level::Kind::group || key.empty()) return {};
+  std::vector<FieldId> fields = telling_fields(plan, level);
+  std::erase_if(fields, [&](FieldId field) { return std::ranges::count(key, field) > 0; });
+  return fields;
+}
+
 class RouteMaker {
  public:
   RouteMaker(const Plan& plan, Route& route, LineOrder order)
@@ -82,12 +102,18 @@ class RouteMaker {
   void add_own(std::span<const Level* const> groups) {
     for (const Level* group : groups) {
       const std::size_t parent = targets_[group->parent];
-      add({LinkStep::Kind::group, group, parent, parent, identity_of(plan_, *group)});
+      add({.kind = LinkStep::Kind::group,
+           .level = group,
+           .parent = parent,
+           .scope = parent,
+           .key = identity_of(plan_, *group),
+           .agreeing = agreeing_fields(plan_, *group)});
       add_parts(*group);
     }
     route_.lead = route_.steps.size();
     for (const LinkStep& step : route_.steps) {
       route_.lead_slots.insert(route_.lead_slots.end(), step.key.begin(), step.key.end());
+      route_.lead_slots.insert(route_.lead_slots.end(), step.agreeing.begin(), step.agreeing.end());
     }
     // A generated key that no other table carries says nothing.
     const bool is_found_by_key = !order_.needs_no_generated_key || !has_generated_key(*level_.scope);
@@ -118,8 +144,7 @@ std::vector<FieldId> ruled_fields(const Plan& plan, const Route& route) {
     fields.insert(fields.end(), own.begin(), own.end());
   }
   for (const Computation& computation : plan.mapping.tables[*route.level->scope->table].build.compute) {
-    const bool is_late = plan.programs->field_needs(computation.field) != RowPrograms::Known::own_row;
-    if (is_late) std::erase(fields, plan.origin_of(computation.field));
+    if (plan.is_late(computation)) std::erase(fields, plan.mapping.origin_of(computation.field));
   }
   return fields;
 }
@@ -130,14 +155,7 @@ std::vector<FieldId> identity_of(const Plan& plan, const Level& level) {
   if (level.kind == Level::Kind::part) return {};
   if (level.kind == Level::Kind::loop)
     return has_generated_key(*level.scope) ? std::vector<FieldId>() : level.scope->key;
-  std::vector<FieldId> fields = level.scope->fields;
-  std::erase_if(fields, [&](FieldId field) {
-    const Field::Role role = plan.mapping.fields[field].role;
-    const bool is_whereabouts = role == Field::Role::file || role == Field::Role::line || role == Field::Role::position;
-    return role == Field::Role::xpath || plan.mapping.fields[field].first_row ||
-           (is_whereabouts && plan.options.append);
-  });
-  return fields;
+  return level.scope->key.empty() ? telling_fields(plan, level) : level.scope->key;
 }
 
 Routes::Routes(const Plan& plan, std::span<const Input> inputs)
@@ -182,7 +200,7 @@ Feed Routes::make_feed(const Input& input, std::size_t index) {
     has[*shape.fields[column]] = true;
   }
   for (const Computation& computation : plan_.mapping.tables[shape.table].build.compute) {
-    has[plan_.origin_of(computation.field)] = true;
+    has[plan_.mapping.origin_of(computation.field)] = true;
   }
 
   const bool nests = purpose == Route::Purpose::write && level.recursion != nullptr &&

@@ -29,6 +29,13 @@ struct LinkStep {
   std::size_t parent = 0;  ///< the target that this one is in; for `number` and `line`, the row's own
   std::size_t scope = 0;   ///< the target that the key is unique within
   std::vector<FieldId> key;
+  std::vector<FieldId> agreeing;  ///< of a group with a `$key`: the other columns, which all its rows must share
+
+  /// The part of a packed key that stands for `key`. If there are `agreeing` fields, they and its size follow it.
+  [[nodiscard]] std::string_view identity_in(std::string_view packed) const {
+    if (agreeing.empty()) return packed;
+    return packed.substr(0, RawReader(packed.data() + packed.size() - sizeof(std::uint32_t)).raw<std::uint32_t>());
+  }
 
   [[nodiscard]] bool has_values() const { return kind != Kind::parent_line && kind != Kind::line; }
 };

@@ -50,9 +50,9 @@ RowPacker::RowPacker(const Plan& plan, std::span<const Feed> feeds, Origin base)
     table.previous_lead.resize(
         std::max(feed.route->lead_slots.size(), feed.nested_route ? feed.nested_route->lead_slots.size() : 0));
     for (const Computation& computation : plan.mapping.tables[feed.table].build.compute) {
-      table.origins.push_back(plan.origin_of(computation.field));
+      table.origins.push_back(plan.mapping.origin_of(computation.field));
     }
-    if (plan.has_work(feed.table) && !runner_) runner_.emplace(*plan.programs);
+    if (plan.has_work(feed.table) && !runner_) runner_.emplace(plan.programs);
   }
 }
 
@@ -81,7 +81,7 @@ void RowPacker::load(TableWork& table, std::span<const Cell> row) {
 }
 
 void RowPacker::run_program(TableWork& table, const TableRows& rows, Arena& arena) {
-  const std::span<const FieldId> inputs = plan_.programs->inputs(table.feed->table);
+  const std::span<const FieldId> inputs = plan_.programs.inputs(table.feed->table);
   table.inputs.clear();
   for (std::size_t row = 0; row < rows.size(); ++row) {
     for (const FieldId origin : table.origins) table.values[origin] = {};
@@ -89,7 +89,7 @@ void RowPacker::run_program(TableWork& table, const TableRows& rows, Arena& aren
     table.feed->route->rules.fill(table.values.data());
     for (const FieldId input : inputs) table.inputs.push_back(table.values[input]);
   }
-  runner_->run(table.feed->table, table.inputs, rows.size(), arena, table.result, RowPrograms::Known::own_row);
+  runner_->run(table.feed->table, table.inputs, rows.size(), arena, table.result, Needs::input);
   table.next_result = 0;
   table.next_flaw = 0;
 }
@@ -142,7 +142,7 @@ void RowPacker::pack_results(TableWork& table, std::size_t row) {
   const RowPrograms::Result& result = table.result;
   const std::vector<Computation>& compute = plan_.mapping.tables[table.feed->table].build.compute;
   if (table.feed->route->level->computes_late) {
-    const std::span<const FieldId> inputs = plan_.programs->inputs(table.feed->table);
+    const std::span<const FieldId> inputs = plan_.programs.inputs(table.feed->table);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       table.values[plan_.input_slot(inputs[i])] = table.inputs[row * inputs.size() + i];
     }
@@ -239,7 +239,8 @@ void RowPacker::pack_row(TableWork& table, const Route& route, RowState state) {
   } else if (!level.stored.empty() && !pack_cells(*out_, values, level.stored) && !fault_) {
     fault_ = find_unwritable(plan_, *route.level, level.stored, values);
   }
-  const bool may_amend = level.rooted || (step.kind == LinkStep::Kind::row && !step.key.empty());
+  const bool may_amend =
+      level.rooted || (step.kind == LinkStep::Kind::row && !step.key.empty()) || !step.agreeing.empty();
   if (plan_.options.append && makes_record && may_amend) pack_amendment(table, level);
   char* const head = out_->data() + start;
   write_at<std::uint32_t>(head, offsetof(Head, key_size), position_start - start - sizeof(Head));
@@ -260,6 +261,11 @@ void RowPacker::pack_key(const LinkStep& step, const Cell* values) {
   append_identity(key_, plan_.mapping, step.key, values);
   out_->append(key_);
   if (step.scope == 0 && wants_hints_) hint_ = KeyDirectory::hash(space_of(*step.level, KeyUse::key), key_, "");
+  if (step.agreeing.empty()) return;
+  const auto size = static_cast<std::uint32_t>(key_.size());
+  append_identity(key_, plan_.mapping, step.agreeing, values);
+  out_->append(std::string_view(key_).substr(size));
+  append_raw(*out_, size);
 }
 
 }  // namespace xmlmap::building

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "mapper/building/plan/late_work.hpp"
 #include "mapper/building/plan/written_tree.hpp"
 #include "mapper/building/write/prolog.hpp"
 #include "mapper/building/write/tags.hpp"
@@ -32,16 +33,10 @@ class Planner {
       if (level.is_recursion()) copy_shape(level);
     }
     for (Item& item : plan_.items) order_by_position(item);
-    for (const TableId table : plan_.tables()) {
-      if (plan_.has_work(table)) plan_program(table);
-    }
-    for (const Measure& measure : plan_.measures) {
-      if (measure.field) store_field(*measure.field);
-    }
+    plan_groups(plan_);
     for (Level& level : plan_.levels) {
       if (!level.is_recursion()) continue;
       level.stored = level.owner->stored;
-      level.totals = level.owner->totals;
       level.computes_late = level.owner->computes_late;
     }
   }
@@ -67,6 +62,7 @@ class Planner {
     add_fields(item, reasons);
     if (node.constant) add_constant(item, reasons);
     for (const Node& child : node.children) adopt(item, add_item(child, level, depth, reasons));
+    drop_computed_attributes(item, reasons);
     item.end = plan_.items.size();
     find_rivals(item);
     settle_rules(item, reasons);
@@ -91,6 +87,7 @@ class Planner {
     const Scope& scope = mapping_.scopes[node.scope];
     Level& level = plan_.levels.emplace_back(Level{.item = &item, .scope = &scope, .parent = parent, .depth = depth});
     level.id = plan_.levels.size() - 1;
+    level.scope_id = node.scope;
     level.place = item.id;
     level.rooted = item.id <= 1;
     if (!level.rooted) level.position = field(node, Role::position);
@@ -117,13 +114,6 @@ class Planner {
     }
   }
 
-  void store(Level& level, Slot slot) {
-    if (std::ranges::count(level.stored, slot) == 0) level.stored.push_back(slot);
-  }
-  void store_field(FieldId id) {
-    if (plan_.scope_levels[mapping_.fields[id].scope] != nullptr) store(level_of(mapping_.fields[id].scope), id);
-  }
-
   void add_fields(Item& item, Reasons& reasons) {
     for (const FieldId id : item.node->fields) {
       const Field& column = mapping_.fields[id];
@@ -147,39 +137,37 @@ class Planner {
       return;
     }
     item.value = slot;
-    if (!item.node->required_by_schema) reasons.constants.push_back(slot);
+    if (item.node->constant->is_data) {
+      reasons.columns.push_back(slot);
+    } else if (!item.node->required_by_schema) {
+      reasons.constants.push_back(slot);
+    }
     if (slot < mapping_.fields.size()) {
       item.spelling = ValueWriter(mapping_.fields[slot].type, {.pattern = mapping_.fields[slot].format});
+    }
+  }
+
+  /// A computed attribute of a value, such as its currency, is no reason to write the element without that value.
+  static void drop_computed_attributes(const Item& item, Reasons& reasons) {
+    const bool has_value = item.value || item.text != nullptr;
+    for (const Item* attribute : item.attributes) {
+      if (!has_value || !attribute->node->constant || !attribute->node->constant->is_data) continue;
+      reasons.columns.erase(std::find(reasons.columns.rbegin(), reasons.columns.rend(), attribute->value).base() - 1);
     }
   }
 
   Slot constant_slot(const Node& node) {
     const Constant& constant = *node.constant;
     if (constant.kind == Constant::Kind::field) {
-      store_field(constant.field);
+      store_field(plan_, constant.field);
       return constant.field;
     }
     const Slot slot = plan_.constants.size();
     plan_.constants.emplace_back();
-    if (constant.kind != Constant::Kind::text && constant.kind != Constant::Kind::parameter) {
-      const bool is_sum = constant.kind == Constant::Kind::sum;
-      const Type type{TypeKind::decimal, is_sum ? mapping_.fields[constant.field].type.places : std::nullopt};
-      add_total(level_of(node.scope), constant, {.slot = slot, .type = type});
-      return slot;
-    }
     const std::string& text = constant.kind == Constant::Kind::text ? constant.text : mapping_.parameter(constant.text);
     if (const auto reason = why_not_xml_text(text)) throw Error(ErrorCode::mapping, node.place, *reason);
     plan_.constants[slot] = {plan_.arena.copy(text), text.find_first_of("<>&\"\t\r\n") == std::string::npos};
     return slot;
-  }
-
-  void add_total(Level& level, const Constant& what, Level::Total total) {
-    Measure measure{what.scope};
-    if (what.kind == Constant::Kind::sum) measure.field = what.field;
-    total.measure = std::ranges::find(plan_.measures, measure) - plan_.measures.begin();
-    if (total.measure == plan_.measures.size()) plan_.measures.push_back(measure);
-    level.totals.push_back(total);
-    store(level, total.slot);
   }
 
   void adopt(Item& parent, const Item& child) {
@@ -266,44 +254,6 @@ class Planner {
     }
   }
 
-  void plan_program(TableId table) {
-    const ScopeId scope = mapping_.tables[table].loops.front();
-    Level& level = level_of(scope);
-    level.computes_late = plan_.programs->needs(table) != RowPrograms::Known::own_row;
-    if (!level.computes_late) return;
-    check_late_program(table, level);
-    for (const FieldId id : plan_.programs->inputs(table)) {
-      const Field& input = mapping_.fields[id];
-      if (input.role == Role::total) {
-        add_total(level, input.total, {.slot = id, .type = input.type, .for_expressions = true});
-      } else if (input.scope == scope) {
-        store(level, plan_.input_slot(id));
-      } else {
-        store_field(id);
-      }
-    }
-  }
-
-  /// What places a row in the document must be known before the rows around it are.
-  void check_late_program(TableId table, const Level& level) const {
-    const RowWork& work = mapping_.tables[table].build;
-    for (const Join& join : work.joins) {
-      if (join.match != Join::Match::all) continue;
-      throw Error(ErrorCode::mapping, join.place, "build cannot use `match: all` beside totals or outer rows' columns",
-                  "use `match: first`, or add the outer columns to this table's `columns`");
-    }
-    for (const Computation& computation : work.compute) {
-      if (plan_.programs->field_needs(computation.field) == RowPrograms::Known::own_row) continue;
-      const FieldId id = plan_.origin_of(computation.field);
-      const Field& column = mapping_.fields[id];
-      const bool is_own = &mapping_.scopes[column.scope] == level.scope;
-      if (is_own && column.role != Role::position && std::ranges::count(level.scope->key, id) == 0) continue;
-      throw Error(ErrorCode::mapping, computation.expression.place,
-                  fmt::format("{} places the row, so it cannot come from totals or outer rows' columns", column.name),
-                  "compute it from the row's own columns");
-    }
-  }
-
   Plan& plan_;
   const Mapping& mapping_;
 };
@@ -311,20 +261,13 @@ class Planner {
 }  // namespace
 
 Plan::Plan(const Mapping& the_mapping, const BuildOptions& the_options)
-    : mapping(the_mapping), options(the_options), tree(written_tree(the_mapping, the_options.root)) {
-  const auto works = [](const Table& table) { return !table.build.empty(); };
-  if (std::ranges::any_of(mapping.tables, works)) programs.emplace(mapping, Direction::build, options);
+    : mapping(the_mapping),
+      options(the_options),
+      tree(written_tree(the_mapping, the_options.root)),
+      programs(mapping, Direction::build, options) {
   Planner(*this).plan();
   root_bindings = bindings_for_root(*this);
   prolog = prolog_of(mapping);
-}
-
-FieldId Plan::origin_of(FieldId field) const {
-  for (const Table& table : mapping.tables) {
-    const auto found = std::ranges::find(table.build.compute, field, &Computation::field);
-    if (found != table.build.compute.end() && found->replaces) return origin_of(*found->replaces);
-  }
-  return field;
 }
 
 std::vector<TableId> Plan::tables() const {

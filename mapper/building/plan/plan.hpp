@@ -10,7 +10,7 @@
 #include "io/xml/events.hpp"
 #include "io/xml_writer/escape.hpp"
 #include "mapper/build.hpp"
-#include "mapper/rows/row_program.hpp"
+#include "mapper/rows/groups/group_plan.hpp"
 #include "model/value/convert.hpp"
 
 namespace xmlmap::building {
@@ -55,23 +55,10 @@ struct Item {
   bool is_plain_leaf = false;  ///< an element with a text and nothing else to consider
 };
 
-/// What is added up: the rows of a loop, or one of their columns.
-struct Measure {
-  ScopeId loop = document_scope;
-  std::optional<FieldId> field;
-  friend bool operator==(const Measure&, const Measure&) = default;
-};
-
 /// An item that has records: the document, a group, a loop, or a part. A part is an element that occurs once but has a
 /// `$position`, so it needs a record to be sorted by; its values are in its owner's record.
 struct Level {
   enum class Kind { document, group, loop, part };
-  struct Total {
-    Slot slot = 0;
-    std::size_t measure = 0;
-    Type type;
-    bool for_expressions = false;
-  };
 
   Kind kind = Kind::document;
   std::uint16_t id = 0;
@@ -88,8 +75,9 @@ struct Level {
   bool rooted = false;    ///< the document, or its root element
 
   std::vector<Slot> stored;  ///< the values in a record
-  std::vector<Total> totals;
-  bool computes_late = false;  ///< its table's `build:` needs outer rows or totals
+  ScopeId scope_id = document_scope;
+  bool computes_late = false;  ///< its table's `build:` needs more than the row brings along
+  bool is_summary = false;     ///< its records are made by `settle`
 
   [[nodiscard]] bool is_recursion() const { return kind == Kind::loop && owner != this; }
 };
@@ -103,13 +91,14 @@ struct Plan {
   const Mapping& mapping;
   const BuildOptions& options;
   const Node tree;
-  std::optional<RowPrograms> programs;
+  const RowPrograms programs;
+  std::optional<GroupPlan> groups;  ///< always set
 
   std::deque<Item> items;                  ///< the document first, and each before those inside it
   std::deque<Level> levels;                ///< likewise
   std::vector<const Level*> scope_levels;  ///< null for a scope that is not written
   std::vector<const Item*> field_items;    ///< the item that each field of the tree is on
-  std::vector<Measure> measures;
+  const Level* split_level = nullptr;      ///< of `--split TABLE=N`
 
   Arena arena;
   std::vector<ScannedCell> constants;  ///< for each slot; null but for constants
@@ -117,10 +106,17 @@ struct Plan {
   std::string prolog;
 
   [[nodiscard]] const Item& root() const { return items[1]; }
+  /// The level that has a record for each document.
+  [[nodiscard]] const Level& document_level() const { return root().level != nullptr ? *root().level : levels.front(); }
   /// Where a record that computes late keeps a column as it was read.
   [[nodiscard]] Slot input_slot(FieldId field) const { return mapping.fields.size() + field; }
-  /// The field that first had the name of a computed one.
-  [[nodiscard]] FieldId origin_of(FieldId field) const;
+  /// True for a total, a number or a `$compute`, which `settle` fills in.
+  [[nodiscard]] bool is_worked_out(Slot slot) const {
+    return slot < mapping.fields.size() && mapping.fields[slot].is_worked_out();
+  }
+  [[nodiscard]] bool is_late(const Computation& computation) const {
+    return has_any(programs.field_needs(computation.field), late_needs);
+  }
   /// The loops' own tables that are written, each before those inside it.
   [[nodiscard]] std::vector<TableId> tables() const;
   [[nodiscard]] const Level& level_of(TableId table) const {
@@ -129,11 +125,6 @@ struct Plan {
   void stop_if_cancelled() const { xmlmap::stop_if_cancelled(options.cancel()); }
   [[nodiscard]] bool has_work(TableId table) const { return !mapping.tables[table].build.empty(); }
 };
-
-[[nodiscard]] inline bool is_total(const Item& item) {
-  const std::optional<Constant>& constant = item.node->constant;
-  return constant && (constant->kind == Constant::Kind::count || constant->kind == Constant::Kind::sum);
-}
 
 /// True if the values alone, without records inside it, give a reason to write `item`.
 template <class CellAt>

@@ -1,173 +1,167 @@
 #include "mapper/building/settle/settle_values.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "mapper/building/link/row_packer.hpp"
 #include "mapper/building/store/existing_payload.hpp"
 
 namespace xmlmap::building {
 
-FrameValues::FrameValues(const Plan& plan, const Routes& routes, BadRows& bad_rows)
+FrameValues::FrameValues(const Plan& plan, const Routes& routes, BadRows* bad_rows)
     : plan_(plan),
       bad_rows_(bad_rows),
-      values_(plan.constants.size()),
+      evaluator_(*plan.groups, plan.constants.size() - 2 * plan.mapping.fields.size()),
+      values_(evaluator_.values()),
       found_(plan.constants.size()),
-      late_(plan.levels.size()) {
+      levels_(plan.levels.size()) {
   if (plan.options.append) conflicts_.emplace(plan, routes);
   for (const Level& level : plan.levels) {
-    if (!level.computes_late) continue;
-    LateWork& work = late_[level.id];
-    for (const Computation& computation : plan.mapping.tables[*level.scope->table].build.compute) {
-      work.origins.push_back(plan.origin_of(computation.field));
+    if (level.kind == Level::Kind::part) continue;
+    LevelWork& work = levels_[level.id];
+    const ScopePlan& scope = *(work.plan = &plan.groups->scopes[level.scope_id]);
+    work.fills_slots = level.computes_late || level.is_summary;
+    work.shows_numbers = has_any(scope.table_needs, Needs::numbers);
+    for (const Slot slot : level.stored) {
+      work.fills_slots |= plan.is_worked_out(slot);
+      work.shows_numbers |= plan.is_worked_out(slot) && has_any(plan.mapping.fields[slot].needs, Needs::numbers);
     }
-    work.rules = ValueRules(plan, level, work.origins);
-    if (!runner_) runner_.emplace(*plan.programs);
+    work.is_plain = scope.is_involved && !level.owner->item->holds_levels && !work.fills_slots && !scope.has_work &&
+                    scope.numberings.empty() && !level.rooted;
+    if (!level.computes_late && !level.is_summary) continue;
+    std::vector<FieldId> fields = level.is_summary ? level.scope->fields : std::vector<FieldId>();
+    for (const Computation& computation : plan.mapping.tables[*level.scope->table].build.compute) {
+      fields.push_back(plan.mapping.origin_of(computation.field));
+    }
+    work.rules = ValueRules(plan, level, fields);
   }
 }
 
-void FrameValues::unpack(const Level& level, std::string_view cells, std::vector<Cell>& values) {
+void FrameValues::collect_into(JoinedRows& rows, const BadRows& lines) {
+  evaluator_.collect_into(&rows);
+  lines_ = &lines;
+  known_ = without(known_, Needs::joined_rows);
+}
+
+void FrameValues::unpack(const Level& level, std::string_view cells, std::span<Cell> values) {
   const char* at = cells.data();
   for (const Slot slot : level.stored) values[slot] = unpack_cell(at).cell;
 }
 
-void FrameValues::unpack_all(std::span<const Frame> frames) {
-  arena_.clear();
-  for (const Frame& frame : frames.back().level->computes_late ? frames : frames.last(1)) {
-    unpack(*frame.level, frame.payload.view(), values_);
-  }
+void FrameValues::add_plain(const Level& level, std::string_view payload) {
+  unpack(level, payload, values_);
+  evaluator_.add_leaf(*levels_[level.id].plan, 0, GroupEvaluator::Outcome::written);
 }
 
-void FrameValues::repack(Frame& frame) {
-  repacked_.clear();
-  pack_cells(repacked_, values_.data(), frame.level->stored);
-  if (frame.is(Record::existing)) {
-    const ExistingPayload existing(*frame.level, frame.payload.view());
-    repacked_.append(existing.found);
-    repacked_.append(existing.outline);
+void FrameValues::open(Frame& frame) {
+  const Level& level = *frame.level;
+  const ScopePlan* const scope = levels_[level.id].plan;
+  frame.completed.clear();
+  frame.is_evaluated = scope != nullptr && scope->is_involved && !frame.is(Record::blank) &&
+                       (frame.is_open() || frame.fate == Frame::Fate::unchanged);
+  if (!frame.is_evaluated) return;
+  const Origin origin = frame.head.origin;
+  evaluator_.open(scope->id, lines_ != nullptr ? lines_->place_of(origin).line : origin);
+  const bool is_existing = frame.is(Record::existing);
+  unpack(level, is_existing ? ExistingPayload(level, frame.payload.view()).found : frame.payload.view(), values_);
+  for (const Numbering& numbering : is_existing ? std::span(scope->numberings) : std::span<const Numbering>()) {
+    values_[numbering.result] = {};
   }
-  std::swap(frame.payload, repacked_);
+  evaluator_.number();
+  if (!is_existing) begin_work(frame);
 }
 
-void FrameValues::compute_from_outer_rows(std::span<Frame> frames) {
-  // Only the rows inside this one need the result before it is complete.
-  if (!frames.back().level->item->holds_levels) return;
-  unpack_all(frames);
-  compute(frames.back(), RowPrograms::Known::outer_rows);
-  repack(frames.back());
+/// Only the rows inside this one need its table's work before it is complete.
+void FrameValues::begin_work(Frame& frame) {
+  if (!frame.level->computes_late || !frame.level->owner->item->holds_levels) return;
+  apply(frame, evaluator_.run_table(without(known_, Needs::totals)));
+  levels_[frame.level->id].rules.fill(values_.data());
 }
 
-void FrameValues::amend(std::span<Frame> frames, Record amendment) {
-  Frame& frame = frames.back();
-  if (!frame.amendment.empty()) {
-    throw Error(ErrorCode::data, bad_rows_.place_of(amendment.head().origin), "the rows belong to several documents",
-                "append those of one document at a time");
+void FrameValues::apply(Frame& frame, Verdict verdict) {
+  if (verdict == Verdict::bad) reject(frame, std::move(evaluator_.fault()));
+  if (verdict == Verdict::filtered) frame.fate = Frame::Fate::filtered;
+}
+
+void FrameValues::run_table(Frame& frame) {
+  if (frame.level->computes_late) apply(frame, evaluator_.run_table(known_));
+  const ValueRules& rules = levels_[frame.level->id].rules;
+  if (!frame.is_open() || rules.empty()) return;
+  rules.fill(values_.data());
+  std::optional<BadRow> fault = known_ == Needs::everything ? rules.check(values_.data()) : std::nullopt;
+  if (fault) reject(frame, std::move(*fault));
+}
+
+bool FrameValues::next_summary_row(Frame& parent, Frame& row) {
+  if (!parent.is_evaluated || levels_[parent.level->id].plan->owned_summaries.empty()) return false;
+  summaries_parent_ = &evaluator_.top();
+  while ((parent.is_open() || parent.fate == Frame::Fate::unchanged) && evaluator_.open_summary_row()) {
+    const ScopeId scope = evaluator_.top().plan->id;
+    row.level = plan_.scope_levels[scope];
+    row.head = {.origin = lines_ != nullptr ? 0 : evaluator_.top().line};
+    row.cause = row.head.origin != 0 ? row.head.origin : parent.cause;
+    row.fate = Frame::Fate::open;
+    row.is_evaluated = true;
+    if (row.level != nullptr && parent.is(Record::existing) && keeps_old_summary(parent, *row.level)) {
+      evaluator_.close(GroupEvaluator::Outcome::left_out);
+      continue;
+    }
+    evaluator_.number();
+    if (row.level != nullptr) {
+      complete({&row, 1});
+    } else {
+      apply(row, evaluator_.total());
+      if (row.is_open()) apply(row, evaluator_.run_table(known_));
+      if (row.is_open()) apply(row, evaluator_.run_scope(known_));
+    }
+    evaluator_.close(row.is_open() ? GroupEvaluator::Outcome::written : GroupEvaluator::Outcome::left_out);
+    if (row.fate == Frame::Fate::rejected) parent.fate = Frame::Fate::taken_along;
+    if (row.is_open() && row.level != nullptr) return true;
   }
-  frame.amendment.append(amendment.bytes());
-  frame.head.origin = amendment.head().origin;
-  unpack(*frame.level, amendment.payload(), values_);
-  for (const Frame& open : frames) unpack(*open.level, ExistingPayload(*open.level, open.payload.view()).found, found_);
-  const std::optional<BadRow> fault = conflicts_->complete_row({*frame.level, values_, found_}, amendment.payload());
-  if (fault) return reject(frame, *fault);
-  repack(frame);
-  if (frame.level->computes_late) compute_from_outer_rows(frames);
+  return false;
 }
 
 void FrameValues::complete(std::span<Frame> frames) {
   Frame& frame = frames.back();
+  if (frame.is(Record::existing)) return renew(frames);
+  if (!frame.is_evaluated) return;
+  apply(frame, evaluator_.total());
+  if (frame.is_open()) run_table(frame);
+  if (frame.is_open()) apply(frame, evaluator_.run_scope(known_));
+  if (frame.is_open() && levels_[frame.level->id].fills_slots) repack(frame);
+}
+
+void FrameValues::repack(Frame& frame) {
   const Level& level = *frame.level;
-  const bool is_amended = !frame.amendment.empty();
-  if (level.totals.empty() && !level.computes_late && !is_amended) return;
-  unpack_all(frames);
-  if (frame.is(Record::existing)) unpack(level, ExistingPayload(level, frame.payload.view()).found, found_);
-  set_totals(frame);
-  if (level.computes_late && (is_amended || !frame.is(Record::existing))) compute(frame, RowPrograms::Known::totals);
-  if (is_amended && frame.is_open()) compare_with_document(frame);
-  repack(frame);
+  frame.completed.clear();
+  if (pack_cells(frame.completed, values_.data(), level.stored)) return;
+  std::optional<BadRow> fault = find_unwritable(plan_, level, level.stored, values_.data());
+  if (fault) reject(frame, std::move(*fault));
 }
 
-void FrameValues::set_totals(const Frame& frame) {
-  for (const Level::Total& total : frame.level->totals) {
-    const Decimal& added = frame.added[total.measure];
-    if (total.for_expressions && frame.is(Record::existing) && frame.amendment.empty() && !added.is_zero()) {
-      const std::string& table = frame.level->scope->name;
-      throw Error(ErrorCode::data, frame.level->scope->place,
-                  fmt::format("the new rows change a total that a row of {} in the document was computed from", table),
-                  fmt::format("give that row of {} too, with --on-conflict update", table));
-    }
-    Decimal value = frame.is(Record::existing) ? sum(added, found_[total.slot], frame) : added;
-    if (total.type.places) value = checked(value.rounded(*total.type.places), frame);
-    values_[total.slot] = value.write(arena_);
-  }
-}
-
-void FrameValues::compute(Frame& frame, RowPrograms::Known known) {
-  const Level& level = *frame.level;
-  const TableId table = *level.scope->table;
-  inputs_.clear();
-  for (const FieldId id : plan_.programs->inputs(table)) {
-    const Field& input = plan_.mapping.fields[id];
-    const bool is_own = input.role != Field::Role::total && &plan_.mapping.scopes[input.scope] == level.scope;
-    inputs_.push_back(values_[is_own ? plan_.input_slot(id) : id]);
-  }
-  runner_->run(table, inputs_, 1, arena_, result_, known);
-  if (!result_.flaws.empty()) return reject(frame, result_.flaws.front().bad);
-  if (result_.rows.empty()) {
-    frame.fate = Frame::Fate::filtered;
-    return;
-  }
-  const std::vector<Computation>& computations = plan_.mapping.tables[table].build.compute;
-  const LateWork& work = late_[level.id];
-  for (std::size_t i = 0; i < computations.size(); ++i) {
-    values_[computations[i].field] = values_[work.origins[i]] = result_.computed[i];
-  }
-  work.rules.fill(values_.data());
-  if (known != RowPrograms::Known::totals) return;
-  std::optional<BadRow> fault = work.rules.check(values_.data());
-  if (!fault) fault = find_unwritable(plan_, level, level.stored, values_.data());
-  if (fault) reject(frame, *fault);
-}
-
-void FrameValues::compare_with_document(Frame& frame) {
-  const std::string_view outline = ExistingPayload(*frame.level, frame.payload.view()).outline;
-  const Conflicts::Outcome outcome = conflicts_->resolve({*frame.level, values_, found_, outline});
-  if (outcome.fault) return reject(frame, *outcome.fault);
-  if (outcome.differs) frame.head.flags |= Record::differs;
-}
-
-void FrameValues::add_up(const Frame& frame, Frame& parent) {
-  const Level& level = *frame.level;
+void FrameValues::close(const Frame& frame, bool counts) {
+  using enum GroupEvaluator::Outcome;
+  if (!frame.is_evaluated) return;
   const bool is_new = !frame.is(Record::existing);
-  for (std::size_t index = 0; index < plan_.measures.size(); ++index) {
-    const Measure& measure = plan_.measures[index];
-    Decimal& total = parent.added[index];
-    if (level.item->holds_levels) total = checked(total.plus(frame.added[index]), frame);
-    if (level.kind != Level::Kind::loop || level.scope != &plan_.mapping.scopes[measure.loop]) continue;
-    if (!measure.field) {
-      if (is_new) total = checked(total.plus(Decimal(1)), frame);
-      continue;
-    }
-    unpack(level, frame.payload.view(), values_);
-    total = sum(total, values_[*measure.field], frame);
-    if (is_new) continue;
-    unpack(level, ExistingPayload(level, frame.payload.view()).found, found_);
-    total = sum(total.negated(), found_[*measure.field], frame).negated();
-  }
+  const bool is_updated =
+      frame.is(Record::differs) && frame.is_open() && plan_.options.on_conflict == OnConflict::update;
+  evaluator_.close(!counts ? left_out : is_new || is_updated ? written : unchanged);
+  if (!conflicts_ || !counts || !is_new) return;
+  const auto runs_through = [](const Numbering& numbering) {
+    return numbering.kind == Numbering::Kind::in_document || numbering.kind == Numbering::Kind::in_run;
+  };
+  LevelWork& work = levels_[frame.level->owner->id];
+  if (std::ranges::any_of(work.plan->numberings, runs_through)) ++work.new_rows;
 }
 
-Decimal FrameValues::sum(const Decimal& total, Cell more, const Frame& frame) const {
-  return more.is_null() ? total : checked(total.plus(checked(Decimal::parse(more.text()), frame)), frame);
-}
-
-Decimal FrameValues::checked(const std::optional<Decimal>& total, const Frame& frame) const {
-  if (total) return *total;
-  throw Error(ErrorCode::data, bad_rows_.place_of(frame.head.origin), "a sum has more than 38 digits",
-              "check the values");
-}
-
-void FrameValues::reject(Frame& frame, const BadRow& row) {
+void FrameValues::reject(Frame& frame, BadRow row) {
   frame.fate = Frame::Fate::rejected;
-  bad_rows_.add(frame.head.origin, row);
+  if (bad_rows_ == nullptr) return;
+  if (row.data.empty() && frame.level != nullptr) {
+    ByteBuffer cells;
+    pack_cells(cells, values_.data(), frame.level->stored);
+    if (!cells.empty()) row.data = shown_record(*frame.level, cells.view());
+  }
+  bad_rows_->add(frame.cause, row);
 }
 
 }  // namespace xmlmap::building

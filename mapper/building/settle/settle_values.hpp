@@ -7,78 +7,74 @@
 #include "mapper/building/append/conflicts.hpp"
 #include "mapper/building/bad_rows.hpp"
 #include "mapper/building/link/routes.hpp"
-#include "model/value/decimal.hpp"
+#include "mapper/building/settle/frame.hpp"
+#include "mapper/rows/groups/group_evaluator.hpp"
 
 namespace xmlmap::building {
 
-/// A record that `settle` has begun and not yet ended.
-struct Frame {
-  enum class Fate {
-    open,
-    rejected,
-    taken_along,  ///< a `$whole` with a bad row inside
-    filtered,
-    lost,  ///< inside a record that is not open
-  };
-
-  Record::Head head;
-  const Level* level = nullptr;
-  ByteBuffer key;
-  ByteBuffer split_key;  ///< with the number of its document
-  ByteBuffer payload;
-  ByteBuffer amendment;  ///< the record of the row that matches an existing one
-
-  Fate fate = Fate::open;
-  bool has_bad_row = false;
-  bool has_content = false;
-  bool has_blank = false;
-  std::uint64_t rows = 0;      ///< inside it
-  std::vector<Decimal> added;  ///< for each measure, by the new rows inside it
-
-  [[nodiscard]] bool is_open() const { return fate == Fate::open; }
-  [[nodiscard]] bool is(unsigned flags) const { return (head.flags & flags) != 0; }
-};
-
-/// The part of `settle` that works on values. Each function is about the last of the open `frames`, and may change
-/// its payload or its fate.
+/// The part of `settle` that works on values. Each function is about the innermost open frame, and may change its fate.
 class FrameValues {
  public:
-  FrameValues(const Plan& plan, const Routes& routes, BadRows& bad_rows);
+  /// With no `bad_rows`, a bad row only gets its fate.
+  FrameValues(const Plan& plan, const Routes& routes, BadRows* bad_rows);
 
-  void compute_from_outer_rows(std::span<Frame> frames);
+  /// Makes this a pass that only gathers the rows for table joins. `lines` says where they come from.
+  void collect_into(JoinedRows& rows, const BadRows& lines);
+  void join_with(const JoinedRows* rows) { evaluator_.join_with(rows); }
+
+  void open(Frame& frame);
   void amend(std::span<Frame> frames, Record amendment);
-  /// Once the records inside it are through.
+  /// Once the records inside it are through: makes the next record of a summary in it, all but its key. False after the
+  /// last. A bad one makes its parent bad, whose totals would be wrong without it.
+  [[nodiscard]] bool next_summary_row(Frame& parent, Frame& row);
+  /// After that, for a record that is written or changed.
   void complete(std::span<Frame> frames);
-  /// Passes its own share of each measure, and that of the records inside it, on to its parent.
-  void add_up(const Frame& frame, Frame& parent);
+  /// Instead, for an existing element that stays as it is.
+  void pass_over(Frame& frame);
+  /// `counts`: the document will have it.
+  void close(const Frame& frame, bool counts);
+
+  /// All of that for a new record of a level that `is_plain`.
+  void add_plain(const Level& level, std::string_view payload);
+  /// True if its records only go into totals, and nothing inside them does.
+  [[nodiscard]] bool is_plain(const Level& level) const { return levels_[level.id].is_plain; }
+  /// True for an existing element that shows a number which new rows before it have changed.
+  [[nodiscard]] bool is_renumbered(const Frame& frame) const;
 
  private:
-  static void unpack(const Level& level, std::string_view cells, std::vector<Cell>& values);
-  void unpack_all(std::span<const Frame> frames);
+  using Verdict = GroupEvaluator::Verdict;
+  struct LevelWork {
+    const ScopePlan* plan = nullptr;  ///< null for a part
+    ValueRules rules;                 ///< of the columns that are computed late
+    bool is_plain = false;
+    bool fills_slots = false;    ///< its records hold something that is worked out here
+    bool shows_numbers = false;  ///< that, or its table's work, depends on numbers
+    std::uint64_t new_rows = 0;  ///< so far, if they change the numbers of later ones
+  };
+
+  static void unpack(const Level& level, std::string_view cells, std::span<Cell> values);
+  void apply(Frame& frame, Verdict verdict);
+  void begin_work(Frame& frame);
+  void run_table(Frame& frame);
+  [[nodiscard]] bool take_amendment(std::span<Frame> frames);
   void repack(Frame& frame);
-  void set_totals(const Frame& frame);
-  void compute(Frame& frame, RowPrograms::Known known);
-  void compare_with_document(Frame& frame);
-  void reject(Frame& frame, const BadRow& row);
-  [[nodiscard]] Decimal sum(const Decimal& total, Cell more, const Frame& frame) const;
-  [[nodiscard]] Decimal checked(const std::optional<Decimal>& total, const Frame& frame) const;
+  void reject(Frame& frame, BadRow row);
+
+  // settle_existing.cpp
+  void renew(std::span<Frame> frames);
+  void check_renewable(const Frame& frame) const;
+  [[nodiscard]] bool keeps_old_summary(const Frame& parent, const Level& summary) const;
 
   const Plan& plan_;
-  BadRows& bad_rows_;
-  std::vector<Cell> values_;            ///< by slot
+  BadRows* bad_rows_;
+  const BadRows* lines_ = nullptr;
+  GroupEvaluator evaluator_;
+  Needs known_ = Needs::everything;
+  std::span<Cell> values_;              ///< by slot; the evaluator's
   std::vector<Cell> found_;             ///< likewise, what the document has
   std::optional<Conflicts> conflicts_;  ///< for an append
-  Arena arena_;
-  ByteBuffer repacked_;
-
-  struct LateWork {
-    std::vector<FieldId> origins;  ///< of the computed fields
-    ValueRules rules;
-  };
-  std::vector<LateWork> late_;  ///< by level
-  std::optional<RowPrograms::Runner> runner_;
-  std::vector<Cell> inputs_;
-  RowPrograms::Result result_;
+  std::vector<LevelWork> levels_;
+  const GroupEvaluator::Frame* summaries_parent_ = nullptr;
 };
 
 }  // namespace xmlmap::building

@@ -22,7 +22,9 @@ struct Chunk {
 /// Gathers records, in document order, into one chunk after another.
 class ChunkChain {
  public:
-  explicit ChunkChain(const Plan& plan) : added_(plan.levels.size()) {}
+  explicit ChunkChain(const Plan& plan) : added_(plan.levels.size()) {
+    path_.append(std::string(plan.levels.size(), '.'));
+  }
 
   /// Ends the open records but for the outer `count`.
   void close_all_but(std::size_t count) { open_.erase(open_.begin() + count, open_.end()); }
@@ -37,6 +39,12 @@ class ChunkChain {
     const std::size_t size = sizeof head + key.size() + payload.size();
     write_record(filling_.records.reserve(size), head, key, payload);
     filling_.records.extend(size);
+  }
+
+  /// The same for a record with no key, whose `parent_size` is the number of records around it.
+  [[gnu::always_inline]] void add_at_depth(Record::Head head, std::string_view payload) {
+    close_all_but(head.parent_size);
+    add(head, {path_.data(), head.parent_size + std::size_t{1}}, payload);
   }
 
   /// The bytes of the records that a cut would give, if they are more than those that it would repeat; else 0.
@@ -54,6 +62,7 @@ class ChunkChain {
   Chunk filling_;
   std::vector<std::size_t> open_;  ///< where the latest record and those around it are
   std::vector<std::uint64_t> added_;
+  ByteBuffer path_;  ///< the writer asks only how long a path is
 };
 
 /// The rows of an append that matched an element of the document.

@@ -9,7 +9,7 @@ namespace xmlmap::building {
 /// The payload of an `existing` record. Where a record is read like any other, it has the cells that it is to have.
 struct ExistingPayload {
   std::string_view cells;
-  /// The cells that the document has. A total is that of the rows there.
+  /// The cells that the document has. Totals and computed nodes are not read; see `FrameValues::renew`.
   std::string_view found;
   std::string_view outline;  ///< where its items stand
 

@@ -159,9 +159,8 @@ std::vector<FieldId> document_columns(const Plan& plan) {
   std::vector<FieldId> columns;
   for (const Level& level : plan.levels) {
     if (!level.rooted) break;
-    std::ranges::copy_if(level.stored, std::back_inserter(columns), [&](Slot slot) {
-      return slot < plan.mapping.fields.size() && plan.mapping.fields[slot].role != Field::Role::total;
-    });
+    std::ranges::copy_if(level.stored, std::back_inserter(columns),
+                         [&](Slot slot) { return slot < plan.mapping.fields.size() && !plan.is_worked_out(slot); });
   }
   return columns;
 }

@@ -1,5 +1,7 @@
 #include "mapper/flattening/finish/finisher.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "io/text/text.hpp"
@@ -11,7 +13,7 @@ namespace {
 std::string data_of(RowBlock& block, std::uint32_t row) {
   std::vector<std::string_view> values;
   for (const Slot& slot : block.rows[row].level->slots) {
-    const bool is_taken = !slot.field->name.empty() && slot.field->role <= Field::Role::xpath;
+    const bool is_taken = !slot.field->name.empty() && slot.field->is_on_node();
     if (is_taken || slot.field->role == Field::Role::kept) values.push_back(block.cells_of(row)[slot.index].text());
   }
   std::string line;
@@ -20,10 +22,27 @@ std::string data_of(RowBlock& block, std::uint32_t row) {
   return line;
 }
 
+/// A column that comes from totals is encoded only after other totals have counted its row.
+Error counted_row_error(const RowBlock& block, std::uint32_t row, const BadRow& bad) {
+  return {ErrorCode::data, block.place_of(row), fmt::format("{}.{}: {}", bad.table, bad.column, bad.reason),
+          "other totals or numbers rest on this row, so it cannot be rejected; " + bad.hint};
+}
+
 }  // namespace
 
 void Finisher::finish(RowBlock& block) {
-  evaluator_.evaluate(block);
+  evaluator_.evaluate(block, Needs::everything);
+  encode(block);
+  if (!block.faults.empty() || outputs_.has_rejects) list_rejects(block);
+}
+
+void Finisher::rehearse(RowBlock& block, Needs known) {
+  evaluator_.evaluate(block, known);
+  if (outputs_.has_rejects) encode(block);
+}
+
+/// Rejects the rows that the format cannot hold, until it takes all the others.
+void Finisher::encode(RowBlock& block) {
   while (true) {
     fill_batch(block);
     sink_.encode(block.batch);
@@ -32,11 +51,11 @@ void Finisher::finish(RowBlock& block) {
       const auto table = std::ranges::find(outputs_.tables, flaw.table, &TablePlan::output) - outputs_.tables.begin();
       const std::uint32_t row = evaluator_.selections()[table].entry(flaw.row).back();
       flaw.bad.place.line = block.rows[row].line;
+      if (block.rows[row].is_counted) throw counted_row_error(block, row, flaw.bad);
       evaluator_.reject(block, row, std::move(flaw.bad));
     }
     evaluator_.settle(block);
   }
-  if (!block.faults.empty() || outputs_.has_rejects) list_rejects(block);
 }
 
 void Finisher::fill_batch(RowBlock& block) const {

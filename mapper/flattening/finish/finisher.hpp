@@ -14,11 +14,14 @@ class Finisher {
 
   /// Fills the block's results. Its copies of open rows must be up to date.
   void finish(RowBlock& block);
+  /// Only decides the fates of the rows and computes their cells, as far as `known` allows.
+  void rehearse(RowBlock& block, Needs known);
 
   /// Tells the other copies of the block's open rows what became of them. No other thread may be finishing one.
   static void share_fates(const RowBlock& block);
 
  private:
+  void encode(RowBlock& block);
   void fill_batch(RowBlock& block) const;
   void fill_order(RowBlock& block) const;
   void list_rejects(RowBlock& block) const;

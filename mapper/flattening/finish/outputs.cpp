@@ -41,14 +41,44 @@ class OutputPlanner {
 
   void mark_what_matters(std::span<const TableId> chosen) {
     for (const TableId id : chosen) {
-      for (const ScopeId loop : mapping_.tables[id].loops) {
-        for (const RowLevel* level = &plan_.level_of(loop); level != nullptr; level = level->parent)
-          use(level).matters = true;
-      }
+      for (const ScopeId loop : mapping_.tables[id].loops) mark(&plan_.level_of(loop));
     }
-    for (const RowLevel& whole : plan_.levels()) {
-      if (whole.scope == nullptr || !whole.scope->whole || !use(&whole).matters) continue;
-      for (const RowLevel& level : plan_.levels()) use(&level).matters |= level.is_inside(whole);
+    while (std::exchange(has_marked_more_, false)) {
+      for (const RowLevel& whole : plan_.levels()) {
+        if (whole.scope == nullptr || !whole.scope->whole || !use(&whole).matters) continue;
+        for (const RowLevel& level : plan_.levels()) {
+          if (level.is_inside(whole) && (level.scope == nullptr || level.scope->is_in_tree)) mark(&level);
+        }
+      }
+      mark_sources();
+    }
+  }
+
+  [[nodiscard]] std::vector<bool> scopes_that_matter() {
+    std::vector<bool> wanted(mapping_.scopes.size());
+    for (ScopeId id = 0; id < wanted.size(); ++id) wanted[id] = use(id).matters;
+    return wanted;
+  }
+
+  /// What the pass over groups of rows asks of each level.
+  void plan_groups(const GroupPlan& groups) {
+    use(document_scope).waits_for_totals = outputs_.has_rejects;
+    use(document_scope).is_totalled = groups.has_table_joins;
+    for (TablePlan& table : outputs_.tables) {
+      table.has_dependants = table.is_own;
+      if (table.table->flatten.summarize || !has_any(outputs_.programs->needs(table.id), Needs::totals)) continue;
+      use(table.loops[0]).waits_for_totals = use(table.loops[0]).is_totalled = true;
+    }
+    for (const ScopePlan& scope : groups.scopes) {
+      use(scope.id).is_totalled |= !scope.owned_summaries.empty();
+      use(document_scope).is_totalled |= !scope.numberings.empty();
+      for (const FieldId field : groups.fields_read_in(scope)) {
+        const Location location = plan_.location_of(field);
+        if (mapping_.fields[field].role == Field::Role::row_number) use(location.level).number_slot = location.slot;
+        if (mapping_.fields[field].role == Field::Role::enclosing_row)
+          use(location.level).enclosing_slot = location.slot;
+        if (mapping_.fields[field].is_on_node() && mapping_.fields[field].scope != scope.id) carry(location);
+      }
     }
   }
 
@@ -94,6 +124,28 @@ class OutputPlanner {
  private:
   LevelUse& use(const RowLevel* level) { return outputs_.levels[level->index]; }
 
+  LevelUse& use(ScopeId scope) { return use(&plan_.level_of(scope)); }
+
+  void mark(const RowLevel* level) {
+    for (; level != nullptr; level = level->parent) has_marked_more_ |= !std::exchange(use(level).matters, true);
+  }
+
+  /// The rows that totals, summaries and joins draw on. The check of a stated total takes its rows as they are.
+  void mark_sources() {
+    for (const Aggregate& aggregate : mapping_.flatten_groups.aggregates) {
+      if (!aggregate.as_read && use(mapping_.fields[aggregate.result].scope).matters)
+        mark(&plan_.level_of(aggregate.source));
+    }
+    for (const Table& table : mapping_.tables) {
+      if (!use(table.loops[0]).matters) continue;
+      for (const Join& join : table.flatten.joins) {
+        if (join.rows) mark(&plan_.level_of(join.rows->loop));
+      }
+      if (!table.flatten.summarize) continue;
+      for (const Summarize::Source& source : table.flatten.summarize->sources) mark(&plan_.level_of(source.loop));
+    }
+  }
+
   void plan_combination(TablePlan& planned) {
     const auto holds_all = [&](const RowLevel* outer) {
       return std::ranges::all_of(planned.loops,
@@ -121,8 +173,7 @@ class OutputPlanner {
     if (role == Field::Role::enclosing_row) use(location.level).enclosing_slot = location.slot;
     // The program of a loop's own table decides about the rows inside, so they wait for its inputs.
     const bool decides = &columns == &planned.inputs && planned.is_own;
-    const bool is_taken = role <= Field::Role::xpath;
-    if (is_taken && (location.level != planned.loops[0] || decides)) carry(location);
+    if (mapping_.fields[*field].is_on_node() && (location.level != planned.loops[0] || decides)) carry(location);
   }
 
   void carry(Location location) { use(location.level).carried.push_back(location.slot); }
@@ -130,12 +181,17 @@ class OutputPlanner {
   const Plan& plan_;
   const Mapping& mapping_;
   Outputs& outputs_;
+  bool has_marked_more_ = false;
 };
 
 }  // namespace
 
-Outputs::Outputs(const Plan& plan, const FlattenOptions& options, Medium medium, bool is_part)
-    : levels(plan.levels().size()), is_one_file(medium == Medium::records), has_rejects(options.rejects.has_value()) {
+Outputs::Outputs(const Plan& the_plan, const FlattenOptions& options, Medium medium, bool is_part)
+    : plan(the_plan),
+      levels(plan.levels().size()),
+      limit(options.limit),
+      is_one_file(medium == Medium::records),
+      has_rejects(options.rejects.has_value()) {
   const Mapping& mapping = plan.mapping();
   const std::vector<TableId> chosen = chosen_tables(mapping, options, medium);
   std::vector<TableShape> shapes = table_shapes(mapping, chosen, Direction::flatten, medium);
@@ -161,8 +217,17 @@ Outputs::Outputs(const Plan& plan, const FlattenOptions& options, Medium medium,
                                             std::ranges::any_of(tables, depends));
   }
   planner.settle_levels(options, is_part);
-  if (std::ranges::any_of(tables, [](const TablePlan& table) { return !table.table->flatten.empty(); })) {
-    programs = std::make_unique<RowPrograms>(mapping, Direction::flatten, options);
+  const auto has_work = [](const TablePlan& table) {
+    return !table.table->flatten.empty() || table.table->flatten.summarize;
+  };
+  if (std::ranges::none_of(tables, has_work) && mapping.flatten_groups.assertions.empty()) return;
+  programs = std::make_unique<RowPrograms>(mapping, Direction::flatten, options);
+  groups =
+      std::make_unique<GroupPlan>(mapping, Direction::flatten, *programs, planner.scopes_that_matter(), document_scope);
+  if (groups->empty()) {
+    groups.reset();
+  } else {
+    planner.plan_groups(*groups);
   }
 }
 

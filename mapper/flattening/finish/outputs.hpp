@@ -6,7 +6,7 @@
 
 #include "mapper/flatten.hpp"
 #include "mapper/matching/plan.hpp"
-#include "mapper/rows/row_program.hpp"
+#include "mapper/rows/groups/group_plan.hpp"
 
 namespace xmlmap::flattening {
 
@@ -45,13 +45,16 @@ struct LevelUse {
   std::vector<std::uint32_t> carried;  ///< the slots that the rows inside it need
   bool is_undivided = false;           ///< the parent of a combination or of folded rows, which must be in one block
   bool counts_toward_limit = false;
+  bool waits_for_totals = false;  ///< the blocks that one of its rows is open in need the totals from its end
+  bool is_totalled = false;       ///< some result needs all the rows inside one of its rows, so no part may end there
 };
 
 /// The tables of one run, and what that means for the rows of each level. Immutable; threads share it.
 struct Outputs {
   /// `is_part`: only a part of a document is read, which must give the rows that start in it.
-  Outputs(const Plan& plan, const FlattenOptions& options, Medium medium, bool is_part);
+  Outputs(const Plan& the_plan, const FlattenOptions& options, Medium medium, bool is_part);
 
+  const Plan& plan;
   std::vector<TableLayout> layouts;  ///< of the tables that are written
   std::vector<TablePlan> tables;     ///< in the order in which they must be worked out
   std::vector<LevelUse> levels;
@@ -59,6 +62,8 @@ struct Outputs {
   /// Otherwise it comes out with the last, and the others wait only for what they carry.
   std::vector<bool> output_at_start;
   std::unique_ptr<RowPrograms> programs;
+  std::unique_ptr<GroupPlan> groups;  ///< null if no row depends on other rows
+  std::optional<std::uint64_t> limit;
   bool is_one_file = false;  ///< a multi-record file, which has its rows in document order
   bool has_rejects = false;
 };

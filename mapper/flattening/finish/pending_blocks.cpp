@@ -16,7 +16,18 @@ std::unique_ptr<RowBlock> moved_notes(RowBlock& from, std::unique_ptr<RowBlock> 
   to->faults = std::move(from.faults);
   to->matched = std::move(from.matched);
   to->bookmark = std::move(from.bookmark);
+  to->joined_rows = std::move(from.joined_rows);
   return to;
+}
+
+/// Rows are totalled in the order of their start tags, so an open row must meet the later ones of its loop and parent.
+void find_overtaken_rows(const RowBlock& block) {
+  for (const RowBlock::Link& link : block.links) {
+    const Row& open = block.rows[link.row];
+    const auto is_sibling = [&](const Row& row) { return row.level == open.level && row.parent == open.parent; };
+    if (!link.goes_on || !open.level->may_nest) continue;
+    link.shared->is_overtaken |= std::any_of(&open + 1, block.rows.end(), is_sibling);
+  }
 }
 
 }  // namespace
@@ -29,9 +40,16 @@ PendingBlocks::PendingBlocks(const Outputs& outputs, const RunOptions& options, 
                                        [](const LevelUse& use) { return use.number_slot || use.enclosing_slot; })),
       last_numbers_(std::move(last_numbers)) {}
 
-void PendingBlocks::add(std::unique_ptr<RowBlock> block) { entries_.push_back({std::move(block)}); }
+PendingBlocks::PendingBlocks(const Outputs& outputs, const RunOptions& options, AfterPass after)
+    : outputs_(outputs), most_memory_(options.memory / 8), spill_(options.temp_dir), after_(std::move(after)) {}
+
+void PendingBlocks::add(std::unique_ptr<RowBlock> block) {
+  if (outputs_.groups && !after_) find_overtaken_rows(*block);
+  entries_.push_back({std::move(block)});
+}
 
 bool PendingBlocks::is_known(const SharedRow& row) const {
+  if (after_) return !after_->waits[row.level->index] || row.passes >= after_->passes || row.outcome;
   if (row.has_ended || row.outcome) return true;
   if (outputs_.output_at_start[row.level->index]) return false;
   return std::ranges::all_of(outputs_.levels[row.level->index].carried, [&](std::uint32_t slot) {
@@ -51,7 +69,8 @@ bool PendingBlocks::has_ready() const {
 
 bool PendingBlocks::ends_inside_undivided(const RowBlock& block) const {
   return std::ranges::any_of(block.links, [&](const RowBlock::Link& link) {
-    return link.goes_on && outputs_.levels[link.shared->level->index].is_undivided;
+    return link.goes_on && !after_ &&
+           (link.shared->is_overtaken || outputs_.levels[link.shared->level->index].is_undivided);
   });
 }
 
@@ -60,7 +79,7 @@ std::unique_ptr<RowBlock> PendingBlocks::take_ready(RowBlockPool& pool) {
   std::unique_ptr<RowBlock> block = take_first(pool);
   while (ends_inside_undivided(*block)) block->absorb(*take_first(pool));
   bring_up_to_date(*block, last_numbers_);
-  if (block->bookmark) block->bookmark->last_numbers = last_numbers_;
+  if (block->bookmark && !after_) block->bookmark->last_numbers = last_numbers_;
   return block;
 }
 
@@ -129,7 +148,9 @@ void PendingBlocks::bring_up_to_date(RowBlock& block, std::vector<std::uint64_t>
     block.has_marks |= std::ranges::any_of(cells, marks::is_mark);
     block.rows[row].number = shared->number;
     if (shared->fate == Fate::absent) block.rows[row].fate = Fate::absent;
-    if (shared->fault) block.faults.push_back({row, *shared->fault});
+    if (shared->fault && std::ranges::count(block.faults, row, &RowBlock::Fault::row) == 0) {
+      block.faults.push_back({row, *shared->fault});
+    }
   }
   if (!must_number_) return;
   for (std::size_t index = 0; index < block.rows.size(); ++index) {

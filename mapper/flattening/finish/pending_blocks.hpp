@@ -18,6 +18,13 @@ class PendingBlocks {
  public:
   /// `last_numbers` has, by level, the generated key to go on from.
   PendingBlocks(const Outputs& outputs, const RunOptions& options, std::vector<std::uint64_t> last_numbers);
+  /// For blocks that have been through some `GroupPass`es, and so are numbered. They wait until the last of those
+  /// has seen the end of their open rows, at the levels that `waits` picks.
+  struct AfterPass {
+    std::size_t passes = 0;
+    std::vector<bool> waits;
+  };
+  PendingBlocks(const Outputs& outputs, const RunOptions& options, AfterPass after);
 
   void add(std::unique_ptr<RowBlock> block);
   /// The first block, if it is ready to be finished.
@@ -48,6 +55,7 @@ class PendingBlocks {
   const Outputs& outputs_;
   std::size_t most_memory_;
   SpillFile spill_;
+  std::optional<AfterPass> after_;
   bool must_number_ = false;
   std::vector<std::uint64_t> last_numbers_;
 

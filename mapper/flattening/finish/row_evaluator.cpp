@@ -10,7 +10,9 @@ RowEvaluator::RowEvaluator(const Outputs& outputs, RowLimit* limit)
   if (outputs.programs) runner_.emplace(*outputs.programs);
 }
 
-void RowEvaluator::evaluate(RowBlock& block) {
+void RowEvaluator::evaluate(RowBlock& block, Needs known) {
+  known_ = known;
+  if (runner_) runner_->join_with(block.joined_rows.get());
   all_live_ = true;
   must_spread_ = false;
   for (const RowBlock::Link& link : block.links) {
@@ -163,7 +165,7 @@ void RowEvaluator::leave_to_others(const RowBlock& block, const TablePlan& table
 
 void RowEvaluator::run_program(RowBlock& block, const TablePlan& table, Selection& selection) {
   selection.gather(block, table.inputs, inputs_);
-  runner_->run(table.id, inputs_, selection.size(), block.arena, result_);
+  runner_->run(table.id, inputs_, selection.size(), block.arena, result_, known_);
   for (RowPrograms::Result::Flaw& flaw : result_.flaws) {
     const std::uint32_t row = selection.entry(flaw.row).back();
     flaw.bad.place.line = block.rows[row].line;

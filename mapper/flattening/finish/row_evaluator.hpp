@@ -16,8 +16,8 @@ class RowEvaluator {
   /// `limit` may be null.
   RowEvaluator(const Outputs& outputs, RowLimit* limit);
 
-  /// The block's copies of open rows must be up to date.
-  void evaluate(RowBlock& block);
+  /// The block's copies of open rows must be up to date. Work that needs more than is `known` is passed over.
+  void evaluate(RowBlock& block, Needs known);
   /// For the last block evaluated, by `Outputs::tables`: the rows to write.
   [[nodiscard]] const std::vector<Selection>& selections() const { return selections_; }
 
@@ -44,6 +44,7 @@ class RowEvaluator {
   std::vector<std::uint32_t> given_;  ///< the rows that went into the last program
   std::vector<std::vector<std::uint32_t>> rows_by_level_;
   std::vector<Selection> selections_;
+  Needs known_ = Needs::everything;
   bool all_live_ = true;
   bool must_spread_ = false;
 };

@@ -30,7 +30,7 @@ OrderedReader::OrderedReader(const Plan& plan, const Checks& checks, const Outpu
       outputs_(outputs),
       automaton_(plan, checks),
       reader_(automaton_, options.limits, context_inside),
-      pending_(outputs, options, last_numbers_in(sink, outputs, parts.only, options.first_row_number)),
+      queues_(outputs, options, sink, last_numbers_in(sink, outputs, parts.only, options.first_row_number)),
       rehearser_(outputs, sink, nullptr),
       parts_(parts),
       first_row_number_(options.first_row_number) {}
@@ -45,13 +45,13 @@ void OrderedReader::advance(WorkItem& item) {
   constexpr std::size_t enough_rows = 4'000;
   const std::size_t fresh = 2 * item.segments.size() + 2;
   for (std::size_t rows = 0; item.ready.size() < fresh || rows < enough_rows;) {
-    std::unique_ptr<RowBlock> block = pending_.take_ready(item.pool);
+    std::unique_ptr<RowBlock> block = queues_.take_ready(item.pool);
     if (!block) break;
     rows += block->rows.size() + enough_rows / 4;
     item.ready.push_back(std::move(block));
   }
-  pending_.put_away(item.pool);
-  has_ready_blocks_ = !has_failed_ && pending_.has_ready();
+  queues_.put_away(item.pool);
+  has_ready_blocks_ = !has_failed_ && queues_.has_ready();
 }
 
 void OrderedReader::read_piece(WorkItem& item) {
@@ -114,7 +114,8 @@ void OrderedReader::hand_over_block() {
 void OrderedReader::end_document() {
   automaton_.end_document();
   pending_.add(std::move(block_));
-  if (!outputs_.has_rejects || !document_) return;
+  // A pass over groups of rows finishes every block beforehand anyway.
+  if (!outputs_.has_rejects || !document_ || outputs_.groups) return;
 
   // A row that spans blocks may be rejected in one of them. The others must know before any is written.
   const auto may_decide = [&](const RowBlock& block) {

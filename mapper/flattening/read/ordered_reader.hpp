@@ -5,7 +5,7 @@
 
 #include "io/xml/read_ahead.hpp"
 #include "mapper/flattening/finish/finisher.hpp"
-#include "mapper/flattening/finish/pending_blocks.hpp"
+#include "mapper/flattening/groups/block_queues.hpp"
 #include "mapper/flattening/read/work_item.hpp"
 #include "mapper/matching/bookmark.hpp"
 
@@ -52,7 +52,8 @@ class OrderedReader {
   const Outputs& outputs_;
   Automaton automaton_;
   AdoptingReader<Automaton, Automaton::Context> reader_;
-  PendingBlocks pending_;
+  BlockQueues queues_;
+  PendingBlocks& pending_ = queues_.first();
   Finisher rehearser_;
   Parts parts_;
   std::uint64_t first_row_number_;

@@ -34,7 +34,8 @@ void OrderedReader::set_bookmark_if_due(const Piece& piece) {
   if (offset - last < *parts_.bookmark_every || element == nullptr || automaton_.has_listeners()) return;
   const std::vector<std::shared_ptr<SharedRow>> rows = rows_open_after(*block_);
   const auto must_stay_whole = [&](const auto& row) {
-    return row->level->is_in_doubt || outputs_.levels[row->level->index].is_undivided;
+    const LevelUse& use = outputs_.levels[row->level->index];
+    return row->level->is_in_doubt || use.is_undivided || use.is_totalled;
   };
   if (std::ranges::any_of(rows, must_stay_whole)) return;
 

@@ -12,7 +12,6 @@ using namespace xmlmap;
 BOOST_AUTO_TEST_SUITE(row_programs)
 
 using Row = std::map<std::string, std::string>;
-using Known = RowPrograms::Known;
 
 struct Shop : test::Scratch {
   Shop() { write("products.csv", "code,title,maker\na,Axe,1\nb,Bolt,\na,Adze,2\n"); }
@@ -29,7 +28,7 @@ tables: {r: {)" + direction + ": {" +
 
   /// Each resulting row as its origin and computed cells, and then each flaw.
   static std::string results(const Mapping& mapping, const std::vector<Row>& rows,
-                             Direction direction = Direction::flatten, Known known = Known::totals) {
+                             Direction direction = Direction::flatten, Needs known = Needs::everything) {
     const RowPrograms programs(mapping, direction, {});
     Arena arena;
     std::vector<Cell> cells;
@@ -190,9 +189,10 @@ BOOST_FIXTURE_TEST_CASE(build_passes_over_what_is_not_known_yet, Shop) {
       mapping("compute: {a: qty + 1, b: a * rate, c: b + sum(parts.n)}, where: count(parts) > 0", "build");
   const std::vector<Row> rows = {{{"qty", "1"}, {"rate", "5"}, {"sum(parts.n)", "7"}, {"count(parts)", "2"}},
                                  {{"count(parts)", "0"}}};
-  BOOST_TEST(results(loaded, rows, Direction::build, Known::own_row) == "0 2 null null; 1 null null null; ");
-  BOOST_TEST(results(loaded, rows, Direction::build, Known::outer_rows) == "0 2 10 null; 1 null null null; ");
-  BOOST_TEST(results(loaded, rows, Direction::build, Known::totals) == "0 2 10 17; ");
+  BOOST_TEST(results(loaded, rows, Direction::build, Needs::input) == "0 2 null null; 1 null null null; ");
+  BOOST_TEST(results(loaded, rows, Direction::build, Needs::input | Needs::outer_rows) ==
+             "0 2 10 null; 1 null null null; ");
+  BOOST_TEST(results(loaded, rows, Direction::build, Needs::everything) == "0 2 10 17; ");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

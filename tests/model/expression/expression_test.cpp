@@ -312,7 +312,7 @@ BOOST_AUTO_TEST_CASE(mistakes_are_found_when_the_mapping_loads) {
                    {"regexp_like(sku, sku)", "the same for all rows"},
                    {"format_date(day, 'yyyy-mm-dd')", "the month is MM"},
                    {"date_add(day, 1, 'moth')", "did you mean month?"},
-                   {"sum(r.qty)", "only under build"},
+                   {"sum(r.qty)", "no loop inside r"},
                    {"cast(1)", "expected as"},
                    {std::string(500, '(') + "1", "more than 200 operations deep"}});
 }

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "mapper/building/plan/plan.hpp"
+#include "mapper/building/store/record.hpp"
+
+namespace xmlmap::building {
+
+/// A record that `settle` has begun and not yet ended.
+struct Frame {
+  enum class Fate {
+    open,
+    rejected,
+    taken_along,  ///< a `$whole` with a bad row inside
+    filtered,
+    lost,       ///< inside a record that is not open
+    unchanged,  ///< an existing element whose changes were left out, or one inside it; it still counts in totals
+  };
+
+  Record::Head head;
+  const Level* level = nullptr;
+  ByteBuffer key;
+  ByteBuffer split_key;  ///< with the number of its document
+  ByteBuffer payload;
+  ByteBuffer completed;  ///< its new payload, if it has one
+  ByteBuffer amendment;  ///< the record of the row that matches an existing one
+
+  Fate fate = Fate::open;
+  bool is_evaluated = false;  ///< it is open in the `GroupEvaluator`
+  bool has_bad_row = false;
+  bool has_content = false;
+  bool has_blank = false;
+  bool must_wait = false;  ///< its totals are wrong until the next pass
+  std::uint64_t rows = 0;  ///< inside it
+  Origin cause = 0;        ///< its own origin or, for an existing element, that of the first new row inside
+
+  [[nodiscard]] bool is_open() const { return fate == Fate::open; }
+  [[nodiscard]] bool is(unsigned flags) const { return (head.flags & flags) != 0; }
+  [[nodiscard]] std::string_view latest_payload() const { return (completed.empty() ? payload : completed).view(); }
+};
+
+}  // namespace xmlmap::building
