@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "io/bytes.hpp"
@@ -17,6 +19,8 @@ struct TableRows {
   std::size_t width = 0;
   std::vector<Cell> cells;
   std::vector<std::uint64_t> lines;  ///< where each row starts in its source
+  /// If the rows come from several files: each change of file, with the first row after it.
+  std::vector<std::pair<std::size_t, std::string>> later_sources;
 
   [[nodiscard]] std::size_t size() const { return lines.size(); }
   [[nodiscard]] std::span<const Cell> row(std::size_t index) const { return {cells.data() + index * width, width}; }
@@ -34,17 +38,27 @@ struct RowBatch {
     BadRow bad;
   };
 
-  std::string source;             ///< the file that the rows came from
+  std::string source;             ///< the file that the rows came from, up to `later_sources`
   std::vector<TableRows> tables;  ///< one for each layout that the source or sink was opened with
   /// For a multi-record file only: the table of each row, in file order.
   std::vector<std::uint32_t> order;
   std::vector<Flaw> flaws;  ///< in file order
+
+  /// A value that did not fit, as it was found. Its cell is null.
+  struct Unread {
+    std::size_t table = 0;
+    std::size_t row = 0;
+    std::size_t column = 0;
+    std::string text;
+  };
+  std::vector<Unread> unread;  ///< from a source that has no `TextDescription`
 
   Arena arena;
   /// For the source's or sink's own use between its two steps, such as the text of the rows.
   std::vector<ByteBuffer> bytes;
   std::uint64_t first_line = 0;
 
+  [[nodiscard]] Place place_of(std::size_t table, std::size_t row) const;
   /// Drops the rows, and keeps the tables' widths.
   void clear();
 };
@@ -68,6 +82,24 @@ class TableSource {
   [[nodiscard]] virtual bool has_column(std::size_t /*table*/, std::size_t /*column*/) const { return true; }
   /// Lines for the summary, once all is read: what was passed over.
   [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
+
+  /// For a source whose `lines` only count its rows: where the row with that number came from. Any thread.
+  [[nodiscard]] virtual std::optional<Place> place_of(std::uint64_t /*line*/) const { return std::nullopt; }
+
+  /// How the rows of a text file are written again as they stood.
+  struct TextDescription {
+    std::string extension;  ///< of a file that is read in the same way, such as ".csv"
+    std::string head;       ///< the lines that such a file starts with, as UTF-8
+    std::string line_end = "\n";
+    std::string encoding;  ///< empty for UTF-8
+  };
+  /// Set if the source reads text. Then `row_texts` works.
+  [[nodiscard]] virtual std::optional<TextDescription> text_description() const { return std::nullopt; }
+  /// The text of each record in a batch, without its line end, and the line where it starts. It needs only the first of
+  /// the batch's `bytes` and its `first_line`, as `read` left them.
+  [[nodiscard]] virtual std::vector<std::pair<std::uint64_t, std::string>> row_texts(const RowBatch& /*batch*/) const {
+    return {};
+  }
 
   /// Both steps at once.
   [[nodiscard]] bool next(RowBatch& batch);

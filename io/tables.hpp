@@ -26,6 +26,9 @@ struct Destination {
   std::string format;                    ///< as for --format, in a folder or on standard output; "" is csv
   Existing existing = Existing::refuse;  ///< about a database's tables
   OnConflict on_conflict = OnConflict::refuse;
+  bool nested = false;  ///< JSON Lines: the rows of child tables are arrays within their parent's
+  /// False if values are computed from generated keys, so that a load cannot move those past another load's.
+  bool may_renumber = true;
   /// To be kept with the tables where the location has room for it; a different one that is there is an error.
   std::optional<std::string> mapping;
 

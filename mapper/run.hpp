@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "io/files/input.hpp"
+#include "model/error.hpp"
 #include "model/limits.hpp"
 
 namespace xmlmap {
@@ -37,6 +38,9 @@ struct RunOptions {
   std::optional<std::uint64_t> limit;
   std::optional<std::string> rejects;  ///< a CSV file for bad rows; "-" is standard error
   std::optional<std::uint64_t> max_rejects;
+  /// If set, it gets each bad row in place of the file, and throws to end the run. `rejects` still says whether the run
+  /// expects to go on.
+  std::function<void(const BadRow&)> take_bad_row;
 
   std::size_t threads = 0;  ///< 0: all cores
   std::size_t memory = std::size_t{256} << 20;

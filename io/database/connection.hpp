@@ -14,9 +14,17 @@ namespace xmlmap {
 
 /// A column of a table or a query's result.
 struct StoredColumn {
+  enum class Decimals { exact, without_trailing_zeros, as_doubles };
+  static constexpr std::size_t microsecond_digits = 6;
+
   std::string name;
-  Type type;           ///< the nearest of ours; `places` if the column pads and rounds to them
-  bool zoned = false;  ///< it holds instants, and gives them in UTC
+  Type type;                                         ///< the nearest of ours
+  bool zoned = false;                                ///< it holds instants, and gives them with a Z
+  bool holds_utc = true;                             ///< false: a datetime with an offset goes in by its own clock
+  std::size_t fraction_digits = microsecond_digits;  ///< of a second
+  Decimals decimals = Decimals::exact;
+  bool holds_bits = false;  ///< MySQL's BIT, which would take the characters of a number for its bits
+  char decimal_mark = '.';  ///< PostgreSQL's money takes that of the server's locale
 };
 
 /// The rows of a query. Memory: a few hundred kilobytes, or the largest row. It must not outlive its connection.
@@ -37,9 +45,10 @@ inline constexpr std::size_t first_block_rows = 16;
 using RowFeed = std::function<const TableRows*()>;
 
 struct Insertion {
+  enum class Into { old_table, new_table, temporary_table };
   std::string table;  ///< quoted
   std::vector<StoredColumn> columns;
-  bool is_new = false;  ///< the table was made in this transaction
+  Into into = Into::old_table;
 };
 
 struct NewTable {
@@ -51,7 +60,8 @@ struct NewTable {
 /// may be read by turns. One thread at a time. Failures throw an `Error` with the database's own words.
 class Connection {
  public:
-  enum class Access { read, write };
+  /// `inspect` looks at the tables before a load, and makes only temporary ones. It keeps no other load waiting.
+  enum class Access { read, inspect, write };
 
   Connection(std::string name, SqlDialect dialect) : name_(std::move(name)), dialect_(std::move(dialect)) {}
   virtual ~Connection() = default;
@@ -70,10 +80,22 @@ class Connection {
   [[nodiscard]] std::vector<std::vector<std::string>> fetch(const std::string& statement,
                                                             const std::vector<std::string>& parameters = {});
 
-  /// Waits until no other load has one of these tables. They are sorted, so that two loads cannot wait for each other.
+  /// On a server: rolls back, and leaves the connection idle until `begin`.
+  void roll_back() { execute("ROLLBACK"); }
+  virtual void begin() = 0;
+
+  /// Makes a table with the columns of `select` and its rows, which lasts no longer than the transaction or connection.
+  /// Its column xmlmap_row must be unique. `index` lists what rows are looked up by, and may be empty.
+  virtual void create_temporary(const std::string& table, const std::string& select, const std::string& index) = 0;
+  virtual void drop_temporary(const std::string& table) { execute("DROP TABLE " + table); }
+
+  /// Waits until no other load has one of these tables. They are in lower case, and sorted, so that two loads cannot
+  /// wait for each other.
   virtual void lock(std::span<const std::string> tables) = 0;
-  /// Clears the way for tables to be created. Returns the names to create them under until `commit`.
+  /// Clears the way for tables to be created. Returns the names, quoted, to create them under until `commit`.
   [[nodiscard]] virtual std::vector<std::string> make_way(std::span<const NewTable> tables) = 0;
+  /// Once the new tables are filled: gives those that replace others the owners and rights that these had.
+  virtual void restore_rights() {}
   /// Values travel apart from the statement, never as SQL.
   virtual void insert(const Insertion& insertion, const RowFeed& rows) = 0;
   /// Throws an `OutputInDoubt` if some or all of the load may count although it failed.

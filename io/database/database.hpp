@@ -6,8 +6,9 @@
 
 namespace xmlmap {
 
-/// Connects at once, waits for other loads of these tables, and refuses one that exists unless `destination` allows it.
-/// Rows wait in a temporary file, and `commit` loads them. Memory: a few blocks of rows, and SQLite's cache of 32 MB.
+/// Connects at once, and refuses a table that exists unless `destination` allows it. Rows wait in a temporary file,
+/// with no transaction open; `commit` waits for other loads of these tables, and loads them. Memory: a few blocks of
+/// rows, and SQLite's cache of 32 MB.
 [[nodiscard]] std::unique_ptr<TableSink> database_sink(const Destination& destination,
                                                        std::vector<TableLayout> layouts);
 

@@ -4,9 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/database/stored_form.hpp"
-#include "io/files/names.hpp"
+#include "model/nearest.hpp"
 
 namespace xmlmap {
 namespace {
@@ -22,6 +23,24 @@ std::vector<std::size_t> key_columns(const LoadTarget& target) {
   return key;
 }
 
+/// MySQL can index only the start of such a column, and so cannot refer to it.
+bool is_unbounded(const SqlDialect& dialect, const TargetColumn& column) {
+  const std::string& type = column.declared.type;
+  return dialect.product == Product::mysql && (type.ends_with("text") || type.ends_with("blob"));
+}
+
+/// A table made by someone else may lack the key that a foreign key needs.
+bool can_be_referred_to(const SqlDialect& dialect, const LoadTarget& parent) {
+  const std::vector<std::size_t>& key = parent.layout.primary_key;
+  return parent.is_new ||
+         (parent.existing_key == parent.names_of(key) &&
+          std::ranges::none_of(key, [&](std::size_t part) { return is_unbounded(dialect, parent.columns[part]); }));
+}
+
+std::string surrogate_key_definition() {
+  return fmt::format("{} BIGINT NOT NULL AUTO_INCREMENT INVISIBLE PRIMARY KEY", surrogate_key);
+}
+
 std::vector<std::string> key_clauses(const SqlDialect& dialect, const LoadTarget& target) {
   const TableLayout& layout = target.layout;
   const auto list = [&](const LoadTarget& table, const std::vector<std::size_t>& columns) {
@@ -32,10 +51,10 @@ std::vector<std::string> key_clauses(const SqlDialect& dialect, const LoadTarget
   const bool has_null =
       std::ranges::any_of(key, [&](std::size_t column) { return target.rows.facts(column).has_null; });
   if (!key.empty()) clauses.push_back(fmt::format("{} ({})", has_null ? "UNIQUE" : "PRIMARY KEY", list(target, key)));
+  if ((key.empty() || has_null) && dialect.requires_primary_key) clauses.push_back(surrogate_key_definition());
 
-  // A table made by someone else may lack the key that a foreign key needs.
   const LoadTarget* const parent = target.parent;
-  if (parent != nullptr && (parent->is_new || parent->existing_key == parent->names_of(parent->layout.primary_key))) {
+  if (parent != nullptr && can_be_referred_to(dialect, *parent)) {
     clauses.push_back(fmt::format("FOREIGN KEY ({}) REFERENCES {} ({})", list(target, layout.parent_key), parent->table,
                                   list(*parent, parent->layout.primary_key)));
   }
@@ -54,7 +73,9 @@ ColumnNeeds needs_of(const LoadTarget& target, std::size_t column) {
   const TableLayout& layout = target.layout;
   const ColumnFacts& facts = target.rows.facts(column);
   ColumnNeeds needs{.type = layout.columns[column].type,
-                    .zoned = facts.has_offset,
+                    .all_have_offsets = facts.all_have_offsets(),
+                    .some_lack_offsets = facts.lacks_offset,
+                    .exceeds_double = facts.exceeds_double,
                     .longest = facts.longest,
                     .generated = layout.columns[column].generated};
   std::vector<std::size_t> key = key_columns(target);
@@ -66,123 +87,103 @@ ColumnNeeds needs_of(const LoadTarget& target, std::size_t column) {
   return needs;
 }
 
-bool loses_spelling(const ColumnFacts& facts, bool is_zoned) {
-  return facts.is_respelt || (is_zoned ? facts.lacks_offset : facts.has_offset);
+/// The column of the parent's key that this one must be declared like, so that the two hold their values alike.
+const TargetColumn* model_column(const SqlDialect& dialect, const LoadTarget& target, std::size_t column) {
+  const std::vector<std::size_t>& carried = target.layout.parent_key;
+  const auto place = std::ranges::find(carried, column);
+  if (target.parent == nullptr || place == carried.end()) return nullptr;
+  const TargetColumn& model = target.parent->columns[target.parent->layout.primary_key[place - carried.begin()]];
+  const Type& type = target.layout.columns[column].type;
+  const bool depends_on_values = type.is_temporal() || type.kind == TypeKind::decimal;
+  const bool is_foreign = !target.parent->is_new && dialect.product != Product::sqlite;
+  return (depends_on_values || is_foreign) && !is_unbounded(dialect, model) ? &model : nullptr;
+}
+
+/// Sets the column's declared type, and whether it holds UTC.
+void declare(const SqlDialect& dialect, LoadTarget& target, std::size_t index) {
+  TargetColumn& column = target.columns[index];
+  const ColumnNeeds needs = needs_of(target, index);
+  const TargetColumn* const model = model_column(dialect, target, index);
+  column.declared.type = model != nullptr ? model->declared.type : dialect.column_type(needs);
+  column.declared.collation = model != nullptr ? model->declared.collation : "";
+  column.stored.holds_utc =
+      needs.type.kind == TypeKind::datetime && (model != nullptr ? model->stored.holds_utc : needs.all_have_offsets);
+}
+
+/// For a column of a type that we chose, or that `respells`.
+bool needs_written_column(const SqlDialect& dialect, const LoadTarget& target, std::size_t index) {
+  const Type& type = target.layout.columns[index].type;
+  const TargetColumn& column = target.columns[index];
+  const ColumnFacts& facts = target.rows.facts(index);
+  switch (dialect.product) {
+    case Product::sqlite:
+      return type.kind == TypeKind::decimal && facts.is_respelt && lower_case(column.declared.type) != "decimal_text";
+    case Product::postgresql:
+      return type.is_temporal() && (facts.is_respelt || (facts.has_offset && !column.stored.holds_utc));
+    case Product::mysql:
+      // It could not add the column within a later load's transaction, but it can hide it.
+      return type.is_temporal() ||
+             (type.kind == TypeKind::decimal && type.places.value_or(mysql_most_places) >= mysql_most_places);
+  }
+  return false;
 }
 
 std::string written_column_definition(const SqlDialect& dialect, const std::string& name) {
-  return dialect.quote(name) + (dialect.product == Product::mysql ? " TINYTEXT INVISIBLE" : " text");
+  if (dialect.product == Product::mysql) return dialect.quote(name) + " TINYTEXT INVISIBLE";
+  return dialect.quote(name) + ' ' + dialect.column_type({});
 }
 
-void check_fit(const Connection& connection, const LoadTarget& target, std::size_t column, const StoredColumn& stored) {
-  const Type& type = target.layout.columns[column].type;
-  const ColumnFacts& facts = target.rows.facts(column);
-  const auto refuse = [&](const std::string& cause, const char* hint) {
-    throw Error(ErrorCode::data, {connection.name()}, fmt::format("{}.{}: {}", target.layout.name, stored.name, cause),
-                hint);
-  };
-  if (facts.has_null && std::ranges::count(target.existing_key, stored.name) > 0) {
-    refuse("a row has no value, and the column is part of the table's primary key",
-           "give it a $default, or mark it $required to find the row");
-  }
-  if (stored.type.places && facts.most_places > static_cast<std::size_t>(*stored.type.places)) {
-    refuse(fmt::format("a value has {} decimal places, and the column would round it to {}", facts.most_places,
-                       *stored.type.places),
-           "widen the column, or round the value with `compute`");
-  }
-  if (type.kind == TypeKind::datetime && stored.type.is_temporal() && stored.type.kind != type.kind) {
-    refuse(fmt::format("the column holds only the {} of a datetime", stored.type.name()),
-           "change the type of the column, or in the mapping");
-  }
+void execute_create(Connection& connection, const std::string& table, const std::vector<std::string>& parts) {
+  connection.execute(fmt::format("CREATE TABLE {} (\n  {}\n){}", table, fmt::join(parts, ",\n  "),
+                                 connection.dialect().table_options));
 }
 
 }  // namespace
-
-void plan_new_table(Connection& connection, LoadTarget& target) {
-  const SqlDialect& dialect = connection.dialect();
-  const TableLayout& layout = target.layout;
-  for (std::size_t column = 0; column < layout.columns.size(); ++column) {
-    if (layout.columns[column].name != "_") target.names[column] = dialect.stored_name(layout.columns[column].name);
-  }
-  const std::size_t count = target.stored_names().size();
-  if (count > 0 && count <= dialect.most_columns) return;
-  throw Error(ErrorCode::limit, {connection.name()},
-              fmt::format("the table {} has {} columns, and {} allows 1 to {}", layout.name, count, dialect.title,
-                          dialect.most_columns),
-              "list the table's columns, or split it into several outputs of its loop");
-}
-
-void plan_append(Connection& connection, const CatalogEntry& table, LoadTarget& target) {
-  const SqlDialect& dialect = connection.dialect();
-  TableLayout wanted = target.layout;
-  for (ColumnLayout& column : wanted.columns) column.optional = false;
-  if (wanted.row_number && std::ranges::count(wanted.primary_key, wanted.row_number) == 0) {
-    wanted.columns[*wanted.row_number].optional = true;
-  }
-  const TableColumns columns(connection, table.name, wanted);
-  if (!columns.match.missing.empty()) {
-    throw Error(ErrorCode::data, {connection.name()},
-                fmt::format("the table {} has no column {}", table.name, some_of(columns.match.missing)),
-                "add what is missing with ALTER TABLE, or load all of the data again with --replace");
-  }
-  columns.match.check({connection.name()});
-
-  target.is_new = false;
-  target.table = dialect.quote(table.name);
-  target.existing_key = columns.primary_key;
-  for (std::size_t column = 0; column < target.names.size(); ++column) {
-    target.names[column] = columns.name_of(column).value_or("");
-    const std::string written = written_column_name(dialect, target.names[column]);
-    if (columns.has(written)) target.written[column] = written;
-  }
-  if (!wanted.row_number || target.names[*wanted.row_number].empty()) return;
-  const std::string highest =
-      fmt::format("SELECT max({}) FROM {}", dialect.quote(target.names[*wanted.row_number]), target.table);
-  target.last_row_number = std::max(0LL, std::strtoll(connection.fetch(highest).front().front().c_str(), nullptr, 10));
-}
 
 void create_table(Connection& connection, LoadTarget& target) {
   const SqlDialect& dialect = connection.dialect();
   std::vector<std::string> parts;
   std::vector<std::string> written_parts;
-  for (std::size_t column = 0; column < target.names.size(); ++column) {
-    if (target.names[column].empty()) continue;
-    const ColumnNeeds needs = needs_of(target, column);
-    parts.push_back(dialect.quote(target.names[column]) + ' ' + dialect.column_type(needs));
-    // MySQL could not add the column within a later load's transaction, but it can hide it.
-    const bool is_zoned = needs.zoned && needs.type.kind == TypeKind::datetime;
-    if (may_respell(dialect, needs.type) &&
-        (dialect.product == Product::mysql || loses_spelling(target.rows.facts(column), is_zoned))) {
-      target.written[column] = written_column_name(dialect, target.names[column]);
-      written_parts.push_back(written_column_definition(dialect, target.written[column]));
-    }
+  std::vector<std::size_t> in_utc;
+  for (std::size_t index = 0; index < target.columns.size(); ++index) {
+    TargetColumn& column = target.columns[index];
+    if (column.name.empty()) continue;
+    declare(dialect, target, index);
+    if (column.stored.holds_utc) in_utc.push_back(index);
+    const DeclaredColumn& declared = column.declared;
+    parts.push_back(fmt::format("{} {}{}{}", dialect.quote(column.name), declared.type,
+                                declared.collation.empty() ? "" : " COLLATE ", declared.collation));
+    if (!needs_written_column(dialect, target, index)) continue;
+    column.written = written_column_name(dialect, column.name);
+    written_parts.push_back(written_column_definition(dialect, column.written));
   }
   std::ranges::move(written_parts, std::back_inserter(parts));
   if (!adds_keys_last(dialect)) std::ranges::move(key_clauses(dialect, target), std::back_inserter(parts));
-  connection.execute(
-      fmt::format("CREATE TABLE {} (\n  {}\n){}", target.table, fmt::join(parts, ",\n  "), dialect.table_options));
+  execute_create(connection, target.table, parts);
   target.describe(connection);
+  for (const std::size_t index : in_utc) target.columns[index].stored.holds_utc = true;
 }
 
 void prepare_append(Connection& connection, LoadTarget& target) {
   const SqlDialect& dialect = connection.dialect();
-  const std::optional<std::size_t> row_number = target.layout.row_number;
-  const bool may_add_columns =
-      dialect.product == Product::postgresql && row_number && !target.names[*row_number].empty();
-  target.describe(connection);
-  auto next_stored = target.stored.begin();
-  for (std::size_t column = 0; column < target.names.size(); ++column) {
-    if (target.names[column].empty()) continue;
-    const StoredColumn& stored = *next_stored++;
-    check_fit(connection, target, column, stored);
-    if (may_add_columns && target.written[column].empty() && may_respell(dialect, stored.type) &&
-        loses_spelling(target.rows.facts(column), stored.zoned)) {
-      target.written[column] = written_column_name(dialect, stored.name);
-      connection.execute(fmt::format("ALTER TABLE {} ADD {}", target.table,
-                                     written_column_definition(dialect, target.written[column])));
+  for (std::size_t index = 0; index < target.columns.size(); ++index) {
+    TargetColumn& column = target.columns[index];
+    if (column.may_turn_utc) {
+      const TargetColumn* const model = model_column(dialect, target, index);
+      column.stored.holds_utc =
+          model != nullptr ? model->stored.holds_utc : target.rows.facts(index).all_have_offsets();
     }
+    if (!std::exchange(column.may_add_written, false) || !needs_written_column(dialect, target, index)) continue;
+    column.written = written_column_name(dialect, column.name);
+    connection.execute(
+        fmt::format("ALTER TABLE {} ADD {}", target.table, written_column_definition(dialect, column.written)));
   }
-  target.describe(connection);
+}
+
+void create_mapping_table(Connection& connection, const std::string& table) {
+  std::vector<std::string> parts = {"yaml " + connection.dialect().column_type({})};
+  if (connection.dialect().requires_primary_key) parts.push_back(surrogate_key_definition());
+  execute_create(connection, table, parts);
 }
 
 void finish_table(Connection& connection, const LoadTarget& target) {

@@ -11,23 +11,35 @@ namespace xmlmap {
 namespace {
 
 SqlDialect sqlite_dialect() {
-  return {.product = Product::sqlite,
-          .title = "SQLite",
-          .longest_name = 1'000,
-          .most_columns = 2'000,
-          .table_names_fold_case = true,
-          .tables_query =
-              "SELECT name, type = 'table', 1 FROM sqlite_master "
-              "WHERE type IN ('table', 'view') AND substr(name, 1, 7) <> 'sqlite_' ORDER BY name",
-          .columns_query = "SELECT name, pk FROM pragma_table_xinfo(?) ORDER BY cid",
-          .references_query =
-              "SELECT DISTINCT m.name, k.\"table\" FROM sqlite_master m, pragma_foreign_key_list(m.name) k "
-              "WHERE m.type = 'table'",
-          // Any failure ends the transaction anyway, and saying so spares SQLite a journal for each statement.
-          .insert = "INSERT OR ROLLBACK",
-          .same_or_both_null = "{0} IS {1}",
-          .update_from = "UPDATE {0} AS {1} SET {4} FROM {2} WHERE {3}",
-          .storage_order = "_rowid_"};
+  return {
+      .product = Product::sqlite,
+      .title = "SQLite",
+      .longest_name = 1'000,
+      .most_columns = 2'000,
+      .tables_query =
+          "SELECT name, type = 'table' FROM sqlite_master "
+          "WHERE type IN ('table', 'view') AND substr(name, 1, 7) <> 'sqlite_' ORDER BY name",
+      .columns_query =
+          "SELECT name, lower(type), pk, \"notnull\" OR pk > 0, hidden IN (2, 3), 0, '', '' "
+          "FROM pragma_table_xinfo(?) ORDER BY cid",
+      .references_query =
+          R"(SELECT k.id, m.name, '"' || replace(m.name, '"', '""') || '"', coalesce(p.name, k."table"), k."from", )"
+          R"(coalesce(k."to", (SELECT name FROM pragma_table_info(k."table") WHERE pk = k.seq + 1)) )"
+          R"(FROM sqlite_master m JOIN pragma_foreign_key_list(m.name) k )"
+          R"(LEFT JOIN sqlite_master p ON p.name = k."table" COLLATE NOCASE AND p.type = 'table' )"
+          R"(WHERE m.type = 'table' ORDER BY 2, 1)",
+      .additions_query =
+          "SELECT name FROM sqlite_master WHERE tbl_name = ? COLLATE NOCASE AND type IN ('index', 'trigger') "
+          "AND sql IS NOT NULL ORDER BY 1",
+      // This overrides a table's own ON CONFLICT REPLACE or IGNORE. It also spares SQLite a journal for each
+      // statement, and any failure ends the transaction anyway.
+      .insert = "INSERT OR ROLLBACK",
+      .same_or_both_null = "{0} IS {1}",
+      .identical = "{0} IS {1} COLLATE BINARY",
+      .as_bytes = "{0} COLLATE BINARY",
+      .as_number = "CAST({0} AS INTEGER)",
+      .update_from = "UPDATE OR ROLLBACK {0} AS {1} SET {4} FROM {2} WHERE {3}",
+      .storage_order = "_rowid_"};
 }
 
 SqlDialect postgresql_dialect() {
@@ -36,18 +48,40 @@ SqlDialect postgresql_dialect() {
           .longest_name = 63,
           .most_columns = 1'600,
           .tables_query =
-              "SELECT relname, (relkind IN ('r', 'p', 'm'))::int, (nspname = current_schema())::int "
+              "SELECT relname, (relkind IN ('r', 'p', 'm'))::int "
               "FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE relkind IN ('r', 'p', 'm', 'v', 'f') "
               "AND nspname = ANY (current_schemas(false)) AND pg_table_is_visible(c.oid) ORDER BY relname",
           .columns_query =
-              "SELECT attname, coalesce(array_position(conkey, attnum), 0) FROM pg_attribute "
+              "SELECT attname, CASE typtype WHEN 'd' THEN format_type(typbasetype, typtypmod) "
+              "ELSE format_type(atttypid, atttypmod) END, coalesce(array_position(conkey, attnum), 0), "
+              "attnotnull::int, (attgenerated <> '')::int, (attidentity = 'a')::int, '', '' "
+              "FROM pg_attribute JOIN pg_type t ON t.oid = atttypid "
               "LEFT JOIN pg_constraint ON conrelid = attrelid AND contype = 'p' "
               "WHERE attrelid = quote_ident($1)::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum",
           .references_query =
-              "SELECT c.relname, p.relname FROM pg_constraint JOIN pg_class c ON c.oid = conrelid "
-              "JOIN pg_class p ON p.oid = confrelid WHERE contype = 'f' AND pg_table_is_visible(p.oid)",
+              "SELECT conname, CASE WHEN pg_table_is_visible(c.oid) THEN c.relname::text ELSE c.oid::regclass::text "
+              "END, c.oid::regclass::text, p.relname, a.attname, b.attname FROM pg_constraint "
+              "JOIN pg_class c ON c.oid = conrelid JOIN pg_class p ON p.oid = confrelid "
+              "CROSS JOIN unnest(conkey, confkey) AS pair (own, other) "
+              "JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = own "
+              "JOIN pg_attribute b ON b.attrelid = p.oid AND b.attnum = other "
+              "WHERE contype = 'f' AND conparentid = 0 AND pg_table_is_visible(p.oid) ORDER BY 2, 1",
+          .additions_query =
+              "SELECT indexrelid::regclass::text FROM pg_index WHERE indrelid = quote_ident($1)::regclass "
+              "AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid) UNION "
+              "SELECT tgname::text FROM pg_trigger WHERE tgrelid = quote_ident($1)::regclass AND NOT tgisinternal "
+              "ORDER BY 1",
+          .no_rollback_query =
+              "SELECT fdwname FROM pg_foreign_table JOIN pg_foreign_server s ON s.oid = ftserver "
+              "JOIN pg_foreign_data_wrapper w ON w.oid = srvfdw "
+              "WHERE ftrelid = quote_ident($1)::regclass AND fdwname <> 'postgres_fdw'",
+          // As COPY does, so that an identity column takes our values.
+          .insert_option = "OVERRIDING SYSTEM VALUE",
           // IS NOT DISTINCT FROM would rule out a hash join.
           .same_or_both_null = "ARRAY[{0}] = ARRAY[{1}]",
+          .identical = R"({0}::text COLLATE "C" IS NOT DISTINCT FROM {1}::text)",
+          .as_bytes = R"({0}::text COLLATE "C")",
+          .as_number = "nullif({0}::text, '')::numeric",
           .update_from = "UPDATE {0} AS {1} SET {4} FROM {2} WHERE {3}",
           .storage_order = "tableoid, ctid"};
 }
@@ -60,18 +94,38 @@ SqlDialect mysql_dialect() {
           .longest_name = 57,
           .most_columns = 1'017,
           .tables_query =
-              "SELECT table_name, table_type <> 'VIEW', 1 FROM information_schema.tables "
+              "SELECT table_name, table_type <> 'VIEW' FROM information_schema.tables "
               "WHERE table_schema = DATABASE() ORDER BY 1",
           .columns_query =
-              "SELECT c.column_name, coalesce(k.seq_in_index, 0) FROM (SELECT column_name, ordinal_position "
-              "FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ?) c "
+              "SELECT c.column_name, lower(c.column_type), coalesce(k.seq_in_index, 0), c.is_nullable = 'NO', "
+              "coalesce(c.generation_expression, '') <> '', 0, c.collation_name, c.column_comment "
+              "FROM (SELECT * FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ?) c "
               "LEFT JOIN (SELECT column_name, seq_in_index FROM information_schema.statistics "
               "WHERE table_schema = DATABASE() AND table_name = ? AND index_name = 'PRIMARY') k "
               "ON k.column_name = c.column_name ORDER BY c.ordinal_position",
           .references_query =
-              "SELECT table_name, referenced_table_name FROM information_schema.referential_constraints "
-              "WHERE constraint_schema = DATABASE()",
+              "SELECT constraint_name, if(table_schema = DATABASE(), table_name, concat(table_schema, '.', "
+              "table_name)), concat('`', replace(table_schema, '`', '``'), '`.`', replace(table_name, '`', '``'), "
+              "'`'), referenced_table_name, column_name, referenced_column_name "
+              "FROM information_schema.key_column_usage WHERE referenced_table_schema = DATABASE() ORDER BY 2, 1",
+          // The server makes an index for a foreign key by itself.
+          .additions_query =
+              "SELECT index_name FROM information_schema.statistics WHERE table_schema = DATABASE() "
+              "AND table_name = ? AND seq_in_index = 1 AND non_unique = 1 AND column_name NOT IN (SELECT column_name "
+              "FROM information_schema.key_column_usage WHERE table_schema = DATABASE() AND table_name = ? "
+              "AND referenced_table_name IS NOT NULL) UNION SELECT trigger_name FROM information_schema.triggers "
+              "WHERE event_object_schema = DATABASE() AND event_object_table = ? ORDER BY 1",
+          // For a view, the tables that its definition names count.
+          .no_rollback_query =
+              "SELECT t.engine FROM information_schema.tables t JOIN information_schema.engines e "
+              "ON e.engine = t.engine WHERE t.table_schema = DATABASE() AND e.transactions = 'NO' AND "
+              "(t.table_name = ? OR locate(concat('`.`', t.table_name, '`'), (SELECT max(view_definition) "
+              "FROM information_schema.views WHERE table_schema = DATABASE() AND table_name = ?)) > 0)",
           .same_or_both_null = "{0} <=> {1}",
+          // The cast alone would keep only six digits of a FLOAT.
+          .identical = "({0} <=> {1} AND CAST({0} AS BINARY) <=> CAST({1} AS BINARY))",
+          .as_bytes = "CAST({0} AS BINARY)",
+          .as_number = "CAST({0} AS SIGNED)",
           .update_from = "UPDATE {0} AS {1} JOIN {2} ON {3} SET {4}"};
 }
 
@@ -114,7 +168,7 @@ std::string postgresql_type(const ColumnNeeds& needs) {
     case TypeKind::time:
       return needs.type.name();
     case TypeKind::datetime:
-      return needs.zoned ? "timestamptz" : "timestamp";
+      return needs.all_have_offsets ? "timestamptz" : "timestamp";
     default:
       return "text";
   }
@@ -143,7 +197,8 @@ std::string mysql_type(const ColumnNeeds& needs) {
     case TypeKind::time:
       return "TIME(6)";
     case TypeKind::datetime:
-      return "DATETIME(6)";
+      if (!needs.all_have_offsets && !needs.some_lack_offsets) return "DATETIME(6)";
+      return fmt::format("DATETIME(6) COMMENT '{}'", needs.all_have_offsets ? utc_comment : local_comment);
     default:
       return needs.key_texts == 0 ? "LONGTEXT" : fmt::format("VARCHAR({})", mysql_key_characters(needs));
   }
@@ -172,11 +227,6 @@ std::string SqlDialect::stored_name(std::string_view name) const {
 std::string SqlDialect::column_type(const ColumnNeeds& needs) const {
   if (product == Product::sqlite) return sqlite_type(needs);
   return product == Product::postgresql ? postgresql_type(needs) : mysql_type(needs);
-}
-
-std::string SqlDialect::comparable(const std::string& column, const Type& type) const {
-  const bool is_kept_as_text = product == Product::sqlite && (type.kind == TypeKind::decimal || type.is_temporal());
-  return is_kept_as_text ? fmt::format("xmlmap_value({}, {})", static_cast<int>(type.kind), column) : column;
 }
 
 }  // namespace xmlmap

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "io/database/staging.hpp"
 #include "io/database/target.hpp"
 #include "io/tables.hpp"
 
@@ -13,8 +14,7 @@ namespace xmlmap {
 /// temporary table, and the database matches them, so memory stays flat.
 class Loader {
  public:
-  /// `targets` are in the order of loading. Makes the temporary tables; in MySQL that must come before the first row of
-  /// any table.
+  /// `targets` are in the order of loading.
   Loader(Connection& connection, std::span<LoadTarget* const> targets, const Destination& destination);
 
   void load(const LoadTarget& target);
@@ -24,34 +24,30 @@ class Loader {
  private:
   /// How a row is found to be there already.
   enum class Match {
+    never,
     by_key,       ///< its `$key` exists
     by_parent,    ///< it has no `$key`, and the table has rows of its parent
     with_parent,  ///< its parent's row was matched in one of the last two ways, and left out
   };
   struct Staging {
-    Match match = Match::by_key;
-    std::string table;
+    Match match = Match::never;
+    StagingTable table;
     std::uint64_t matched = 0;
   };
-  /// Some columns of a table, under the name that a statement has for it.
-  struct Side {
-    std::string alias;
-    const LoadTarget& target;
-    std::span<const std::size_t> columns;
-  };
 
-  [[nodiscard]] std::optional<Match> match_for(const LoadTarget& target) const;
-  void create_staging(const LoadTarget& target, const Staging& staging);
-  void fill_staging(const LoadTarget& target, const Staging& staging);
+  [[nodiscard]] Match match_for(const LoadTarget& target) const;
   std::uint64_t mark_matches(const LoadTarget& target, const Staging& staging);
-  void refuse_conflicts(const LoadTarget& target, const Staging& staging);
+  void refuse_lookalike_keys(const LoadTarget& target, const StagingTable& staging) const;
+  void refuse_conflicts(const LoadTarget& target, const Staging& staging) const;
+  void note_kept_rows(const LoadTarget& target, const Staging& staging);
   void update_matches(const LoadTarget& target, const Staging& staging);
-  void delete_children(const LoadTarget& top, const LoadTarget& parent, const std::vector<std::size_t>& key);
+  void delete_children(const LoadTarget& top, const LoadTarget& parent, const std::vector<std::size_t>& key,
+                       std::vector<std::string>& emptied);
+  void refuse_stranded_rows(const LoadTarget& child, const std::string& is_deleted);
+  void check_computed_columns(const LoadTarget& target, const StagingTable& staging) const;
 
-  /// `incoming` is a temporary table.
-  [[nodiscard]] std::string same_key(const Side& incoming, const Side& other) const;
-  [[nodiscard]] std::string value(const Side& side, std::size_t column) const;
-  [[nodiscard]] std::string first_difference(const LoadTarget& target, std::span<const std::size_t> key) const;
+  /// The foreign keys to `target` from tables that are no part of this load.
+  [[nodiscard]] std::vector<ForeignKey> outside_keys_to(const LoadTarget& target);
   [[nodiscard]] std::string assignment(std::string_view alias, const std::string& column,
                                        const std::string& value) const;
 
@@ -60,6 +56,7 @@ class Loader {
   std::span<LoadTarget* const> targets_;
   const Destination& destination_;
   std::map<const LoadTarget*, Staging> stagings_;
+  std::optional<std::vector<ForeignKey>> foreign_keys_;
   std::vector<std::string> notes_;
 };
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <mysqld_error.h>
 
 #include <map>
 
@@ -7,6 +8,7 @@
 #include "io/files/names.hpp"
 #include "io/files/output.hpp"
 #include "io/tables/rules.hpp"
+#include "model/nearest.hpp"
 
 namespace xmlmap {
 namespace {
@@ -17,17 +19,16 @@ class MysqlConnection final : public Connection {
  public:
   MysqlConnection(const std::string& address, Access access)
       : Connection(without_password(address), SqlDialect::of(Product::mysql)), session_(open_mysql_session(address)) {
-    execute("SET NAMES utf8mb4, time_zone = '+00:00'");
-    const std::vector<std::string> server =
-        fetch("SELECT DATABASE(), VERSION(), @@max_allowed_packet, @@lower_case_table_names").front();
+    execute(fmt::format("SET NAMES utf8mb4, time_zone = '+00:00', sql_select_limit = {}", UINT64_MAX));
+    const std::vector<std::string> server = fetch("SELECT DATABASE(), VERSION(), @@max_allowed_packet").front();
     database_ = server[0];
     if (database_.empty()) throw Error(ErrorCode::usage, {name()}, "names no database", "end the address with /NAME");
     largest_packet_ = std::stoull(server[2]);
-    adjustable_dialect().table_names_fold_case = server[3] != "0";
     // Any other collation would take "a", "A" and "a " for one key.
     const bool is_mariadb = server[1].find("MariaDB") != std::string::npos;
     adjustable_dialect().table_options =
         fmt::format(" ENGINE = InnoDB COLLATE = {}", is_mariadb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin");
+    if (!is_mariadb) adjustable_dialect().requires_primary_key = fetch("SELECT @@sql_require_primary_key")[0][0] == "1";
 
     execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
     if (access == Access::read) {
@@ -42,6 +43,16 @@ class MysqlConnection final : public Connection {
   ~MysqlConnection() override {
     if (!new_tables_.empty() && succeeds("ROLLBACK")) drop_working_tables();
   }
+
+  void begin() override { execute("START TRANSACTION"); }
+
+  void create_temporary(const std::string& table, const std::string& select, const std::string& index) override {
+    // A CREATE INDEX would commit.
+    execute(fmt::format("CREATE TEMPORARY TABLE {} (PRIMARY KEY (xmlmap_row){}) ENGINE = InnoDB AS {}", table,
+                        index.empty() ? "" : fmt::format(", KEY ({})", index), select));
+  }
+  /// Without the word TEMPORARY, it would commit.
+  void drop_temporary(const std::string& table) override { execute("DROP TEMPORARY TABLE " + table); }
 
   std::uint64_t execute(const std::string& statement) override {
     if (!succeeds(statement)) {
@@ -76,12 +87,13 @@ class MysqlConnection final : public Connection {
   std::vector<std::string> make_way(std::span<const NewTable> tables) override {
     new_tables_.assign(tables.begin(), tables.end());
     std::vector<std::string> names;
-    for (const NewTable& table : tables) names.push_back(working_name(table.name, "new"));
+    for (const NewTable& table : tables) names.push_back(dialect().quote(working_name(table.name, "new")));
     return names;
   }
 
   void insert(const Insertion& insertion, const RowFeed& rows) override {
-    fills_old_tables_ |= !insertion.is_new;
+    // Once the tables are locked, rows in a temporary table are on their way to an old one.
+    fills_old_tables_ |= insertion.into != Insertion::Into::new_table && !working_tables_.empty();
     constexpr std::size_t most_cells = 8'192;
     std::map<std::size_t, MysqlStatement> statements;
     const std::function<void(std::span<const Cell>, std::size_t)> send = [&](auto cells, std::size_t count) {
@@ -92,7 +104,7 @@ class MysqlConnection final : public Connection {
       if (!statements.contains(count)) {
         statements.try_emplace(count, session_.get(), name(), insert_statement(insertion, count));
       }
-      statements.at(count).execute(cells);
+      statements.at(count).execute(cells, insertion.columns);
       // Even in strict mode, a value that is rounded or cut gives only a note.
       if (library_.mysql_warning_count(session_.get()) > 0) {
         throw Error(ErrorCode::data, {name()}, first_warning(), "widen the column");
@@ -128,12 +140,16 @@ class MysqlConnection final : public Connection {
       move(working_name(table.name, "new"), table.name);
     }
     execute_last_step(fmt::format("RENAME TABLE {}", fmt::join(moves, ", ")));
-    drop_working_tables();
     new_tables_.clear();
+    if (drop_working_tables()) return;
+    throw OutputInDoubt(ErrorCode::data, {name()},
+                        "the tables were replaced, but a foreign key that this user cannot see refers to an old one, "
+                        "which stays as xmlmap_old_…",
+                        "have its owner point that key at the new table");
   }
 
   static std::string working_name(const std::string& table, std::string_view stage) {
-    return fmt::format("xmlmap_{}_{:016x}", stage, lasting_hash(table));
+    return fmt::format("xmlmap_{}_{:016x}", stage, lasting_hash(lower_case(table)));
   }
 
   bool succeeds(const std::string& statement) {
@@ -148,10 +164,17 @@ class MysqlConnection final : public Connection {
     return row == nullptr ? "a value was changed on its way in" : row[2];
   }
 
-  void drop_working_tables() {
-    succeeds("SET foreign_key_checks = 0");
-    succeeds(fmt::format("DROP TABLE IF EXISTS {}", fmt::join(working_tables_, ", ")));
-    succeeds("SET foreign_key_checks = 1");
+  /// False if another table refers to one. MariaDB drops them one by one, so parents may need another turn.
+  bool drop_working_tables() {
+    constexpr unsigned mysql_cannot_drop_parent = 3730;
+    for (std::size_t turn = 0; turn < working_tables_.size(); ++turn) {
+      if (succeeds(fmt::format("DROP TABLE IF EXISTS {}", fmt::join(working_tables_, ", ")))) return true;
+      const unsigned fault = library_.mysql_errno(session_.get());
+      if (fault != ER_ROW_IS_REFERENCED && fault != ER_ROW_IS_REFERENCED_2 && fault != mysql_cannot_drop_parent) {
+        return true;
+      }
+    }
+    return working_tables_.empty();
   }
 
   /// Throws if not even one row does, since the server would just hang up.

@@ -1,11 +1,13 @@
 #include "io/database/mysql_client.hpp"
 
+#include <dlfcn.h>
 #include <errmsg.h>
 #include <fmt/core.h>
 #include <libxml/uri.h>
 #include <mysqld_error.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "io/files/names.hpp"
@@ -78,6 +80,19 @@ const char* text_or_null(const std::optional<std::string>& text) { return text ?
 
 }  // namespace
 
+const char* Libmariadb::file() {
+  // Conda keeps it in lib/mariadb/, where the loader does not look. Its lib/ is the folder that libxml2 came from.
+  static const std::string path = []() -> std::string {
+    const char* const name = "libmariadb.so.3";
+    Dl_info libxml{};
+    if (::dladdr(reinterpret_cast<void*>(&xmlURIUnescapeString), &libxml) == 0) return name;
+    const std::filesystem::path beside = std::filesystem::path(libxml.dli_fname).parent_path() / "mariadb" / name;
+    std::error_code ignored;
+    return beside.is_absolute() && std::filesystem::exists(beside, ignored) ? beside.string() : name;
+  }();
+  return path.c_str();
+}
+
 MysqlSession open_mysql_session(const std::string& address) {
   const std::string name = without_password(address);
   const std::optional<MysqlAddress> parts = parse_mysql_address(address);
@@ -123,9 +138,10 @@ MysqlStatement::MysqlStatement(MYSQL* session, std::string database, const std::
   if (!statement_) throw mysql_failure(database_, library_.mysql_errno(session), library_.mysql_error(session));
   check(library_.mysql_stmt_prepare(get(), text.data(), text.size()));
   bindings_.resize(library_.mysql_stmt_param_count(get()));
+  numbers_.resize(bindings_.size());
 }
 
-void MysqlStatement::execute(std::span<const Cell> parameters) {
+void MysqlStatement::execute(std::span<const Cell> parameters, std::span<const StoredColumn> columns) {
   static my_bool null = 1;
   if (parameters.size() != bindings_.size())
     throw Error(ErrorCode::usage, {database_}, "the query has a ? for a value");
@@ -135,6 +151,15 @@ void MysqlStatement::execute(std::span<const Cell> parameters) {
     bindings_[i].buffer_length = parameters[i].size();
     bindings_[i].length = &bindings_[i].buffer_length;
     bindings_[i].is_null = parameters[i].is_null() ? &null : nullptr;
+  }
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    for (std::size_t i = column; columns[column].holds_bits && i < bindings_.size(); i += columns.size()) {
+      const auto number = whole_number<std::uint64_t>(parameters[i].text());
+      if (!number) continue;
+      bindings_[i].buffer_type = MYSQL_TYPE_LONGLONG;
+      bindings_[i].is_unsigned = 1;
+      bindings_[i].buffer = &(numbers_[i] = *number);
+    }
   }
   check(library_.mysql_stmt_bind_param(get(), bindings_.data()));
   check(library_.mysql_stmt_execute(get()));

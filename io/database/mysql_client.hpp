@@ -14,7 +14,8 @@
 namespace xmlmap {
 
 struct Libmariadb : SharedLibrary {
-  Libmariadb() : SharedLibrary("libmariadb.so.3", "libmariadb3") {}
+  Libmariadb() : SharedLibrary(file(), "libmariadb3") {}
+  [[nodiscard]] static const char* file();
   XMLMAP_IMPORT(mysql_init);
   XMLMAP_IMPORT(mysql_close);
   XMLMAP_IMPORT(mysql_options);
@@ -57,14 +58,15 @@ using MysqlSession = std::unique_ptr<MYSQL, FreeMysql>;
 /// `number` is the client's or the server's.
 [[nodiscard]] Error mysql_failure(const std::string& database, unsigned number, const char* words);
 
-/// A prepared statement, whose parameters are all sent as text.
+/// A prepared statement, whose parameters are sent as text, but for those of BIT columns.
 class MysqlStatement {
  public:
   /// `database` is for messages.
   MysqlStatement(MYSQL* session, std::string database, const std::string& text);
 
   [[nodiscard]] MYSQL_STMT* get() const { return statement_.get(); }
-  void execute(std::span<const Cell> parameters);
+  /// `columns`, if given, are those that the parameters go to, row after row.
+  void execute(std::span<const Cell> parameters, std::span<const StoredColumn> columns = {});
   /// Throws unless `status` is 0.
   void check(int status) const;
 
@@ -73,6 +75,7 @@ class MysqlStatement {
   std::string database_;
   std::unique_ptr<MYSQL_STMT, FreeMysql> statement_;
   std::vector<MYSQL_BIND> bindings_;
+  std::vector<std::uint64_t> numbers_;  ///< one for each binding
 };
 
 /// Runs a SELECT whose rows the server holds, so that several can be read by turns.

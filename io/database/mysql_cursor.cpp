@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cstring>
 
 #include "io/database/mysql_client.hpp"
@@ -37,6 +39,26 @@ Type our_type(const MYSQL_FIELD& field) {
   }
 }
 
+StoredColumn mysql_column(const MYSQL_FIELD& field) {
+  const Type type = our_type(field);
+  const bool is_zoned = field.type == MYSQL_TYPE_TIMESTAMP;
+  using enum StoredColumn::Decimals;
+  return {.name = field.name,
+          .type = type,
+          .zoned = is_zoned,
+          .holds_utc = is_zoned,
+          .fraction_digits = std::min<std::size_t>(field.decimals, StoredColumn::microsecond_digits),
+          .decimals = type == Type{TypeKind::decimal} ? without_trailing_zeros : exact,
+          .holds_bits = field.type == MYSQL_TYPE_BIT};
+}
+
+/// The shortest digits that mean this float. As text, the client library would give only six.
+Cell float_cell(float number, Arena& arena) {
+  std::array<char, 32> digits{};
+  const char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
+  return write_double(parse_double(arena.copy(std::string_view(digits.data(), end)).text()), arena);
+}
+
 class MysqlCursor final : public Cursor {
  public:
   MysqlCursor(MysqlStatement statement, std::span<const Cell> parameters) : statement_(std::move(statement)) {
@@ -49,9 +71,10 @@ class MysqlCursor final : public Cursor {
     std::vector<MYSQL_BIND> bindings;
     for (Slot& slot : slots_) {
       slot.type = field->type;
-      columns_.push_back({field->name, our_type(*field), field->type == MYSQL_TYPE_TIMESTAMP});
+      columns_.push_back(mysql_column(*field));
       MYSQL_BIND& binding = bindings.emplace_back();
-      binding.buffer_type = field->type == MYSQL_TYPE_DOUBLE ? MYSQL_TYPE_DOUBLE : MYSQL_TYPE_STRING;
+      const bool is_binary = field->type == MYSQL_TYPE_DOUBLE || field->type == MYSQL_TYPE_FLOAT;
+      binding.buffer_type = is_binary ? field->type : MYSQL_TYPE_STRING;
       binding.buffer = slot.bytes;
       binding.buffer_length = sizeof slot.bytes;
       binding.length = &slot.size;
@@ -98,6 +121,11 @@ class MysqlCursor final : public Cursor {
       double number = 0;
       std::memcpy(&number, slot.bytes, sizeof number);
       return write_double(number, arena);
+    }
+    if (slot.type == MYSQL_TYPE_FLOAT) {
+      float number = 0;
+      std::memcpy(&number, slot.bytes, sizeof number);
+      return float_cell(number, arena);
     }
     if (slot.size > sizeof slot.bytes) return long_cell(column, arena);
     std::string_view text(slot.bytes, slot.size);

@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "io/database/connection.hpp"
+#include "io/database/postgresql_rights.hpp"
 #include "io/files/names.hpp"
 #include "io/files/shared_library.hpp"
 #include "io/tables/rules.hpp"
@@ -58,6 +59,8 @@ enum class PostgresType : Oid {
   int4 = 23,
   float4 = 700,
   float8 = 701,
+  money = 790,
+  bpchar = 1042,
   date = 1082,
   time = 1083,
   timestamp = 1114,
@@ -65,9 +68,7 @@ enum class PostgresType : Oid {
   numeric = 1700,
 };
 
-Type our_type(PostgresType type, int modifier) {
-  constexpr int modifier_bias = 4;
-  constexpr int scale_bits = 0x3FF;
+Type our_type(PostgresType type) {
   switch (type) {
     case PostgresType::boolean:
       return {TypeKind::boolean};
@@ -79,7 +80,8 @@ Type our_type(PostgresType type, int modifier) {
     case PostgresType::float8:
       return {TypeKind::floating};
     case PostgresType::numeric:
-      return {TypeKind::decimal, modifier < 0 ? std::nullopt : std::optional((modifier - modifier_bias) & scale_bits)};
+    case PostgresType::money:
+      return {TypeKind::decimal};
     case PostgresType::date:
       return {TypeKind::date};
     case PostgresType::time:
@@ -92,7 +94,30 @@ Type our_type(PostgresType type, int modifier) {
   }
 }
 
+StoredColumn postgres_column(const char* name, PostgresType type, int modifier) {
+  const bool is_zoned = type == PostgresType::timestamptz;
+  StoredColumn column{.name = name, .type = our_type(type), .zoned = is_zoned, .holds_utc = is_zoned};
+  if (column.type.is_temporal() && modifier >= 0) column.fraction_digits = modifier;
+  return column;
+}
+
+/// How the server's lc_monetary spells money.
+struct MoneyFormat {
+  std::size_t places = 0;
+  char decimal_mark = '.';
+};
+
+/// From any locale's spelling, such as -$1,234.50 or (1.234,50 €).
+Cell money_cell(std::string_view text, std::size_t places, Arena& arena) {
+  std::string digits;
+  std::ranges::copy_if(text, std::back_inserter(digits), [](char c) { return c >= '0' && c <= '9'; });
+  if (places > 0) digits.insert(digits.size() - std::min(places, digits.size()), 1, '.');
+  return arena.copy(text.find_first_of("-(") == std::string_view::npos ? digits : '-' + digits);
+}
+
 Cell postgres_cell(std::string_view text, PostgresType type, Arena& arena) {
+  // The spaces that pad a char(N) are no part of its value.
+  if (type == PostgresType::bpchar) return arena.copy(text.substr(0, text.find_last_not_of(' ') + 1));
   if (type == PostgresType::boolean) return arena.copy(text == "t" ? "true" : "false");
   char* const start = arena.reserve(text.size());
   std::size_t size = 0;
@@ -133,7 +158,7 @@ void append_copy_row(ByteBuffer& out, std::span<const Cell> row) {
 class PostgresConnection final : public Connection {
  public:
   PostgresConnection(const std::string& address, Access access)
-      : Connection(without_password(address), SqlDialect::of(Product::postgresql)) {
+      : Connection(without_password(address), SqlDialect::of(Product::postgresql)), access_(access) {
     // libpq's own words for this would quote the address, password and all.
     if (!std::unique_ptr<PQconninfoOption, FreeLibpq>(library_.PQconninfoParse(address.c_str(), nullptr))) {
       throw Error(ErrorCode::usage, {name()}, "the address is not well-formed, or has an unknown setting",
@@ -147,10 +172,20 @@ class PostgresConnection final : public Connection {
     }
     library_.PQsetNoticeProcessor(
         connection_.get(), [](void* /*context*/, const char* /*notice*/) {}, nullptr);
+    begin();
+  }
+
+  /// All settings, locks and temporary tables end with the transaction, since a pooler may then hand the session on.
+  void begin() override {
     execute(fmt::format(
         "BEGIN ISOLATION LEVEL {}; SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO'; "
         "SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex'; SET LOCAL cursor_tuple_fraction = 1",
-        access == Access::read ? "REPEATABLE READ, READ ONLY" : "READ COMMITTED"));
+        access_ == Access::read ? "REPEATABLE READ, READ ONLY" : "READ COMMITTED"));
+  }
+
+  /// PostgreSQL joins by hashing, so it needs no index.
+  void create_temporary(const std::string& table, const std::string& select, const std::string& /*index*/) override {
+    execute(fmt::format("CREATE TEMPORARY TABLE {} ON COMMIT DROP AS {}", table, select));
   }
 
   std::uint64_t execute(const std::string& statement) override {
@@ -181,15 +216,23 @@ class PostgresConnection final : public Connection {
     std::vector<std::string> names;
     std::vector<std::string> replaced;
     for (const NewTable& table : tables) {
-      names.push_back(table.name);
-      if (table.replaces) replaced.push_back(dialect().quote(table.name));
+      if (table.replaces) {
+        names.push_back(replaced.emplace_back(rights_.emplace_back(*this, table.name).table()));
+      } else {
+        names.push_back(dialect().quote(table.name));
+      }
     }
     if (!replaced.empty()) execute(fmt::format("DROP TABLE {}", fmt::join(replaced, ", ")));
     return names;
   }
 
+  void restore_rights() override {
+    for (const PostgresRights& rights : rights_) rights.restore(*this);
+  }
+
   void insert(const Insertion& insertion, const RowFeed& rows) override {
-    run(fmt::format("COPY {} FROM STDIN{}", insertion_target(insertion), insertion.is_new ? " (FREEZE)" : ""));
+    const bool is_new = insertion.into == Insertion::Into::new_table;
+    run(fmt::format("COPY {} FROM STDIN{}", insertion_target(insertion), is_new ? " (FREEZE)" : ""));
     ByteBuffer text;
     while (const TableRows* block = rows()) {
       text.clear();
@@ -210,8 +253,11 @@ class PostgresConnection final : public Connection {
       fetch();
       for (int column = 0; column < library_.PQnfields(block_.get()); ++column) {
         const auto type = types_.emplace_back(static_cast<PostgresType>(library_.PQftype(block_.get(), column)));
-        columns_.push_back({library_.PQfname(block_.get(), column),
-                            our_type(type, library_.PQfmod(block_.get(), column)), type == PostgresType::timestamptz});
+        columns_.push_back(
+            postgres_column(library_.PQfname(block_.get(), column), type, library_.PQfmod(block_.get(), column)));
+        if (type != PostgresType::money) continue;
+        money_ = connection.money_format();
+        columns_.back().decimal_mark = money_.decimal_mark;
       }
     }
 
@@ -227,7 +273,9 @@ class PostgresConnection final : public Connection {
         const std::string_view text(library_.PQgetvalue(block_.get(), row_, column),
                                     library_.PQgetlength(block_.get(), row_, column));
         const bool is_null = text.empty() && library_.PQgetisnull(block_.get(), row_, column) != 0;
-        row[column] = is_null ? Cell() : postgres_cell(text, types_[column], arena);
+        row[column] = is_null                                 ? Cell()
+                      : types_[column] == PostgresType::money ? money_cell(text, money_.places, arena)
+                                                              : postgres_cell(text, types_[column], arena);
         bytes_ += text.size() + sizeof(Cell);
       }
       ++row_;
@@ -248,11 +296,17 @@ class PostgresConnection final : public Connection {
     std::string cursor_;
     std::vector<PostgresType> types_;
     std::vector<StoredColumn> columns_;
+    MoneyFormat money_;
     PostgresResult block_;
     int asked_ = first_block_rows;
     int row_ = 0;
     std::size_t bytes_ = 0;
   };
+
+  MoneyFormat money_format() {
+    const auto row = fetch("SELECT scale(0::money::numeric), substring(1.5::money::text FROM '1(.)5')").front();
+    return {.places = std::stoul(row[0]), .decimal_mark = row[1].size() == 1 ? row[1][0] : '.'};
+  }
 
   PostgresResult run(const std::string& statement) {
     return checked(library_.PQexec(connection_.get(), statement.c_str()));
@@ -283,6 +337,8 @@ class PostgresConnection final : public Connection {
 
   const Libpq& library_ = loaded<Libpq>();
   std::unique_ptr<PGconn, FreeLibpq> connection_;
+  Access access_;
+  std::vector<PostgresRights> rights_;  ///< of the tables that are replaced
   std::size_t cursors_ = 0;
 };
 

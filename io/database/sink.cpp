@@ -1,32 +1,66 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <deque>
+#include <mutex>
 #include <set>
 #include <utility>
 
 #include "io/cancel.hpp"
 #include "io/database/database.hpp"
 #include "io/database/definition.hpp"
+#include "io/database/fit.hpp"
+#include "io/database/load_plan.hpp"
 #include "io/database/loader.hpp"
-#include "io/database/stored_form.hpp"
-#include "io/tables/rules.hpp"
 #include "model/nearest.hpp"
 
 namespace xmlmap {
 namespace {
 
-/// Why MySQL cannot hold a value in a column that we make, if it cannot.
-std::optional<std::string> mysql_misfit(const Type& type, std::string_view text) {
-  if (type.kind == TypeKind::floating && (text.ends_with('F') || text.ends_with('N'))) {
-    return fmt::format("MySQL has no {}", text);
+/// The transactions of one load. Between them it holds no lock, and it does not mind if a server hangs up meanwhile.
+class Transactions {
+ public:
+  explicit Transactions(const Destination& destination) : destination_(destination) {}
+
+  /// Runs `work` in a transaction that is rolled back. Any thread; they take turns.
+  void inspect(const std::function<void(Connection&)>& work) {
+    const std::scoped_lock lock(turn_);
+    std::unique_ptr<Connection> connection = begin(Connection::Access::inspect);
+    work(*connection);
+    if (connection->dialect().product == Product::sqlite) return;
+    connection->roll_back();
+    idle_ = std::move(connection);
+    idle_since_ = std::chrono::steady_clock::now();
   }
-  if (type.kind != TypeKind::decimal || text.size() <= mysql_most_places) return std::nullopt;
-  const std::size_t places = std::min(type.places.value_or(mysql_most_places), mysql_most_places);
-  const std::size_t whole = std::min(text.find('.'), text.size()) - (text.starts_with('-') ? 1 : 0);
-  if (places_of(text) <= places && whole <= mysql_most_digits - places) return std::nullopt;
-  return fmt::format("MySQL holds {} digits before the point and {} after it", mysql_most_digits - places, places);
-}
+
+  [[nodiscard]] std::unique_ptr<Connection> begin(Connection::Access access) {
+    // A firewall may drop a connection that rests for long without telling either end.
+    constexpr std::chrono::seconds longest_rest(30);
+    std::unique_ptr<Connection> connection = std::move(idle_);
+    if (connection && std::chrono::steady_clock::now() - idle_since_ < longest_rest && resumes(*connection)) {
+      return connection;
+    }
+    connection.reset();
+    return connect(destination_.location,
+                   {.access = access, .appends = destination_.existing == Destination::Existing::append});
+  }
+
+ private:
+  static bool resumes(Connection& connection) {
+    try {
+      connection.begin();
+      return true;
+    } catch (const Error&) {
+      return false;
+    }
+  }
+
+  const Destination& destination_;
+  std::mutex turn_;
+  std::unique_ptr<Connection> idle_;
+  std::chrono::steady_clock::time_point idle_since_;
+};
 
 class DatabaseSink final : public TableSink {
  public:
@@ -34,59 +68,52 @@ class DatabaseSink final : public TableSink {
       : destination_(std::move(destination)),
         layouts_(std::move(layouts)),
         spool_file_(destination_.temp_dir),
-        connection_(connect(destination_.location, {Connection::Access::write, appends()})),
-        dialect_(connection_->dialect()) {
-    lock_tables();
-    const Catalog catalog(*connection_, Connection::Access::write);
+        transactions_(destination_) {
     const std::size_t block_bytes = std::clamp<std::size_t>((8 << 20) / (layouts_.size() + 1), 8 << 10, 256 << 10);
-    for (const TableLayout& layout : layouts_) plan(targets_.emplace_back(layout, spool_file_, block_bytes), catalog);
-    for (LoadTarget& target : targets_) {
-      const std::optional<std::size_t> parent = target.layout.parent;
-      if (parent && !target.layout.parent_key.empty()) target.parent = &targets_[*parent];
-    }
-    if (destination_.mapping) {
-      const std::optional<StoredMapping> stored = catalog.mapping();
-      refuse_other_mapping(*destination_.mapping, stored);
-      saves_mapping_ = !stored;
-      if (!stored) new_tables_.push_back({mapping_table, catalog.find(mapping_table) != nullptr});
-    }
-    refuse_stranded_children();
+    for (const TableLayout& layout : layouts_) rows_.emplace_back(layout, spool_file_, block_bytes);
+    transactions_.inspect([&](Connection& connection) {
+      first_plan_ = std::make_unique<LoadPlan>(connection, destination_, layouts_, rows_);
+      for (const LoadTarget& target : first_plan_->targets) checks_.emplace_back(target, connection.dialect().product);
+    });
   }
 
   void encode(RowBatch& batch) const override {
-    if (dialect_.product != Product::mysql) return;
+    const FitCheck::WithConnection inspect = [&](const auto& work) { transactions_.inspect(work); };
     for (std::size_t table = 0; table < layouts_.size(); ++table) {
-      for (std::size_t row = 0; row < batch.tables[table].size(); ++row) flag_mysql_misfit(batch, table, row);
+      for (auto& [row, column, misfit] : checks_[table].failures(batch.tables[table], inspect)) {
+        batch.flaws.push_back({.table = table,
+                               .row = row,
+                               .bad = {.place = batch.place_of(table, row),
+                                       .table = layouts_[table].name,
+                                       .column = layouts_[table].columns[column].name,
+                                       .reason = std::move(misfit.reason),
+                                       .hint = std::move(misfit.hint)}});
+      }
     }
   }
 
   void write(RowBatch& batch) override {
-    for (std::size_t table = 0; table < targets_.size(); ++table) {
-      if (batch.tables[table].size() > 0) targets_[table].rows.add(batch.source, batch.tables[table], scratch_);
+    for (std::size_t table = 0; table < rows_.size(); ++table) {
+      if (batch.tables[table].size() > 0) rows_[table].add(batch.source, batch.tables[table], scratch_);
       scratch_.clear();
     }
   }
 
   void prepare_commit() override {
-    if (std::exchange(is_prepared_, true)) return;
-    for (const LoadTarget& target : targets_) target.rows.check_keys();
-    const std::vector<LoadTarget*> order = parents_first();
-    const std::vector<std::string> names = connection_->make_way(new_tables_);
-    auto name = names.begin();
-    for (LoadTarget& target : targets_) {
-      if (target.is_new) target.table = dialect_.quote(*name++);
+    if (connection_) return;
+    for (const WaitingRows& rows : rows_) rows.check_keys();
+    connection_ = transactions_.begin(Connection::Access::write);
+    lock_tables();
+    LoadPlan plan(*connection_, destination_, layouts_, rows_);
+    for (std::size_t table = 0; table < layouts_.size(); ++table) {
+      if (!takes_same_values(plan.targets[table], first_plan_->targets[table])) check_again(plan.targets[table]);
     }
-    for (LoadTarget* target : order)
-      target->is_new ? create_table(*connection_, *target) : prepare_append(*connection_, *target);
-    if (saves_mapping_) create_mapping_table(dialect_.quote(*name));
-
-    Loader loader(*connection_, order, destination_);
-    for (const LoadTarget* target : order) loader.load(*target);
-    for (const LoadTarget* target : order) {
-      if (target->is_new) finish_table(*connection_, *target);
+    if (plan.renumber_after(*first_plan_) && !destination_.may_renumber) {
+      throw Error(ErrorCode::data, {connection_->name()},
+                  "another load took the next row numbers meanwhile, and the mapping computes values from them",
+                  "run this load again");
     }
-    if (saves_mapping_) insert_mapping(dialect_.quote(*name));
-    notes_ = loader.notes();
+    load(plan);
   }
 
   void commit() override {
@@ -96,114 +123,74 @@ class DatabaseSink final : public TableSink {
   }
 
   [[nodiscard]] std::uint64_t last_row_number(std::size_t table) const override {
-    return targets_[table].last_row_number;
+    return first_plan_->targets[table].last_row_number;
   }
   [[nodiscard]] std::vector<std::string> notes() const override { return notes_; }
 
  private:
-  [[nodiscard]] bool appends() const { return destination_.existing == Destination::Existing::append; }
-
   void lock_tables() {
     std::set<std::string> names;
-    for (const TableLayout& layout : layouts_) names.insert(dialect_.stored_name(layout.name));
+    for (const TableLayout& layout : layouts_)
+      names.insert(lower_case(connection_->dialect().stored_name(layout.name)));
     if (destination_.mapping) names.insert(mapping_table);
     connection_->lock(std::vector(names.begin(), names.end()));
   }
 
-  void plan(LoadTarget& target, const Catalog& catalog) {
-    const CatalogEntry* const existing = catalog.find(target.layout.name);
-    if (existing != nullptr && destination_.existing == Destination::Existing::refuse) {
-      throw Error(ErrorCode::data, {connection_->name()}, fmt::format("the table {} exists already", existing->name),
-                  "add to it with --append, or start it afresh with --replace");
-    }
-    if (existing != nullptr && appends()) {
-      refuse_restarting_numbers(target.layout);
-      return plan_append(*connection_, *existing, target);
-    }
-    if (existing != nullptr && !existing->is_table) {
-      throw Error(ErrorCode::data, {connection_->name()}, fmt::format("{} is a view", existing->name),
-                  "give the table another name in the mapping");
-    }
-    plan_new_table(*connection_, target);
-    new_tables_.push_back({dialect_.stored_name(target.layout.name), existing != nullptr});
-  }
-
-  /// The numbers of a table that is not loaded would start at 1 again, and mix new rows with old ones.
-  void refuse_restarting_numbers(const TableLayout& layout) const {
-    for (const std::size_t column : layout.parent_key) {
-      if (!layout.columns[column].generated || layout.parent) continue;
-      throw Error(ErrorCode::usage, {connection_->name()},
-                  fmt::format("cannot append to {} without the table that numbers {}", layout.name,
-                              layout.columns[column].name),
-                  "load that table too, or give its loop a $key");
-    }
-  }
-
-  /// A table that is left out of a --replace would point at other rows than before.
-  void refuse_stranded_children() {
-    const auto is_replaced = [&](const std::string& name) {
-      const std::string wanted = dialect_.table_names_fold_case ? lower_case(name) : name;
-      return std::ranges::any_of(new_tables_, [&](const NewTable& table) {
-        return table.replaces && (dialect_.table_names_fold_case ? lower_case(table.name) : table.name) == wanted;
-      });
-    };
-    if (std::ranges::none_of(new_tables_, &NewTable::replaces)) return;
-    for (const auto& reference : connection_->fetch(std::string(dialect_.references_query))) {
-      if (!is_replaced(reference[1]) || is_replaced(reference[0])) continue;
-      throw Error(ErrorCode::data, {connection_->name()},
-                  fmt::format("cannot replace {}, because the table {} refers to it", reference[1], reference[0]),
-                  "load that table too, or drop it or its foreign key");
-    }
-  }
-
-  [[nodiscard]] std::vector<LoadTarget*> parents_first() {
-    std::vector<LoadTarget*> order;
-    for (LoadTarget& target : targets_) order.push_back(&target);
-    std::ranges::stable_sort(order, {}, [](const LoadTarget* target) {
-      std::size_t depth = 0;
-      while ((target = target->parent) != nullptr) ++depth;
-      return depth;
-    });
-    return order;
-  }
-
-  void flag_mysql_misfit(RowBatch& batch, std::size_t table, std::size_t row) const {
-    const TableLayout& layout = layouts_[table];
-    for (std::size_t column = 0; column < layout.columns.size(); ++column) {
-      const std::string_view text = batch.tables[table].row(row)[column].text();
-      if (auto reason = mysql_misfit(layout.columns[column].type, text)) {
-        batch.flaws.push_back({table, row,
-                               BadRow{{batch.source, batch.tables[table].lines[row]},
-                                      layout.name,
-                                      layout.columns[column].name,
-                                      std::move(*reason),
-                                      "make the column text",
-                                      std::string(text)}});
-        return;
+  /// For a table that someone made or changed while the input was read. It is too late to reject a row.
+  void check_again(const LoadTarget& target) {
+    const FitCheck check(target, connection_->dialect().product);
+    RowSpool::Reader reader(target.rows.spool());
+    std::uint64_t first_row = 0;
+    while (const TableRows* rows = reader.next()) {
+      const auto failures = check.failures(*rows, [&](const auto& work) { work(*connection_); });
+      if (!failures.empty()) {
+        const auto& [row, column, misfit] = failures.front();
+        throw Error(ErrorCode::data, target.rows.place_of(first_row + row),
+                    fmt::format("{}.{}: {}", target.layout.name, target.layout.columns[column].name, misfit.reason),
+                    misfit.hint);
       }
+      first_row += rows->size();
     }
   }
 
-  void create_mapping_table(const std::string& table) {
-    connection_->execute(
-        fmt::format("CREATE TABLE {} (yaml {}){}", table, dialect_.column_type({}), dialect_.table_options));
+  void load(LoadPlan& plan) {
+    const std::vector<LoadTarget*> order = plan.parents_first();
+    const std::vector<std::string> names = connection_->make_way(plan.new_tables);
+    auto name = names.begin();
+    for (LoadTarget& target : plan.targets) {
+      if (target.is_new) target.table = *name++;
+    }
+    for (LoadTarget* target : order) {
+      target->is_new ? create_table(*connection_, *target) : prepare_append(*connection_, *target);
+    }
+    if (plan.saves_mapping) create_mapping_table(*connection_, *name);
+
+    Loader loader(*connection_, order, destination_);
+    for (const LoadTarget* target : order) loader.load(*target);
+    for (const LoadTarget* target : order) {
+      if (target->is_new) finish_table(*connection_, *target);
+    }
+    if (plan.saves_mapping) insert_mapping(*name);
+    connection_->restore_rights();
+    notes_ = plan.notes;
+    std::ranges::copy(loader.notes(), std::back_inserter(notes_));
   }
 
   void insert_mapping(const std::string& table) {
     const TableRows row{.width = 1, .cells = {scratch_.copy(destination_.mapping.value_or(""))}, .lines = {1}};
     const TableRows* unsent = &row;
-    connection_->insert({table, {{"yaml"}}}, [&] { return std::exchange(unsent, nullptr); });
+    connection_->insert({.table = table, .columns = {{.name = "yaml"}}, .into = Insertion::Into::new_table},
+                        [&] { return std::exchange(unsent, nullptr); });
   }
 
   Destination destination_;
   std::vector<TableLayout> layouts_;
   SpillFile spool_file_;
-  std::unique_ptr<Connection> connection_;
-  const SqlDialect& dialect_;
-  std::deque<LoadTarget> targets_;
-  std::vector<NewTable> new_tables_;  ///< in the order of `targets_`, and then the mapping's
-  bool saves_mapping_ = false;
-  bool is_prepared_ = false;
+  std::deque<WaitingRows> rows_;
+  mutable Transactions transactions_;
+  std::unique_ptr<LoadPlan> first_plan_;    ///< made before the input is read
+  std::deque<FitCheck> checks_;             ///< by the first plan
+  std::unique_ptr<Connection> connection_;  ///< of the load itself
   Arena scratch_;
   std::vector<std::string> notes_;
 };

@@ -1,5 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <charconv>
 #include <mutex>
 
@@ -88,17 +90,12 @@ class DatabaseSource final : public TableSource {
     snapshot_.reset();
   }
 
-  /// The spelling that was kept counts only while no one has changed the value.
   Cell cell_of(std::size_t column, Arena& arena) const {
     const ResultColumns& feed = feeds_[column];
     if (!feed.value) return {};
     const Cell value = result_[*feed.value];
-    if (!feed.written || result_[*feed.written].is_null()) return value;
-    const StoredColumn& stored = stored_[*feed.value];
-    Cell written = result_[*feed.written];
-    const bool is_value =
-        !stored.type.is_verbatim() && ValueReader({stored.type.kind}).read(written, arena) && !written.is_null();
-    return is_value && stored_form(written, stored, arena) == value ? written : value;
+    return restored(value, feed.written ? result_[*feed.written] : Cell(), stored_[*feed.value],
+                    reader_.layout().columns[column].type, arena);
   }
 
   /// Messages name a row by TABLE_row if it has one, and else by counting.
@@ -124,16 +121,29 @@ class DatabaseSource final : public TableSource {
 
 std::string row_order(const SqlDialect& dialect, const CatalogEntry& table, const TableLayout& layout,
                       const TableColumns& columns, const std::vector<std::string>& selected) {
-  std::vector<std::string> names;
-  if (const auto name = layout.row_number ? columns.name_of(*layout.row_number) : std::nullopt) names.push_back(*name);
-  if (const std::string usual = layout.name + "_row"; names.empty() && columns.has(usual)) names.push_back(usual);
-  // A join may have given several rows one number; such a table has no primary key.
-  if (!names.empty() && !columns.primary_key.empty()) return quoted_names(dialect, names);
-  names.insert(names.end(), columns.primary_key.begin(), columns.primary_key.end());
-  if (!table.is_table) names.insert(names.end(), selected.begin(), selected.end());
-  std::string order = quoted_names(dialect, names);
-  if (!table.is_table || !columns.primary_key.empty() || dialect.storage_order.empty()) return order;
-  return fmt::format("{}{}{}", order, order.empty() ? "" : ", ", dialect.storage_order);
+  std::optional<std::string> number = layout.row_number ? columns.name_of(*layout.row_number) : std::nullopt;
+  if (const std::string usual = layout.name + "_row"; !number && columns.has(usual)) number = usual;
+  std::vector<std::string> terms;
+  if (number) terms.push_back(as_row_number(dialect, dialect.quote(*number), *columns.find(*number)));
+  // A join may have given several rows one number; such a table has no primary key of its own.
+  if (!number || columns.has(surrogate_key)) {
+    for (const std::string& name : columns.primary_key) {
+      const auto column = std::ranges::find(columns.match.positions, name, [&](std::optional<std::size_t> position) {
+        return position ? columns.match.headings[*position] : "";
+      });
+      const bool is_number =
+          column != columns.match.positions.end() && layout.columns[column - columns.match.positions.begin()].generated;
+      terms.push_back(is_number ? as_row_number(dialect, dialect.quote(name), *columns.find(name))
+                                : dialect.quote(name));
+    }
+  }
+  if (!table.is_table) {
+    for (const std::string& name : selected)
+      terms.push_back(sortable(dialect, dialect.quote(name), *columns.find(name)));
+  } else if (columns.primary_key.empty() && !dialect.storage_order.empty()) {
+    terms.emplace_back(dialect.storage_order);
+  }
+  return fmt::format("{}", fmt::join(terms, ", "));
 }
 
 std::unique_ptr<TableSource> table_source(const std::shared_ptr<Snapshot>& snapshot, const CatalogEntry& table,
@@ -171,7 +181,7 @@ std::unique_ptr<TableSource> table_source(const std::shared_ptr<Snapshot>& snaps
 
 std::vector<OpenTables> database_sources(const std::string& location, std::span<const TableLayout> layouts) {
   const auto snapshot = std::make_shared<Snapshot>(location);
-  const Catalog catalog(*snapshot->connection, Connection::Access::read);
+  const Catalog catalog(*snapshot->connection);
   std::vector<OpenTables> opened;
   for (std::size_t index = 0; index < layouts.size(); ++index) {
     if (const CatalogEntry* table = catalog.find(layouts[index].name)) {
@@ -188,9 +198,20 @@ FoundTable open_query(const std::string& database, const std::string& query) {
   std::unique_ptr<Cursor> cursor = snapshot->connection->query(query, {});
   TableLayout layout{.name = "query"};
   std::vector<ResultColumns> feeds;
-  for (const StoredColumn& column : cursor->columns()) {
-    layout.columns.push_back({column.name, {column.type.kind}});
-    feeds.push_back({feeds.size()});
+  const std::vector<StoredColumn>& columns = cursor->columns();
+  std::vector<bool> is_spelling(columns.size());
+  std::vector<std::optional<std::size_t>> spellings(columns.size());
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    const std::string name = written_column_name(snapshot->connection->dialect(), columns[index].name);
+    const auto spelling = std::ranges::find(columns, name, &StoredColumn::name);
+    if (spelling == columns.end()) continue;
+    spellings[index] = spelling - columns.begin();
+    is_spelling[spelling - columns.begin()] = true;
+  }
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    if (is_spelling[index]) continue;
+    layout.columns.push_back({.name = columns[index].name, .type = {columns[index].type.kind}});
+    feeds.push_back({.value = index, .written = spellings[index]});
   }
   return {layout, std::make_unique<DatabaseSource>(std::move(snapshot), std::move(cursor), layout, std::move(feeds),
                                                    std::vector<std::string>())};
@@ -198,7 +219,7 @@ FoundTable open_query(const std::string& database, const std::string& query) {
 
 std::optional<StoredMapping> database_mapping(const std::string& location) {
   const std::unique_ptr<Connection> connection = connect(location);
-  return Catalog(*connection, Connection::Access::read).mapping();
+  return Catalog(*connection).mapping();
 }
 
 }  // namespace xmlmap

@@ -11,11 +11,13 @@
 #include <map>
 
 #include "io/database/connection.hpp"
+#include "io/database/stored_form.hpp"
 #include "io/files/names.hpp"
 #include "io/files/output.hpp"
 #include "io/files/shared_library.hpp"
 #include "io/files/staging_folder.hpp"
 #include "io/files/stored_file.hpp"
+#include "io/tables/cell_reader.hpp"
 #include "model/nearest.hpp"
 #include "model/value/number.hpp"
 
@@ -73,7 +75,7 @@ Cell sqlite_cell(const Sqlite& library, sqlite3_value* value, Arena& arena) {
   return arena.copy(std::string_view(text, library.sqlite3_value_bytes(value)));
 }
 
-/// The SQL function behind `SqlDialect::comparable`. Its arguments are a `TypeKind` and a value.
+/// The SQL function xmlmap_value(kind, value), whose results are equal exactly for equal values of that `TypeKind`.
 void typed_value(sqlite3_context* context, int /*count*/, sqlite3_value** arguments) noexcept {
   const auto& library = loaded<Sqlite>();
   try {
@@ -81,6 +83,7 @@ void typed_value(sqlite3_context* context, int /*count*/, sqlite3_value** argume
     arena.clear();
     const Type type{static_cast<TypeKind>(library.sqlite3_value_int64(arguments[0]))};
     Cell cell = sqlite_cell(library, arguments[1], arena);
+    if (type.kind == TypeKind::decimal) cell = without_exponent(cell, arena);
     if (!ValueReader(type, {.as_typed_by_people = true}).read(cell, arena) || cell.is_null()) {
       return library.sqlite3_result_value(context, arguments[1]);
     }
@@ -103,6 +106,16 @@ TypeKind sqlite_kind(const char* declared, int first_value_type) {
   return is_real ? TypeKind::floating : TypeKind::text;
 }
 
+StoredColumn sqlite_column(const char* name, const char* declared, int first_value_type) {
+  const TypeKind kind = sqlite_kind(declared, first_value_type);
+  const bool is_text = declared != nullptr && lower_case(declared).find("text") != std::string::npos;
+  using enum StoredColumn::Decimals;
+  return {.name = name,
+          .type = {kind},
+          .holds_utc = false,
+          .decimals = kind == TypeKind::decimal && !is_text ? as_doubles : exact};
+}
+
 class SqliteConnection final : public Connection {
  public:
   SqliteConnection(const std::string& path, const ConnectOptions& options)
@@ -115,7 +128,7 @@ class SqliteConnection final : public Connection {
       execute("BEGIN");
       return;
     }
-    if (options.appends && is_missing()) lock_folder();
+    if (options.access == Access::write && options.appends && is_missing()) lock_folder();
     // A run that was killed as it made the file may have left its folder.
     StagingFolder::sweep(std::filesystem::path(path).parent_path());
     is_missing() ? create() : open(path, SQLITE_OPEN_READWRITE);
@@ -124,8 +137,19 @@ class SqliteConnection final : public Connection {
     library_.sqlite3_create_function(database_.get(), "xmlmap_value", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC, nullptr,
                                      typed_value, nullptr, nullptr);
     library_.sqlite3_busy_timeout(database_.get(), std::numeric_limits<int>::max());
+    if (options.access == Access::inspect) {
+      execute("BEGIN");
+      return;
+    }
     execute("BEGIN IMMEDIATE");
     library_.sqlite3_busy_timeout(database_.get(), patience_in_milliseconds);
+  }
+
+  void begin() override { execute("BEGIN"); }
+
+  void create_temporary(const std::string& table, const std::string& select, const std::string& index) override {
+    execute(fmt::format("CREATE TEMPORARY TABLE {} AS {}", table, select));
+    if (!index.empty()) execute(fmt::format("CREATE INDEX {0}_key ON {0} ({1})", table, index));
   }
 
   std::uint64_t execute(const std::string& statement) override {
@@ -155,7 +179,7 @@ class SqliteConnection final : public Connection {
     std::vector<std::string> names;
     for (const NewTable& table : tables) {
       if (table.replaces) execute("DROP TABLE " + dialect().quote(table.name));
-      names.push_back(table.name);
+      names.push_back(dialect().quote(table.name));
     }
     return names;
   }
@@ -169,7 +193,7 @@ class SqliteConnection final : public Connection {
         if (!statement) statement = prepare(insert_statement(insertion, count));
         for (std::size_t index = 0; index < cells.size();) {
           for (const StoredColumn& column : insertion.columns) {
-            if (bind(statement.get(), static_cast<int>(index + 1), column.type.kind, cells[index]) != SQLITE_OK) fail();
+            if (bind(statement.get(), static_cast<int>(index + 1), column, cells[index]) != SQLITE_OK) fail();
             ++index;
           }
         }
@@ -200,8 +224,8 @@ class SqliteConnection final : public Connection {
       const Sqlite& library = connection.library_;
       for (int column = 0; column < library.sqlite3_column_count(statement_.get()); ++column) {
         const int first = library.sqlite3_value_type(library.sqlite3_column_value(statement_.get(), column));
-        columns_.push_back({library.sqlite3_column_name(statement_.get(), column),
-                            {sqlite_kind(library.sqlite3_column_decltype(statement_.get(), column), first)}});
+        columns_.push_back(sqlite_column(library.sqlite3_column_name(statement_.get(), column),
+                                         library.sqlite3_column_decltype(statement_.get(), column), first));
       }
     }
 
@@ -271,14 +295,18 @@ class SqliteConnection final : public Connection {
     return false;
   }
 
-  int bind(sqlite3_stmt* statement, int index, TypeKind kind, Cell cell) const {
+  int bind(sqlite3_stmt* statement, int index, const StoredColumn& column, Cell cell) const {
     if (cell.is_null()) return library_.sqlite3_bind_null(statement, index);
+    const TypeKind kind = column.type.kind;
+    const bool is_decimal = column.decimals == StoredColumn::Decimals::as_doubles;
     const char* const end = cell.data() + cell.size();
-    if (kind == TypeKind::integer || kind == TypeKind::boolean) {
+    // A column that takes integers too keeps more digits of a long whole number that way.
+    if (kind == TypeKind::integer || kind == TypeKind::boolean || (is_decimal && cell.size() > double_digits)) {
       std::int64_t number = 0;
       const auto [stop, fault] = std::from_chars(cell.data(), end, number);
       if (stop == end && fault == std::errc{}) return library_.sqlite3_bind_int64(statement, index, number);
-    } else if (kind == TypeKind::floating) {
+    }
+    if (kind == TypeKind::floating || is_decimal) {
       // SQLite's own reading of doubles can be off in the last digit, and it would store a NaN as null.
       double number = 0;
       const auto [stop, fault] = std::from_chars(cell.data(), end, number);

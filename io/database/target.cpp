@@ -5,67 +5,117 @@
 #include <algorithm>
 
 #include "io/cancel.hpp"
-#include "io/database/catalog.hpp"
 #include "io/database/stored_form.hpp"
+#include "io/tables/cell_reader.hpp"
+#include "model/strings.hpp"
+#include "model/value/number.hpp"
 
 namespace xmlmap {
 
-std::vector<std::string> LoadTarget::stored_names() const {
-  std::vector<std::string> all = names;
-  all.insert(all.end(), written.begin(), written.end());
-  std::erase(all, "");
+std::vector<StoredColumn> LoadTarget::stored_columns() const {
+  std::vector<StoredColumn> all;
+  for (const TargetColumn& column : columns) {
+    if (!column.name.empty()) all.emplace_back(column.stored).name = column.name;
+  }
+  for (const TargetColumn& column : columns) {
+    if (!column.written.empty()) all.push_back({.name = column.written});
+  }
   return all;
 }
 
-std::vector<std::string> LoadTarget::names_of(std::span<const std::size_t> columns) const {
-  std::vector<std::string> some;
-  for (const std::size_t column : columns) some.push_back(names[column]);
-  return some;
+std::vector<std::string> LoadTarget::stored_names() const {
+  std::vector<std::string> names;
+  for (StoredColumn& column : stored_columns()) names.push_back(std::move(column.name));
+  return names;
+}
+
+std::vector<std::string> LoadTarget::names_of(std::span<const std::size_t> some) const {
+  std::vector<std::string> names;
+  for (const std::size_t column : some) names.push_back(columns[column].name);
+  return names;
 }
 
 void LoadTarget::describe(Connection& connection) {
-  const std::vector<std::string> all = stored_names();
-  stored =
-      connection.query(fmt::format("SELECT {} FROM {} LIMIT 0", quoted_names(connection.dialect(), all), table), {})
-          ->columns();
+  const std::string names = quoted_names(connection.dialect(), stored_names());
+  const std::unique_ptr<Cursor> cursor = connection.query(fmt::format("SELECT {} FROM {} LIMIT 0", names, table), {});
+  auto described = cursor->columns().begin();
+  for (TargetColumn& column : columns) {
+    if (!column.name.empty()) column.stored = *described++;
+  }
 }
 
-TargetFeed::TargetFeed(const LoadTarget& target, const SqlDialect& dialect, const std::atomic<bool>* cancel)
-    : cancel_(cancel), reader_(target.rows.spool()) {
-  rows_.width = target.stored.size();
-  std::size_t next_written = target.names.size() - std::ranges::count(target.names, "");
-  for (std::size_t from = 0; from < target.names.size(); ++from) {
-    if (target.names[from].empty()) continue;
-    const Type& type = target.layout.columns[from].type;
-    const StoredColumn& stored = target.stored[columns_.size()];
-    columns_.push_back({.from = from,
-                        .stored = &stored,
-                        .as_digit = type.kind == TypeKind::boolean && !stored.type.is_verbatim(),
-                        .respelt = type.kind == stored.type.kind && may_respell(dialect, stored.type)});
-    if (!target.written[from].empty()) columns_.back().written = next_written++;
+ColumnEncoder::ColumnEncoder(const Type& type, const TargetColumn& column) : type_(type), column_(column) {
+  const StoredColumn& stored = column.stored;
+  if (column.shift > 0) {
+    step_ = Step::shift;
+  } else if (type.kind == TypeKind::boolean && !stored.type.is_verbatim()) {
+    step_ = Step::boolean_to_digit;
+  } else if (type.kind == TypeKind::decimal && stored.type.kind == TypeKind::integer) {
+    step_ = Step::trim_places;
+  } else if (stored.decimal_mark != '.') {
+    step_ = Step::change_mark;
+  } else if (respells(stored, type) && stored.decimals != StoredColumn::Decimals::as_doubles) {
+    step_ = Step::respell;
+  } else if (respells(stored, type) && column.keeps_spelling()) {
+    step_ = Step::check_double;
   }
+}
+
+Cell ColumnEncoder::encode(Cell cell, Cell& written, Arena& arena) const {
+  switch (step_) {
+    case Step::none:
+      break;
+    case Step::shift:
+      return arena.copy(std::to_string(whole_number<std::uint64_t>(cell.text()).value_or(0) + column_.shift));
+    case Step::boolean_to_digit:
+      return arena.copy(cell.text() == "true" ? "1" : "0");
+    case Step::trim_places:
+      return Cell::padded(without_trailing_places(cell.text()));
+    case Step::change_mark:
+      return with_decimal_mark(cell, '.', column_.stored.decimal_mark, arena);
+    case Step::check_double:
+      if (double_loses_digits(cell, type_, arena)) written = cell;
+      break;
+    case Step::respell: {
+      const Cell form = stored_form(cell, column_.stored, arena);
+      if (form != cell) written = cell;
+      return Cell::padded(form.text().substr(0, form.size() - (column_.stored.zoned ? 1 : 0)));
+    }
+  }
+  return cell;
+}
+
+TargetFeed::TargetFeed(const LoadTarget& target, const std::atomic<bool>* cancel)
+    : cancel_(cancel), reader_(target.rows.spool()) {
+  rows_.width = target.stored_columns().size();
+  std::size_t next_written = target.columns.size() - std::ranges::count(target.columns, "", &TargetColumn::name);
+  for (std::size_t from = 0; from < target.columns.size(); ++from) {
+    const TargetColumn& column = target.columns[from];
+    if (column.name.empty()) continue;
+    columns_.push_back({.from = from, .encoder = {target.layout.columns[from].type, column}});
+    if (!column.written.empty()) columns_.back().written = next_written++;
+  }
+  is_plain_ = columns_.size() == target.columns.size() && columns_.size() == rows_.width &&
+              std::ranges::all_of(columns_, &ColumnEncoder::is_plain, &Column::encoder);
 }
 
 const TableRows* TargetFeed::next() {
   stop_if_cancelled(cancel_);
   originals_ = reader_.next();
-  if (originals_ == nullptr) return nullptr;
+  if (originals_ == nullptr || is_plain_) return originals_;
   arena_.clear();
-  const Cell one = arena_.copy("1");
-  const Cell zero = arena_.copy("0");
   rows_.lines = originals_->lines;
   rows_.cells.assign(rows_.size() * rows_.width, Cell());
-  for (std::size_t row = 0; row < rows_.size(); ++row) {
-    Cell* const out = &rows_.cells[row * rows_.width];
-    for (std::size_t index = 0; index < columns_.size(); ++index) {
-      const Column& column = columns_[index];
-      const Cell cell = out[index] = originals_->row(row)[column.from];
-      if (cell.is_null()) continue;
-      if (column.as_digit) out[index] = cell.text() == "true" ? one : zero;
-      if (!column.respelt) continue;
-      const Cell form = stored_form(cell, *column.stored, arena_);
-      if (column.written && form != cell) out[*column.written] = cell;
-      out[index] = Cell::padded(form.text().substr(0, form.size() - (column.stored->zoned ? 1 : 0)));
+  for (std::size_t index = 0; index < columns_.size(); ++index) {
+    const Column& column = columns_[index];
+    const bool is_plain = column.encoder.is_plain();
+    Cell unkept;
+    for (std::size_t row = 0; row < rows_.size(); ++row) {
+      const Cell cell = originals_->row(row)[column.from];
+      Cell* const out = &rows_.cells[row * rows_.width];
+      out[index] = is_plain || cell.is_null()
+                       ? cell
+                       : column.encoder.encode(cell, column.written ? out[*column.written] : unkept, arena_);
     }
   }
   return &rows_;

@@ -5,43 +5,72 @@
 #include <string>
 #include <vector>
 
+#include "io/database/catalog.hpp"
 #include "io/database/connection.hpp"
 #include "io/database/waiting_rows.hpp"
 
 namespace xmlmap {
 
+/// Where one column of a layout goes.
+struct TargetColumn {
+  std::string name;              ///< in the database; empty if it is not stored
+  std::string written;           ///< likewise for the column that keeps its spelling
+  bool may_add_written = false;  ///< the table is one of ours, and gets that column once a value needs it
+  DeclaredColumn declared;       ///< in a table that is appended to
+  StoredColumn stored;           ///< known once the table exists
+  bool may_turn_utc = false;     ///< an empty column of ours in MySQL; its first values decide what it holds
+  /// Added to a generated key, if another load took numbers while the input was read.
+  std::uint64_t shift = 0;
+
+  [[nodiscard]] bool keeps_spelling() const { return may_add_written || !written.empty(); }
+};
+
 /// One table of a load.
 struct LoadTarget {
-  LoadTarget(const TableLayout& of, SpillFile& file, std::size_t block_bytes)
-      : layout(of), rows(of, file, block_bytes), names(of.columns.size()), written(of.columns.size()) {}
+  LoadTarget(const TableLayout& of, const WaitingRows& waiting)
+      : layout(of), rows(waiting), columns(of.columns.size()) {}
 
   const TableLayout& layout;
+  const WaitingRows& rows;
   const LoadTarget* parent = nullptr;  ///< set if this table carries the parent's key
-  WaitingRows rows;
 
+  std::string name;    ///< in the database
   std::string table;   ///< quoted; the name under which it is filled
   bool is_new = true;  ///< and not one that is appended to
   std::uint64_t last_row_number = 0;
   std::vector<std::string> existing_key;  ///< the primary key of one that is appended to
+  std::vector<TargetColumn> columns;      ///< one for each of the layout's
 
-  /// The database's name for each of the layout's columns; empty for one that is not stored.
-  std::vector<std::string> names;
-  /// Likewise for the column that keeps its spelling.
-  std::vector<std::string> written;
-  /// All of `names` and then of `written` that are not empty, as the database describes them.
-  std::vector<StoredColumn> stored;
-
+  /// All that are stored, and then all that keep spellings. This is the order in which rows are sent.
+  [[nodiscard]] std::vector<StoredColumn> stored_columns() const;
   [[nodiscard]] std::vector<std::string> stored_names() const;
-  [[nodiscard]] std::vector<std::string> names_of(std::span<const std::size_t> columns) const;
-  /// Fills `stored`.
+  [[nodiscard]] std::vector<std::string> names_of(std::span<const std::size_t> some) const;
+  /// Sets the `stored` of each column.
   void describe(Connection& connection);
 };
 
-/// Gives a target's rows as `Connection::insert` takes them, for its `stored` columns.
+/// Turns the values of one column into what `Connection::insert` takes.
+class ColumnEncoder {
+ public:
+  ColumnEncoder(const Type& type, const TargetColumn& column);
+
+  /// True if `encode` would return every cell as it is, and never set `written`.
+  [[nodiscard]] bool is_plain() const { return step_ == Step::none; }
+  /// `cell` is not null. `written` is set if the database would give it back otherwise.
+  [[nodiscard]] Cell encode(Cell cell, Cell& written, Arena& arena) const;
+
+ private:
+  enum class Step { none, shift, boolean_to_digit, trim_places, change_mark, check_double, respell };
+  Type type_;
+  const TargetColumn& column_;
+  Step step_ = Step::none;
+};
+
+/// Gives a target's rows as `Connection::insert` takes them, for its `stored_columns`.
 class TargetFeed {
  public:
   /// Once `*cancel` is set, `next` throws.
-  TargetFeed(const LoadTarget& target, const SqlDialect& dialect, const std::atomic<bool>* cancel);
+  TargetFeed(const LoadTarget& target, const std::atomic<bool>* cancel);
   /// Null at the end. Cells last until the next call.
   [[nodiscard]] const TableRows* next();
   /// The same rows as the layout has them.
@@ -50,13 +79,12 @@ class TargetFeed {
  private:
   struct Column {
     std::size_t from = 0;
-    const StoredColumn* stored = nullptr;
-    bool as_digit = false;
-    bool respelt = false;
+    ColumnEncoder encoder;
     std::optional<std::size_t> written;  ///< among the stored columns
   };
 
   std::vector<Column> columns_;
+  bool is_plain_ = false;  ///< the rows go as they are
   const std::atomic<bool>* cancel_;
   RowSpool::Reader reader_;
   const TableRows* originals_ = nullptr;

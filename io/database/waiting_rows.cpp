@@ -22,7 +22,13 @@ void learn_moment(ColumnFacts& facts, Cell cell, TypeKind kind, Arena& arena) {
   const bool offset = has_offset(cell.text());
   (offset ? facts.has_offset : facts.lacks_offset) = true;
   if (facts.is_respelt || kind == TypeKind::date) return;
-  facts.is_respelt = stored_form(cell, {.type = {kind}, .zoned = offset}, arena) != cell;
+  facts.is_respelt = stored_form(cell, {.type = {kind}, .zoned = offset, .holds_utc = offset}, arena) != cell;
+}
+
+void learn_decimal(ColumnFacts& facts, Cell cell, const Type& type, Arena& arena) {
+  facts.is_respelt = facts.is_respelt || double_loses_digits(cell, type, arena);
+  if (facts.exceeds_double || cell.size() <= double_digits) return;
+  facts.exceeds_double = double_loses_digits(cell, {.kind = TypeKind::decimal, .places = 0}, arena);
 }
 
 }  // namespace
@@ -63,7 +69,7 @@ void WaitingRows::learn(std::size_t column, const TableRows& rows, Arena& scratc
     } else if (type.is_temporal()) {
       learn_moment(facts, cell, type.kind, scratch);
     } else if (type.kind == TypeKind::decimal) {
-      facts.most_places = std::max(facts.most_places, places_of(cell.text()));
+      learn_decimal(facts, cell, type, scratch);
     }
   }
 }
@@ -103,6 +109,11 @@ void WaitingRows::refuse_if_equal(std::uint64_t first, std::uint64_t second) con
   throw error_at(second, layout_.primary_key, fmt::format("stands at {} too", earlier.place.text()),
                  "add a column to the $key, or take it out to have rows numbered; "
                  "if a later file corrects an earlier one, load each with --append --on-conflict update");
+}
+
+Place WaitingRows::place_of(std::uint64_t row) const {
+  Arena arena;
+  return rows_.find(row, arena).place;
 }
 
 Error WaitingRows::error_at(std::uint64_t row, std::span<const std::size_t> key, const std::string& cause,

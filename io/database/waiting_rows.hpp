@@ -13,10 +13,14 @@ namespace xmlmap {
 struct ColumnFacts {
   bool has_null = false;
   std::size_t longest = 0;
-  std::size_t most_places = 0;  ///< of a decimal, without trailing zeros
   bool has_offset = false;
   bool lacks_offset = false;
-  bool is_respelt = false;  ///< a server would give a date or time back otherwise, its lack or use of Z aside
+  /// It would come back otherwise: a date or time from a server, its lack or use of Z aside, or a decimal from a
+  /// double.
+  bool is_respelt = false;
+  bool exceeds_double = false;  ///< a decimal would come back from a double with another value
+
+  [[nodiscard]] bool all_have_offsets() const { return has_offset && !lacks_offset; }
 };
 
 /// The rows of one table while the input is read, and what is known about them. A load starts only once all are there:
@@ -38,6 +42,8 @@ class WaitingRows {
   /// and 1.50, for different keys.
   void check_keys() const;
 
+  /// For a message, since it reads all rows before it.
+  [[nodiscard]] Place place_of(std::uint64_t row) const;
   /// An error at the place of a row, that starts with the table's name and the row's values in `key`.
   [[nodiscard]] Error error_at(std::uint64_t row, std::span<const std::size_t> key, const std::string& cause,
                                std::string hint) const;

@@ -6,11 +6,14 @@ namespace xmlmap {
 
 // A row is its source (null: as before), its line and its cells.
 void RowSpool::add(const std::string& source, const TableRows& rows) {
-  const std::string padded = source + std::string(padding, '\0');
-  const Cell name = Cell::padded({padded.data(), source.size()});
+  Arena arena;
+  Cell name = arena.copy(source);
+  auto later = rows.later_sources.begin();
   ByteBuffer& out = bytes_.tail();
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    append_cell(out, row == 0 || out.empty() ? name : Cell());
+    const bool changes = later != rows.later_sources.end() && later->first == row;
+    if (changes) name = arena.copy(later++->second);
+    append_cell(out, changes || row == 0 || out.empty() ? name : Cell());
     append_raw(out, rows.lines[row]);
     for (const Cell cell : rows.row(row)) append_cell(out, cell);
     bytes_.settle();

@@ -23,13 +23,15 @@ std::string cause_of(const BadRow& row) {
 
 }  // namespace
 
-Rejects::Rejects(const RunOptions& options) : most_(options.max_rejects) {
-  if (!options.rejects) return;
+Rejects::Rejects(const RunOptions& options)
+    : is_allowed_(options.rejects.has_value()), take_(options.take_bad_row), most_(options.max_rejects) {
+  if (!options.rejects || take_) return;
   sink_ = *options.rejects == "-" ? std::make_unique<StandardError>() : files_.create(*options.rejects);
   unwritten_ = "source,line,table,column,reason,data\n";
 }
 
 void Rejects::add(const BadRow& row) {
+  if (take_) take_(row);
   if (!allowed()) {
     throw Error(ErrorCode::bad_row, row.place, cause_of(row),
                 row.hint + (row.hint.empty() ? "" : ", or ") + "go on with --rejects FILE");
@@ -39,6 +41,7 @@ void Rejects::add(const BadRow& row) {
                 fmt::format("this is one bad row more than --max-rejects {} allows", *most_));
   }
   ++count_;
+  if (take_) return;
   const std::string line = row.place.line > 0 ? std::to_string(row.place.line) : "";
   append_csv_row(unwritten_,
                  std::array<std::string_view, 6>{row.place.source, line, row.table, row.column, row.reason, row.data});
@@ -49,7 +52,7 @@ void Rejects::add(const BadRow& row) {
 }
 
 void Rejects::finish() {
-  if (!allowed()) return;
+  if (!sink_) return;
   sink_->write(unwritten_);
   sink_->finish();
 }

@@ -16,7 +16,7 @@ class Rejects {
   explicit Rejects(const RunOptions& options);
 
   /// True if bad rows let the run go on.
-  [[nodiscard]] bool allowed() const { return sink_ != nullptr; }
+  [[nodiscard]] bool allowed() const { return is_allowed_; }
   /// Throws a `bad_row` error if rejects are not allowed, or this is one more than the most allowed.
   void add(const BadRow& row);
   [[nodiscard]] std::uint64_t count() const { return count_; }
@@ -27,6 +27,8 @@ class Rejects {
   void publish_with(const std::function<void()>& then) { files_.publish(OutputFiles::Sync::no, then); }
 
  private:
+  bool is_allowed_;
+  std::function<void(const BadRow&)> take_;
   OutputFiles files_;
   std::unique_ptr<ByteSink> sink_;
   std::string unwritten_;

@@ -48,7 +48,7 @@ State state_of(const Scratch& folder) {
 std::string all_rows_in(const std::string& database) {
   const std::unique_ptr<Connection> connection = connect(database);
   std::string text;
-  for (const std::string& table : Catalog(*connection, Connection::Access::read).names()) {
+  for (const std::string& table : Catalog(*connection).names()) {
     text += table + ":\n";
     std::multiset<std::vector<std::string>> rows;
     for (auto& row : connection->fetch("SELECT * FROM " + connection->dialect().quote(table)))

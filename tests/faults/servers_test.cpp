@@ -42,7 +42,7 @@ class ConnectionCuts {
 
  private:
   /// MySQL has its working tables to rename and drop.
-  [[nodiscard]] std::size_t turns_from_commit() const { return db_.product == Product::mysql ? 11 : 3; }
+  [[nodiscard]] std::size_t turns_from_commit() const { return db_.product == Product::mysql ? 7 : 3; }
 
   void restore() const {
     db_.execute({"DROP TABLE IF EXISTS " + connect(db_.location())->dialect().quote("lines")});

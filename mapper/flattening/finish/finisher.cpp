@@ -28,6 +28,25 @@ Error counted_row_error(const RowBlock& block, std::uint32_t row, const BadRow& 
           "other totals or numbers rest on this row, so it cannot be rejected; " + bad.hint};
 }
 
+std::uint32_t document_of(const RowBlock& block, std::uint32_t row) {
+  while (block.rows[row].parent != Row::none) row = block.rows[row].parent;
+  return row;
+}
+
+/// A block of small documents has rows of several files.
+void note_later_sources(const RowBlock& block, const Selection& selection, TableRows& rows) {
+  rows.later_sources.clear();
+  if (document_of(block, block.rows.size() - 1) == 0) return;
+  const auto source_of = [&](std::uint32_t row) {
+    return block.cells[block.rows[document_of(block, row)].first_cell + Plan::source_slot].text();
+  };
+  std::string_view latest = source_of(0);
+  for (std::size_t i = 0; i < selection.size(); ++i) {
+    const std::string_view source = source_of(selection.entry(i)[0]);
+    if (source != latest) rows.later_sources.emplace_back(i, latest = source);
+  }
+}
+
 }  // namespace
 
 void Finisher::finish(RowBlock& block) {
@@ -50,8 +69,9 @@ void Finisher::encode(RowBlock& block) {
     for (RowBatch::Flaw& flaw : block.batch.flaws) {
       const auto table = std::ranges::find(outputs_.tables, flaw.table, &TablePlan::output) - outputs_.tables.begin();
       const std::uint32_t row = evaluator_.selections()[table].entry(flaw.row).back();
-      flaw.bad.place.line = block.rows[row].line;
       if (block.rows[row].is_counted) throw counted_row_error(block, row, flaw.bad);
+      flaw.bad.place = block.place_of(row);
+      flaw.bad.data.clear();
       evaluator_.reject(block, row, std::move(flaw.bad));
     }
     evaluator_.settle(block);
@@ -75,6 +95,7 @@ void Finisher::fill_batch(RowBlock& block) const {
     rows.lines.resize(selection.size());
     for (std::size_t i = 0; i < rows.lines.size(); ++i)
       rows.lines[i] = block.rows[selection.rows[i * selection.arity]].line;
+    note_later_sources(block, selection, rows);
   }
   if (outputs_.is_one_file) fill_order(block);
 }

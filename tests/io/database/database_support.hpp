@@ -12,7 +12,8 @@ namespace xmlmap::test {
 /// An empty database, and a folder, that last for one test.
 class TestDatabase : public Scratch {
  public:
-  explicit TestDatabase(Product kind);
+  /// `variable` holds the address of a server other than the usual one.
+  explicit TestDatabase(Product kind, const char* variable = nullptr);
   ~TestDatabase();
 
   const Product product;
@@ -30,21 +31,36 @@ class TestDatabase : public Scratch {
   [[nodiscard]] std::string document() const;
 
  private:
+  std::string server_;
   std::string name_;
   std::string location_;
 };
 
 /// Skips a test unless scripts/with-servers has started the server.
-[[nodiscard]] boost::unit_test::precondition needs_server(Product product);
+[[nodiscard]] boost::unit_test::precondition needs_server(Product product, const char* variable = nullptr);
 
-/// A test that runs on each product, with a `TestDatabase db`.
-#define DATABASE_TEST(name)                                                                                    \
-  void name(const TestDatabase& db);                                                                           \
-  BOOST_AUTO_TEST_CASE(name##_in_sqlite) { name(TestDatabase(Product::sqlite)); }                              \
-  BOOST_AUTO_TEST_CASE(name##_in_postgresql, *needs_server(Product::postgresql)) {                             \
-    name(TestDatabase(Product::postgresql));                                                                   \
-  }                                                                                                            \
-  BOOST_AUTO_TEST_CASE(name##_in_mysql, *needs_server(Product::mysql)) { name(TestDatabase(Product::mysql)); } \
-  void name(const TestDatabase& db)
+inline constexpr const char* mysql8_variable = "XMLMAP_TEST_MYSQL8";
+inline constexpr const char* pgbouncer_variable = "XMLMAP_TEST_PGBOUNCER";
+
+#define DATABASE_CASE(name, server, ...) \
+  BOOST_AUTO_TEST_CASE(name##_##server, *needs_server(__VA_ARGS__)) { name(TestDatabase(__VA_ARGS__)); }
+#define POSTGRESQL_CASES(name)                            \
+  DATABASE_CASE(name, in_postgresql, Product::postgresql) \
+  DATABASE_CASE(name, through_pgbouncer, Product::postgresql, pgbouncer_variable)
+#define MYSQL_CASES(name)                         \
+  DATABASE_CASE(name, in_mariadb, Product::mysql) \
+  DATABASE_CASE(name, in_mysql8, Product::mysql, mysql8_variable)
+
+/// Tests that have a `TestDatabase db`, and run on every database or on the servers of one product.
+#define DATABASE_TEST(name)                                                       \
+  void name(const TestDatabase& db);                                              \
+  BOOST_AUTO_TEST_CASE(name##_in_sqlite) { name(TestDatabase(Product::sqlite)); } \
+  POSTGRESQL_CASES(name) MYSQL_CASES(name) void name(const TestDatabase& db)
+#define POSTGRESQL_TEST(name)        \
+  void name(const TestDatabase& db); \
+  POSTGRESQL_CASES(name) void name(const TestDatabase& db)
+#define MYSQL_TEST(name)             \
+  void name(const TestDatabase& db); \
+  MYSQL_CASES(name) void name(const TestDatabase& db)
 
 }  // namespace xmlmap::test

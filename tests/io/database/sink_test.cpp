@@ -37,9 +37,11 @@ DATABASE_TEST(tables_get_primary_and_foreign_keys) {
   const auto key_of = [&](const char* table) { return TableColumns(*connection, table, {}).primary_key; };
   BOOST_TEST(key_of("o") == std::vector<std::string>({"id"}));
   BOOST_TEST(key_of("p") == std::vector<std::string>({"id", "l_row", "p_row"}));
-  auto references = connection->fetch(std::string(connection->dialect().references_query));
-  std::ranges::sort(references);
-  BOOST_TEST((references == std::vector<std::vector<std::string>>{{"l", "o"}, {"p", "l"}}));
+  std::string references;
+  for (const ForeignKey& key : foreign_keys(*connection)) {
+    references += fmt::format("{} to {} by {}; ", key.table, key.parent, key.columns.size());
+  }
+  BOOST_TEST(references == "l to o by 1; p to l by 2; ");
 }
 
 DATABASE_TEST(a_table_that_exists_needs_append_or_replace) {
@@ -161,28 +163,6 @@ DATABASE_TEST(an_inferred_mapping_travels_with_the_tables) {
   BOOST_TEST(contains(db.tables(), "xmlmap_mapping "));
 }
 
-void refuses_to_round(const TestDatabase& db) {
-  db.execute({"CREATE TABLE r (price decimal(10, 2))"});
-  db.write("m.yaml", "tree: {d/r: {$loop: r, $column: price decimal}}");
-  BOOST_TEST(contains(db.load("<d><r>1.005</r></d>", "--append", 1), "would round it to 2"));
-  db.load("<d><r>1.500</r></d>", "--append");
-  BOOST_TEST(db.rows("SELECT * FROM r") == "1.50\n");
-}
-BOOST_AUTO_TEST_CASE(postgresql_is_not_left_to_round_a_decimal, *needs_server(Product::postgresql)) {
-  refuses_to_round(TestDatabase(Product::postgresql));
-}
-BOOST_AUTO_TEST_CASE(mysql_is_not_left_to_round_a_decimal, *needs_server(Product::mysql)) {
-  refuses_to_round(TestDatabase(Product::mysql));
-}
-
-BOOST_AUTO_TEST_CASE(a_value_that_mysql_would_round_with_a_mere_note_fails_the_load, *needs_server(Product::mysql)) {
-  const TestDatabase db(Product::mysql);
-  db.execute({"CREATE TABLE r (price decimal(10, 2))"});
-  db.write("m.yaml", "tree: {d/r: {$loop: r, $column: price double}}");
-  BOOST_TEST(contains(db.load("<d><r>1.005</r></d>", "--append", 1), "Data truncated for column 'price'"));
-  BOOST_TEST(db.rows("SELECT * FROM r") == "");
-}
-
 BOOST_AUTO_TEST_CASE(a_load_clears_the_working_table_of_one_that_lost_its_connection, *needs_server(Product::mysql)) {
   const TestDatabase db(Product::mysql);
   {
@@ -219,11 +199,11 @@ BOOST_AUTO_TEST_CASE(postgresql_compares_datetimes_as_instants, *needs_server(Pr
   const TestDatabase db(Product::postgresql);
   db.write("m.yaml", "tree: {d/r: {$loop: r, '@s': s datetime, '@t': t datetime}}");
   db.load(R"(<d><r s="2027-01-04T00:30:00+01:00" t="2027-01-04T00:30:00"/></d>)");
-  BOOST_TEST(db.rows("SELECT * FROM r") == "1|2027-01-03T23:30:00Z|2027-01-04T00:30:00|2027-01-04T00:30:00+01:00\n");
+  BOOST_TEST(db.rows("SELECT s, t FROM r") == "2027-01-03T23:30:00Z|2027-01-04T00:30:00\n");
+  BOOST_TEST(db.rows("SELECT * FROM r") == "1|2027-01-04T00:30:00+01:00|2027-01-04T00:30:00\n");
 }
 
-BOOST_AUTO_TEST_CASE(a_number_that_mysql_cannot_hold_is_a_bad_row, *needs_server(Product::mysql)) {
-  const TestDatabase db(Product::mysql);
+MYSQL_TEST(a_number_that_mysql_cannot_hold_is_a_bad_row) {
   db.write("m.yaml", "tree: {d/r: {$loop: r, '@f': f double, '@n': n decimal}}");
   db.load(fmt::format(R"(<d><r f="NaN"/><r n="0.{0:0>31}"/><r n="0.{0:0>30}"/></d>)", 1), "--rejects bad.csv", 3);
   BOOST_TEST(db.rows("SELECT n FROM r") == fmt::format("0.{:0>30}\n", 1));

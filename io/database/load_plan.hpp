@@ -1,0 +1,37 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/database/target.hpp"
+#include "io/tables.hpp"
+
+namespace xmlmap {
+
+/// What a load would do with the database as it is now: which tables it makes, replaces or appends to, and which of
+/// their columns it fills. Making a plan changes nothing, and throws if the load is not allowed. A load makes one
+/// before it reads its input, and another once it holds its locks, since the database may have changed in between.
+struct LoadPlan {
+  /// `rows` has an entry for each layout, and may still be empty.
+  LoadPlan(Connection& connection, const Destination& destination, std::span<const TableLayout> layouts,
+           const std::deque<WaitingRows>& rows);
+  LoadPlan(const LoadPlan&) = delete;
+  LoadPlan& operator=(const LoadPlan&) = delete;
+
+  /// The rows were numbered by `earlier`. Moves them past the numbers that other loads have taken since; false if
+  /// there are none.
+  bool renumber_after(const LoadPlan& earlier);
+  [[nodiscard]] std::vector<LoadTarget*> parents_first();
+
+  std::deque<LoadTarget> targets;    ///< one for each layout
+  std::vector<NewTable> new_tables;  ///< in the order of `targets`, and then the mapping's
+  bool saves_mapping = false;
+  std::vector<std::string> notes;  ///< for the summary
+};
+
+/// True if a value that fits the one fits the other.
+[[nodiscard]] bool takes_same_values(const LoadTarget& one, const LoadTarget& other);
+
+}  // namespace xmlmap
