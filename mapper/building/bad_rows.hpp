@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "mapper/building/link/doubtful_groups.hpp"
 #include "mapper/building/store/record_store.hpp"
 #include "mapper/run/rejects.hpp"
 
@@ -40,6 +41,7 @@ class BadRows {
   /// Rows that are not bad themselves, but are left out.
   std::uint64_t taken_along = 0;
   std::uint64_t filtered = 0;
+  DoubtfulGroups doubtful_groups;
 
  private:
   void pass_on();

@@ -109,6 +109,7 @@ void Linker::link_row(const PackedRowHead& head, RawReader reader) {
     if (route.steps[step].has_values()) values_[step] = StepValues::read(reader);
   }
   fault_ = {reader.at(), end};
+  has_doubtful_records_ |= head.may_join_previous;
   row_ = {.origin = head.origin, .ordinal = ordinals_++, .route = head.route, .state = head.state};
   if (plan_.options.limit && route.loops_around == 0 && !route.level->is_recursion()) apply_limit(route);
   if (input_is_cut_) return;

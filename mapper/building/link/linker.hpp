@@ -73,6 +73,7 @@ class Linker {
   [[nodiscard]] BadRow child_fault(const LinkStep& step, const StepValues& values) const;
   [[nodiscard]] const Field* field_to_trim(const LinkStep& step, const StepValues& values);
   [[nodiscard]] bool is_in_consecutive_group_already() const;
+  void doubt_groups(const LinkStep& step);
   void reject(const BadRow& row);
   void reject_own(const LinkStep& step, const StepValues& values, std::string reason, std::string hint);
   void add_record(const LinkStep& step, const StepValues& values, Target& target, unsigned flags);

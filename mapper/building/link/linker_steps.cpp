@@ -292,7 +292,10 @@ Linker::Flow Linker::take_row(const LinkStep& step, const StepValues& values, Ta
     if (!answer.known) return defer();
     if (answer.value) target.read(*answer.value);
   }
-  if (row_.state == RowState::bad) reject(read_bad_row(fault_.data()));
+  if (row_.state == RowState::bad) {
+    reject(read_bad_row(fault_.data()));
+    doubt_groups(step);
+  }
   if (target.state() == Target::State::added) {
     has_key = false;
     target.mark_ambiguous();
@@ -333,6 +336,19 @@ Linker::Flow Linker::take_left_out_row(const LinkStep& step, const StepValues& v
 
 Target::State Linker::left_out_state() const {
   return row_.state == RowState::filtered ? Target::State::filtered : Target::State::dropped;
+}
+
+/// `step` makes the record of a bad row.
+void Linker::doubt_groups(const LinkStep& step) {
+  const Route& route = routes_[row_.route];
+  std::vector<Cell> values;
+  for (std::size_t index = 0; index < route.lead; ++index) {
+    const Level& level = *route.steps[index].level;
+    if (route.steps[index].kind != LinkStep::Kind::group || level.kind == Level::Kind::part) continue;
+    values.resize(plan_.constants.size());
+    unpack_record(level, values_[index].cells, values);
+    if (level.scope->whole) bad_rows_.doubtful_groups.add(plan_, level, targets_[step.scope].path(), values.data());
+  }
 }
 
 void Linker::reject(const BadRow& row) { bad_rows_.add(row_.origin, row); }

@@ -88,6 +88,7 @@ bool Merger::parse_next(Queue& queue) {
     queue.head = reader.raw<PackedRowHead>();
     queue.at += queue.head.size;
     const Route& route = routes_[queue.head.route];
+    if (queue.head.may_join_previous) throw NotInOrder();
     if (queue.head.state != RowState::live) {
       if (queue.head.state != RowState::filtered || queue.by_lines || route.level->item->holds_levels)
         throw NotInOrder();

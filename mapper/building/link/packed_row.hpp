@@ -25,6 +25,8 @@ struct PackedRowHead {
   std::uint16_t route = 0;
   RowState state = RowState::live;
   bool has_lead = true;  ///< false: the values of the leading steps are those of the row before
+  bool may_join_previous =
+      false;  ///< a row of a `$sequence` that lacks its first element, which only `settle` can decide
 };
 
 /// What a row brings to one step.

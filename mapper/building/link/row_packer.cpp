@@ -213,6 +213,12 @@ void RowPacker::pack_row(TableWork& table, const Route& route, RowState state) {
   write_at(head, offsetof(PackedRowHead, route), route.id);
   write_at(head, offsetof(PackedRowHead, state), state);
   write_at(head, offsetof(PackedRowHead, has_lead), has_lead);
+  if (const Item& item = *route.level->item; item.kind == Step::Kind::sequence && !item.children.empty()) {
+    const Item& first = *item.children.front();
+    const bool starts_row = !first.node->opens_scope && first.kind != Step::Kind::any &&
+                            (first.always || is_cued(first, [&](Slot slot) { return table.values[slot]; }));
+    write_at(head, offsetof(PackedRowHead, may_join_previous), !starts_row);
+  }
 }
 
 [[gnu::always_inline]] inline void RowPacker::pack_step(const TableWork& table, const Route& route,

@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "io/cancel.hpp"
+#include "io/packing.hpp"
 #include "io/xml/events.hpp"
 #include "io/xml_writer/escape.hpp"
 #include "mapper/build.hpp"
@@ -125,6 +127,12 @@ struct Plan {
   void stop_if_cancelled() const { xmlmap::stop_if_cancelled(options.cancel()); }
   [[nodiscard]] bool has_work(TableId table) const { return !mapping.tables[table].build.empty(); }
 };
+
+/// Reads the packed `cells` of a record into an array by slot.
+inline void unpack_record(const Level& level, std::string_view cells, std::span<Cell> values) {
+  RawReader reader(cells.data());
+  for (const Slot slot : level.stored) values[slot] = reader.cell();
+}
 
 /// True if the values alone, without records inside it, give a reason to write `item`.
 template <class CellAt>

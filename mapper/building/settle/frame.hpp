@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <optional>
+
 #include "mapper/building/plan/plan.hpp"
 #include "mapper/building/store/record.hpp"
 
@@ -32,6 +35,12 @@ struct Frame {
   bool must_wait = false;  ///< its totals are wrong until the next pass
   std::uint64_t rows = 0;  ///< inside it
   Origin cause = 0;        ///< its own origin or, for an existing element, that of the first new row inside
+
+  /// The `Level::place` of the first and the last record that it writes directly inside it.
+  std::optional<ItemId> first_place;
+  std::optional<ItemId> last_place;
+  /// By level of a `$sequence` in it: the order of the last element that its new rows have written.
+  std::map<std::uint16_t, std::size_t> sequence_ends;
 
   [[nodiscard]] bool is_open() const { return fate == Fate::open; }
   [[nodiscard]] bool is(unsigned flags) const { return (head.flags & flags) != 0; }

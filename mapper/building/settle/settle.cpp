@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mapper/building/settle/sequence_rows.hpp"
 #include "mapper/building/settle/settle_values.hpp"
 
 namespace xmlmap::building {
@@ -15,6 +16,7 @@ class Settler {
         settled_(settled),
         bad_rows_(bad_rows),
         values_(plan, routes, settled != nullptr ? &bad_rows : nullptr),
+        sequences_(plan, routes),
         frames_(1),
         counts_existing_(plan.options.append && std::ranges::any_of(plan.groups->scopes, &ScopePlan::counts)) {
     for (const Level& level : plan.levels) levels_.push_back(&level);
@@ -75,8 +77,11 @@ class Settler {
                  : !parent.is_open()                                            ? lost
                  : frame.is(Record::bad)                                        ? rejected
                                                                                 : Frame::Fate::open;
-    frame.has_bad_row = frame.has_content = frame.has_blank = frame.must_wait = false;
+    frame.has_content = frame.has_blank = frame.must_wait = false;
+    frame.has_bad_row = may_lack_a_row(frame);
     frame.rows = 0;
+    frame.first_place = frame.last_place = std::nullopt;
+    frame.sequence_ends.clear();
     frame.cause = frame.head.origin;
     values_.open(frame);
     if (!plan_.options.split) return;
@@ -84,6 +89,22 @@ class Settler {
     frame.split_key.append(parent.split_key.view());
     frame.split_key.append(frame.key.view().substr(parent.key.size()));
     if (frame.level->kind == Level::Kind::document) append_ordered(frame.split_key, documents_++);
+  }
+
+  [[nodiscard]] bool may_lack_a_row(const Frame& frame) const {
+    if (!bad_rows_.doubtful_groups.has_any(*frame.level)) return false;
+    std::vector<Cell> values(plan_.constants.size());
+    const Frame* outer = &frame;
+    for (; outer->level != nullptr && outer->level->kind != Level::Kind::loop; --outer)
+      unpack_record(*outer->level, outer->payload.view(), values);
+    return bad_rows_.doubtful_groups.contains(plan_, *frame.level, outer->key.view(), values.data());
+  }
+
+  void check_sequence_row(Frame& frame) {
+    const std::optional<BadRow> fault = sequences_.check(open_frames());
+    if (!fault) return;
+    frame.fate = Frame::Fate::rejected;
+    if (settled_ != nullptr) bad_rows_.add(frame.head.origin, *fault);
   }
 
   void take_amendment(Record record) {
@@ -136,6 +157,8 @@ class Settler {
       add_summary_rows(frame);
       if (is_untouched) values_.pass_over(frame);
       if (!is_untouched && frame.is_open()) values_.complete(open_frames());
+      if (level.item->kind == Step::Kind::sequence && frame.is_open() && !frame.is(Record::existing))
+        check_sequence_row(frame);
     }
     values_.close(frame, is_untouched || (is_wanted && frame.is_open()));
     --depth_;
@@ -195,6 +218,8 @@ class Settler {
       frame.head.flags |= Record::blank;
     } else if (!is_part || frame.has_content) {
       parent.has_content = true;
+      parent.last_place = frame.level->place;
+      if (!parent.first_place) parent.first_place = parent.last_place;
       if (parent.cause == 0) parent.cause = frame.cause;
       if (plan_.options.split && is_split_by(*frame.level)) ++split_rows_;
     }
@@ -222,6 +247,7 @@ class Settler {
   RecordStore* settled_;
   BadRows& bad_rows_;
   FrameValues values_;
+  SequenceRows sequences_;
   std::vector<const Level*> levels_;
   std::vector<Frame> frames_;  ///< the top, then the open records; those past `depth_` wait to be used again
   std::size_t depth_ = 0;

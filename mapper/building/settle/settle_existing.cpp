@@ -31,7 +31,7 @@ bool FrameValues::take_amendment(std::span<Frame> frames) {
   }
   for (const Frame& open : frames) {
     if (open.level->kind == Level::Kind::part) continue;
-    unpack(*open.level, ExistingPayload(*open.level, open.payload.view()).found, found_);
+    unpack_record(*open.level, ExistingPayload(*open.level, open.payload.view()).found, found_);
   }
   std::optional<BadRow> fault = conflicts_->complete_row({*frame.level, values_, found_}, row);
   if (fault) reject(frame, std::move(*fault));
@@ -45,7 +45,7 @@ void FrameValues::renew(std::span<Frame> frames) {
   if (level.kind == Level::Kind::part || (!frame.is_evaluated && !is_amended)) return;
   if (!frame.is_evaluated && !take_amendment(frames)) return;
   const ExistingPayload existing(level, frame.payload.view());
-  unpack(level, existing.found, found_);
+  unpack_record(level, existing.found, found_);
   if (frame.is_evaluated) {
     check_renewable(frame);
     apply(frame, evaluator_.total());

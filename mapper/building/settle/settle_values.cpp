@@ -42,13 +42,8 @@ void FrameValues::collect_into(JoinedRows& rows, const BadRows& lines) {
   known_ = without(known_, Needs::joined_rows);
 }
 
-void FrameValues::unpack(const Level& level, std::string_view cells, std::span<Cell> values) {
-  const char* at = cells.data();
-  for (const Slot slot : level.stored) values[slot] = unpack_cell(at).cell;
-}
-
 void FrameValues::add_plain(const Level& level, std::string_view payload) {
-  unpack(level, payload, values_);
+  unpack_record(level, payload, values_);
   evaluator_.add_leaf(*levels_[level.id].plan, 0, GroupEvaluator::Outcome::written);
 }
 
@@ -62,7 +57,8 @@ void FrameValues::open(Frame& frame) {
   const Origin origin = frame.head.origin;
   evaluator_.open(scope->id, lines_ != nullptr ? lines_->place_of(origin).line : origin);
   const bool is_existing = frame.is(Record::existing);
-  unpack(level, is_existing ? ExistingPayload(level, frame.payload.view()).found : frame.payload.view(), values_);
+  unpack_record(level, is_existing ? ExistingPayload(level, frame.payload.view()).found : frame.payload.view(),
+                values_);
   for (const Numbering& numbering : is_existing ? std::span(scope->numberings) : std::span<const Numbering>()) {
     values_[numbering.result] = {};
   }

@@ -52,7 +52,6 @@ class FrameValues {
     std::uint64_t new_rows = 0;  ///< so far, if they change the numbers of later ones
   };
 
-  static void unpack(const Level& level, std::string_view cells, std::span<Cell> values);
   void apply(Frame& frame, Verdict verdict);
   void begin_work(Frame& frame);
   void run_table(Frame& frame);

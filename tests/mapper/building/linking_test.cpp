@@ -148,4 +148,30 @@ BOOST_AUTO_TEST_CASE(an_orphan_whose_key_differs_only_in_blanks_is_told_to_trim_
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_whole_group_goes_when_a_row_that_may_be_its_own_has_a_bad_group_value) {
+  Building building(R"(
+tree:
+  d/book: {$group: true, "@b": b integer, v: {$group: true, $whole: true, "@id": id, "@day": day date, l: {$loop: l, $column: n}}})");
+  const std::string rows =
+      "b,id,day,n\n1,A,2027-02-03,1\n1,A,2027-02-31,2\n1,B,2027-02-03,3\nx,C,2027-02-03,4\n1,C,2027-02-03,5\n";
+  BOOST_TEST(building.with_rejects().xml({{"l.csv", rows}}) ==
+             R"(<d><book b="1"><v id="B" day="2027-02-03"><l>3</l></v></book></d>)");
+  BOOST_TEST(building.rejects() == "3,l,day;5,l,b;");
+}
+
+BOOST_AUTO_TEST_CASE(a_row_of_a_sequence_that_would_read_back_as_part_of_the_one_before_is_bad) {
+  Building building("tree: {d: {$sequence s: {a: a, b: b, c: c}}}");
+  BOOST_TEST(building.with_rejects().xml({{"s.csv", "a,b,c\n1,,\n,2,\n,,3\n4,,4\n,5,\n"}}) ==
+             "<d><a>1</a><a>4</a><c>4</c><b>5</b></d>");
+  BOOST_TEST(building.rejects() == "3,s,;4,s,;");
+  BOOST_TEST(building.appended("<d><b>1</b></d>", {{"s.csv", "a,b,c\n,,2\n,3,\n"}}) == "<d><b>1</b><b>3</b></d>");
+  BOOST_TEST(built("tree: {d: {$sequence s: {a: {$column: a, $null: empty}, b: b}}}", {{"s.csv", "a,b\n1,\n,2\n"}}) ==
+             "<d><a>1</a><a/><b>2</b></d>");
+
+  Building loops("tree: {d: {$sequence s: {$key: z, r: {$loop: r, $column: v}, z: z}}}");
+  BOOST_TEST(loops.with_rejects().xml({{"s.csv", "z\nA\nB\nC\n"}, {"r.csv", "z,v\nA,1\nC,2\n"}}) ==
+             "<d><r>1</r><z>A</z><z>B</z><r>2</r><z>C</z></d>");
+  BOOST_TEST(loops.summary.rejects == 0);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
