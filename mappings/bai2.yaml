@@ -3,8 +3,9 @@
 #   xmlmap build mappings/bai2/statement.bai -m mappings/bai2.yaml -o out/statement.xml
 #   xmlmap flatten out/statement.xml -m mappings/bai2.yaml -o out/statement.bai
 #
-# Amounts are in the currency's smallest unit, and stay as the bank spelt them. The trailers count continuation lines
-# too, so `@fields` keeps where a record was broken, and a line break in a text starts a continuation line.
+# Amounts are in the currency's smallest unit, and stay as the bank spelt them. The trailers are checked both ways.
+# They count continuation lines too, so `@fields` keeps where a record was broken, and a line break in a text starts a
+# continuation line.
 text: {delimiter: ",", terminator: /, continuation: "88", ragged: true, date-format: yyMMdd}
 
 tree:
@@ -94,6 +95,27 @@ tables:
     columns: [type_code, amount, funds_type, *value_date, *value_time, *immediate, *one_day, *later,
               bank_reference, customer_reference, {name: text, holds: free-text}, *fields]
   availability: {repeat: *distributed}
-  account_trailer: {record: "49", occurs: 1}
-  group_trailer: {record: "98", occurs: 1}
-  trailer: {record: "99", occurs: 1}
+  # Each space in `fields`, and each line break in a text, stands for a continuation line.
+  account_trailer:
+    record: "49"
+    occurs: 1
+    check:
+      control_total: sum(summary.amount) + sum(transaction.amount)
+      records: >
+        2 + length(regexp_replace(concat(account.fields), '[^ ]', '')) + count(transaction) +
+        sum(length(regexp_replace(transaction.fields, '[^ ]', ''))) +
+        sum(length(regexp_replace(transaction.text, '[^\n]', '')))
+  group_trailer:
+    record: "98"
+    occurs: 1
+    check:
+      control_total: sum(account_trailer.control_total)
+      accounts: count(account)
+      records: 2 + length(regexp_replace(concat(group.fields), '[^ ]', '')) + sum(account_trailer.records)
+  trailer:
+    record: "99"
+    occurs: 1
+    check:
+      control_total: sum(group_trailer.control_total)
+      groups: count(group)
+      records: 2 + sum(length(regexp_replace(header.fields, '[^ ]', ''))) + sum(group_trailer.records)

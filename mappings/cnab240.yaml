@@ -335,12 +335,31 @@ tables:
   lote_trailer:
     record: {8: "5"}
     occurs: 1
+    check:
+      # What Santander sends back counts in a way of its own.
+      registros: >
+        if(lote.banco <> '033' or count(t) = 0,
+           2 + count(p) + count(q) + count(r) + count(t) + count(u) + count(a) + count(b) + count(j) + count(j52) +
+           count(e) + count(outro))
+      # A lot of new payments, which the bank has not yet answered, starts this field with their sum or with zeros.
+      totais: >
+        if(count(a) + count(j) > 0 and count(outro) filter (where segmento in ('N', 'O')) = 0 and
+           count(a) filter (where a.tipo_movimento <> '0' or a.ocorrencias <> '') = 0 and
+           count(j) filter (where j.tipo_movimento <> '0' or j.ocorrencias <> '') = 0 and
+           regexp_like(left(max(lote_trailer.totais), 18), '[1-9]'),
+           format_number(100 * (sum(a.valor) + sum(j.valor_pagamento)), '000000000000000000') ||
+           substr(max(lote_trailer.totais), 19))
     columns: [
       {name: banco, width: 3}, {name: lote, width: 4}, {name: reservado, width: 9}, {name: registros, width: 6},
       {name: totais, width: 217}]
   trailer:
     record: {8: "9"}
     occurs: 1
+    check:
+      lotes: count(lote)
+      registros: >
+        2 + 2 * count(lote) + count(p) + count(q) + count(r) + count(t) + count(u) + count(a) + count(b) + count(j) +
+        count(j52) + count(e) + count(outro)
     columns: [
       {name: banco, width: 3}, {name: lote, width: 4}, {name: reservado, width: 9}, {name: lotes, width: 6, pad: 0},
       {name: registros, width: 6, pad: 0}, {name: contas, width: 6}, {name: reservado_2, width: 205}]

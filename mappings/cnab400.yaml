@@ -101,5 +101,6 @@ tables:
   trailer:
     record: "9"
     occurs: 1
+    check: {sequencia: 2 + count(titulo) + count(opcional)}
     columns: [
       {name: reservado, width: 393}, {name: sequencia, width: 6, pad: 0}]

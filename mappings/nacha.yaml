@@ -2,8 +2,8 @@
 #   xmlmap build mappings/nacha/payroll.ach -m mappings/nacha.yaml -o out/payroll.xml
 #   xmlmap flatten out/payroll.xml -m mappings/nacha.yaml -o out/payroll.ach
 #
-# Identifiers stay text, with their zeros, and so does the effective date, which may be blank or all zeros. Counts and
-# totals are carried as they stand. ADV batches, which only ACH operators make, have wider amounts and are refused.
+# Identifiers stay text, with their zeros, and so does the effective date, which may be blank or all zeros. Counts,
+# totals and hashes are checked both ways. ADV batches, which only ACH operators make, have wider amounts and are refused.
 text: {encoding: US-ASCII, filler: "9", blocking-factor: 10}
 
 tree:
@@ -236,6 +236,11 @@ tables:
   batch_control:
     record: "8"
     occurs: 1
+    check:
+      entry_addenda_count: count(entry) + count(terminal) + count(addenda) + count(change) + count(return)
+      entry_hash: &hash sum(integer(receiving_dfi)) % 10000000000
+      total_debit: &debit sum(amount) filter (where right(transaction_code, 1) >= '5')
+      total_credit: &credit sum(amount) filter (where right(transaction_code, 1) < '5')
     columns: &batch_control [
       {name: service_class, width: 3}, {name: entry_addenda_count, width: 6, pad: 0}, {name: entry_hash, width: 10},
       {name: total_debit, width: 12, pad: 0, implied-decimals: 2},
@@ -260,7 +265,15 @@ tables:
   ctx_addenda: {record: "705", columns: *addenda}
   ctx_change: {record: "798", columns: *change}
   ctx_return: {record: "799", columns: *return}
-  ctx_batch_control: {record: "8", occurs: 1, columns: *batch_control}
+  ctx_batch_control:
+    record: "8"
+    occurs: 1
+    check:
+      entry_addenda_count: count(ctx_entry) + count(ctx_addenda) + count(ctx_change) + count(ctx_return)
+      entry_hash: *hash
+      total_debit: *debit
+      total_credit: *credit
+    columns: *batch_control
   iat_batch:
     record: "5"
     has-any: {5: "IATCOR          ", 51: IAT}
@@ -314,10 +327,33 @@ tables:
       {name: reserved, width: 6}, {name: addenda_sequence, width: 4}, {name: entry_sequence, width: 7}]
   iat_change: {record: "798", columns: *change}
   iat_return: {record: "799", columns: *return}
-  iat_batch_control: {record: "8", occurs: 1, columns: *batch_control}
+  iat_batch_control:
+    record: "8"
+    occurs: 1
+    check:
+      entry_addenda_count: >
+        count(iat_entry) + count(iat_payment) + count(iat_originator) + count(iat_originator_place) +
+        count(iat_originating_bank) + count(iat_receiving_bank) + count(iat_receiver) + count(iat_receiver_place) +
+        count(iat_remittance) + count(iat_correspondent_bank) + count(iat_change) + count(iat_return)
+      entry_hash: *hash
+      total_debit: *debit
+      total_credit: *credit
+    columns: *batch_control
   file_control:
     record: "9"
     occurs: 1
+    check:
+      batch_count: count(batch) + count(ctx_batch) + count(iat_batch)
+      entry_addenda_count: >
+        sum(batch_control.entry_addenda_count) + sum(ctx_batch_control.entry_addenda_count) +
+        sum(iat_batch_control.entry_addenda_count)
+      block_count: ceil((2 + 2 * batch_count + entry_addenda_count) / 10)
+      entry_hash: >
+        (sum(batch_control.entry_hash) + sum(ctx_batch_control.entry_hash) + sum(iat_batch_control.entry_hash))
+        % 10000000000
+      total_debit: sum(batch_control.total_debit) + sum(ctx_batch_control.total_debit) + sum(iat_batch_control.total_debit)
+      total_credit: >
+        sum(batch_control.total_credit) + sum(ctx_batch_control.total_credit) + sum(iat_batch_control.total_credit)
     columns: [
       {name: batch_count, width: 6, pad: 0}, {name: block_count, width: 6, pad: 0},
       {name: entry_addenda_count, width: 8, pad: 0}, {name: entry_hash, width: 10},

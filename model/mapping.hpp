@@ -16,6 +16,7 @@
 namespace xmlmap {
 
 class Schema;
+struct ControlRecords;
 
 struct Namespaces {
   struct Binding {
@@ -72,6 +73,7 @@ struct Mapping {
   std::vector<Table> tables;  ///< the loops' own tables in the order of `scopes`, then the others
   GroupWork flatten_groups;
   GroupWork build_groups;
+  std::shared_ptr<const ControlRecords> controls;  ///< null if there are none
 
   Namespaces namespaces;
   TextFormat text;

@@ -8,6 +8,7 @@
 #include "io/files/names.hpp"
 #include "io/tables/folded.hpp"
 #include "io/tables/open.hpp"
+#include "mapper/controls/controls.hpp"
 #include "model/folded_tables.hpp"
 
 namespace xmlmap::building {
@@ -24,7 +25,10 @@ void open_tables(const Plan& plan, const BuildSource& source, const std::vector<
   std::vector<TableLayout> layouts;
   layouts.reserve(shapes.size());
   for (const TableShape& shape : shapes) layouts.push_back(shape.layout);
-  for (OpenTables& opened : open_unfolding(layouts, source.open)) {
+  std::vector<OpenTables> all = source.medium == Medium::records
+                                    ? open_checking_controls(plan.mapping, layouts, plan.options, source.open)
+                                    : open_unfolding(layouts, source.open);
+  for (OpenTables& opened : all) {
     Input& input =
         inputs.emplace_back(Input{source.medium, {}, std::move(opened.source), opened.location, opened.file});
     for (const std::size_t index : opened.tables) input.shapes.push_back(shapes[index]);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "mapper/check/outline.hpp"
+#include "model/control_records.hpp"
 
 namespace xmlmap {
 namespace {
@@ -83,6 +84,31 @@ void outline_work(const RowWork& work, const std::string& direction, const Mappi
   for (const std::string& line : lines) outline.push_back({"    " + line});
 }
 
+void outline_control(const ControlRecord& record, const Mapping& file, Outline& outline) {
+  const std::string subject =
+      record.subject == document_scope ? "the file" : "each row of " + file.scopes[record.subject].name;
+  outline.emplace_back();
+  if (record.kind == ControlRecord::Kind::stated) {
+    outline.push_back({fmt::format("{} is checked against {}:", record.layout.name, subject)});
+  } else {
+    outline.push_back({fmt::format("{} ({} of {}, record {})", record.layout.name,
+                                   record.kind == ControlRecord::Kind::header ? "header" : "trailer", subject,
+                                   in_quotes(*record.layout.record))});
+    for (std::size_t index = 0; index < record.layout.columns.size(); ++index) {
+      const ColumnLayout& column = record.layout.columns[index];
+      const auto source = std::ranges::find(record.columns, index, &ControlRecord::Column::index);
+      std::string notes = source != record.columns.end() && source->is_compared ? "" : "not compared on build";
+      if (!column.format.empty()) add_part(notes, column.format);
+      if (column.fixed) add_part(notes, fmt::format("width {}", column.fixed->width));
+      outline.push_back({"  " + column.name, column.type.name(), notes});
+    }
+  }
+  for (const Computation& computation : file.tables[record.work].flatten.compute) {
+    outline.push_back(
+        {"    " + file.fields[computation.field].name + " = " + on_one_line(computation.expression.text)});
+  }
+}
+
 }  // namespace
 
 Outline outline_tables(const Mapping& mapping) {
@@ -108,6 +134,9 @@ Outline outline_tables(const Mapping& mapping) {
     outline_work(table.flatten, "flatten", mapping, outline);
     outline_work(table.build, "build", mapping, outline);
   }
+  if (!mapping.controls) return outline;
+  for (const ControlRecord& record : mapping.controls->records)
+    outline_control(record, mapping.controls->file, outline);
   return outline;
 }
 

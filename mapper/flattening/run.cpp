@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/tables/folded.hpp"
+#include "mapper/controls/controls.hpp"
 #include "mapper/flattening/read/load_sizer.hpp"
 #include "mapper/flattening/read/ordered_reader.hpp"
 #include "mapper/flattening/read/speculative_reader.hpp"
@@ -30,6 +31,12 @@ RunOptions on_one_thread_if_limited(RunOptions options) {
   return options;
 }
 
+std::unique_ptr<TableSink> open_sink_for(const Mapping& mapping, const std::vector<TableLayout>& layouts,
+                                         const FlattenTarget& target, const RunOptions& options) {
+  return target.medium == Medium::records ? open_with_controls(mapping, layouts, options, target.open)
+                                          : open_folding(layouts, target.open);
+}
+
 class NoSink final : public TableSink {
  public:
   void write(RowBatch& /*batch*/) override {}
@@ -49,7 +56,7 @@ class Run {
         check_(check_for(plan.mapping(), options)),
         checks_{.strict = options.strict, .check = check_.get(), .options = validating::CheckOptions::of(options)},
         rejects_(options),
-        sink_(open_folding(outputs_.layouts, target.open)),
+        sink_(open_sink_for(plan.mapping(), outputs_.layouts, target, options)),
         ordered_reader_(plan_, checks_, outputs_, options, *sink_, parts),
         is_whole_input_(parts.only == nullptr),
         pipeline_(on_one_thread_if_limited(options)),

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "model/libxml.hpp"
+#include "model/load/control_records.hpp"
 #include "model/load/draft.hpp"
 #include "model/load/tables.hpp"
 #include "model/load/text_keys.hpp"
@@ -203,6 +204,7 @@ void read_mapping(const std::filesystem::path& folder, const MappingOverrides& o
   read_tables(top, *draft, mapping);
   finish_text_layouts(mapping, overrides);
   check_shapes(mapping);
+  read_control_records(top, overrides, mapping);
 }
 
 /// Text that was pasted from a page brings these, and they look like any other space.

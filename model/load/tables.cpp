@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/load/control_records.hpp"
 #include "model/load/draft.hpp"
 #include "model/load/text_keys.hpp"
 #include "model/names.hpp"
@@ -194,6 +195,7 @@ class TablesReader {
  private:
   void add_entry(const YamlEntry& entry) {
     const Keys keys(Section::table, entry.value);
+    if (is_header_or_trailer(keys)) return check_name_of_header_or_trailer(entry, mapping_);
     const TableId id = find_or_add_table(entry, keys, mapping_);
     entries_.emplace(id, keys);
     Table& table = mapping_.tables[id];
@@ -249,6 +251,11 @@ class TablesReader {
 
 void read_tables(const Keys& top, const Draft& document, Mapping& mapping) {
   TablesReader(top, mapping).compile(document);
+}
+
+void read_listed_columns(const Keys& table, TableId id, Mapping& mapping) {
+  const std::span<const Yaml> items = table.items("columns");
+  list_columns(std::vector<ColumnEntry>(items.begin(), items.end()), id, mapping);
 }
 
 bool is_summary_lookup(const YamlEntry& lookup) {

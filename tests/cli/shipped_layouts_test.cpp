@@ -19,6 +19,11 @@ struct Layouts : Scratch {
     BOOST_TEST(output_of(*this, fmt::format("xmlmap flatten out.xml -m m/{}.yaml", layout)) == text);
     return read("out.xml");
   }
+
+  [[nodiscard]] std::string refusal(const std::string& layout, const std::string& text) const {
+    write("in.txt", text);
+    return failure_of(*this, fmt::format("xmlmap build in.txt -m m/{}.yaml -o out.xml", layout));
+  }
 };
 
 /// Writes `part` over `text`, at a line and a position that count from 1.
@@ -66,6 +71,50 @@ BOOST_FIXTURE_TEST_CASE(a_cnab_barcode_that_starts_with_52_is_a_segment_j, Layou
   const std::string xml = there_and_back("cnab240", text);
   BOOST_TEST(contains(xml, "<codigo_barras>5299"));
   BOOST_TEST(xml.find("<j52>") < xml.rfind("<j52>"));
+}
+
+BOOST_FIXTURE_TEST_CASE(nacha_checks_its_counts_totals_and_hashes, Layouts) {
+  const std::string text = read("m/nacha/payroll.ach");
+  const auto refusal_of = [&](std::size_t line, std::size_t position, const char* part) {
+    return refusal("nacha", overwritten(text, line, position, part));
+  };
+  BOOST_TEST(
+      contains(refusal_of(3, 30, "0000982000"), "in.txt:5: ctx_batch_control.total_credit: the record states 820.00"));
+  BOOST_TEST(contains(refusal_of(7, 2, "27"), "in.txt:8: batch_control.total_debit"));
+  BOOST_TEST(contains(refusal_of(7, 4, "1"), "in.txt:8: batch_control.entry_hash"));
+  BOOST_TEST(contains(refusal_of(8, 10, "2"), "in.txt:8: batch_control.entry_addenda_count"));
+  BOOST_TEST(contains(refusal_of(9, 13, "2"), "in.txt:9: file_control.block_count"));
+  BOOST_TEST(contains(refusal("nacha", std::string(text).erase(95, 4 * 95)), "file_control.batch_count"));
+  BOOST_TEST(contains(
+      failure_of(
+          *this,
+          "sed 's/<Amount>820/<Amount>9820/' m/nacha/expected/payroll.xml | xmlmap flatten - -m m/nacha.yaml -o x.ach"),
+      "total_credit"));
+}
+
+BOOST_FIXTURE_TEST_CASE(bai2_checks_its_totals_and_counts_continuation_lines, Layouts) {
+  const std::string text = read("m/bai2/statement.bai");
+  const auto refusal_of = [&](const std::string& part, const char* changed) {
+    return refusal("bai2", std::string(text).replace(text.find(part), part.size(), changed));
+  };
+  BOOST_TEST(contains(refusal_of("455,266250", "455,966250"), "in.txt:9: account_trailer.control_total"));
+  BOOST_TEST(contains(refusal_of("88,BREAD 12/26 TO 01/09\n", ""), "account_trailer.records"));
+  BOOST_TEST(contains(refusal_of(",1,9/", ",2,9/"), "in.txt:10: group_trailer.accounts"));
+  BOOST_TEST(contains(refusal_of(",1,11/", ",1,12/"), "in.txt:11: trailer.records"));
+}
+
+BOOST_FIXTURE_TEST_CASE(cnab_checks_its_counts_and_the_sum_of_new_payments, Layouts) {
+  for (const std::string layout : {"cnab240", "cnab400"}) {
+    std::string text = read("m/" + layout + "/remessa.rem");
+    const std::size_t line_size = text.find('\n') + 1;
+    const std::size_t line = line_size * (layout == "cnab240" ? 2 : 1);
+    BOOST_TEST(contains(refusal(layout, text.insert(line, text.substr(line, line_size))), "but its lines give"));
+  }
+  std::string text =
+      overwritten(read("m/cnab240/remessa.rem"), 3, 14, "A" + std::string(216, '0') + std::string(10, ' '));
+  text = overwritten(overwritten(text, 3, 130, "12345"), 7, 24, "000000000000012345");
+  BOOST_TEST(contains(there_and_back("cnab240", text), "<valor>123.45</valor>"));
+  BOOST_TEST(contains(refusal("cnab240", overwritten(text, 3, 130, "9")), "in.txt:7: lote_trailer.totais"));
 }
 
 BOOST_FIXTURE_TEST_CASE(statements_of_one_number_and_different_accounts_stay_apart, Layouts) {
