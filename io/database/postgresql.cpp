@@ -9,8 +9,8 @@
 #include "io/database/connection.hpp"
 #include "io/database/postgresql_rights.hpp"
 #include "io/files/names.hpp"
-#include "io/files/shared_library.hpp"
 #include "io/tables/rules.hpp"
+#include "model/shared_library.hpp"
 
 namespace xmlmap {
 namespace {

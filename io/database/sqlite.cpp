@@ -14,11 +14,11 @@
 #include "io/database/stored_form.hpp"
 #include "io/files/names.hpp"
 #include "io/files/output.hpp"
-#include "io/files/shared_library.hpp"
 #include "io/files/staging_folder.hpp"
 #include "io/files/stored_file.hpp"
 #include "io/tables/cell_reader.hpp"
 #include "model/nearest.hpp"
+#include "model/shared_library.hpp"
 #include "model/value/number.hpp"
 
 namespace xmlmap {

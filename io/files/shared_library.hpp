@@ -1,3 +1,0 @@
-#pragma once
-
-#include "model/shared_library.hpp"
