@@ -34,7 +34,7 @@ void NewRows::note_keys(std::string_view packed_rows) {
     const Route& route = job_.routes[head.route];
     for (const LinkStep& step : std::span(route.steps).subspan(head.has_lead ? 0 : route.lead)) {
       if (!step.has_values()) continue;
-      const std::size_t bit = bit_of(*step.level, StepValues::read(reader).key);
+      const std::size_t bit = bit_of(*step.level, step.identity_in(StepValues::read(reader).key));
       mentioned_[bit / 64] |= std::uint64_t{1} << bit % 64;
       keys_ += step.key.empty() ? 0 : 1;
     }

@@ -29,6 +29,8 @@ struct Frame {
 
   Fate fate = Fate::open;
   bool is_evaluated = false;  ///< it is open in the `GroupEvaluator`
+  /// An existing element whose changes an earlier pass has left out, or one inside it. It takes no new rows.
+  bool is_frozen = false;
   bool has_bad_row = false;
   bool has_content = false;
   bool has_blank = false;

@@ -50,7 +50,7 @@ class Settler {
     }
     if (top().key.size() != record.head().parent_size) return;
     if (record.is(Record::amends)) return take_amendment(record);
-    if (top().fate == Frame::Fate::unchanged && !record.is(Record::existing)) return;
+    if (top().is_frozen && !record.is(Record::existing)) return;
     if (plan_.options.split && split_rows_ >= *plan_.options.split && is_split_by(level) && top().is_open()) split();
     open(record);
   }
@@ -71,12 +71,11 @@ class Settler {
   }
 
   void begin(Frame& frame, const Frame& parent) {
-    using enum Frame::Fate;
-    const bool is_unchanged = parent.fate == unchanged || (frame.is(Record::existing) && frame.is(Record::bad));
-    frame.fate = is_unchanged && (parent.is_open() || parent.fate == unchanged) ? unchanged
-                 : !parent.is_open()                                            ? lost
-                 : frame.is(Record::bad)                                        ? rejected
-                                                                                : Frame::Fate::open;
+    frame.is_frozen = frame.is(Record::existing) && (parent.is_frozen || frame.is(Record::bad));
+    if (frame.is_frozen) frame.head.origin = 0;
+    frame.fate = !parent.is_open()                           ? Frame::Fate::lost
+                 : frame.is(Record::bad) && !frame.is_frozen ? Frame::Fate::rejected
+                                                             : Frame::Fate::open;
     frame.has_content = frame.has_blank = frame.must_wait = false;
     frame.has_bad_row = may_lack_a_row(frame);
     frame.rows = 0;
@@ -109,7 +108,7 @@ class Settler {
 
   void take_amendment(Record record) {
     Frame& frame = top();
-    if (!frame.is_open()) return;
+    if (!frame.is_open() || frame.is_frozen) return;
     if (record.is(Record::bad)) {
       frame.fate = Frame::Fate::rejected;
       frame.head.flags |= Record::bad;
@@ -151,8 +150,7 @@ class Settler {
       frame.fate = Frame::Fate::taken_along;
     }
     const bool is_wanted = frame.is_open() && has_reason(frame);
-    const bool is_untouched =
-        frame.fate == Frame::Fate::unchanged || (frame.is(Record::existing) && frame.is_open() && !is_wanted);
+    const bool is_untouched = frame.is(Record::existing) && frame.is_open() && !is_wanted;
     if (is_untouched || (is_wanted && !frame.is(Record::blank) && !frame.must_wait)) {
       add_summary_rows(frame);
       if (is_untouched) values_.pass_over(frame);
@@ -234,7 +232,7 @@ class Settler {
   /// An existing element that is not edited stays in the store, out of the writer's sight, for the totals of any
   /// later pass. If its changes have only now been left out, this pass has not counted it, and so another must follow.
   void keep_unchanged(Frame& frame, Frame& parent) {
-    if (!frame.is_open() && frame.fate != Frame::Fate::unchanged && frame.fate != Frame::Fate::lost) {
+    if (!frame.is_open() && frame.fate != Frame::Fate::lost) {
       frame.head.flags |= Record::bad;
       parent.must_wait = true;
       is_final_ = false;

@@ -58,7 +58,8 @@ void FrameValues::renew(std::span<Frame> frames) {
   }
   const bool has_input = is_amended && plan_.options.on_conflict == OnConflict::update;
   if (frame.is_open() && frame.is_evaluated) {
-    apply(frame, evaluator_.run_scope(has_input ? known_ : without(known_, Needs::input)));
+    // An `$assert` is about new rows, and holds nothing against an element that is only numbered anew.
+    apply(frame, evaluator_.run_scope(has_input ? known_ : without(known_, Needs::input), frame.cause == 0));
   }
   if (!frame.is_open()) return;
 
@@ -76,13 +77,16 @@ void FrameValues::renew(std::span<Frame> frames) {
 
 void FrameValues::pass_over(Frame& frame) {
   if (!frame.is_evaluated || !levels_[frame.level->id].plan->counts()) return;
-  if (evaluator_.total() == Verdict::kept && evaluator_.run_scope(without(known_, Needs::input), true) == Verdict::kept)
-    return;
-  const BadRow& fault = evaluator_.fault();
-  throw Error(
-      ErrorCode::data, frame.level->scope->place,
-      fmt::format("a row of {} in the document cannot be totalled: {}: {}", fault.table, fault.column, fault.reason),
-      "correct the document, or " + fault.hint);
+  if (evaluator_.total() == Verdict::bad || evaluator_.run_scope(without(known_, Needs::input), true) == Verdict::bad) {
+    throw fault_in_document(frame, evaluator_.fault());
+  }
+}
+
+Error FrameValues::fault_in_document(const Frame& frame, const BadRow& fault) {
+  return {ErrorCode::data, frame.level->scope->place,
+          fmt::format("an element of {} in the document cannot be worked out: {}: {}", fault.table, fault.column,
+                      fault.reason),
+          "correct the document, or " + fault.hint};
 }
 
 bool FrameValues::is_renumbered(const Frame& frame) const {

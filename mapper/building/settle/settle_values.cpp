@@ -51,8 +51,7 @@ void FrameValues::open(Frame& frame) {
   const Level& level = *frame.level;
   const ScopePlan* const scope = levels_[level.id].plan;
   frame.completed.clear();
-  frame.is_evaluated = scope != nullptr && scope->is_involved && !frame.is(Record::blank) &&
-                       (frame.is_open() || frame.fate == Frame::Fate::unchanged);
+  frame.is_evaluated = scope != nullptr && scope->is_involved && !frame.is(Record::blank) && frame.is_open();
   if (!frame.is_evaluated) return;
   const Origin origin = frame.head.origin;
   evaluator_.open(scope->id, lines_ != nullptr ? lines_->place_of(origin).line : origin);
@@ -90,7 +89,7 @@ void FrameValues::run_table(Frame& frame) {
 bool FrameValues::next_summary_row(Frame& parent, Frame& row) {
   if (!parent.is_evaluated || levels_[parent.level->id].plan->owned_summaries.empty()) return false;
   summaries_parent_ = &evaluator_.top();
-  while ((parent.is_open() || parent.fate == Frame::Fate::unchanged) && evaluator_.open_summary_row()) {
+  while (parent.is_open() && evaluator_.open_summary_row()) {
     const ScopeId scope = evaluator_.top().plan->id;
     row.level = plan_.scope_levels[scope];
     row.head = {.origin = lines_ != nullptr ? 0 : evaluator_.top().line};
@@ -150,6 +149,7 @@ void FrameValues::close(const Frame& frame, bool counts) {
 }
 
 void FrameValues::reject(Frame& frame, BadRow row) {
+  if (frame.is(Record::existing) && frame.cause == 0) throw fault_in_document(frame, row);
   frame.fate = Frame::Fate::rejected;
   if (bad_rows_ == nullptr) return;
   if (row.data.empty() && frame.level != nullptr) {

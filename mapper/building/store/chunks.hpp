@@ -24,6 +24,11 @@ class ChunkChain {
  public:
   explicit ChunkChain(const Plan& plan) : added_(plan.levels.size()) {
     path_.append(std::string(plan.levels.size(), '.'));
+    for (const Level& level : plan.levels) {
+      // A row is implied where `--split` continues it.
+      const bool is_row = level.kind == Level::Kind::loop && !level.rooted;
+      uncounted_.push_back(Record::existing | (is_row ? Record::implied : 0));
+    }
   }
 
   /// Ends the open records but for the outer `count`.
@@ -34,7 +39,7 @@ class ChunkChain {
   }
   /// Opens a record inside the open ones.
   [[gnu::always_inline]] void add(Record::Head head, std::string_view key, std::string_view payload) {
-    added_[head.level] += (head.flags & Record::existing) == 0 ? 1 : 0;
+    added_[head.level] += (head.flags & uncounted_[head.level]) == 0 ? 1 : 0;
     open_.push_back(filling_.records.size());
     const std::size_t size = sizeof head + key.size() + payload.size();
     write_record(filling_.records.reserve(size), head, key, payload);
@@ -62,7 +67,8 @@ class ChunkChain {
   Chunk filling_;
   std::vector<std::size_t> open_;  ///< where the latest record and those around it are
   std::vector<std::uint64_t> added_;
-  ByteBuffer path_;  ///< the writer asks only how long a path is
+  std::vector<unsigned> uncounted_;  ///< by level: the flags of records that are not new
+  ByteBuffer path_;                  ///< the writer asks only how long a path is
 };
 
 /// The rows of an append that matched an element of the document.
