@@ -15,8 +15,7 @@ struct Frame {
     rejected,
     taken_along,  ///< a `$whole` with a bad row inside
     filtered,
-    lost,       ///< inside a record that is not open
-    unchanged,  ///< an existing element whose changes were left out, or one inside it; it still counts in totals
+    lost,  ///< inside a record that is not open
   };
 
   Record::Head head;

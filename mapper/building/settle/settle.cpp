@@ -130,10 +130,10 @@ class Settler {
     const std::size_t depth = depth_;
     while (depth_ > 0) {
       Frame& frame = top();
-      const unsigned flags = frame.head.flags | (frame.has_content ? Record::implied : 0);
-      frame.head.flags |= Record::implied;
+      const unsigned flags = frame.head.flags;
+      if (!frame.has_content) frame.head.flags |= Record::implied;
       close();
-      frame.head.flags = flags;
+      frame.head.flags = flags | (frame.has_content ? Record::implied : 0);
     }
     while (depth_ < depth) {
       ++depth_;
