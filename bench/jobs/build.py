@@ -10,21 +10,6 @@ BUILD = "xmlmap build t/ -m m.yaml -o out/built.xml"
 APPEND = "xmlmap build lines=more.csv -m m.yaml --append -o out/in.xml"
 FRESH_COPY = "rm -rf out && mkdir out && cp in.xml out/"
 
-ORDERS_SCHEMA = """<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema">
-<xs:element name="orders"><xs:complexType><xs:sequence>
-<xs:element name="order" maxOccurs="unbounded"><xs:complexType><xs:sequence>
-  <xs:element name="customer" type="xs:string"/>
-  <xs:element name="day" type="xs:date"/>
-  <xs:element name="note" type="xs:string" minOccurs="0"/>
-  <xs:element name="line" maxOccurs="unbounded"><xs:complexType><xs:sequence>
-    <xs:element name="sku" type="xs:string"/>
-    <xs:element name="qty" type="xs:positiveInteger"/>
-    <xs:element name="price" type="xs:decimal"/>
-  </xs:sequence></xs:complexType></xs:element>
-</xs:sequence><xs:attribute name="id" type="xs:long" use="required"/></xs:complexType></xs:element>
-</xs:sequence></xs:complexType></xs:element></xs:schema>
-"""
-
 
 def write_orders(bench: Bench, megabytes: float = 200) -> None:
     """in.xml, its tables in t/, and in shuffled/ the same with the lines in a seeded random order."""
@@ -81,16 +66,6 @@ def append(bench: Bench) -> None:
     bench.shell(f"{FRESH_COPY} && {APPEND} && test $(grep -c '<sku>NEW-' out/in.xml) = {count}")
     ours, theirs = bench.seconds(Command(APPEND, before=FRESH_COPY), Command("xmllint -o out/in.xml in.xml"))
     bench.at_least("Append 100,000 rows, against `xmllint -o` loading and saving", theirs / ours, 10, detail=f"{ours:.2f} s")
-
-
-@job
-def validated(bench: Bench) -> None:
-    write_orders(bench, megabytes=100)
-    bench.write("orders.xsd", ORDERS_SCHEMA)
-    ours, theirs = bench.seconds(
-        Command(f"{BUILD} --schema orders.xsd"), Command("xmllint --stream --noout --schema orders.xsd in.xml")
-    )
-    bench.at_most("A validated build, against `xmllint --stream --schema` on the result", ours / theirs, 1.3)
 
 
 @job

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from documents import ORDERS, TYPED_ORDERS
 from harness import ROOT, Bench, Command, job
-from jobs.build import APPEND, BUILD, FRESH_COPY, ORDERS_SCHEMA, write_more_lines
+from jobs.build import APPEND, BUILD, FRESH_COPY, write_more_lines
 from jobs.xpath import MAPPING as XPATH_MAPPING
 
 COMPUTED = """tables:
@@ -12,6 +12,20 @@ COMPUTED = """tables:
     flatten:
       compute: {total decimal(2): qty * price, family: "substr(sku, 1, 3)"}
       where: qty > 10
+"""
+ORDERS_SCHEMA = """<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema">
+<xs:element name="orders"><xs:complexType><xs:sequence>
+<xs:element name="order" maxOccurs="unbounded"><xs:complexType><xs:sequence>
+  <xs:element name="customer" type="xs:string"/>
+  <xs:element name="day" type="xs:date"/>
+  <xs:element name="note" type="xs:string" minOccurs="0"/>
+  <xs:element name="line" maxOccurs="unbounded"><xs:complexType><xs:sequence>
+    <xs:element name="sku" type="xs:string"/>
+    <xs:element name="qty" type="xs:positiveInteger"/>
+    <xs:element name="price" type="xs:decimal"/>
+  </xs:sequence></xs:complexType></xs:element>
+</xs:sequence><xs:attribute name="id" type="xs:long" use="required"/></xs:complexType></xs:element>
+</xs:sequence></xs:complexType></xs:element></xs:schema>
 """
 MAPPINGS = {
     "computed.yaml": TYPED_ORDERS + COMPUTED,

@@ -54,7 +54,8 @@ class Run {
         sizer_(plan, xml.piece_bytes),
         outputs_(plan_, options, target.medium, parts.only != nullptr),
         check_(check_for(plan.mapping(), options)),
-        checks_{.strict = options.strict, .check = check_.get(), .options = validating::CheckOptions::of(options)},
+        checks_{
+            .strict = options.strict, .check = check_.get(), .options = validating::CheckOptions::beside_rows(options)},
         rejects_(options),
         sink_(open_sink_for(plan.mapping(), outputs_.layouts, target, options)),
         ordered_reader_(plan_, checks_, outputs_, options, *sink_, parts),

@@ -64,6 +64,10 @@ struct CheckOptions {
   [[nodiscard]] static CheckOptions of(const RunOptions& run) {
     return {.limits = run.limits, .memory = run.memory, .temp_dir = run.temp_dir};
   }
+  /// For a run whose rows need most of its memory.
+  [[nodiscard]] static CheckOptions beside_rows(const RunOptions& run) {
+    return {.limits = run.limits, .memory = run.memory / 4, .temp_dir = run.temp_dir};
+  }
 };
 
 /// A checker that started inside an element throws this at a fault, and at whatever needs what came before. The child

@@ -29,7 +29,7 @@ void move_faults(std::vector<validating::Fault>& from, std::vector<validating::F
 }  // namespace
 
 validating::CheckOptions check_options(const Plan& plan) {
-  validating::CheckOptions options = validating::CheckOptions::of(plan.options);
+  validating::CheckOptions options = validating::CheckOptions::beside_rows(plan.options);
   options.traces_faults = true;
   return options;
 }

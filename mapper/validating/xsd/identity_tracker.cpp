@@ -32,6 +32,12 @@ void IdentityTracker::open_scope(const ElementDeclaration* element, std::uint32_
   scope.depth = depth;
 }
 
+bool IdentityTracker::matters_to_watches(std::uint32_t first, const Tag& tag) const {
+  return std::any_of(watches_.begin() + first, watches_.end(), [&](const Watch& watch) {
+    return watch.stays() || watch.path->steps[watch.step].matches(tag.uri, tag.local);
+  });
+}
+
 bool IdentityTracker::start(const Element& element, std::uint32_t first_of_parent, Attributes& attributes) {
   ++elements_;
   const std::size_t first = watches_.size();

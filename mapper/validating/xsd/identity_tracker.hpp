@@ -50,11 +50,7 @@ class IdentityTracker {
   [[nodiscard]] std::uint32_t watch_count() const { return watches_.size(); }
   /// True if a child with this tag matters to the watches from `first` on.
   [[nodiscard]] bool is_watching(std::uint32_t first, const Tag& tag) const {
-    for (std::size_t index = first; index < watches_.size(); ++index) {
-      const Watch& watch = watches_[index];
-      if (watch.stays() || watch.path->steps[watch.step].matches(tag.uri, tag.local)) return true;
-    }
-    return false;
+    return first < watches_.size() && matters_to_watches(first, tag);
   }
 
   /// Returns whether a field wants the element's value, which `end` must then be given.
@@ -108,6 +104,7 @@ class IdentityTracker {
     std::uint32_t depth = 0;
   };
 
+  [[nodiscard]] bool matters_to_watches(std::uint32_t first, const Tag& tag) const;
   void reset();
   void open_scope(const ElementDeclaration* element, std::uint32_t depth);
   void select(const Watch& watch, const Element& element);

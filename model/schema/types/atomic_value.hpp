@@ -73,7 +73,7 @@ struct OrderedValue {
 [[nodiscard]] bool is_language_tag(std::string_view text);
 [[nodiscard]] bool is_name_without_colon(std::string_view text);
 
-inline bool DecimalDigits::read(std::string_view text, bool may_have_point) {
+[[gnu::always_inline]] inline bool DecimalDigits::read(std::string_view text, bool may_have_point) {
   const char* at = text.data();
   const char* const end = at + text.size();
   const auto pass_digits = [&] {
@@ -101,7 +101,7 @@ inline bool DecimalDigits::read(std::string_view text, bool may_have_point) {
   return has_digits;
 }
 
-inline int DecimalDigits::order(const DecimalDigits& other) const {
+[[gnu::always_inline]] inline int DecimalDigits::order(const DecimalDigits& other) const {
   if (negative != other.negative) return negative ? -1 : 1;
   int by_size = whole.size() < other.whole.size() ? -1 : whole.size() > other.whole.size() ? 1 : 0;
   for (std::size_t index = 0; by_size == 0 && index < whole.size(); ++index)

@@ -206,6 +206,15 @@ Misfit check_qualified_name(const SimpleType& type, std::string_view text, Value
                                               : check_other_atomic(type, text, reading);
 }
 
+bool is_among(std::string_view key, const SimpleType::Enumeration& enumeration) {
+  // Looking at a few codes is quicker than hashing one.
+  constexpr std::size_t few = 12;
+  if (enumeration.keys.size() > few || key.empty()) return enumeration.keys.contains(key);
+  return std::ranges::any_of(enumeration.keys, [&](const std::string& word) {
+    return word.size() == key.size() && word[0] == key[0] && word == key;
+  });
+}
+
 [[gnu::noinline]] Misfit check_with_patterns_and_enumeration(const SimpleType& type, std::string_view text,
                                                              ValueReading& reading) {
   const bool compares_keys = type.enumeration && !type.holds_strings();
@@ -215,7 +224,7 @@ Misfit check_qualified_name(const SimpleType& type, std::string_view text, Value
   reading.wants_key = caller_wants_key;
   if (misfit == Misfit::none && type.enumeration) {
     const std::string_view key = compares_keys ? std::string_view(reading.key).substr(key_start) : reading.normalised;
-    if (!type.enumeration->keys.contains(key)) misfit = Misfit::enumeration;
+    if (!is_among(key, *type.enumeration)) misfit = Misfit::enumeration;
   }
   if (compares_keys && !caller_wants_key) reading.key.resize(key_start);
   if (misfit != Misfit::none) return misfit;

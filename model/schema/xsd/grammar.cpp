@@ -98,18 +98,20 @@ class GrammarChecker {
     }
     const auto* const found = std::ranges::find(tag_rules, node.tag(), &TagRule::tag);
     const TagRule& rule = found == std::end(tag_rules) ? facet_rule : *found;
-    for (const xmlAttr* attribute = node.get()->properties; attribute != nullptr; attribute = attribute->next) {
-      if (attribute->ns == nullptr) check_attribute(node, reinterpret_cast<const char*>(attribute->name), rule);
+    for (const XsdNode::Attribute& attribute : node.get().attributes) {
+      if (attribute.uri.empty()) check_attribute(node, attribute.name, rule);
     }
+    const bool has_one_body =
+        !node.children().empty() && !is_listed(node.tag(), " schema redefine sequence choice union ");
     std::size_t bodies = 0;
     for (const XsdNode child : node.children()) {
       const std::string_view tag = child.tag();
-      if (is_listed(tag, elements_of_xsd_11)) refuse_xsd_11(child, fmt::format("xs:{}", tag));
-      if (!child.is_in_xsd_namespace() || !is_allowed(tag, node, rule)) {
+      if (!child.get().is_in_xsd_namespace || !is_allowed(tag, node, rule)) {
+        if (is_listed(tag, elements_of_xsd_11)) refuse_xsd_11(child, fmt::format("xs:{}", tag));
         note(child, fmt::format("xs:{} cannot hold {}", node.tag(), tag),
              suggestion_among(tag, rule.tag == "restriction" ? facets_of_xsd : rule.children));
       }
-      if (is_body(tag, node) && ++bodies > 1)
+      if (has_one_body && is_body(tag) && ++bodies > 1)
         note(child, fmt::format("this xs:{} has its content already", node.tag()));
       check(child, depth + 1);
     }
@@ -135,22 +137,21 @@ class GrammarChecker {
       return tag.ends_with("Content");
     }
     if (rule.tag != "restriction" && rule.tag != "extension") return is_listed(tag, rule.children);
-    const std::string_view owner = XsdNode(parent.get()->parent).tag();
+    const std::string_view owner = parent.parent().tag();
     if (tag == "simpleType" || is_listed(tag, facets_of_xsd))
       return rule.tag == "restriction" && owner != "complexContent";
     return is_listed(tag, rule.children) && owner != "simpleType" && (owner == "complexContent" || !is_particle(tag));
   }
 
-  /// True for a child of which its parent can have one: its type, its derivation or its content model.
-  static bool is_body(std::string_view tag, XsdNode parent) {
-    return !is_listed(parent.tag(), " schema redefine sequence choice union ") &&
-           (tag.ends_with("Type") || tag.ends_with("Content") || is_particle(tag) ||
-            is_listed(tag, " restriction extension list union selector "));
+  /// True for a child of which most parents can have one: its type, its derivation or its content model.
+  static bool is_body(std::string_view tag) {
+    return tag.ends_with("Type") || tag.ends_with("Content") || is_particle(tag) ||
+           is_listed(tag, " restriction extension list union selector ");
   }
 
-  void check_attribute(XsdNode node, const char* name, const TagRule& rule) {
-    if (is_listed(name, attributes_of_xsd_11)) refuse_xsd_11(node, name);
-    if (name != std::string_view("id") && !is_listed(name, rule.attributes)) {
+  void check_attribute(XsdNode node, std::string_view name, const TagRule& rule) {
+    if (name != "id" && !is_listed(name, rule.attributes)) {
+      if (is_listed(name, attributes_of_xsd_11)) refuse_xsd_11(node, name);
       note(node, fmt::format("xs:{} has no attribute {}", node.tag(), name), suggestion_among(name, rule.attributes));
     }
     for (const auto& [attribute, words] : attribute_words) {
@@ -182,12 +183,9 @@ bool knows_all(XsdNode node, std::string_view names, bool are_facets) {
 }
 
 bool is_for_other_versions(XsdNode node) {
-  for (const xmlAttr* attribute = node.get()->properties; attribute != nullptr; attribute = attribute->next) {
-    if (attribute->ns == nullptr || as_view(attribute->ns->href) != "http://www.w3.org/2007/XMLSchema-versioning")
-      continue;
-    const std::string_view name = as_view(attribute->name);
-    const std::string_view value =
-        without_outer_space(attribute->children ? as_view(attribute->children->content) : "");
+  for (const auto& [uri, name, text] : node.get().attributes) {
+    if (uri != "http://www.w3.org/2007/XMLSchema-versioning") continue;
+    const std::string_view value = without_outer_space(text);
     if (DecimalDigits version; name.ends_with("Version") && version.read(value, true)) {
       const bool is_later = version.order({.whole = "1"}) > 0;
       if (name == "minVersion" ? is_later : name == "maxVersion" && !is_later) return true;
@@ -200,14 +198,8 @@ bool is_for_other_versions(XsdNode node) {
 
 void drop_for_other_versions(XsdNode parent, bool drops_all, std::size_t depth) {
   if (depth > deepest_schema) return;  // `check_grammar` refuses it
-  for (const XsdNode child : parent.children()) {
-    if (drops_all || is_for_other_versions(child)) {
-      xmlUnlinkNode(child.get());
-      xmlFreeNode(child.get());
-    } else {
-      drop_for_other_versions(child, false, depth + 1);
-    }
-  }
+  std::erase_if(parent.get().children, [&](XsdNode child) { return drops_all || is_for_other_versions(child); });
+  for (const XsdNode child : parent.children()) drop_for_other_versions(child, false, depth + 1);
 }
 
 }  // namespace

@@ -4,29 +4,28 @@
 
 #include <algorithm>
 
+#include "model/step.hpp"
 #include "model/strings.hpp"
 
 namespace xmlmap {
 
-std::optional<std::string> XsdNode::attribute(const char* name) const {
-  for (const xmlAttr* attribute = node_->properties; attribute != nullptr; attribute = attribute->next) {
-    if (attribute->ns != nullptr || as_view(attribute->name) != name) continue;
-    // Entities are expanded, so a value is one node.
-    return std::string(attribute->children == nullptr ? "" : as_view(attribute->children->content));
-  }
-  const xmlDtd* const defaults = node_->doc->intSubset;
-  const XmlString value(defaults == nullptr ? nullptr : xmlGetNoNsProp(node_, as_xml(name)));
-  return value ? std::optional<std::string>(as_view(value.get())) : std::nullopt;
+std::string XsdNode::token(std::string_view name) const {
+  const std::optional<std::string_view> value = attribute(name);
+  return value ? std::string(without_outer_space(*value)) : std::string();
 }
 
-std::string XsdNode::token(const char* name) const {
-  return std::string(without_outer_space(attribute(name).value_or("")));
+bool XsdNode::flag(std::string_view name) const {
+  const std::string value = token(name);
+  return !value.empty() && (value == "true" || value == "1");
 }
 
 std::optional<std::string_view> XsdNode::namespace_of(std::string_view prefix) const {
-  const xmlNs* space = xmlSearchNs(node_->doc, node_, prefix.empty() ? nullptr : as_xml(std::string(prefix)));
-  if (space == nullptr) return prefix.empty() ? std::optional<std::string_view>("") : std::nullopt;
-  return as_view(space->href);
+  for (const XsdElement* scope = element_; scope != nullptr; scope = scope->parent) {
+    const auto binding = std::ranges::find(scope->bindings, prefix, &Binding::prefix);
+    if (binding != scope->bindings.end()) return binding->uri;
+  }
+  if (prefix == "xml") return xml_namespace;
+  return prefix.empty() ? std::optional<std::string_view>("") : std::nullopt;
 }
 
 ExpandedName XsdNode::resolve(const std::string& qualified) const {
@@ -38,28 +37,18 @@ ExpandedName XsdNode::resolve(const std::string& qualified) const {
           .local = qualified.substr(colon + 1)};
 }
 
-std::vector<XsdNode> XsdNode::children() const {
-  std::vector<XsdNode> children;
-  for (xmlNode* child = xmlFirstElementChild(node_); child; child = xmlNextElementSibling(child)) {
-    children.emplace_back(child);
-  }
-  return children;
-}
-
 std::optional<XsdNode> XsdNode::child(std::string_view tag) const {
-  for (xmlNode* child = xmlFirstElementChild(node_); child; child = xmlNextElementSibling(child)) {
-    if (as_view(child->name) == tag) return XsdNode(child);
-  }
-  return std::nullopt;
+  const auto found = std::ranges::find(element_->children, tag, &XsdNode::tag);
+  return found == element_->children.end() ? std::nullopt : std::optional(*found);
 }
 
 bool XsdNode::is_within(XsdNode ancestor) const {
-  const xmlNode* node = node_;
-  while (node && node != ancestor.node_) node = node->parent;
-  return node != nullptr;
+  const XsdElement* element = element_;
+  while (element != nullptr && element != ancestor.element_) element = element->parent;
+  return element != nullptr;
 }
 
-Place XsdNode::place() const { return {file().path, static_cast<std::uint64_t>(xmlGetLineNo(node_))}; }
+Place XsdNode::place() const { return {.source = file().path, .line = element_->line}; }
 
 Error XsdNode::error(std::string cause, std::string hint) const {
   return {ErrorCode::mapping, place(), std::move(cause), std::move(hint)};

@@ -1,63 +1,104 @@
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "model/error.hpp"
-#include "model/libxml.hpp"
 #include "model/schema/schema.hpp"
+#include "model/value/cell.hpp"
 
 namespace xmlmap {
 
 inline constexpr std::string_view xsd_namespace = "http://www.w3.org/2001/XMLSchema";
 
-/// One schema document.
-struct XsdFile {
-  std::filesystem::path path;
-  XmlDocument document;
-  std::string target;      ///< its namespace
-  bool chameleon = false;  ///< it has none of its own, and took that of the schema that includes it
-};
+struct XsdFile;
+struct XsdElement;
 
-/// An element of a schema document, whose `_private` must point to its `XsdFile`.
+/// An element of a schema document. It views an `XsdFile`.
 class XsdNode {
  public:
-  explicit XsdNode(xmlNode* node) : node_(node) {}
-  explicit XsdNode(const XsdFile& file) : node_(xmlDocGetRootElement(file.document.get())) {}
+  struct Attribute {
+    std::string_view uri;
+    std::string_view name;
+    std::string_view value;
+  };
+  struct Binding {
+    std::string_view prefix;
+    std::string_view uri;
+  };
 
-  [[nodiscard]] xmlNode* get() const { return node_; }
-  [[nodiscard]] const XsdFile& file() const { return *static_cast<const XsdFile*>(node_->doc->_private); }
-  [[nodiscard]] std::string_view tag() const { return as_view(node_->name); }
-  [[nodiscard]] bool is_in_xsd_namespace() const { return node_->ns && as_view(node_->ns->href) == xsd_namespace; }
+  explicit XsdNode(XsdElement& element) : element_(&element) {}
+  /// Its root.
+  explicit XsdNode(const XsdFile& file);
 
-  [[nodiscard]] std::optional<std::string> attribute(const char* name) const;
-  /// An attribute without outer white space; empty if it is absent.
-  [[nodiscard]] std::string token(const char* name) const;
-  [[nodiscard]] bool flag(const char* name) const { return token(name) == "true" || token(name) == "1"; }
-  /// The name that a QName in one of its attributes stands for.
-  [[nodiscard]] ExpandedName resolve(const std::string& qualified) const;
-
-  /// The namespace of a prefix here; nothing if it is not declared.
-  [[nodiscard]] std::optional<std::string_view> namespace_of(std::string_view prefix) const;
-
-  [[nodiscard]] std::vector<XsdNode> children() const;
+  [[nodiscard]] XsdElement& get() const { return *element_; }
+  [[nodiscard]] const XsdFile& file() const;
+  [[nodiscard]] std::string_view tag() const;
+  /// Not for the root.
+  [[nodiscard]] XsdNode parent() const;
+  [[nodiscard]] std::span<const XsdNode> children() const;
   [[nodiscard]] std::optional<XsdNode> child(std::string_view tag) const;
   [[nodiscard]] bool is_within(XsdNode ancestor) const;
+
+  [[nodiscard]] std::optional<std::string_view> attribute(std::string_view name) const;
+  /// An attribute without outer white space; empty if it is absent.
+  [[nodiscard]] std::string token(std::string_view name) const;
+  [[nodiscard]] bool flag(std::string_view name) const;
+  /// The name that a QName in one of its attributes stands for.
+  [[nodiscard]] ExpandedName resolve(const std::string& qualified) const;
+  /// The namespace of a prefix here; nothing if it is not declared.
+  [[nodiscard]] std::optional<std::string_view> namespace_of(std::string_view prefix) const;
 
   [[nodiscard]] Place place() const;
   [[nodiscard]] Error error(std::string cause, std::string hint = {}) const;
   [[noreturn]] void fail(std::string cause, std::string hint = {}) const;
 
   friend bool operator==(const XsdNode&, const XsdNode&) = default;
-  friend bool operator<(XsdNode one, XsdNode other) { return std::less<>()(one.node_, other.node_); }
+  friend bool operator<(XsdNode one, XsdNode other) { return std::less<>()(one.element_, other.element_); }
 
  private:
-  xmlNode* node_;
+  XsdElement* element_;
 };
+
+struct XsdElement {
+  const XsdFile* file = nullptr;
+  XsdElement* parent = nullptr;
+  std::string_view tag;
+  bool is_in_xsd_namespace = false;
+  std::uint64_t line = 0;
+  std::vector<XsdNode::Attribute> attributes;
+  std::vector<XsdNode::Binding> bindings;  ///< that it declares itself
+  std::vector<XsdNode> children;
+};
+
+/// One schema document: its elements, but for annotations. It must not move.
+struct XsdFile {
+  std::filesystem::path path;
+  std::deque<XsdElement> elements;
+  XsdElement* root = nullptr;
+  Arena texts;
+  std::string target;      ///< its namespace
+  bool chameleon = false;  ///< it has none of its own, and took that of the schema that includes it
+};
+
+inline XsdNode::XsdNode(const XsdFile& file) : element_(file.root) {}
+inline const XsdFile& XsdNode::file() const { return *element_->file; }
+inline std::string_view XsdNode::tag() const { return element_->tag; }
+inline XsdNode XsdNode::parent() const { return XsdNode(*element_->parent); }
+inline std::span<const XsdNode> XsdNode::children() const { return element_->children; }
+
+inline std::optional<std::string_view> XsdNode::attribute(std::string_view name) const {
+  for (const Attribute& attribute : element_->attributes) {
+    if (attribute.name == name && attribute.uri.empty()) return attribute.value;
+  }
+  return std::nullopt;
+}
 
 /// Takes out of a file what its `vc:` attributes mark as being for other versions of XML Schema.
 void drop_parts_for_other_versions(const XsdFile& file);

@@ -14,7 +14,7 @@ namespace {
 /// Groups are spelt out wherever they are used, so a small schema could ask for any number of particles.
 constexpr std::size_t most_particles = 2'000'000;
 
-std::size_t occurs(XsdNode node, const char* attribute) {
+std::size_t occurs(XsdNode node, std::string_view attribute) {
   const std::string text = node.token(attribute);
   if (text.empty()) return 1;
   if (text == "unbounded") return Particle::unbounded;
@@ -28,7 +28,7 @@ std::size_t occurs(XsdNode node, const char* attribute) {
 /// The name that an element or attribute declares.
 ExpandedName declared_name(XsdNode node) {
   const XsdNode root(node.file());
-  const XsdNode parent(node.get()->parent);
+  const XsdNode parent = node.parent();
   if (node.token("name").empty()) node.fail(fmt::format("this {} needs a name or a ref", node.tag()));
   const std::string form = node.attribute("form")
                                ? node.token("form")
@@ -110,16 +110,16 @@ class XsdReader {
     if (!type->is_derived_from(*inherited, {})) {
       types_.note(node.error("the type of this element is not derived from that of its substitution group"));
     }
-    return *(elements_[node] =
-                 &schema_.elements.emplace_back(ElementDeclaration{.name = declared_name(node),
-                                                                   .type = type,
-                                                                   .nillable = node.flag("nillable"),
-                                                                   .abstract = node.flag("abstract"),
-                                                                   .fixed = node.attribute("fixed"),
-                                                                   .preset = types_.preset_of(node, type->value.type),
-                                                                   .blocked = blocked_by(node),
-                                                                   .blocks_substitution = blocks(node, "substitution"),
-                                                                   .constraints = constraints_.read(node)}));
+    return *(elements_[node] = &schema_.elements.emplace_back(
+                 ElementDeclaration{.name = declared_name(node),
+                                    .type = type,
+                                    .nillable = node.flag("nillable"),
+                                    .abstract = node.flag("abstract"),
+                                    .fixed = std::optional<std::string>(node.attribute("fixed")),
+                                    .preset = types_.preset_of(node, type->value.type),
+                                    .blocked = blocked_by(node),
+                                    .blocks_substitution = blocks(node, "substitution"),
+                                    .constraints = constraints_.read(node)}));
   }
 
   /// Gives a complex type its children and attributes. Its base has them already.
@@ -235,7 +235,7 @@ class XsdReader {
 
   void add_attribute(XsdNode use, ElementType& type) {
     const bool is_prohibited = use.token("use") == "prohibited";
-    if (is_prohibited && XsdNode(use.get()->parent).tag() != "restriction") return;
+    if (is_prohibited && use.parent().tag() != "restriction") return;
     AttributeDeclaration attribute = attribute_of(use);
     std::erase_if(type.attributes, [&](const AttributeDeclaration& other) { return other.name == attribute.name; });
     if (!is_prohibited) type.attributes.push_back(std::move(attribute));
@@ -252,7 +252,7 @@ class XsdReader {
     return {.name = declared_name(declaration),
             .value = value,
             .required = use.token("use") == "required",
-            .fixed = preset_holder.attribute("fixed"),
+            .fixed = std::optional<std::string>(preset_holder.attribute("fixed")),
             .preset = types_.preset_of(preset_holder, value.type)};
   }
 

@@ -49,15 +49,13 @@ XsdSet::Key XsdSet::key_of(XsdNode definition) {
 XsdFile& XsdSet::parse(const std::filesystem::path& path, const std::string& bytes) {
   const LocalFiles gate;
   XsdFile& file = files_.emplace_back(XsdFile{.path = path});
-  file.document = parse_xsd_file(path, bytes, limits_);
   // A namespace name that is no URI is reported too, but leaves a document to go on with.
-  if (!file.document) {
+  if (!parse_xsd_file(file, bytes, limits_)) {
     gate.throw_any_error(path);
     throw Error(ErrorCode::mapping, {path}, "the schema is empty");
   }
-  file.document->_private = &file;
   const XsdNode root(file);
-  if (root.tag() != "schema" || !root.is_in_xsd_namespace()) {
+  if (root.tag() != "schema" || !root.get().is_in_xsd_namespace) {
     root.fail(fmt::format("this is no XML Schema: its root is {}, not xs:schema", root.tag()),
               "a schema is an XSD, or a DTD in a file whose name ends in .dtd");
   }
@@ -84,13 +82,13 @@ std::pair<XsdFile*, bool> XsdSet::open(const std::filesystem::path& path, const 
 void XsdSet::read(const XsdFile& file) {
   used_.push_back(&file);
   namespaces_.insert(file.target);
-  const std::vector<XsdNode> nodes = XsdNode(file).children();
+  const std::span<const XsdNode> nodes = XsdNode(file).children();
   for (const XsdNode node : nodes) {
     if (!node.attribute("name")) continue;
     const auto [first, is_new] = definitions_.emplace(key_of(node), node);
     if (!is_new)
       node.fail(fmt::format("{} is defined at {} already", node.token("name"), first->second.place().text()));
-    order_.push_back(first->first);
+    order_.push_back(&*first);
   }
   for (const XsdNode node : nodes) {
     if (node.tag() == "include" || node.tag() == "redefine") include(node);
@@ -116,9 +114,9 @@ void XsdSet::include(XsdNode node) {
 }
 
 bool XsdSet::repeats_definitions(const XsdFile& file) const {
-  return std::ranges::any_of(XsdNode(file).children(), [&](XsdNode node) {
-    return node.attribute("name") && definitions_.contains(key_of(node));
-  });
+  return namespaces_.contains(file.target) && std::ranges::any_of(XsdNode(file).children(), [&](XsdNode node) {
+           return node.attribute("name") && definitions_.contains(key_of(node));
+         });
 }
 
 void XsdSet::import(XsdNode node) {
@@ -150,7 +148,8 @@ void XsdSet::settle_missing_imports() {
 XsdNode XsdSet::find(std::string_view kind, const ExpandedName& name, XsdNode from) const {
   if (const auto found = definitions_.find({kind, name}); found != definitions_.end()) return found->second;
   std::vector<std::string> names;
-  for (const auto& [other_kind, other] : order_) {
+  for (const auto* definition : order_) {
+    const auto& [other_kind, other] = definition->first;
     if (other_kind == kind && other.uri == name.uri) names.push_back(other.local);
   }
   const auto nearest = nearest_word(name.local, names);
@@ -170,8 +169,8 @@ XsdNode XsdSet::find_original(std::string_view kind, const ExpandedName& name, X
 
 std::vector<XsdNode> XsdSet::definitions(std::string_view kind) const {
   std::vector<XsdNode> nodes;
-  for (const Key& key : order_) {
-    if (key.first == kind) nodes.push_back(definitions_.at(key));
+  for (const auto* definition : order_) {
+    if (definition->first.first == kind) nodes.push_back(definition->second);
   }
   return nodes;
 }
@@ -183,8 +182,8 @@ bool XsdSet::is_named_namespace(const std::string& uri) const {
 std::map<std::string, std::string> XsdSet::prefixes() const {
   std::map<std::string, std::string> prefixes;
   for (const XsdFile* file : used_) {
-    for (const xmlNs* space = XsdNode(*file).get()->nsDef; space; space = space->next) {
-      if (space->prefix) prefixes.emplace(as_view(space->href), as_view(space->prefix));
+    for (const auto& [prefix, uri] : file->root->bindings) {
+      if (!prefix.empty()) prefixes.emplace(uri, prefix);
     }
   }
   return prefixes;

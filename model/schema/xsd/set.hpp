@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -36,6 +37,11 @@ class XsdSet {
 
  private:
   using Key = std::pair<std::string_view, ExpandedName>;
+  struct KeyHash {
+    std::size_t operator()(const Key& key) const {
+      return std::hash<std::string>()(key.second.local) * 31 + std::hash<std::string>()(key.second.uri);
+    }
+  };
 
   [[nodiscard]] static Key key_of(XsdNode definition);
   [[nodiscard]] std::pair<XsdFile*, bool> open(const std::filesystem::path& path, const std::string& outer_target);
@@ -55,8 +61,8 @@ class XsdSet {
   std::vector<std::string> named_namespaces_;
   std::vector<XsdNode> missing_imports_;
 
-  std::map<Key, XsdNode> definitions_;
-  std::vector<Key> order_;
+  std::unordered_map<Key, XsdNode, KeyHash> definitions_;
+  std::vector<const std::pair<const Key, XsdNode>*> order_;
   std::map<XsdNode, XsdNode> originals_;
 };
 

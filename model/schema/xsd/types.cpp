@@ -166,9 +166,10 @@ ValueRule XsdTypes::restricted(ValueRule rule, XsdNode restriction) {
   std::vector<Facet> facets;
   std::vector<std::string> enumeration;
   for (const XsdNode child : restriction.children()) {
-    const std::optional<std::string> value = child.attribute("value");
+    const std::optional<std::string_view> value = child.attribute("value");
     if (!value) continue;
-    facets.push_back({.name = std::string(child.tag()), .value = *value, .resolve_prefix = prefixes_at(child)});
+    facets.push_back(
+        {.name = std::string(child.tag()), .value = std::string(*value), .resolve_prefix = prefixes_at(child)});
     if (loses_spelling(rule.kind, child.tag())) rule.kind = TypeKind::text;
     if (child.tag() == "enumeration") enumeration.push_back(child.token("value"));
   }
@@ -182,7 +183,7 @@ ValueRule XsdTypes::restricted(ValueRule rule, XsdNode restriction) {
 }
 
 std::optional<PresetValue> XsdTypes::preset_of(XsdNode node, const SimpleType* type) {
-  const std::optional<std::string> text = node.attribute(node.attribute("fixed") ? "fixed" : "default");
+  const std::optional<std::string_view> text = node.attribute(node.attribute("fixed") ? "fixed" : "default");
   if (!text) return std::nullopt;
   ValueReading reading{.resolve_prefix = prefixes_at(node), .wants_key = true};
   const Misfit misfit = (type != nullptr ? type : any_simple_type_->value.type)->check(*text, reading);
@@ -190,7 +191,7 @@ std::optional<PresetValue> XsdTypes::preset_of(XsdNode node, const SimpleType* t
     note(node.error(fmt::format("the default or fixed value {} does not fit its type, which wants {}", in_quotes(*text),
                                 reading.expectation(misfit))));
   }
-  return PresetValue{.text = *text, .key = reading.key};
+  return PresetValue{.text = std::string(*text), .key = reading.key};
 }
 
 std::optional<XsdNode> derivation_of(XsdNode type) {
@@ -202,7 +203,8 @@ std::optional<XsdNode> derivation_of(XsdNode type) {
 }
 
 bool blocks(XsdNode node, std::string_view what) {
-  const std::string words = node.attribute("block").value_or(XsdNode(node.file()).token("blockDefault"));
+  const std::string_view words =
+      node.attribute("block").value_or(XsdNode(node.file()).attribute("blockDefault").value_or(""));
   return words.find("#all") != std::string::npos || words.find(what) != std::string::npos;
 }
 
