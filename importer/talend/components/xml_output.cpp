@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "importer/talend/components/xml_tree.hpp"
 #include "importer/talend/translation.hpp"
