@@ -32,7 +32,7 @@ class FlattenCommand final : public Command {
       return target_at(destination, mapping, arguments_.options);
     };
     return reporter_.run(arguments_.options, is_standard_stream(destination_.location),
-                         [&] { return arguments_.flatten_to(target_for); });
+                         [&] { return arguments_.flatten_to(target_for, destination_.location); });
   }
 
  private:

@@ -19,7 +19,9 @@ struct XmlArguments {
 
   void add_inputs(CLI::App& app);
   void add_other_options(CLI::App& app);
-  Summary flatten_to(const std::function<FlattenTarget(const Mapping&)>& target_for) const;
+  /// `location` is where the tables go, which may have a mapping already.
+  Summary flatten_to(const std::function<FlattenTarget(const Mapping&)>& target_for,
+                     const std::string& location = {}) const;
 };
 
 }  // namespace xmlmap::cli

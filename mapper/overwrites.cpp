@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "model/load/load.hpp"
 #include "model/schema/schema.hpp"
 
 namespace xmlmap {
@@ -21,6 +22,28 @@ std::vector<std::string> locations_named_by(const Mapping& mapping) {
   return locations;
 }
 
+/// Also what the mappings of its lookups read.
+void add_files_read_by(const Mapping& mapping, std::vector<FileId>& files) {
+  std::vector<std::filesystem::path> new_mappings;
+  for (const Lookup& lookup : mapping.lookups) {
+    const std::optional<FileStatus> own = regular_file_at(lookup.mapping);
+    if (own && std::ranges::count(files, own->id) == 0) new_mappings.push_back(lookup.mapping);
+    const std::string folder = lookup.file;
+    if (own && is_folder(folder)) std::ranges::copy(open_documents({&folder, 1})->files(), std::back_inserter(files));
+  }
+  for (const std::string& location : locations_named_by(mapping)) {
+    if (const std::optional<FileStatus> file = regular_file_at(location)) files.push_back(file->id);
+  }
+  for (const std::filesystem::path& file : new_mappings) {
+    try {
+      add_files_read_by(load_mapping(file, {.limits = mapping.limits}), files);
+    } catch (const Error&) {
+      // A run that needs this lookup reports the mistake; any other reads nothing through it.
+      continue;
+    }
+  }
+}
+
 std::string_view last_name_in(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 /// Not so for two hard links, each of which is replaced by itself.
@@ -35,14 +58,7 @@ bool lead_to_one_name(const std::string& one, const std::string& other) {
 
 OverwriteGuard::OverwriteGuard(const Mapping& mapping, std::vector<FileId> inputs, const RunOptions& options)
     : read_(std::move(inputs)) {
-  for (const std::string& location : locations_named_by(mapping)) {
-    if (const std::optional<FileStatus> file = regular_file_at(location)) read_.push_back(file->id);
-  }
-  for (const Lookup& lookup : mapping.lookups) {
-    const std::string folder = lookup.file;
-    if (lookup.mapping.empty() || !is_folder(folder)) continue;
-    std::ranges::copy(open_documents({&folder, 1})->files(), std::back_inserter(read_));
-  }
+  add_files_read_by(mapping, read_);
   if (options.rejects) claim({WrittenFile::at(*options.rejects == "-" ? "/dev/stderr" : *options.rejects)});
   for (const std::string& output : options.other_outputs) claim({WrittenFile::at(output)});
 }

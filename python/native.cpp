@@ -11,6 +11,7 @@
 
 #include <algorithm>
 
+#include "io/files/names.hpp"
 #include "mapper/xmlmap.hpp"
 
 namespace nb = nanobind;
@@ -325,6 +326,10 @@ NB_MODULE(_native, native) {
   native.def("flatten", flatten_inputs);
   native.def("flatten_part", flatten_part);
   native.def("split", split);
+  native.def("documents_in_folder", [](const Path& folder) {
+    const std::vector<std::string> paths = documents_in_folder(folder);
+    return std::vector<Path>(paths.begin(), paths.end());
+  });
   native.def("build", build_streams, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   native.def("validate", validate_inputs, nb::arg(), nb::arg().none(), nb::arg());
   native.def("infer", infer_inputs);

@@ -54,6 +54,12 @@ class FileDocuments final : public DocumentSource {
 
   [[nodiscard]] std::vector<FileId> files() const override { return files_; }
   [[nodiscard]] std::vector<std::string> notes() const override { return notes_; }
+  [[nodiscard]] std::vector<std::string> waiting_paths() const {
+    std::vector<std::string> paths;
+    paths.reserve(waiting_.size());
+    for (const Entry& entry : waiting_) paths.push_back(entry.path);
+    return paths;
+  }
 
  private:
   struct Entry {
@@ -148,6 +154,11 @@ class FileDocuments final : public DocumentSource {
 };
 
 }  // namespace
+
+std::vector<std::string> documents_in_folder(const std::string& folder) {
+  const DocumentInput input{.name = folder};
+  return FileDocuments({&input, 1}, {}).waiting_paths();
+}
 
 std::unique_ptr<DocumentSource> open_documents(std::span<const std::string> paths, const InputOptions& options) {
   std::vector<DocumentInput> inputs;

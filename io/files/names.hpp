@@ -23,5 +23,7 @@ namespace xmlmap {
 
 /// The names in a folder, sorted, without hidden ones.
 [[nodiscard]] std::vector<std::string> list_folder(const std::string& folder);
+/// The paths of the files in a folder that `open_documents` reads, in its order. Throws if there is none.
+[[nodiscard]] std::vector<std::string> documents_in_folder(const std::string& folder);
 
 }  // namespace xmlmap

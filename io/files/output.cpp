@@ -2,14 +2,17 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <deque>
 #include <map>
 #include <optional>
+#include <thread>
 #include <unordered_set>
 #include <vector>
 
@@ -70,6 +73,18 @@ OutputTarget examine(fs::path path) {
   return {path, status};
 }
 
+/// A run holds this lock only for some renames. One that is held for long is for something else, so the wait ends.
+Descriptor locked_folder(const fs::path& path) {
+  using namespace std::chrono_literals;
+  Descriptor folder(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  const auto end = std::chrono::steady_clock::now() + 10s;
+  while (folder && ::flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+         std::chrono::steady_clock::now() < end) {
+    std::this_thread::sleep_for(2ms);
+  }
+  return folder;
+}
+
 }  // namespace
 
 /// The nearest folder to a destination that exists; files wait there, on the same file system.
@@ -86,6 +101,8 @@ struct OutputFiles::State {
   std::map<std::string, OutputAnchor*> anchor_by_folder;
   std::vector<OutputAnchor*> staging_anchors;
   std::vector<fs::path> folders_made;
+  fs::path folder_to_lock;
+  std::function<void()> check_under_lock;
 
   OutputAnchor& anchor_for(const fs::path& folder) {
     OutputAnchor*& anchor = anchor_by_folder[folder.native()];
@@ -201,6 +218,13 @@ fs::path OutputFiles::stage(const fs::path& destination, IfTaken if_taken) {
   return file.staged = file.new_staging_path();
 }
 
+void OutputFiles::remove(const fs::path& file) { state_->add({.path = file}).is_removal = true; }
+
+void OutputFiles::lock_while_publishing(fs::path folder, std::function<void()> check) {
+  state_->folder_to_lock = std::move(folder);
+  state_->check_under_lock = std::move(check);
+}
+
 void OutputFiles::publish(Sync sync, const std::function<void()>& then) {
   State& state = *state_;
   for (PendingFile& file : state.files) {
@@ -210,8 +234,13 @@ void OutputFiles::publish(Sync sync, const std::function<void()>& then) {
     file.get_ready(!is_last_step);
   }
   std::size_t placed = 0;
+  Descriptor lock;
   try {
     for (const auto& [folder, anchor] : state.anchor_by_folder) state.make_folder(folder);
+    if (state.check_under_lock) {
+      lock = locked_folder(state.folder_to_lock);
+      state.check_under_lock();
+    }
     for (; placed < state.files.size(); ++placed) state.files[placed].put_in_place();
     if (sync == Sync::to_disk) state.sync_folders();
     if (then) then();

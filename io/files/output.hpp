@@ -39,6 +39,11 @@ class OutputFiles {
   [[nodiscard]] std::filesystem::path stage(const std::filesystem::path& destination,
                                             IfTaken if_taken = IfTaken::replace);
 
+  /// Has `publish` take a file away.
+  void remove(const std::filesystem::path& file);
+  /// Has `publish` wait until no other run is putting files into `folder`, and then call `check`, which may throw.
+  void lock_while_publishing(std::filesystem::path folder, std::function<void()> check);
+
   enum class Sync { no, to_disk };
   /// Every sink must be finished. `then` is called once the files are in place. If it or any step before it fails, all
   /// is put back as it was, unless the failure is an `OutputInDoubt`.

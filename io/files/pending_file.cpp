@@ -29,9 +29,12 @@ void PendingFile::take_over_permissions() const {
   check(::chmod(file.c_str(), replaces->mode));
 }
 
-void PendingFile::sync() const { sync_path(source(), path); }
+void PendingFile::sync() const {
+  if (!is_removal) sync_path(source(), path);
+}
 
 void PendingFile::get_ready(bool may_be_taken_back) {
+  if (is_removal) backup = new_staging_path();
   if (!replaces || !may_replace) return;
   give_a_name();
   if (!may_be_taken_back) return;
@@ -48,6 +51,10 @@ void PendingFile::get_ready(bool may_be_taken_back) {
 }
 
 void PendingFile::put_in_place() {
+  if (is_removal) {
+    if (::rename(path.c_str(), backup.c_str()) != 0) throw system_error(path, "cannot remove");
+    return;
+  }
   if (!replaces && (staged.empty() || !may_replace)) {
     if (link_to(path)) return;
     if (errno != EEXIST && !was_not_possible()) throw system_error(path, "cannot create");

@@ -23,6 +23,7 @@ struct PendingFile {
   std::function<std::string()> new_staging_path;  ///< on the file system of `path`
   std::optional<Owner> replaces;
   bool may_replace = true;
+  bool is_removal = false;  ///< there is no new file, and the old one is to go
   Descriptor unnamed;
   std::string staged;  ///< if it has a name
   std::string backup;  ///< a second name of the file that it replaces

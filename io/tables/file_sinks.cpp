@@ -97,8 +97,12 @@ std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medi
 std::unique_ptr<TableSink> folder_sink(const Destination& destination, std::vector<TableLayout> layouts) {
   const StreamFormat& format = stated_format(destination);
   auto files = std::make_unique<OutputFiles>();
-  if (destination.mapping) {
-    refuse_other_mapping(*destination.mapping, folder_mapping(destination.location));
+  const auto check_mapping = [mapping = destination.mapping, folder = destination.location] {
+    if (mapping) refuse_other_mapping(*mapping, folder_mapping(folder));
+  };
+  check_mapping();
+  files->lock_while_publishing(destination.location, check_mapping);
+  if (destination.mapping && !status_of(mapping_path(destination.location))) {
     const std::unique_ptr<ByteSink> file = files->create(mapping_path(destination.location));
     file->write(*destination.mapping);
     file->finish();

@@ -100,6 +100,13 @@ std::vector<OpenTables> folder_sources(const std::string& folder, std::span<cons
   return opened;
 }
 
+std::optional<std::string> table_file_in(const std::string& folder, const std::string& table) {
+  const auto files = table_files_among(list_folder(folder));
+  const auto found = files.find(lower_case(table));
+  if (found == files.end()) return std::nullopt;
+  return std::filesystem::path(folder) / found->second;
+}
+
 FoundTable open_table_file(const std::string& path, const TextFormat& text, std::span<const std::string> wanted,
                            const InputOptions& options) {
   if (kind_of(path) == LocationKind::database) {

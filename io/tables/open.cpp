@@ -49,4 +49,15 @@ std::optional<StoredMapping> stored_mapping(const std::string& location) {
   return location_format(location).mapping(location);
 }
 
+std::optional<StoredMapping> mapping_at_destination(const std::string& location) {
+  if (location.find("://") == std::string::npos && !status_of(location)) return std::nullopt;
+  try {
+    return stored_mapping(location);
+  } catch (const Error& error) {
+    // A file that is no workbook, such as an empty one, has no mapping.
+    if (error.code() == ErrorCode::io || kind_of(location) != LocationKind::workbook) throw;
+    return std::nullopt;
+  }
+}
+
 }  // namespace xmlmap

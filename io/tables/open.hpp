@@ -40,5 +40,7 @@ struct StoredMapping {
   std::string yaml;
 };
 [[nodiscard]] std::optional<StoredMapping> stored_mapping(const std::string& location);
+/// The same where tables are about to be written, which need not exist.
+[[nodiscard]] std::optional<StoredMapping> mapping_at_destination(const std::string& location);
 
 }  // namespace xmlmap

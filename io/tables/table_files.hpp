@@ -17,6 +17,8 @@ namespace xmlmap {
 [[nodiscard]] std::vector<OpenTables> folder_sources(const std::string& folder, std::span<const TableLayout> layouts,
                                                      const InputOptions& options);
 
+/// The path of a file that build would take for the table, if there is one.
+[[nodiscard]] std::optional<std::string> table_file_in(const std::string& folder, const std::string& table);
 [[nodiscard]] std::optional<StoredMapping> folder_mapping(const std::string& folder);
 
 }  // namespace xmlmap

@@ -32,17 +32,6 @@ bool fits_a_cell(std::string_view text) {
   return units <= most_cell_characters;
 }
 
-/// A file that is no workbook, such as an empty one, has no mapping to lose.
-std::optional<StoredMapping> mapping_at_risk(const std::string& path) {
-  if (!status_of(path)) return std::nullopt;
-  try {
-    return workbook_mapping(path);
-  } catch (const Error& error) {
-    if (error.code() == ErrorCode::io) throw;
-    return std::nullopt;
-  }
-}
-
 /// A name that the table's `sheet` finds again.
 std::string sheet_name_for(const TableLayout& layout) {
   if (layout.sheet.empty() || sheet_place_of(layout.sheet)) return sheet_name_of(layout.name);
@@ -95,7 +84,7 @@ class WorkbookSink final : public TableSink {
       }
     }
     if (destination.mapping) {
-      refuse_other_mapping(*destination.mapping, mapping_at_risk(name_));
+      refuse_other_mapping(*destination.mapping, mapping_at_destination(name_));
       add_mapping(*destination.mapping);
     }
   }

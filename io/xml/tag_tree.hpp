@@ -12,6 +12,7 @@
 #include "io/xml/dtd.hpp"
 #include "io/xml/events.hpp"
 #include "io/xml/literal.hpp"
+#include "model/value/cell.hpp"
 
 namespace xmlmap {
 

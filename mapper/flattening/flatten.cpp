@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/tables/open.hpp"
+#include "mapper/flattening/earlier_tables.hpp"
 #include "mapper/flattening/read/embedded_feed.hpp"
 #include "mapper/flattening/run.hpp"
 #include "mapper/matching/xpath/xpath_reach.hpp"
@@ -70,9 +71,11 @@ FlattenTarget target_at(Destination destination, const Mapping& mapping, const R
   destination.temp_dir = options.temp_dir;
   destination.cancel = options.cancel();
   destination.threads = Pipeline(options).threads();
+  const std::vector<std::string> written = tables_written(mapping, options);
+  flattening::refuse_earlier_tables(mapping, written, destination.location);
   const Medium medium = medium_of(destination.location, mapping.has_record_codes());
   return {medium, [=](std::vector<TableLayout> layouts) { return open_sink(destination, medium, std::move(layouts)); },
-          files_written_at(destination, tables_written(mapping, options))};
+          files_written_at(destination, written)};
 }
 
 std::vector<std::string> held_in_memory(const Mapping& mapping) {

@@ -76,6 +76,7 @@ std::string infer_mapping(DocumentSource& samples, const InferOptions& options) 
   Limits left = options.limits;
   count_against(left, top, options.limits);
   inference::name_branches(top);
+  if (!options.quotes_samples) inference::drop_examples(top);
   YamlDraft mapping;
   if (schema) mapping["schema"] = schema_names(options);
   if (!prefixes.added().empty()) mapping["namespaces"] = prefixes.draft();

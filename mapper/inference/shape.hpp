@@ -39,7 +39,7 @@ struct AttributeShape {
 };
 
 /// Why the inside of an element goes into one column.
-enum class Markup { no, mixed, open, deep, recursive };
+enum class Markup { no, mixed, spaced, open, deep, recursive };
 
 /// What samples and a schema show of the elements at one path.
 struct Shape {
@@ -90,6 +90,7 @@ struct Survey {
   Shape top;  ///< its children are the roots, and its count is that of the documents
   std::vector<NamespaceDeclaration> declarations;
   bool has_plain_elements = false;  ///< in no namespace, also inside markup
+  bool has_qnames = false;          ///< some values hold a prefix
 };
 
 /// A mapping that nobody asked to be deeper stops at about this many elements and attributes, and any at the second.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "mapper/matching/automaton.hpp"
+#include "mapper/matching/qnames.hpp"
 #include "mapper/matching/unnamed_loops.hpp"
 #include "mapper/matching/xpath/xpath.hpp"
 
@@ -76,6 +77,13 @@ void Automaton::enter(const PlanNode& node, std::uint32_t from, Handle row, cons
   for (const Take& take : shape.takes) take_from_element(take, row, element, is_nil);
   if (node.is_simple) [[likely]] {
     return;
+  }
+  for (const auto& [name, value] : shape.has_qname_attribute ? element.attributes : std::span<const Attribute>()) {
+    for (const Edge& edge : states_.of_attribute(*name, element.state).edges) {
+      const auto take = std::ranges::find_if(edge.to->takes, &Take::is_qname);
+      if (edge.from != &shape || take == edge.to->takes.end()) continue;
+      take_qname(plan_, rows_, row, *take->slot, Cell::padded(value), element.tag, element.position);
+    }
   }
   add_counters(shape);
   add_unnamed_matches(match);

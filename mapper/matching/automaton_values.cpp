@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "mapper/matching/automaton.hpp"
+#include "mapper/matching/qnames.hpp"
 #include "mapper/matching/xpath/xpath.hpp"
 
 namespace xmlmap::flattening {
@@ -43,6 +44,8 @@ bool Automaton::take_attributes(const PlanNode& node, Handle row, std::span<cons
       matched_[to->index] = 1;
       if (observer_ != nullptr && to->source != nullptr) observer_->match_attribute(*to, row, *name);
       for (const Take& take : to->takes) {
+        // A QName needs the tag, and is taken by `enter`.
+        if (take.is_qname) continue;
         take_value(take, row, take.what == Take::What::present ? boolean_cell(true) : text, position);
       }
     }
@@ -87,7 +90,9 @@ void Automaton::take_from_element(const Take& take, Handle row, const Element& e
     case Take::What::own_text:
     case Take::What::xml:
     case Take::What::inner_xml:
-      captures_.push(take, row, position.line()).is_nil = is_nil && take.what != Take::What::xml;
+      Capture& capture = captures_.push(take, row, position.line());
+      capture.is_nil = is_nil && take.what != Take::What::xml;
+      capture.tag = &element.tag;
       update_listeners();
   }
 }
@@ -143,10 +148,14 @@ void Automaton::finish_capture(std::size_t index) {
   if (index > 0 && captures_.wait_for_outer(index, rows_.block().arena)) return;
   const Capture& capture = captures_[index];
   Arena& arena = rows_.block().arena;
-  take_value(capture.take, capture.row, capture.result(arena), StartLine(capture.line));
-  for (const auto& [text, line] : capture.nested) {
-    take_value(capture.take, capture.row, text ? arena.copy(*text) : Cell(), StartLine(line));
-  }
+  const auto take = [&](Cell text, std::uint64_t line) {
+    if (capture.take.is_qname && !text.is_null()) [[unlikely]] {
+      return take_qname(plan_, rows_, capture.row, *capture.take.slot, text, *capture.tag, StartLine(line));
+    }
+    take_value(capture.take, capture.row, text, StartLine(line));
+  };
+  take(capture.result(arena), capture.line);
+  for (const auto& [text, line] : capture.nested) take(text ? arena.copy(*text) : Cell(), line);
 }
 
 }  // namespace xmlmap::flattening

@@ -17,6 +17,7 @@ struct Capture {
   std::uint64_t line = 0;
   std::uint32_t any_of = Row::none;  ///< for `$any`, the parent's match
   bool is_nil = false;
+  const Tag* tag = nullptr;  ///< of its element
 
   std::size_t depth = 0;  ///< of the open elements inside it
   bool had_child = false;

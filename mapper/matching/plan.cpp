@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mapper/matching/xpath/xpath_reach.hpp"
+#include "model/qname.hpp"
 
 namespace xmlmap::flattening {
 
@@ -218,6 +219,9 @@ class PlanCompiler {
       may_nest_ = may_nest || child.step.kind == Step::Kind::descendant;
       add(child, node, level);
     }
+    node.has_qname_attribute = std::ranges::any_of(node.children, [](const PlanNode* child) {
+      return child->kind == PlanNode::Kind::attribute && std::ranges::any_of(child->takes, &Take::is_qname);
+    });
   }
 
   void add_takes(const Node& source, PlanNode& node, RowLevel& level) {
@@ -226,6 +230,7 @@ class PlanCompiler {
       const auto streamed = needs_.streamed.find(id);
       const bool is_alias = streamed != needs_.streamed.end();
       node.takes.push_back({is_alias ? Take::What::alias : what_is_taken(field, source.step), &slot_for(level, field)});
+      node.takes.back().is_qname = holds_qnames(mapping_, field, source.step);
       if (is_alias) add_alias(field, streamed->second);
     }
     if (source.constant && source.constant->stated) {
@@ -280,10 +285,11 @@ class PlanCompiler {
 
   static bool is_simple(const PlanNode& node, const PlanNode& parent) {
     const bool has_predicate = !node.step.values.empty() || node.step.position || !node.step.xpath.empty();
-    const bool takes_text = node.takes.size() == 1 && node.takes[0].what == Take::What::text && !node.takes[0].test;
+    const bool takes_text = node.takes.size() == 1 && node.takes[0].what == Take::What::text && !node.takes[0].test &&
+                            !node.takes[0].is_qname;
     return !has_predicate && (node.takes.empty() || takes_text) && node.shape == &node && node.guarded == nullptr &&
            node.parent_flag == nullptr && node.any == nullptr && node.counters == 0 && node.unnamed.empty() &&
-           parent.kind != PlanNode::Kind::unnamed && !node.is_held;
+           parent.kind != PlanNode::Kind::unnamed && !node.is_held && !node.has_qname_attribute;
   }
 
   Plan& plan_;

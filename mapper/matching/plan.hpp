@@ -80,6 +80,7 @@ struct Take {
   What what = What::text;
   const Slot* slot = nullptr;
   const NodeTest* test = nullptr;  ///< of a condition: the slot is set if the text passes
+  bool is_qname = false;           ///< see model/qname.hpp
 };
 
 /// A node of the tree, ready for matching.
@@ -111,6 +112,7 @@ struct PlanNode {
   std::uint32_t counters = 0;                    ///< that its children need
   std::uint16_t order = 0;                       ///< among its parent's children
   bool repeats = false;
+  bool has_qname_attribute = false;
   bool is_held = false;  ///< read into a tree first, for XPath
 
   /// It has no predicate and no unnamed parent or child, and takes at most one text.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "io/encoding.hpp"
+#include "io/tables/formats.hpp"
 #include "io/tables/open.hpp"
 #include "io/text/header.hpp"
 #include "io/text/text.hpp"
@@ -28,11 +30,28 @@ std::vector<std::string> wanted_columns(const Join& join, const Program::Join& u
   return names;
 }
 
-FoundTable open_lookup_file(const Lookup& lookup, std::vector<std::string> wanted, const InputOptions& options) {
+/// True for UTF-8 without the null and escape characters by which UTF-16 and ISO 2022 would pass for it.
+bool is_utf8_file(const std::string& path) {
+  const std::string text = read_whole(path);
+  return text.find_first_of(std::string_view("\0\x1B", 2)) == std::string::npos && !find_invalid_utf8(text);
+}
+
+/// A lookup that states no encoding has the mapping's, unless it is in UTF-8.
+TextFormat dialect_of(const Lookup& lookup, const Mapping& mapping) {
+  TextFormat text = lookup.text;
+  const bool is_text_file =
+      kind_of(lookup.file) == LocationKind::file && regular_file_at(lookup.file) && format_of(lookup.file).delimiter;
+  if (!text.encoding && mapping.text.encoding && is_text_file && !is_utf8_file(lookup.file))
+    text.encoding = mapping.text.encoding;
+  return text;
+}
+
+FoundTable open_lookup_file(const Mapping& mapping, const Lookup& lookup, std::vector<std::string> wanted,
+                            const InputOptions& options) {
   std::ranges::sort(wanted);
   wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
   try {
-    return open_table_file(lookup.file, lookup.text, wanted, options);
+    return open_table_file(lookup.file, dialect_of(lookup, mapping), wanted, options);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::data) throw;
     // The reader's own cures are for a table of the mapping.
@@ -230,7 +249,7 @@ LoadedLookup load_lookup(const Mapping& mapping, const Join& join, const Program
       .threads = options.threads, .memory = options.memory, .temp_dir = options.temp_dir, .limits = options.limits};
   if (!lookup.mapping.empty()) return load_xml(lookup, join, use, own);
   const bool is_file = lookup.database.empty();
-  const FoundTable table = is_file ? open_lookup_file(lookup, wanted_columns(join, use), own.input_options())
+  const FoundTable table = is_file ? open_lookup_file(mapping, lookup, wanted_columns(join, use), own.input_options())
                                    : open_query(lookup.database, lookup.query);
   const Spelling spelling = spelling_in(lookup.text, table.layout.text.delimiter.value_or(""));
   const LookupRows rows(table.layout, is_file ? lookup.file.string() : "the query of " + lookup.name, spelling, join,
@@ -244,8 +263,9 @@ void check_lookup(const Mapping& mapping, const Join& join, const Program::Join&
   if (join.rows) return;
   const Lookup& lookup = lookup_of(mapping, join);
   if (!lookup.database.empty() || !lookup.unset_parameters.empty()) return;
-  const TableLayout layout = lookup.mapping.empty() ? open_lookup_file(lookup, wanted_columns(join, use), {}).layout
-                                                    : XmlLookup(lookup, mapping.limits).layout;
+  const TableLayout layout = lookup.mapping.empty()
+                                 ? open_lookup_file(mapping, lookup, wanted_columns(join, use), {}).layout
+                                 : XmlLookup(lookup, mapping.limits).layout;
   static_cast<void>(LookupRows(layout, lookup.mapping.empty() ? lookup.file : lookup.mapping, {}, join, use));
 }
 

@@ -1,6 +1,7 @@
 """On a real Spark, with two executor processes."""
 
 import os
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from samples import ORDERS, examples, orders_xml, run, values_mapping, values_xm
 
 import xmlmap
 from xmlmap.spark import XmlmapDataSource
+from xmlmap.spark._settings import Settings
 
 
 @pytest.fixture(scope="module")
@@ -101,3 +103,17 @@ def test_the_manuals_examples_run(spark: SparkSession) -> None:
         code = code.replace(f'"{path}"', repr(os.path.abspath(path)))
     exec(code, {"spark": spark})
     assert xmlmap.flatten("out", ORDERS)["lines"].num_rows == 3
+
+
+def test_a_folder_gives_the_files_that_the_command_line_reads(spark: SparkSession) -> None:
+    Path("mixed").mkdir()
+    Path("mixed/a.xml").write_bytes(orders_xml(2))
+    with zipfile.ZipFile("mixed/b.xml.zip", "w") as archive:
+        archive.writestr("b.xml", orders_xml(3, first=2))
+    assert load(spark, "mixed", "orders").count() == 5
+
+
+@pytest.mark.parametrize("path", ["dbfs:/out", "s3://bucket/out", "file://host/out"])
+def test_a_path_with_a_scheme_is_never_taken_for_a_local_one(path: str) -> None:
+    with pytest.raises(xmlmap.UsageError, match="mount the store"):
+        Settings({"mapping": ORDERS, "path": path})

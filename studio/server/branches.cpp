@@ -74,6 +74,7 @@ std::vector<Branch> Branches::children(const Branch& parent) {
   std::vector<Branch> children = std::move(siblings.branches);
   for (Branch& child : children) {
     child.root_uri = is_top ? child.name.uri() : parent.root_uri;
+    child.owner = parent.name.local();
     child.repeats &= !is_top;
     spell(child);
   }
@@ -200,6 +201,7 @@ void Branches::add_mapped(const Branch& parent, std::vector<Branch>& children) c
 Branch Branches::unlisted(const Branch& parent, const Step& step) const {
   const auto is_markup = [](const inference::Shape* shape) { return shape->markup != inference::Markup::no; };
   Branch branch{.is_attribute = step.kind == Step::Kind::attribute, .root_uri = parent.root_uri};
+  if (!step.names.empty()) branch.name.expanded.local = step.names.front().local;
   add_shapes(branch, matches(parent.shapes, step, parent.root_uri));
   branch.is_uncharted = branch.count == 0 && (parent.is_uncharted || !names_one_child(step) ||
                                               std::ranges::any_of(parent.shapes, is_markup));

@@ -18,6 +18,7 @@ struct Branch {
   std::string step;                            ///< as the mapping spells it, or would
   std::optional<Namespaces::Binding> binding;  ///< what the mapping must declare before it can use `step`
   std::string root_uri;
+  std::string owner;  ///< the name of the element around it
 
   std::vector<const inference::Shape*> shapes;  ///< several where one key of the mapping takes several paths
   std::optional<inference::Values> values;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "mapper/inference/design/words.hpp"
 #include "model/nearest.hpp"
 
 namespace xmlmap::studio {
@@ -82,7 +83,9 @@ Json describe(const Branch& branch, const Mapping& mapping) {
   flag("holdsText", branch.values || branch.rule || !has_children(branch));
   flag("unloaded", has_children(branch));
   if (branch.values) view["example"] = branch.values->example.substr(0, longest_example);
-  if (branch.values && branch.values->kind) view["type"] = Type{*branch.values->kind}.name();
+  if (branch.values && branch.values->kind) {
+    view["type"] = Type{inference::column_kind(*branch.values, branch.name.local(), branch.owner)}.name();
+  }
   if (branch.rule) view["type"] = Type{branch.rule->kind}.name();
   if (branch.binding) view["binding"] = {{"prefix", branch.binding->prefix}, {"uri", branch.binding->uri}};
   if (branch.node) describe_mapped(*branch.node, mapping, view);

@@ -35,6 +35,14 @@ test("wildcards, alternatives, descendants and the inside of mixed text are not 
     assert.equal(nodes.at(-1), "r///v 2");
   }));
 
+test("an identifier is offered as text, as inference types it", () =>
+  withStudio({ "a.xml": '<r id="7" qty="7"><Account value="7"/></r>' }, ["a.xml"], async (studio) => {
+    await nodesOf(studio, "");
+    const { roots } = await answerTo<Outline>(studio, "outline", { yaml: "" });
+    const types = walk(itemsOf(roots, new Set())).flatMap(({ step, type }) => (step.startsWith("@") ? [type] : []));
+    assert.deepEqual(types, ["text", "integer", "text"]);
+  }));
+
 const xsd = (body: string) => `<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema">${body}</xs:schema>`;
 
 test("an element of an abstract type offers what its derived types have", () => {

@@ -174,6 +174,8 @@ class Planner {
     parent.holds_levels |= child.holds_levels || child.level != nullptr;
     if (child.kind == Step::Kind::attribute) {
       parent.attributes.push_back(&child);
+      const NameTest& name = child.node->step.names.front();
+      parent.may_keep_space |= name.prefix == "xml" && name.local == "space";
     } else if (child.kind == Step::Kind::text) {
       parent.text = &child;
     } else {

@@ -39,6 +39,7 @@ struct Item {
   bool has_open_name = false;  ///< `a|b` or `*`
   std::optional<Slot> name;    ///< of an open name
 
+  bool may_keep_space = false;  ///< it has xml:space, so no indentation may go inside it
   std::vector<const Item*> attributes;
   const Item* text = nullptr;
   std::vector<const Item*> children;

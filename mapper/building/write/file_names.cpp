@@ -1,10 +1,13 @@
 #include "mapper/building/write/file_names.hpp"
 
 #include <fmt/core.h>
+#include <glob.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <memory>
 
+#include "io/files/file_status.hpp"
 #include "io/files/names.hpp"
 #include "mapper/building/write/outputs.hpp"
 
@@ -23,6 +26,16 @@ std::string safe_in_a_name(std::string_view value) {
     name += is_unsafe ? fmt::format("%{:02X}", static_cast<unsigned char>(byte)) : std::string(1, byte);
   }
   return name;
+}
+
+/// The paths that fit a pattern, in which a null character stands for any part of a name.
+std::vector<std::string> paths_like(std::string_view pattern) {
+  std::string escaped;
+  for (const char c : pattern) escaped += c == '\0' ? "*" : c == '/' ? "/" : std::string{'\\', c};
+  glob_t found{};
+  const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&found, ::globfree);
+  if (::glob(escaped.c_str(), 0, nullptr, &found) != 0) return {};
+  return {found.gl_pathv, found.gl_pathv + found.gl_pathc};
 }
 
 }  // namespace
@@ -77,6 +90,7 @@ bool FileNames::is_numbered() const {
 std::string FileNames::next(const DocumentStart& start, const Place& place) {
   ++documents_;
   std::string name;
+  std::string unnumbered;
   for (const Part& part : parts_) {
     name += part.text;
     const std::string value = part.column ? start.values[*part.column].value_or("") : std::to_string(documents_);
@@ -89,13 +103,45 @@ std::string FileNames::next(const DocumentStart& start, const Place& place) {
     const bool is_shortened =
         is_folder_ && &part == &parts_.back() && !short_name.empty() && !used_.contains(name + short_name);
     name += is_shortened ? short_name : safe_in_a_name(value);
+    unnumbered += part.text + (part.column ? safe_in_a_name(value) : std::string(1, '\0'));
   }
   name += ending_;
+  if (is_numbered()) unnumbered_.insert(unnumbered + ending_);
   if (!used_.insert(name).second) {
     throw Error(ErrorCode::data, place, fmt::format("an earlier document, with other values, is named {} too", name),
                 "correct the document-level values that differ, or add that column or {n} to the name");
   }
   return name;
+}
+
+std::vector<std::string> FileNames::surplus_parts() const {
+  std::vector<std::string> surplus;
+  if (!is_numbered()) return surplus;
+  const auto name_with = [&](const std::string& filling) {
+    std::string name;
+    for (const Part& part : parts_) name += part.text + filling;
+    return name + ending_;
+  };
+  if (columns_.empty()) {
+    // Only those that go on from the last: 2027.xml beside 1.xml and 2.xml is no part.
+    for (std::uint64_t number = documents_ + 1; regular_file_at(name_with(std::to_string(number))); ++number) {
+      surplus.push_back(name_with(std::to_string(number)));
+    }
+    return surplus;
+  }
+  // Those that differ from a document of this run in their number alone.
+  const auto is_renumbered = [&](const std::string& path) {
+    for (std::size_t begin = 0; (begin = path.find_first_of("123456789", begin)) != path.npos;) {
+      const std::size_t end = std::min(path.find_first_not_of("0123456789", begin), path.size());
+      if (unnumbered_.contains(path.substr(0, begin) + '\0' + path.substr(end))) return true;
+      begin = end;
+    }
+    return false;
+  };
+  for (std::string& path : paths_like(name_with(std::string(1, '\0')))) {
+    if (!used_.contains(path) && is_renumbered(path) && regular_file_at(path)) surplus.push_back(std::move(path));
+  }
+  return surplus;
 }
 
 }  // namespace xmlmap::building

@@ -21,6 +21,8 @@ class FileNames {
   [[nodiscard]] bool is_numbered() const;
   /// Throws a data error at `place` if the document's values make no name, or the name of an earlier one.
   [[nodiscard]] std::string next(const DocumentStart& start, const Place& place);
+  /// After the last document: the files that an earlier run with more parts has left among this one's.
+  [[nodiscard]] std::vector<std::string> surplus_parts() const;
 
  private:
   struct Part {
@@ -37,6 +39,7 @@ class FileNames {
   bool is_folder_ = false;
   std::uint64_t documents_ = 0;
   std::unordered_set<std::string> used_;
+  std::unordered_set<std::string> unnumbered_;  ///< the same, with a null character for {n}
 };
 
 }  // namespace xmlmap::building

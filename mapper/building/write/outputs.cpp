@@ -44,6 +44,10 @@ class FileSink : public DocumentSink {
                                                                 : std::make_unique<BorrowedSink>(*output.stream);
     stream_ = encode_xml(std::move(sink), plan_.mapping.xml.encoding, output.location);
   }
+  void remove(const std::string& file) {
+    overwrites_.check({.path = file});
+    files_.remove(file);
+  }
 
   const Plan& plan_;
   const Origins& origins_;
@@ -94,8 +98,12 @@ class DocumentPerFile final : public FileSink {
   }
 
   void begin(const DocumentStart& start) override {
-    finish();
+    FileSink::finish();
     open({names_.next(start, origins_.place_of(start.origin))});
+  }
+  void finish() override {
+    FileSink::finish();
+    for (const std::string& file : names_.surplus_parts()) remove(file);
   }
 
  private:

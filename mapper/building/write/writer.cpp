@@ -259,8 +259,8 @@ char* Writer::write_element(char* out, const Item& item, Indent indent) {
   const char* const next_before = next_;
   if (item.value) out = write_value(out, item, TextPlace::content);
   if (item.text != nullptr) out = write_value(out, *item.text, TextPlace::content);
-  // White space beside text would become part of it.
-  const bool holds_text = item.value || item.text != nullptr;
+  // White space beside text would become part of it, as it would under xml:space.
+  const bool holds_text = item.value || item.text != nullptr || item.may_keep_space;
   if (!item.children.empty()) out = write_children(out, item, holds_text ? Indent() : indent.inner());
   if (offset_of(out) == content_start && next_ == next_before) return end_empty(out, name);
   return write_padded(holds_text ? out : write_margin(out, indent), name.close.text());

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mapper/inference/design/outline.hpp"
+#include "model/qname.hpp"
 
 namespace xmlmap::inference {
 namespace {
@@ -36,6 +37,7 @@ void add_children(YamlDraft& draft, const Branch& parent, const std::string& pat
     for (const Column& column : branch.columns) {
       const std::string type = column.kind == TypeKind::text ? "" : ' ' + Type{column.kind}.name();
       node.add(column.directive, column.name + type).comment = column.comment;
+      if (column.is_qname) node.add("$format", std::string(qname_format));
     }
     for (const auto& [directive, value] : branch.settings) node.add(directive, value);
     add_children(node, branch, "", branch.has_like ? branch.table : recursive_table);
@@ -45,6 +47,13 @@ void add_children(YamlDraft& draft, const Branch& parent, const std::string& pat
 }
 
 }  // namespace
+
+void drop_examples(Branch& branch) {
+  for (Column& column : branch.columns) {
+    if (column.is_comment_a_value) column.comment.clear();
+  }
+  for (Branch& child : branch.children) drop_examples(child);
+}
 
 YamlDraft draft_children(const Branch& parent, const std::string& path) {
   YamlDraft draft;
@@ -58,6 +67,10 @@ Prefixes prefixes_of(const Survey& survey) {
   if (const auto uri = default_namespace(survey)) prefixes.offer("", *uri);
   for (const auto& [prefix, uri] : survey.declarations) {
     if (!prefix.empty()) prefixes.offer(prefix, uri);
+  }
+  // A value must be able to name each namespace, also where its own prefix has gone to another.
+  for (const auto& [prefix, uri] : survey.declarations) {
+    if (survey.has_qnames) static_cast<void>(prefixes.spell({.uri = uri, .prefix = prefix}));
   }
   return prefixes;
 }

@@ -25,10 +25,14 @@ std::string shortened(std::string_view text) {
   return line;
 }
 
-Column value_column(const Values& values, const ValueRule* rule, std::uint64_t count, const std::string& word) {
-  Column column{.kind = values.kind.value_or(TypeKind::text), .comment = shortened(values.example)};
+Column value_column(const Values& values, const ValueRule* rule, std::uint64_t count, std::string_view name,
+                    std::string_view owner) {
+  Column column{.kind = values.kind.value_or(TypeKind::text),
+                .comment = shortened(values.example),
+                .is_comment_a_value = !values.example.empty(),
+                .is_qname = values.has_rebound_prefix};
   if (rule == nullptr) {
-    column.kind = kind_suiting(word, column.kind);
+    column.kind = column_kind(values, name, owner);
     return column;
   }
   const bool is_wider =
@@ -55,6 +59,8 @@ std::string reason_for(Markup markup) {
   switch (markup) {
     case Markup::mixed:
       return "text mixed with elements";
+    case Markup::spaced:
+      return "xml:space keeps the white space between its elements";
     case Markup::open:
       return "any elements";
     case Markup::recursive:
@@ -167,7 +173,8 @@ Branch outline_named(const Shape& shape, const Shape& parent, Prefixes& prefixes
   if (shape.markup != Markup::no) {
     branch.columns.push_back({.kind = TypeKind::inner_xml, .comment = reason_for(shape.markup)});
   } else if (has_value_column(shape)) {
-    branch.columns.push_back(value_column(shape.values, text_rule(shape), shape.count, branch.word));
+    branch.columns.push_back(
+        value_column(shape.values, text_rule(shape), shape.count, shape.name.local(), parent.name.local()));
   } else if (shape.has_bare && !shape.has_text) {
     branch.columns.push_back({.directive = "$present", .word = "present", .comment = "it may be there, but empty"});
   }
@@ -175,7 +182,7 @@ Branch outline_named(const Shape& shape, const Shape& parent, Prefixes& prefixes
 
   for (const AttributeShape& attribute : shape.attributes) {
     if (!is_nil_when_null || !is_xsi(attribute, "nil"))
-      branch.children.push_back(outline_attribute(attribute, prefixes));
+      branch.children.push_back(outline_attribute(attribute, shape, prefixes));
   }
   if (shape.has_text && !shape.children.empty()) branch.children.push_back(outline_text(shape));
   for (const Shape& child : shape.children) branch.children.push_back(outline_element(child, shape, prefixes));
@@ -184,11 +191,12 @@ Branch outline_named(const Shape& shape, const Shape& parent, Prefixes& prefixes
 
 }  // namespace
 
-Branch outline_attribute(const AttributeShape& attribute, Prefixes& prefixes) {
+Branch outline_attribute(const AttributeShape& attribute, const Shape& owner, Prefixes& prefixes) {
   const std::string step = prefixes.spell(attribute.name.to_spell(/*is_attribute=*/true));
   Branch branch{.kind = Branch::Kind::attribute, .step = '@' + step, .word = snake_case(attribute.name.local())};
   if (step != attribute.name.local()) branch.prefix = step.substr(0, step.find(':'));
-  branch.columns = {value_column(attribute.values, attribute.rule, attribute.count, branch.word)};
+  branch.columns = {
+      value_column(attribute.values, attribute.rule, attribute.count, attribute.name.local(), owner.name.local())};
   return branch;
 }
 
@@ -196,7 +204,7 @@ Branch outline_text(const Shape& shape) {
   return {.kind = Branch::Kind::text,
           .step = "text()",
           .word = "text",
-          .columns = {value_column(shape.values, text_rule(shape), shape.count, "")}};
+          .columns = {value_column(shape.values, text_rule(shape), shape.count, shape.name.local(), "")}};
 }
 
 Branch outline_element(const Shape& shape, const Shape& parent, Prefixes& prefixes) {

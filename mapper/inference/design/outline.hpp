@@ -16,6 +16,8 @@ struct Column {
   std::string word;  ///< what its name ends in, if not the branch's word
   TypeKind kind = TypeKind::text;
   std::string comment;
+  bool is_comment_a_value = false;
+  bool is_qname = false;
   std::string name;
 };
 
@@ -41,7 +43,7 @@ struct Branch {
 
 /// The branch for a finished shape, not yet named.
 [[nodiscard]] Branch outline_element(const Shape& shape, const Shape& parent, Prefixes& prefixes);
-[[nodiscard]] Branch outline_attribute(const AttributeShape& attribute, Prefixes& prefixes);
+[[nodiscard]] Branch outline_attribute(const AttributeShape& attribute, const Shape& owner, Prefixes& prefixes);
 [[nodiscard]] Branch outline_text(const Shape& shape);
 /// Likewise for a root, which is a loop if there are several documents or its own values deserve a table.
 [[nodiscard]] Branch outline_root(const Shape& root, const Shape& top, Prefixes& prefixes);
@@ -53,6 +55,9 @@ struct TakenNames {
 };
 /// Names the tables and columns under `top`. A loop that has a name keeps it.
 void name_branches(Branch& top, const TakenNames& taken = {});
+
+/// Removes the comments that quote the samples.
+void drop_examples(Branch& branch);
 
 /// The keys under `parent`, each with `path` before it.
 [[nodiscard]] YamlDraft draft_children(const Branch& parent, const std::string& path = {});

@@ -24,11 +24,27 @@ constexpr std::string_view reserved_words =
     " some sql system table then to trailing transaction trigger true union unique update usage use user using values"
     " when where window with write ";
 
-constexpr std::string_view code_words =
-    " zip zipcode postcode postal postalcode plz cap cep phone telephone tel fax mobile isbn issn ean gtin "
-    "upc bldg ";
+/// Anywhere in a name, these make it that of an identifier.
+constexpr std::string_view identifier_words =
+    " zip zipcode postcode postal postalcode plz cap cep phone telephone tel fax mobile isbn issn ean gtin gln upc bldg"
+    " barcode sku iban bban ssn tin ein duns siren siret cpf cnpj kid ocr pin ";
+/// These do at its end.
+constexpr std::string_view identifier_endings =
+    " id ids idref uid guid identifier identification no nr nb nbr num numero number nummer ref reference key code"
+    " cd codigo serial account acct acc konto conta cuenta compte invoice order customer voucher cheque card ";
+/// And these also where they end a longer word, as in orderno.
+constexpr std::array<std::string_view, 10> joined_endings = {"id",     "no",  "nr",  "num",  "number",
+                                                             "nummer", "ref", "key", "code", "konto"};
+constexpr std::string_view ordinary_words =
+    " paid unpaid prepaid bid mid grid valid invalid void liquid solid ano anno ";
 
 constexpr std::string_view measure_words = " amount amt price cost sum rate percent weight ";
+/// Numbers that are often long.
+constexpr std::string_view quantity_words =
+    " count total quantity qty size length bytes time timestamp date epoch duration population balance ";
+
+/// An element with one of these names only holds the value of the one around it.
+constexpr std::string_view holder_words = " value val v text content item string int integer long ";
 
 constexpr std::string_view vague_words =
     " id ids name nm code cd key value val type tp kind class text txt label number no nb nr num date dt time amount "
@@ -126,13 +142,28 @@ bool is_reserved(std::string_view name) {
 
 bool is_vague(std::string_view name) { return is_listed(vague_words, name); }
 
-TypeKind kind_suiting(const std::string& name, TypeKind kind) {
+TypeKind column_kind(const Values& values, std::string_view name, std::string_view owner) {
+  const TypeKind kind = values.kind.value_or(TypeKind::text);
   if (!Type{kind}.is_number()) return kind;
-  const std::vector<std::string> words = words_of(name);
-  const bool is_code = is_listed(" code cd ", words.back()) ||
-                       (words.back() == "version" && kind == TypeKind::decimal) ||
-                       std::ranges::any_of(words, [](const std::string& word) { return is_listed(code_words, word); });
-  return is_code ? TypeKind::text : is_listed(measure_words, words.back()) ? TypeKind::decimal : kind;
+  const std::string own = snake_case(name);
+  const std::vector<std::string> words = words_of(is_listed(holder_words, own) ? snake_case(owner) : own);
+  // Digits at the end do not change what it is, as in Ref2.
+  std::string last = words.back();
+  last.erase(last.find_last_not_of("0123456789") + 1);
+  if (last.empty() && words.size() > 1) last = words[words.size() - 2];
+  if (is_listed(measure_words, last)) return TypeKind::decimal;
+  if (is_listed(quantity_words, last) || (words.size() > 2 && words[1] == "of")) return kind;
+
+  constexpr std::size_t shortest_unnamed_identifier = 9;
+  const auto ends_it = [&](std::string_view ending) { return last.ends_with(ending); };
+  const bool is_identifier =
+      is_listed(identifier_endings, last) || is_listed(" id nr no num numero cod codigo ", words.front()) ||
+      std::ranges::any_of(words, [](const std::string& word) { return is_listed(identifier_words, word); }) ||
+      (kind == TypeKind::decimal
+           ? last == "version"
+           : (std::ranges::any_of(joined_endings, ends_it) && !is_listed(ordinary_words, last)) ||
+                 (values.example.size() >= shortest_unnamed_identifier && values.example.front() != '-'));
+  return is_identifier ? TypeKind::text : kind;
 }
 
 }  // namespace xmlmap::inference

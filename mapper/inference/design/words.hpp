@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/value/type.hpp"
+#include "mapper/inference/survey/values.hpp"
 
 namespace xmlmap::inference {
 
@@ -22,8 +22,8 @@ namespace xmlmap::inference {
 /// True for such as id and name, which anything may have.
 [[nodiscard]] bool is_vague(std::string_view name);
 
-/// The type for a column of this name whose samples are all of `kind`. The digits of a zip code are no number, and
-/// the next price may have places.
-[[nodiscard]] TypeKind kind_suiting(const std::string& name, TypeKind kind);
+/// The type for the values of an element or attribute `name` of the element `owner`. An identifier is text, since the
+/// next one may start with a zero, and the next price may have decimal places.
+[[nodiscard]] TypeKind column_kind(const Values& values, std::string_view name, std::string_view owner);
 
 }  // namespace xmlmap::inference

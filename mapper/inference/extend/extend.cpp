@@ -141,7 +141,7 @@ class Extender {
     arrange_children(gap);
     Addition& addition = additions_.emplace_back(Addition{path});
     const auto add = [&](Branch one) { addition.branches.push_back(&branch.children.emplace_back(std::move(one))); };
-    for (const AttributeShape& attribute : gap.attributes) add(outline_attribute(attribute, prefixes_));
+    for (const AttributeShape& attribute : gap.attributes) add(outline_attribute(attribute, gap, prefixes_));
     if (gap.has_text) add(outline_text(gap));
     const bool has_positions = std::ranges::any_of(node.children, [&](const Node& sibling) {
       return std::ranges::any_of(sibling.fields,

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/qname.hpp"
+
 namespace xmlmap::inference {
 namespace {
 
@@ -34,9 +36,14 @@ class GapFinder {
     Shape missing{.count = shape.count, .content = shape.content};
     for (const AttributeShape& attribute : shape.attributes) {
       if (!maps_attribute(node, keys, attribute.name)) missing.attributes.push_back(attribute);
+      for (const Node* key : keys) {
+        if (key->step.kind == Step::Kind::attribute && matches(*key, attribute.name))
+          compare_values(*key, attribute.values);
+      }
     }
     if (!value) compare_content(node, keys, shape, at_any_depth, missing);
     if (missing.has_text || !missing.attributes.empty() || !missing.children.empty()) {
+      gaps_.by_node[&node].name = shape.name;
       gaps_.by_node[&node].merge(std::move(missing));
     }
   }
@@ -83,9 +90,10 @@ class GapFinder {
     };
     if (std::ranges::any_of(matching, is_plain)) std::erase_if(matching, std::not_fn(is_plain));
     for (const Node* key : matching) {
-      const std::optional<FieldId> value = mapping_.field_on(*key, Field::Role::value);
-      if (value && !fits(mapping_.fields[*value], child.values))
-        note(*key, "has values that may be no " + mapping_.fields[*value].type.name());
+      compare_values(*key, child.values);
+      const bool leaves_no_trace =
+          !key->opens_scope && key->fields.empty() && !key->constant && mapping_.schema_files.empty();
+      if (child.has_bare && leaves_no_trace) change(*key, "is there but empty; give it $present");
       compare(*key, child, at_any_depth);
       const bool is_in_unnamed_loop = has_key(keys, Step::Kind::sequence) || has_key(keys, Step::Kind::choice);
       if (child.site.repeats && is_plain(key) && !is_in_unnamed_loop && takes_one(*key)) gaps_.repeating.insert(key);
@@ -99,6 +107,21 @@ class GapFinder {
     return !node.opens_scope &&
            (gaps_.by_node.contains(&node) || std::ranges::any_of(node.fields, refuses) ||
             std::ranges::any_of(node.children, [&](const Node& child) { return takes_one(child); }));
+  }
+
+  void compare_values(const Node& key, const Values& values) {
+    const std::optional<FieldId> value = mapping_.field_on(key, Field::Role::value);
+    if (!value) return;
+    const Field& field = mapping_.fields[*value];
+    if (!fits(field, values)) note(key, "has values that may be no " + field.type.name());
+    const bool is_kept =
+        field.type.is_verbatim() || !field.format.empty() || !values.kind || values.kind == field.type.kind ||
+        (field.type.is_number() && field.type.kind != TypeKind::integer && Type{*values.kind}.is_number());
+    if (!is_kept)
+      change(key, fmt::format("has values that the type {} does not keep; make it text", field.type.name()));
+    if (values.has_rebound_prefix && !holds_qnames(mapping_, field, key.step)) {
+      change(key, "has prefixes of several meanings; give it $format: qname");
+    }
   }
 
   /// False only if the samples' first value shows it, since a type reads more spellings than it keeps.
@@ -133,9 +156,11 @@ class GapFinder {
     }
   }
 
-  void note(const Node& node, const std::string& text) {
+  void note(const Node& node, const std::string& text) { add_line(gaps_.notes, node, text); }
+  void change(const Node& node, const std::string& text) { add_line(gaps_.changes, node, text); }
+  static void add_line(std::vector<std::string>& lines, const Node& node, const std::string& text) {
     const std::string line = fmt::format("{}: {} {}", node.place.text(), node.step.text(), text);
-    if (std::ranges::count(gaps_.notes, line) == 0) gaps_.notes.push_back(line);
+    if (std::ranges::count(lines, line) == 0) lines.push_back(line);
   }
 
   const Mapping& mapping_;
@@ -145,6 +170,20 @@ class GapFinder {
 };
 
 }  // namespace
+
+std::optional<std::string> Gaps::first() const {
+  std::set<std::string> lines;
+  for (const auto& [node, gap] : by_node) {
+    const std::string what = !gap.children.empty() ? gap.children.front().name.qualified()
+                             : gap.has_text        ? "the text"
+                                                   : '@' + gap.attributes.front().name.qualified();
+    lines.insert(fmt::format("it lacks {} in {}", what, node->step.text()));
+  }
+  for (const Node* node : repeating) lines.insert(node->step.text() + " repeats");
+  if (!lines.empty()) return *lines.begin();
+  if (!changes.empty()) return changes.front();
+  return notes.empty() ? std::nullopt : std::optional(notes.front());
+}
 
 Gaps find_gaps(const Mapping& mapping, const Shape& top) {
   Gaps gaps;

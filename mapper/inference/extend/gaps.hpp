@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -14,8 +15,12 @@ namespace xmlmap::inference {
 struct Gaps {
   /// For each element of the tree, and for its top: the attributes, text and children that no key matches there.
   std::map<const Node*, Shape> by_node;
-  std::set<const Node*> repeating;  ///< keys that take one element, but would get several
-  std::vector<std::string> notes;   ///< on what no new key can cure
+  std::set<const Node*> repeating;   ///< keys that take one element, but would get several
+  std::vector<std::string> notes;    ///< on what no new key can cure
+  std::vector<std::string> changes;  ///< what is mapped, but would come back otherwise from the tables
+
+  /// One of all these, for a message.
+  [[nodiscard]] std::optional<std::string> first() const;
 };
 
 /// `mapping` must be as written. If it names a schema, plain names match any namespace.

@@ -188,6 +188,10 @@ class SchemaExpander {
   static void keep_if_empty(Shape& shape, const ElementDeclaration& element) {
     shape.has_bare = shape.content->may_be_empty() &&
                      std::ranges::none_of(shape.content->attributes(), &AttributeDeclaration::required);
+    keep_if_nil(shape, element);
+  }
+
+  static void keep_if_nil(Shape& shape, const ElementDeclaration& element) {
     if (element.nillable) shape.attributes.push_back({.name = {{xsi_type.uri, "nil"}, "xsi"}});
   }
 
@@ -204,11 +208,15 @@ class SchemaExpander {
         made.shape->add_child({}).kind = Shape::Kind::any;
       } else if (Shape* child = add_element(*made.shape, *element, &made)) {
         child->site.repeats = content.may_repeat(places);
-        // Build writes a required element in any case, and an optional one is no loss if it holds nothing.
+        // Build writes a required element in any case, and an optional one is no loss if it is merely empty.
         const Particle* particle = content.leaves()[place].particle;
         const bool is_plain =
             particle->min == 0 ? !is_branch(content.leaves()[place]) : std::ranges::count(required, particle) != 0;
-        if (child->site.repeats || !is_plain) keep_if_empty(*child, *element);
+        if (child->site.repeats || !is_plain) {
+          keep_if_empty(*child, *element);
+        } else if (particle->min == 0) {
+          keep_if_nil(*child, *element);
+        }
       }
     }
   }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "model/limit_errors.hpp"
+#include "model/qname.hpp"
 #include "model/step.hpp"
 
 namespace xmlmap::inference {
@@ -20,12 +21,15 @@ const std::string& root_uri_of(const Tag& tag) {
   return root->uri;
 }
 
+bool is_space_attribute(const XmlName& name) { return name.local == "space" && name.uri == xml_namespace; }
+
 bool is_nil_attribute(const XmlName& name) { return name.local == "nil" && name.uri == xsi_namespace; }
 
 }  // namespace
 
 std::optional<Surveyor::Context> Surveyor::context_inside(const Surveyor& surveyor, const KnownTag& element) {
-  if (element.depth == 0) return std::nullopt;
+  if (element.depth == 0 || surveyor.frames_[element.depth].keeps_space || surveyor.has_rebound_prefixes_)
+    return std::nullopt;
   return Context{.parent = surveyor.frames_[element.depth].shape, .root_uri = root_uri_of(element)};
 }
 
@@ -79,6 +83,20 @@ Surveyor::Nil Surveyor::find_nil(std::span<const Attribute> attributes) {
   return Nil::no;
 }
 
+bool Surveyor::keeps_space_in(std::span<const Attribute> attributes) const {
+  const auto own = std::ranges::find_if(attributes, [](const Attribute& one) { return is_space_attribute(*one.name); });
+  return own == attributes.end() ? open_->keeps_space : own->value == "preserve";
+}
+
+void Surveyor::note_prefix(const Tag& tag, Values& values, std::string_view text) {
+  const std::optional<QName> name = parse_qname(text);
+  if (!name || name->prefix.empty()) return;
+  const std::optional<std::string_view> uri = namespace_of(tag, name->prefix);
+  const auto first = std::ranges::find(survey_.declarations, name->prefix, &NamespaceDeclaration::prefix);
+  if (!uri || first == survey_.declarations.end() || first->uri == *uri) return;
+  values.has_rebound_prefix = survey_.has_qnames = true;
+}
+
 void Surveyor::count_path() {
   if (++paths_ > limits_.names) throw too_many_names(limits_, {document_});
 }
@@ -128,6 +146,8 @@ Shape& Surveyor::learn(const Tag& tag) {
   survey_.has_plain_elements |= tag.uri.empty();
   std::vector<NamespaceDeclaration>& known = survey_.declarations;
   for (const NamespaceDeclaration& declaration : tag.declarations) {
+    const auto first = std::ranges::find(known, declaration.prefix, &NamespaceDeclaration::prefix);
+    has_rebound_prefixes_ |= !declaration.prefix.empty() && first != known.end() && first->uri != declaration.uri;
     if (known.size() < most_declarations && std::ranges::count(known, declaration) == 0) known.push_back(declaration);
   }
   // An element with words before its first child is markup even if its end is never seen.
@@ -139,6 +159,8 @@ Shape& Surveyor::learn(const Tag& tag) {
 
 AttributeShape& Surveyor::learn(Shape& owner, const XmlName& name) {
   has_nils_ |= is_nil_attribute(name);
+  has_space_attributes_ |= is_space_attribute(name);
+  survey_.has_qnames |= &owner != &ignored_ && name.local == "type" && name.uri == xsi_namespace;
   AttributeShape* attribute = &ignored_attribute_;
   if (&owner != &ignored_) {
     ShapeName seen = name_of(name, nullptr);

@@ -45,32 +45,38 @@ class Surveyor final : public XmlHandler {
   void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& /*position*/) override {
     Shape& shape = enter(tag, attributes);
     if (open_ == &frames_.back()) grow();
-    *++open_ = {.shape = &shape, .has_attributes = !attributes.empty(), .nil = nil_of(attributes)};
+    const bool keeps_space = has_space_attributes_ && keeps_space_in(attributes);
+    *++open_ = {
+        .shape = &shape, .has_attributes = !attributes.empty(), .nil = nil_of(attributes), .keeps_space = keeps_space};
     text_size_ = 0;
   }
 
   void text(std::string_view piece) override {
     open_->has_words = open_->has_words || !is_blank(piece);
+    open_->has_kept_space = open_->keeps_space;
     if (open_->last_child != nullptr) return;
     const std::size_t size = std::min(piece.size(), Values::longest_example - text_size_);
     std::memcpy(text_.data() + text_size_, piece.data(), size);
     text_size_ += size;
   }
 
-  void end(const Tag& /*tag*/, const XmlPosition& /*position*/) override {
+  void end(const Tag& tag, const XmlPosition& /*position*/) override {
     const Frame& frame = *open_--;
     if (frame.last_child == nullptr) {
-      note_leaf(*frame.shape, {text_.data(), text_size_}, frame.has_attributes, text_size_ == 0 ? frame.nil : Nil::no);
+      note_leaf(tag, *frame.shape, {text_.data(), text_size_}, frame.has_attributes,
+                text_size_ == 0 ? frame.nil : Nil::no);
     } else if (frame.has_words) {
       frame.shape->markup = Markup::mixed;
+    } else if (frame.has_kept_space && frame.shape->markup == Markup::no) {
+      frame.shape->markup = Markup::spaced;
     }
   }
 
-  [[nodiscard]] bool wants_text() const { return open_->last_child == nullptr; }
+  [[nodiscard]] bool wants_text() const { return open_->last_child == nullptr || open_->keeps_space; }
 
   void leaf(const Tag& tag, std::span<const Attribute> attributes, std::string_view text, const XmlPosition& /*at*/) {
     Shape& shape = enter(tag, attributes);
-    note_leaf(shape, text, !attributes.empty(), text.empty() ? nil_of(attributes) : Nil::no);
+    note_leaf(tag, shape, text, !attributes.empty(), text.empty() ? nil_of(attributes) : Nil::no);
   }
 
  private:
@@ -81,6 +87,8 @@ class Surveyor final : public XmlHandler {
     bool has_words = false;
     bool has_attributes = false;
     Nil nil = Nil::no;
+    bool keeps_space = false;  ///< xml:space="preserve" applies
+    bool has_kept_space = false;
     bool has_lasted = false;
   };
   /// For a shape or attribute of a speculative surveyor: the adopter's own, and the counts that it has taken over.
@@ -105,20 +113,30 @@ class Surveyor final : public XmlHandler {
       void* const memo = attribute.name->memo;
       AttributeShape& known = memo != nullptr ? *static_cast<AttributeShape*>(memo) : learn(shape, *attribute.name);
       ++known.count;
-      types_.note(known.values, attribute.value);
+      note_value(tag, known.values, attribute.value);
     }
     return shape;
   }
 
-  void note_leaf(Shape& shape, std::string_view text, bool has_attributes, Nil nil) {
+  void note_leaf(const Tag& tag, Shape& shape, std::string_view text, bool has_attributes, Nil nil) {
     shape.has_text |= !text.empty();
     shape.has_bare |= !has_attributes;
     if (nil == Nil::no) {
-      types_.note(shape.values, text);
+      note_value(tag, shape.values, text);
     } else if (nil == Nil::spelt_true) {
       ++shape.nils;
     }
   }
+
+  void note_value(const Tag& tag, Values& values, std::string_view text) {
+    types_.note(values, text);
+    if (has_rebound_prefixes_) [[unlikely]] {
+      note_prefix(tag, values, text);
+    }
+  }
+  void note_prefix(const Tag& tag, Values& values, std::string_view text);
+  /// For a child of the open element.
+  [[nodiscard]] bool keeps_space_in(std::span<const Attribute> attributes) const;
 
   [[nodiscard]] Nil nil_of(std::span<const Attribute> attributes) const {
     return has_nils_ ? find_nil(attributes) : Nil::no;
@@ -148,7 +166,10 @@ class Surveyor final : public XmlHandler {
   TypeDetector types_;
   std::array<char, Values::longest_example + padding> text_{};  ///< the first bytes of the open element's text
   std::size_t text_size_ = 0;
+  // Most documents have none of these, and are spared the search for them.
   bool has_nils_ = false;
+  bool has_space_attributes_ = false;
+  bool has_rebound_prefixes_ = false;
 
   std::map<std::pair<const Shape*, ExpandedName>, Shape*> children_;
   std::map<std::pair<const Shape*, ExpandedName>, AttributeShape*> attributes_;

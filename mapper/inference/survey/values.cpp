@@ -19,6 +19,7 @@ TypeKind common_kind(std::optional<TypeKind> known, TypeKind kind) {
 void Values::merge(const Values& other) {
   if (other.kind) kind = common_kind(kind, *other.kind);
   if (example.empty()) example = other.example;
+  has_rebound_prefix |= other.has_rebound_prefix;
   is_settled = kind == TypeKind::text && !example.empty();
 }
 

@@ -12,9 +12,10 @@ namespace xmlmap::inference {
 struct Values {
   static constexpr std::size_t longest_example = 1000;
 
-  std::optional<TypeKind> kind;  ///< one that keeps the spelling of each; unset before the first
-  std::string example;           ///< the start of the first that is not blank
-  bool is_settled = false;       ///< no further value can change anything
+  std::optional<TypeKind> kind;     ///< one that keeps the spelling of each; unset before the first
+  std::string example;              ///< the start of the first that is not blank
+  bool has_rebound_prefix = false;  ///< one is a QName whose prefix first stood for another namespace
+  bool is_settled = false;          ///< no further value can change anything
 
   void merge(const Values& other);
 };

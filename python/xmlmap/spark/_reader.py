@@ -3,7 +3,6 @@
 import glob
 import math
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +23,6 @@ _COST_OF_A_FILE = 64 << 10
 _KEYS_PER_GROUP = 1 << 40
 # Of XML. Each batch has a fixed cost on its way to the JVM.
 _BATCH_BYTES = 1 << 20
-_XML_NAME = re.compile(r"[^.].*\.xml(\.(gz|zst|bz2|xz))?", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass
@@ -81,12 +79,10 @@ class XmlReader(DataSourceReader):
 
 
 def _files_at(pattern: str) -> list[str]:
-    files = []
+    files: list[str] = []
     for path in [pattern] if os.path.exists(pattern) else sorted(glob.glob(pattern)):
         if os.path.isdir(path):
-            files += sorted(
-                entry.path for entry in os.scandir(path) if _XML_NAME.fullmatch(entry.name) and not entry.is_dir()
-            )
+            files += map(str, _native.documents_in_folder(path))
         else:
             files.append(path)
     if not files:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping as AnyMapping
 
 from xmlmap._mapping import Mapping
@@ -42,7 +43,10 @@ class Settings:
 
 
 def _local_path(path: str) -> str:
-    path = path.removeprefix("file://").removeprefix("file:")
-    if "://" in path:
-        raise UsageError(f"xmlmap cannot open {path.split('://')[0]}:// paths: mount the store on every node")
+    """Hadoop takes all before a colon in the first part of a path for a scheme, as in dbfs:/out."""
+    path = re.sub(r"^file:(//(localhost)?(?=/)|(?!//))", "", path, flags=re.IGNORECASE)
+    if scheme := re.match(r"([A-Za-z][A-Za-z0-9+.-]*):", path):
+        raise UsageError(
+            f"xmlmap cannot open {scheme[1]}: paths such as {path}: mount the store on every node, and name it there"
+        )
     return os.path.abspath(path)

@@ -41,7 +41,7 @@ BOOST_AUTO_TEST_CASE(the_mapping_has_a_table_for_what_repeats_and_an_example_for
              R"(tree:
   orders/order:
     $loop: orders
-    "@id": id integer          # 7
+    "@id": id                  # 7
     ShipTo/Town: ship_to_town  # Oslo Sentrum
     lines/line:
       $loop: line

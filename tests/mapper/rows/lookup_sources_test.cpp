@@ -45,4 +45,23 @@ BOOST_FIXTURE_TEST_CASE(mappings_that_look_each_other_up_are_refused, Catalogue)
   BOOST_TEST(test::contains(outcome.err, "in a circle"));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_file_has_the_mappings_encoding_unless_it_is_utf8, test::Scratch) {
+  write("m.yaml", R"(tree: {d/r: {$loop: r, $column: name}}
+lookups: {p: {file: p.csv}}
+tables: {r: {build: {join: {lookup: p, by: {k: name}}, compute: {name: p.v}}}})");
+  write("r.csv", "name\n\xE9\n");
+  for (const char* lookup : {"k,v\n\xE9,\xFC\n", "k,v\né,ü\n"}) {
+    write("p.csv", lookup);
+    BOOST_TEST(test::contains(run("xmlmap build r.csv -m m.yaml --encoding windows-1252").out, "<r>ü</r>"));
+  }
+}
+
+BOOST_FIXTURE_TEST_CASE(what_a_lookups_own_mapping_reads_is_not_overwritten, Catalogue) {
+  write("p.yaml", read("p.yaml") + "\nlookups: {inner: {file: inner.csv}, circle: {file: in.xml, mapping: m.yaml}}");
+  write("inner.csv", "a\n1\n");
+  BOOST_TEST(joined_with("{file: p.xml, mapping: p.yaml}").out == joined);
+  BOOST_TEST(run("xmlmap flatten in.xml -m m.yaml -o inner.csv").status == 2);
+  BOOST_TEST(read("inner.csv") == "a\n1\n");
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,53 @@
+#include "mapper/flattening/earlier_tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "io/tables/table_files.hpp"
+#include "model/load/load.hpp"
+
+namespace xmlmap::flattening {
+namespace {
+
+void refuse_linked_tables(const Mapping& mapping, std::span<const std::string> written, const std::string& folder) {
+  std::vector<TableId> tables;
+  for (TableId table = 0; table < mapping.tables.size(); ++table) {
+    if (mapping.tables[table].output) tables.push_back(table);
+  }
+  std::map<std::string, std::string> written_by_key;
+  std::multimap<std::string, std::string> others_by_key;
+  for (const TableShape& shape : table_shapes(mapping, tables, Direction::flatten, Medium::files)) {
+    const bool is_written = std::ranges::count(written, shape.layout.name) > 0;
+    for (const ColumnLayout& column : shape.layout.columns) {
+      if (column.generated && is_written) written_by_key.emplace(column.name, shape.layout.name);
+      if (column.generated && !is_written) others_by_key.emplace(column.name, shape.layout.name);
+    }
+  }
+  for (const auto& [key, table] : others_by_key) {
+    const std::optional<std::string> file = written_by_key.contains(key) ? table_file_in(folder, table) : std::nullopt;
+    if (!file) continue;
+    throw Error(ErrorCode::data, {*file},
+                fmt::format("is from an earlier run, and {} would join its rows to the new ones of {}", key,
+                            written_by_key[key]),
+                "write both tables in one run, remove this file, or write to another folder");
+  }
+}
+
+}  // namespace
+
+void refuse_earlier_tables(const Mapping& mapping, std::span<const std::string> written, const std::string& location) {
+  if (!is_folder(location)) return;
+  refuse_linked_tables(mapping, written, location);
+  // Build may also read the folder by the mapping that is kept there.
+  std::optional<StoredMapping> stored = folder_mapping(location);
+  if (!stored || stored->yaml == mapping.yaml) return;
+  try {
+    refuse_linked_tables(parse_mapping(std::move(stored->yaml), stored->name, {.as_written = true}), written, location);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::mapping) throw;
+  }
+}
+
+}  // namespace xmlmap::flattening
