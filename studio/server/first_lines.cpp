@@ -87,11 +87,13 @@ std::vector<Sheet> sheets_of_workbook(const std::string& file) {
 std::vector<Sheet> tables_of_database(const std::string& file) {
   const std::unique_ptr<Connection> connection = connect(file);
   std::vector<Sheet> tables;
-  for (const std::string& name : Catalog(*connection, Connection::Access::read).names()) {
+  for (const std::string& name : Catalog(*connection).names()) {
     if (name == mapping_table) continue;
     Lines lines =
         connection->fetch(fmt::format("select * from {} limit {}", connection->dialect().quote(name), most_rows));
-    lines.insert(lines.begin(), TableColumns(*connection, name, {}).all);
+    const TableColumns columns(*connection, name, {});
+    lines.emplace(lines.begin());
+    for (const DeclaredColumn& column : columns.all) lines.front().push_back(column.name);
     tables.push_back({name, std::move(lines)});
   }
   return tables;
