@@ -80,7 +80,8 @@ std::string infer_mapping(DocumentSource& samples, const InferOptions& options) 
   YamlDraft mapping;
   if (schema) mapping["schema"] = schema_names(options);
   if (!prefixes.added().empty()) mapping["namespaces"] = prefixes.draft();
-  if (changes_default_namespace(survey)) mapping["xml"]["prefixes"] = "false";
+  // A QName in a value needs all prefixes declared, and one default throughout.
+  if (!survey.has_qnames && changes_default_namespace(survey)) mapping["xml"]["prefixes"] = "false";
   mapping["tree"] = inference::draft_children(top);
   return mapping.lines(0);
 }
