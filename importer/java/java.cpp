@@ -13,9 +13,10 @@ Value number_literal(std::string digits) {
   const bool is_whole = digits.find_first_of(".eEfFdD") == std::string::npos;
   digits.erase(digits.find_last_not_of("lLfFdD") + 1);
   if (digits.ends_with('.')) digits += '0';
-  if (!is_whole) return {"double(" + digits + ')', TypeKind::floating, false, digits};
+  if (!is_whole)
+    return {.sql = "double(" + digits + ')', .kind = TypeKind::floating, .nullable = false, .constant = digits};
   if (digits.size() > 1 && digits.starts_with('0')) throw Untranslatable(digits + " is an octal number");
-  return {digits, TypeKind::integer, false, digits};
+  return {.sql = digits, .kind = TypeKind::integer, .nullable = false, .constant = digits};
 }
 
 TypeKind wider_kind(const Value& left, const Value& right) {

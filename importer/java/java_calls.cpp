@@ -95,7 +95,8 @@ TypeKind kind_of_letter(char letter) {
                          : text;
 }
 
-/// A constant in our spelling: a `r`eplacement with groups, a `p`attern of getDate, a `u`nit, or `h`alf-up rounding.
+/// Translates a constant argument. `letter` says what it is: r for a replacement with groups, p for a pattern of
+/// getDate, u for a unit, and h for a rounding mode. Nothing if it has no counterpart.
 std::optional<std::string> respelt(char letter, std::string text) {
   if (letter == 'h') return text == "HALF_UP" ? std::optional(text) : std::nullopt;
   if (letter == 'u') {
@@ -168,7 +169,7 @@ Value formatted(const std::string& pattern, const std::vector<Value>& operands) 
     parts.push_back(text_literal(pieces[i].substr(letter + 1)).sql);
   }
   if (parts.size() > 1) std::erase(parts, "''");
-  return {joined(parts, " || "), TypeKind::text, false};
+  return {.sql = joined(parts, " || "), .kind = TypeKind::text, .nullable = false};
 }
 
 }  // namespace

@@ -32,8 +32,8 @@ Value written_number(const Value& value, const Column& column, const NumberMarks
           value.nullable};
 }
 
-/// We refuse mm with no hour and hh with no AM or PM as likely slips, and Java takes them at their word. So the missing
-/// part is put in front, as three characters. Gives its pattern and its text.
+/// Java accepts a pattern with mm but no hour, or hh but no AM or PM, which a mapping refuses as a likely mistake.
+/// Returns a pattern for the missing part and three characters of text for it, to put before the pattern and the value.
 std::pair<std::string, std::string> missing_part(const std::string& pattern) {
   std::string letters;
   bool is_quoted = false;
@@ -70,7 +70,10 @@ std::string Value::operand() const {
 }
 
 Value text_literal(const std::string& text) {
-  return {'\'' + boost::replace_all_copy(text, "'", "''") + '\'', TypeKind::text, false, text};
+  return {.sql = '\'' + boost::replace_all_copy(text, "'", "''") + '\'',
+          .kind = TypeKind::text,
+          .nullable = false,
+          .constant = text};
 }
 
 Value condition(std::string sql) { return {std::move(sql), TypeKind::boolean}; }

@@ -106,7 +106,11 @@ Value Translation::sequence(const std::string& name, long long start, long long 
     throw Untranslatable("the sequence " + name + " is also used elsewhere, so its numbers depend on the data");
   const long long before = *last;
   last = count ? std::optional(before + *count * step) : std::nullopt;
-  if (count == 1) return {std::to_string(before + step), TypeKind::integer, false, std::to_string(before + step)};
+  if (count == 1)
+    return {.sql = std::to_string(before + step),
+            .kind = TypeKind::integer,
+            .nullable = false,
+            .constant = std::to_string(before + step)};
   if (before == 0 && step == 1) return row_number;
   return {fmt::format("{} + {} * {}", before, row_number.sql, step), TypeKind::integer, false};
 }

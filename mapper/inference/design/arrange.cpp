@@ -40,7 +40,7 @@ std::vector<Shape*> in_sample_order(const std::vector<Shape*>& children) {
   std::vector<Shape*> order;
   Bits placed(count);
   while (order.size() < count) {
-    // Going back from the first that is left ends at one with nothing before it but its own circle.
+    // From the first unplaced child, go back to one whose unplaced predecessors all come after it too.
     std::size_t next = (~placed).find_first();
     for (std::size_t other = 0; other < count; ++other) {
       if (!placed[other] && earlier[next][other] && !earlier[other][next]) next = other;
@@ -85,7 +85,7 @@ class Grouper {
  public:
   explicit Grouper(Shape& parent) : parent_(parent), content_(*parent.content) {}
 
-  /// False, with no change, where only loops with positions would do, or they read better.
+  /// Returns false, and changes nothing, if named loops with `$position` are needed or would read better.
   bool group() {
     bool has_group = false;
     std::map<const Particle*, std::size_t> members;
@@ -155,7 +155,7 @@ class Grouper {
     }
   }
 
-  /// For a particle with one member. One that was no loop before, such as a loose field, stays none.
+  /// Whether the particle's only member repeats inside it. A member that was not a loop before does not become one.
   [[nodiscard]] bool repeats_within(const Particle& particle) const {
     const std::vector<Shape*> members = members_of(particle);
     if (members.empty() || !members.front()->site.repeats) return false;

@@ -93,12 +93,12 @@ class Namer {
     }
   }
 
-  /// Null if all the names under `step` show it once one does, so that they read alike.
+  /// The name for which it is decided whether to show `step`. Null if that is decided for all names under it at once.
   [[nodiscard]] const Wanted* owner(const Wanted& one, const Branch& step) const {
     return parts_.contains(&step) ? nullptr : &one;
   }
 
-  /// False if there is nothing more to do.
+  /// Makes names that clash show more of their paths. Returns false if that changed nothing.
   bool tell_apart(const std::set<std::string>& taken) {
     std::map<std::string, std::vector<const Wanted*>> by_name;
     for (const Wanted& one : wanted_) by_name[spelt(one)].push_back(&one);
@@ -219,7 +219,7 @@ class ColumnNamer {
       if (one.ending.empty()) one.ending = row.word;
       return one;
     }
-    // An attribute, or a word such as id, says little until it is known whose it is; the root is nobody in particular.
+    // An attribute, or a vague word such as id, gets the name of its element in front, unless that is the root.
     const Branch& leaf = *path.back();
     const bool has_owner = path.size() > (row.is_loop ? 1 : 2);
     if (has_owner && (leaf.kind != Branch::Kind::element || (is_vague(leaf.word) && column.word.empty()))) one.last = 2;

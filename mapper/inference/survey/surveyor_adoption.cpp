@@ -34,7 +34,8 @@ bool Surveyor::adopt(Surveyor& speculative, const Shape& first) {
   return true;
 }
 
-/// What lies inside markup needs none, since it is dropped in the end.
+/// Pairs each shape under `theirs` with ours for the same path; false if we lack one. Shapes inside markup are left
+/// out, since they are dropped in the end.
 bool Surveyor::find_twins(Surveyor& speculative, const Shape& theirs, Shape& own) {
   for (const Shape& child : theirs.children) {
     Twin<Shape>& twin = speculative.twins_[&child];
