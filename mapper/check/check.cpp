@@ -74,18 +74,13 @@ Outline outline_assertions(const Mapping& mapping) {
   return outline;
 }
 
-/// What grows with the number of distinct values, in either direction.
+/// What grows with the number of distinct keys, in either direction.
 void outline_held_groups(const Mapping& mapping, Outline& outline) {
   const auto add = [&](const std::string& line) {
     if (std::ranges::count(outline, std::vector{line}) == 0) outline.push_back({line});
   };
   const auto one = [&](ScopeId scope) { return scope == document_scope ? "document" : mapping.scopes[scope].name; };
   for (const Direction direction : {Direction::flatten, Direction::build}) {
-    for (const Aggregate& aggregate : mapping.groups(direction).aggregates) {
-      const Field& total = mapping.fields[aggregate.result];
-      if (aggregate.distinct)
-        add(fmt::format("{} holds its values, for one {} at a time.", on_one_line(total.name), one(total.scope)));
-    }
     for (ScopeId scope = 0; scope < mapping.scopes.size(); ++scope) {
       if (mapping.summary_of(scope, direction) == nullptr) continue;
       add(fmt::format("The summary {} holds its rows, for one {} at a time.", one(scope),

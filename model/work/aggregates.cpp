@@ -201,6 +201,8 @@ std::optional<ScopeId> source_of(const Mapping& mapping, ScopeId scope, Directio
     if (const std::optional<ScopeId> loop = loop_named(mapping, loops, part.qualifier)) named.insert(*loop);
   });
   if (named.empty()) {
+    bool names_table = false;
+    visit_parts(call, [&](const Syntax& part) { names_table |= !part.qualifier.empty(); });
     // With no table named, it is the only one that has such columns, or the only one that there is.
     for (const ScopeId loop : loops) {
       const ColumnNames columns = ColumnNames::in_scope(mapping, loop, direction);
@@ -209,9 +211,9 @@ std::optional<ScopeId> source_of(const Mapping& mapping, ScopeId scope, Directio
         if (field && mapping.fields[*field].scope == loop) named.insert(loop);
       });
     }
-    bool names_table = false;
-    visit_parts(call, [&](const Syntax& part) { names_table |= !part.qualifier.empty(); });
-    if (named.empty() && loops.size() == 1 && !names_table) return loops.front();
+    const Summarize* const summary = mapping.summary_of(scope, direction);
+    const bool has_one_source = summary != nullptr ? summary->sources.size() == 1 : loops.size() == 1;
+    if (named.empty() && has_one_source && !names_table) return loops.front();
     return named.size() == 1 ? std::optional(*named.begin()) : std::nullopt;
   }
   const ScopeId innermost = counted.value_or(*named.rbegin());

@@ -99,8 +99,8 @@ void plan_groups(Plan& plan) {
     wanted[id] = scope.is_in_tree ? plan.scope_levels[id] != nullptr : summary != nullptr && wanted[scope.parent];
     if (wanted[id] && scope.table) plan_table(plan, id, *scope.table);
   }
-  const GroupPlan& groups =
-      plan.groups.emplace(mapping, Direction::build, plan.programs, wanted, plan.document_level().scope_id);
+  const GroupPlan& groups = plan.groups.emplace(mapping, Direction::build, plan.programs, wanted,
+                                                plan.document_level().scope_id, plan.options);
   for (const ScopePlan& scope : groups.scopes) {
     for (const FieldId field : groups.fields_read_in(scope)) store_input(plan, field);
     for (const Numbering& numbering : scope.numberings) {

@@ -222,8 +222,8 @@ Outputs::Outputs(const Plan& the_plan, const FlattenOptions& options, Medium med
   };
   if (std::ranges::none_of(tables, has_work) && mapping.flatten_groups.assertions.empty()) return;
   programs = std::make_unique<RowPrograms>(mapping, Direction::flatten, options);
-  groups =
-      std::make_unique<GroupPlan>(mapping, Direction::flatten, *programs, planner.scopes_that_matter(), document_scope);
+  groups = std::make_unique<GroupPlan>(mapping, Direction::flatten, *programs, planner.scopes_that_matter(),
+                                       document_scope, options);
   if (groups->empty()) {
     groups.reset();
   } else {

@@ -1,12 +1,15 @@
 #include "mapper/rows/groups/accumulator.hpp"
 
-#include <string>
-
+#include "mapper/rows/groups/distinct_values.hpp"
 #include "model/expression/logic.hpp"
 
 namespace xmlmap {
 
 using AggregateFunction = Aggregate::Function;
+
+Accumulator::Accumulator() = default;
+Accumulator::Accumulator(Accumulator&& other) noexcept = default;
+Accumulator::~Accumulator() = default;
 
 void Accumulator::clear() {
   is_unknown = has_new_rows = false;
@@ -20,13 +23,11 @@ void Accumulator::clear() {
 void Accumulator::add(const TypedAggregate& aggregate, Cell value) {
   if (value.is_null()) return;
   if (aggregate.distinct) {
-    thread_local std::string key;
-    key.clear();
-    append_key(key, aggregate.operand_type, value);
-    if (!distinct_) distinct_ = std::make_unique<KeySet>();
-    if (!distinct_->add(key, {&value, 1}).second) return;
+    if (!distinct_) distinct_ = std::make_unique<DistinctValues>();
+    distinct_->add(aggregate, value);
+  } else {
+    fold(aggregate, value);
   }
-  fold(aggregate, value);
   ++count_;
 }
 
@@ -74,7 +75,7 @@ void Accumulator::merge(const TypedAggregate& aggregate, const Accumulator& late
   has_new_rows |= later.has_new_rows;
   if (later.count_ == 0) return;
   if (aggregate.distinct) {
-    for (std::size_t i = 0; i < later.distinct_->size(); ++i) add(aggregate, later.distinct_->cells(i).front());
+    later.distinct_->for_each([&](Cell value) { add(aggregate, value); });
     return;
   }
   if (later.fault_ != Fault::none) fault_ = later.fault_;
@@ -88,6 +89,16 @@ void Accumulator::merge(const TypedAggregate& aggregate, const Accumulator& late
 
 Cell Accumulator::result(const TypedAggregate& aggregate, Arena& arena, std::optional<Misfit>& fault) const {
   if (is_unknown) return {};
+  if (!aggregate.distinct || count_ == 0) return folded(aggregate, arena, fault);
+  Accumulator each_once;
+  distinct_->for_each([&](Cell value) {
+    each_once.fold(aggregate, value);
+    ++each_once.count_;
+  });
+  return each_once.folded(aggregate, arena, fault);
+}
+
+Cell Accumulator::folded(const TypedAggregate& aggregate, Arena& arena, std::optional<Misfit>& fault) const {
   if (aggregate.function == AggregateFunction::count) return Decimal(static_cast<std::int64_t>(count_)).write(arena);
   if (fault_ == Fault::two_orders) {
     fault = {.reason = "the values have another order as numbers than as texts",

@@ -148,9 +148,15 @@ class GroupPlanner {
 }  // namespace
 
 GroupPlan::GroupPlan(const Mapping& the_mapping, Direction the_direction, const RowPrograms& the_programs,
-                     const std::vector<bool>& wanted, ScopeId the_document)
+                     const std::vector<bool>& wanted, ScopeId the_document, const RunOptions& options)
     : mapping(the_mapping), direction(the_direction), programs(the_programs), document(the_document) {
   GroupPlanner(*this, wanted).plan();
+  // An eighth of the memory is for distinct values: those held and those being sorted, of a row and of its parent.
+  const std::size_t shares = 32 * std::max<std::size_t>(std::ranges::count(aggregates, true, &Aggregate::distinct), 1);
+  for (TypedAggregate& aggregate : aggregates) {
+    aggregate.memory = options.memory / shares;
+    aggregate.temp_dir = options.temp_dir;
+  }
 }
 
 std::vector<FieldId> GroupPlan::fields_read_in(const ScopePlan& scope) const {

@@ -57,7 +57,7 @@ struct ScopePlan {
 struct GroupPlan {
   /// `wanted` says by scope whose results the run needs, and each occurrence of `the_document` is one document.
   GroupPlan(const Mapping& the_mapping, Direction the_direction, const RowPrograms& the_programs,
-            const std::vector<bool>& wanted, ScopeId the_document);
+            const std::vector<bool>& wanted, ScopeId the_document, const RunOptions& options);
   GroupPlan(const GroupPlan&) = delete;
   GroupPlan& operator=(const GroupPlan&) = delete;
 

@@ -1,6 +1,8 @@
 // What `GroupEvaluator` works out for one occurrence: its numbers, its totals, and its expressions.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "mapper/rows/groups/group_evaluator.hpp"
 
 namespace xmlmap {
@@ -115,7 +117,12 @@ GroupEvaluator::Verdict GroupEvaluator::run_table(Needs known) {
 GroupEvaluator::Verdict GroupEvaluator::run_scope(Needs known, bool only_stated) {
   Frame& frame = *frames_[depth_];
   const ScopePlan& plan = *frame.plan;
-  if (!plan.has_work) return Verdict::kept;
+  // Most often the only work is to check stated totals, and they are spelt just as the true ones are.
+  const auto plainly_holds = [&](const Assertion* check) {
+    return check->is_stated_total && values_[check->shown.front()] == values_[check->shown.back()];
+  };
+  const bool only_checks = plan.assertions.size() == scope_slots_[plan.id].results.size();
+  if (!plan.has_work || (only_checks && std::ranges::all_of(plan.assertions, plainly_holds))) return Verdict::kept;
   gather_inputs(scope_slots_[plan.id]);
   runner_.run_scope(plan.id, cells_, frame.arena, result_, known);
   if (take_results(scope_slots_[plan.id]) == Verdict::bad) return Verdict::bad;

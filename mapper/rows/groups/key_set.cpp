@@ -11,13 +11,20 @@ std::pair<std::size_t, bool> KeySet::add(std::string_view key, std::span<const C
   if (keys_.size() == INT32_MAX / 2) throw Error(ErrorCode::limit, {}, "a total can have 2^30 distinct values at most");
   if (2 * keys_.size() >= places_.slots()) places_.resize(std::max(fewest_slots, 4 * keys_.size()));
   const std::uint64_t hash = hash_of(key);
-  const std::size_t slot =
-      places_.find(places_.home_of(hash), hash, [&](std::uint64_t place) { return keys_[place - 1].text() == key; });
+  const std::size_t slot = slot_of(key, hash);
   if (const std::uint64_t place = places_.value(slot); place != 0) return {place - 1, false};
   keys_.push_back(arena_.copy(key));
   for (const Cell cell : cells) cells_.push_back(arena_.copy(cell));
   places_.set(slot, hash, keys_.size());
   return {keys_.size() - 1, true};
+}
+
+bool KeySet::contains(std::string_view key) const {
+  return !keys_.empty() && places_.value(slot_of(key, hash_of(key))) != 0;
+}
+
+std::size_t KeySet::slot_of(std::string_view key, std::uint64_t hash) const {
+  return places_.find(places_.home_of(hash), hash, [&](std::uint64_t place) { return keys_[place - 1].text() == key; });
 }
 
 void KeySet::clear() {

@@ -17,6 +17,7 @@ class KeySet {
  public:
   /// The place of the key in that order, and whether it is new. All keys have the same number of cells.
   std::pair<std::size_t, bool> add(std::string_view key, std::span<const Cell> cells);
+  [[nodiscard]] bool contains(std::string_view key) const;
   void clear();
 
   [[nodiscard]] std::size_t size() const { return keys_.size(); }
@@ -27,6 +28,8 @@ class KeySet {
   }
 
  private:
+  [[nodiscard]] std::size_t slot_of(std::string_view key, std::uint64_t hash) const;
+
   HashTable<32> places_;  ///< each plus one
   std::vector<Cell> keys_;
   std::vector<Cell> cells_;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "mapper/rows/groups/accumulator.hpp"
+#include "mapper/rows/groups/key_set.hpp"
 
 namespace xmlmap {
 

@@ -63,6 +63,24 @@ BOOST_AUTO_TEST_CASE(texts_that_are_numbers_have_no_greatest) {
   BOOST_TEST(tables_of(yaml + "max(text(a.v))}}}}", xml) == "d_row,m\n1,9\n");
 }
 
+BOOST_AUTO_TEST_CASE(distinct_values_that_do_not_fit_in_memory_are_counted_on_disk) {
+  constexpr int values = 5000;
+  std::string xml = "<d>";
+  for (const char* places : {".0", ".00"}) {
+    xml += "<g>";
+    for (int value = 1; value <= values; ++value) xml += "<a>" + std::to_string(value) + places + "</a>";
+    xml += "</g>";
+  }
+  FlattenOptions options;
+  options.memory = 64 << 10;
+  options.tables = {"all"};
+  BOOST_TEST(flatten_documents(R"(
+tree: {d/g: {$loop: g, a: {$loop: a, $column: v decimal}}}
+tables: {all: {flatten: {summarize: {of: g}, compute: {groups: count(*), n: count(distinct v), total: sum(distinct v)}}}})",
+                               {xml + "</d>"}, options)
+                 .tables == "groups,n,total\n2,5000,12502500.0\n");
+}
+
 BOOST_AUTO_TEST_CASE(totals_and_numbers_follow_recursion_and_overlapping_loops) {
   BOOST_TEST(tables_of(R"(
 tree: {d/p: {$loop: p, "@v": v integer, p: {$like: p}}}
