@@ -157,7 +157,8 @@ void FaultTracer::blame(const validating::Fault& fault) {
   blamed_.push_back(source->path);
   amend(rejections_, 0, {.level = level.id, .flags = Record::bad}, source->path, 0, "");
   // A row that cannot stand without the rows that it has lost goes with them, and is no fault of its own.
-  if (fault.is_missing_child() && !column && trace.has_lost_rows) {
+  if (fault.is_missing_child() && !column && (lacks_rows || (item != nullptr && item->holds_levels)) &&
+      trace.has_lost_rows) {
     if (level.kind == Level::Kind::loop) ++job_.bad_rows.taken_along;
     return;
   }

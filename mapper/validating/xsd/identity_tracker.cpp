@@ -221,12 +221,12 @@ void IdentityTracker::pack(ByteBuffer& out, std::uint32_t depth, std::uint32_t f
   };
   const std::uint32_t scopes = count_open(scopes_, scope_count_);
   append_raw(out, scopes);
-  for (const Scope& scope : std::span(scopes_).first(scopes)) append_raw(out, scope.element);
+  for (const Scope& scope : std::span(scopes_).first(scopes)) append_address(out, scope.element);
   append_raw(out, count_open(selections_, selection_count_));
   append_raw(out, end_watch - first_watch);
   for (const Watch& watch : std::span(watches_).subspan(first_watch, end_watch - first_watch)) {
-    append_raw(out, watch.constraint);
-    append_raw(out, watch.path);
+    append_address(out, watch.constraint);
+    append_address(out, watch.path);
     append_raw(out, std::array{watch.step, watch.target, watch.field});
   }
 }
@@ -234,14 +234,14 @@ void IdentityTracker::pack(ByteBuffer& out, std::uint32_t depth, std::uint32_t f
 void IdentityTracker::start_inside(RawReader& reader) {
   reset();
   outer_scopes_ = reader.raw<std::uint32_t>();
-  while (scope_count_ < outer_scopes_) open_scope(reader.raw<const ElementDeclaration*>(), 0);
+  while (scope_count_ < outer_scopes_) open_scope(read_address<ElementDeclaration>(reader), 0);
   selection_count_ = outer_selections_ = reader.raw<std::uint32_t>();
   selections_.resize(std::max<std::size_t>(selections_.size(), selection_count_));
   for (Selection& selection : selections_) selection.depth = 0;
   watches_.resize(reader.raw<std::uint32_t>());
   for (Watch& watch : watches_) {
-    watch = {.constraint = reader.raw<const IdentityConstraint*>(),
-             .path = reader.raw<const IdentityConstraint::Path*>(),
+    watch = {.constraint = read_address<IdentityConstraint>(reader),
+             .path = read_address<IdentityConstraint::Path>(reader),
              .step = reader.raw<std::uint32_t>(),
              .target = reader.raw<std::uint32_t>(),
              .field = reader.raw<std::uint32_t>()};

@@ -10,6 +10,13 @@
 
 namespace xmlmap::validating {
 
+/// A context names the parts of the schema, which all threads share, by their addresses.
+inline void append_address(ByteBuffer& out, const void* part) { append_raw(out, part); }
+template <class Part>
+[[nodiscard]] const Part* read_address(RawReader& reader) {
+  return static_cast<const Part*>(reader.raw<const void*>());
+}
+
 /// The value that a field of an identity constraint found.
 struct FieldValue {
   enum class State { absent, present, nil, invalid, not_simple };

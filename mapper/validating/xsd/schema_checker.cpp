@@ -135,7 +135,7 @@ std::optional<std::string> SchemaChecker::context_at(std::size_t depth) const {
   const Frame& frame = frames_[depth];
   if (frame.text == TextRule::value || frame.text == TextRule::nothing) return std::nullopt;
   ByteBuffer bytes;
-  append_raw(bytes, frame.rules != nullptr ? &frame.rules->type : nullptr);
+  append_address(bytes, frame.rules != nullptr ? &frame.rules->type : nullptr);
   tracker_.pack(bytes, depth, frame.first_watch,
                 &frame == top_ ? tracker_.watch_count() : frames_[depth + 1].first_watch);
   return std::string(bytes.view());
@@ -143,7 +143,7 @@ std::optional<std::string> SchemaChecker::context_at(std::size_t depth) const {
 
 void SchemaChecker::start_inside(const std::string& context) {
   RawReader reader(context.data());
-  const auto* const type = reader.raw<const ElementType*>();
+  const auto* const type = read_address<ElementType>(reader);
   TypeRules* const rules = type != nullptr ? &book_.rules_of(*type) : nullptr;
   tracker_.start_inside(reader);
   is_inside_ = true;
