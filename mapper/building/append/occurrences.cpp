@@ -68,10 +68,10 @@ Occurrence& Occurrences::open(const Level& level, Occurrence* parent, flattening
   occurrence.number = linker_.take_ordinal();
   const OutlinePlan::LevelRole& role = *occurrence.role;
   occurrence.may_match = role.can_be_matched && !level.is_recursion() && (parent == nullptr || parent->may_match);
-  occurrence.is_outlined = occurrence.may_match || ((role.renews_copies || role.is_counted) && parent->is_outlined);
+  occurrence.is_outlined = occurrence.may_match || ((role.renews_copies || role.needs_outline) && parent->is_outlined);
   occurrence.awaits_key = occurrence.may_match && role.needs_own_match;
   occurrence.has_record_inside = false;
-  if (!occurrence.is_outlined) return occurrence;
+  if (!occurrence.is_of_interest()) return occurrence;
 
   const bool is_in_loop = parent != nullptr && parent->level->kind == Level::Kind::loop;
   occurrence.key_scope = parent == nullptr ? &top_ : is_in_loop ? &parent->target : parent->key_scope;
@@ -104,7 +104,7 @@ void Occurrences::check_awaited_key(Occurrence& occurrence) {
   if (!std::ranges::all_of(occurrence.role->identity, is_final)) return;
   occurrence.awaits_key = false;
   occurrence.may_match = new_rows_.may_match(*occurrence.level, identity_of(occurrence));
-  occurrence.is_outlined = occurrence.may_match || occurrence.role->renews_copies || occurrence.role->is_counted;
+  occurrence.is_outlined = occurrence.may_match || occurrence.role->renews_copies || occurrence.role->needs_outline;
 }
 
 Place Occurrences::place_of(const Occurrence& occurrence) const { return {document_, rows_->line_of(occurrence.row)}; }
@@ -145,6 +145,8 @@ void Occurrences::close(Occurrence& occurrence) {
       if (occurrence.parent != nullptr) occurrence.parent->has_record_inside = true;
     }
     if (!occurrence.waiting.empty()) pass_on_waiting(occurrence);
+  } else if (role.is_counted) {
+    add_record(occurrence);
   }
   if (!occurrence.doubtful_records.empty()) pass_on_records(occurrence);
   occurrence.waiting.clear();
@@ -217,8 +219,11 @@ void Occurrences::add_record(Occurrence& occurrence) {
   payload_.clear();
   pack_cells(payload_, values_.data(), level.stored);
   pack_cells(payload_, values_.data(), level.stored);
-  for (std::size_t index = 0; index < occurrence.outline.size(); ++index) append_raw(payload_, occurrence[index]);
-  const unsigned flags = Record::existing | (occurrence.role->renews_copies ? Record::has_copies : 0);
+  for (std::size_t index = 0; occurrence.is_outlined && index < occurrence.outline.size(); ++index) {
+    append_raw(payload_, occurrence[index]);
+  }
+  const unsigned flags =
+      Record::existing | (occurrence.is_outlined && occurrence.role->renews_copies ? Record::has_copies : 0);
   store(occurrence, {.parent_size = occurrence.parent_size, .level = level.id, .flags = flags},
         occurrence.target.path(), payload_.view());
 }

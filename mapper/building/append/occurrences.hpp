@@ -36,7 +36,7 @@ struct Occurrence {
   flattening::RowBuilder::Handle row = 0;  ///< has its values
   std::uint64_t number = 0;
   bool may_match = false;    ///< a new row may match it, or something inside it
-  bool is_outlined = false;  ///< it needs a record, for that reason, for totals, or to renew its copies
+  bool is_outlined = false;  ///< it may have to be edited, for that reason or to renew its copies or numbers
   bool awaits_key = false;   ///< once its key is known, that may settle `may_match`
   bool has_record_inside = false;
 
@@ -46,6 +46,7 @@ struct Occurrence {
   ByteBuffer doubtful_records;        ///< those from inside it that wait for a predicate of an element around them
   std::vector<WaitingKey> waiting;
 
+  [[nodiscard]] bool is_of_interest() const { return is_outlined || role->is_counted; }
   /// An entry of its outline.
   SourceRange& operator[](std::size_t index) {
     Entry& entry = outline[index];

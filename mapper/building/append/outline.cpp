@@ -80,6 +80,8 @@ void OutlinePlan::plan_level(const Level& level) {
                              (scope.has_work && !plan_.mapping.build_groups.numberings.empty());
     return inner.kind != Level::Kind::part && is_at_or_inside(inner) && (scope.counts() || is_numbered);
   });
+  const bool has_parts = std::ranges::count(plan_.levels, Level::Kind::part, &Level::kind) > 0;
+  role.needs_outline = role.is_counted && (has_parts || !plan_.mapping.build_groups.numberings.empty());
   const bool has_keys_inside = std::ranges::any_of(plan_.levels, [&](const Level& inner) {
     return inner.kind == Level::Kind::loop && lies_inside(*inner.item, *level.item) &&
            !identity_of(plan_, inner).empty();

@@ -29,6 +29,7 @@ class OutlinePlan {
     std::vector<FieldId> identity;
     bool can_be_matched = false;
     bool is_counted = false;       ///< a total or number depends on its elements, or on some inside them
+    bool needs_outline = false;    ///< being counted, it may be numbered anew, or hold rows in its parts
     bool renews_copies = false;    ///< it holds a copy of an outer value, which an update may change
     bool needs_own_match = false;  ///< nothing inside an element can be matched unless the element is
     bool has_carried_key = false;

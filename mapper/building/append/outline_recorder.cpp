@@ -24,7 +24,7 @@ void OutlineRecorder::add_items(const Node& node, const Plan& plan,
 
 bool OutlineRecorder::wants_content() const {
   return !conditions_.empty() ||
-         std::ranges::any_of(own_matches(), [](const Match& match) { return match.inner->is_outlined; });
+         std::ranges::any_of(own_matches(), [](const Match& match) { return match.inner->is_of_interest(); });
 }
 
 /// True if some outline needs the element's place. That of an unnamed loop is where its last child stands.

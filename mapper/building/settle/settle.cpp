@@ -8,6 +8,12 @@
 namespace xmlmap::building {
 namespace {
 
+/// True for an append with totals in which some row may be left out, so that another pass must follow.
+bool may_count_existing_again(const Plan& plan) {
+  return plan.options.append && std::ranges::any_of(plan.groups->scopes, &ScopePlan::counts) &&
+         (plan.options.rejects || std::ranges::any_of(plan.levels, &Level::computes_late));
+}
+
 /// One pass. With no `settled` it leaves no trace, but for the rows that its values collect.
 class Settler {
  public:
@@ -18,7 +24,7 @@ class Settler {
         values_(plan, routes, settled != nullptr ? &bad_rows : nullptr),
         sequences_(plan, routes),
         frames_(1),
-        counts_existing_(plan.options.append && std::ranges::any_of(plan.groups->scopes, &ScopePlan::counts)) {
+        counts_existing_(may_count_existing_again(plan)) {
     for (const Level& level : plan.levels) levels_.push_back(&level);
   }
 

@@ -197,6 +197,14 @@ tables: {s: {build: {summarize: {of: l}, compute: {n: count(l)}}}})");
                       "does not hold"));
 }
 
+BOOST_AUTO_TEST_CASE(append_totals_the_rows_of_parents_that_it_leaves_alone) {
+  Building building(R"(
+tree: {d: {"@max": {$compute: max(l.v)}, "@sum": {$sum: l.v}, o: {$loop: o, $key: k, "@k": k, "@n": {$count: l}, l: {$loop: l, $column: v integer}}}})");
+  BOOST_TEST(building.appended(R"(<d max="9" sum="11"><o k="1" n="1"><l>9</l></o><o k="2" n="1"><l>2</l></o></d>)",
+                               {{"l.csv", "k,v\n2,3\n"}}) ==
+             R"(<d max="9" sum="14"><o k="1" n="1"><l>9</l></o><o k="2" n="2"><l>2</l><l>3</l></o></d>)");
+}
+
 BOOST_AUTO_TEST_CASE(append_counts_only_the_rows_whose_predicates_hold) {
   Building building("tree: {d: {'@n': {$count: l}, \"g[k='a']\": {l: {$loop: l, $column: v}}}}");
   BOOST_TEST(
