@@ -1,5 +1,6 @@
 #include "mapper/build.hpp"
 
+#include "cli/build_options.hpp"
 #include "cli/command.hpp"
 #include "cli/options.hpp"
 #include "cli/reporter.hpp"
@@ -19,17 +20,7 @@ class BuildCommand final : public Command {
     app.add_option("-o,--output", output_.location,
                    "A file, a pattern such as 'out/{id}.xml', or DIR/ (standard output)")
         ->type_name("FILE");
-    CLI::Option* const split =
-        app.add_option("--split", split_,
-                       "At most N outermost rows or groups, or rows of TABLE, in each of 'part{n}.xml'")
-            ->type_name("[TABLE=]N");
-    CLI::Option* const append = app.add_flag("--append", options_.append, "Merge the rows into the existing document");
-    append->excludes(split);
-    add_conflict_option(app, options_.on_conflict)->needs(append);
-    app.add_flag_callback(
-        "--no-validate", [this] { options_.validate = false; }, "Do not validate against the schema");
-    app.add_option("--root", options_.root, "The root element to write, if the mapping has several")->type_name("NAME");
-    add_row_options(app, options_);
+    add_build_options(app, options_);
     add_override_options(app, overrides_);
     add_resource_options(app, options_);
     reporter_.add_options(app);
@@ -37,7 +28,6 @@ class BuildCommand final : public Command {
 
   ExitStatus run() override {
     overrides_.limits = options_.limits;
-    if (split_) options_.split_by(*split_);
     return reporter_.run(options_, is_standard_stream(output_.location), [&] {
       const Mapping mapping = mapping_.empty() ? kept_mapping() : load_mapping(mapping_, overrides_);
       return build(mapping, inputs_, output_, options_);
@@ -56,7 +46,6 @@ class BuildCommand final : public Command {
 
   std::vector<std::string> inputs_;
   std::string mapping_;
-  std::optional<std::string> split_;
   BuildOutput output_;
   BuildOptions options_;
   MappingOverrides overrides_;

@@ -15,6 +15,7 @@ class FlattenCommand final : public Command {
         ->type_name("DEST");
     app.add_option("--format", destination_.format, "In a folder or on standard output: " + stream_format_names())
         ->type_name("NAME");
+    app.add_flag("--nested", destination_.nested, "JSON Lines with the rows of child tables as arrays");
     CLI::Option* replace = app.add_flag_callback(
         "--replace", [this] { destination_.existing = Destination::Existing::replace; }, "Replace a database's tables");
     CLI::Option* append = app.add_flag_callback(

@@ -12,6 +12,11 @@
 
 namespace xmlmap {
 
+namespace building {
+struct Job;
+class DocumentSink;
+}  // namespace building
+
 struct BuildOptions : RunOptions {
   std::optional<std::uint64_t> split;  ///< the most outermost rows or groups in one document
   std::string split_table;             ///< makes `split` count the rows of this table instead
@@ -20,6 +25,12 @@ struct BuildOptions : RunOptions {
 
   bool append = false;  ///< merge the rows into the document that the output names
   OnConflict on_conflict = OnConflict::refuse;
+
+  /// With `rejects`: a folder for the bad rows and those that went with them, as tables that can be given again.
+  std::optional<std::string> rejected_rows;
+  bool nested = false;               ///< each input has nested rows; a JSON Lines file shows that by itself
+  bool reads_record_files = true;    ///< false: a file holds one table, even if the mapping has record codes
+  std::vector<FileId> other_inputs;  ///< files that the caller reads, which the run must not write over
 
   /// Sets `split` and `split_table` from `N` or `TABLE=N`. Throws a usage error.
   void split_by(std::string_view argument);
@@ -33,12 +44,18 @@ struct BuildOutput {
   /// the table goes.
   std::string location;
   ByteSink* stream = nullptr;  ///< takes the place of standard output
+  /// For `convert`: takes the place of both.
+  std::function<std::unique_ptr<building::DocumentSink>(building::Job&)> open;
 };
 
 /// Where rows come from: `open` is called once, with the layouts of the tables that are wanted.
 struct BuildSource {
   Medium medium = Medium::files;
   std::function<std::vector<OpenTables>(std::span<const TableLayout>)> open;
+  /// With `Medium::records`: the sources are nested ones, such as `nested_arrow_source`.
+  bool nests = false;
+  /// `open` may be called a second time, for the same rows. Rows in document order are then written as they come.
+  bool opens_again = false;
 };
 
 /// Tables to XML. Each input is a location or TABLE=LOCATION. Memory: `options.memory`, and the largest row.

@@ -27,6 +27,10 @@ struct FlattenTarget {
   Medium medium = Medium::files;
   std::function<std::unique_ptr<TableSink>(std::vector<TableLayout>)> open;
   std::vector<WrittenFile> files;  ///< what the sink writes, which must be nothing that the run reads
+  /// With `Medium::records`: the sink nests the rows, so it takes every output, and the keys of recursive loops.
+  bool nests = false;
+  /// If set, it may change the columns of the chosen tables before `open` gets their layouts.
+  std::function<void(std::vector<TableShape>&)> reshape;
 };
 
 /// Writes to a folder, file or database.

@@ -6,6 +6,7 @@
 #include "io/files/input.hpp"
 #include "mapper/build.hpp"
 #include "mapper/check.hpp"
+#include "mapper/convert.hpp"
 #include "mapper/flatten.hpp"
 #include "mapper/infer.hpp"
 #include "mapper/infer_and_flatten.hpp"

@@ -112,7 +112,7 @@ std::vector<DocumentInput> inputs_of(const nb::list& items) {
   return inputs;
 }
 
-std::vector<std::string> paths_of_embedded(const std::vector<DocumentInput>& inputs) {
+std::vector<std::string> paths_of(const std::vector<DocumentInput>& inputs) {
   std::vector<std::string> paths;
   for (const DocumentInput& input : inputs) {
     if (input.stream) {
@@ -124,13 +124,30 @@ std::vector<std::string> paths_of_embedded(const std::vector<DocumentInput>& inp
   return paths;
 }
 
+/// Calls `run` without the GIL: with the paths if all items are paths, and else with the documents.
+template <class Run>
+Summary run_on_inputs(const Mapping& mapping, const nb::list& items, const RunOptions& options,
+                      const std::string& query, const Run& run) {
+  const std::vector<DocumentInput> inputs = inputs_of(items);
+  const nb::gil_scoped_release released;
+  const bool are_paths =
+      std::ranges::none_of(inputs, [](const DocumentInput& input) { return input.stream != nullptr; });
+  if (are_paths || mapping.embedded || !query.empty()) return run(paths_of(inputs));
+  return run(*open_documents(inputs, options.input_options()));
+}
+
 Summary flatten_inputs(const Mapping& mapping, const nb::list& items, nb::handle receiver, const ArrowOptions& arrow,
                        const FlattenOptions& options) {
-  const std::vector<DocumentInput> inputs = inputs_of(items);
   const FlattenTarget target = target_of(receiver, arrow, options);
-  const nb::gil_scoped_release released;
-  if (mapping.embedded || !options.query.empty()) return flatten(mapping, paths_of_embedded(inputs), target, options);
-  return flatten(mapping, *open_documents(inputs, options.input_options()), target, options);
+  return run_on_inputs(mapping, items, options, options.query,
+                       [&](auto&& inputs) { return flatten(mapping, inputs, target, options); });
+}
+
+Summary flatten_nested(const Mapping& mapping, const nb::list& items, const Path& location,
+                       const FlattenOptions& options) {
+  const FlattenTarget target = target_at({.location = location, .nested = true}, mapping, options);
+  return run_on_inputs(mapping, items, options, options.query,
+                       [&](auto&& inputs) { return flatten(mapping, inputs, target, options); });
 }
 
 Summary flatten_part(const Mapping& mapping, const PartTuple& part, nb::handle receiver, const ArrowOptions& arrow,
@@ -149,32 +166,78 @@ std::vector<PartTuple> split(const Mapping& mapping, const Path& path, std::uint
   return parts;
 }
 
+using ArrowStreams = std::map<std::string, ArrowOwner<ArrowArrayStream>>;
+
 /// `capsules` has an Arrow stream for each table's name; the name "" stands for the only table that is wanted.
-Summary build_streams(const Mapping& mapping, const nb::dict& capsules, const Path& location, nb::handle write,
-                      const BuildOptions& options) {
-  std::map<std::string, ArrowOwner<ArrowArrayStream>> streams;
+ArrowStreams streams_of(const Mapping& mapping, const nb::dict& capsules) {
+  ArrowStreams streams;
   for (const auto [key, capsule] : capsules) {
     auto* const stream = static_cast<ArrowArrayStream*>(PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream"));
     if (stream == nullptr) throw nb::python_error();
     const auto name = nb::cast<std::string>(key);
     streams.emplace(name.empty() ? name : mapping.tables[mapping.table_named(name)].name, *stream);
   }
-  const auto open = [&](std::span<const TableLayout> layouts) {
-    if (streams.contains("") && layouts.size() != 1) {
+  return streams;
+}
+
+BuildSource source_of(const Mapping& mapping, ArrowStreams& streams, const BuildOptions& options) {
+  const bool nests =
+      options.nested || std::ranges::any_of(streams, [](auto& entry) { return has_nested_rows(*entry.second.get()); });
+  const auto open = [&mapping, &streams, nests](std::span<const TableLayout> layouts) {
+    const auto has_stream_of_its_own = [&](const TableLayout& layout) { return !nests || !layout.parent; };
+    if (streams.contains("") && std::ranges::count_if(layouts, has_stream_of_its_own) != 1) {
       throw Error(ErrorCode::usage, {mapping.source}, "this mapping has several tables", "pass a dict of them by name");
     }
     std::vector<OpenTables> opened;
     for (std::size_t table = 0; table < layouts.size(); ++table) {
       const TableLayout& layout = layouts[table];
       auto stream = streams.extract(streams.contains(layout.name) ? layout.name : "");
-      if (stream)
-        opened.push_back({{table}, arrow_source(std::move(stream.mapped()), "<" + layout.name + ">", layout)});
+      if (!stream) continue;
+      const std::string name = "<" + layout.name + ">";
+      opened.push_back(nests ? nested_arrow_source(std::move(stream.mapped()), name, layouts, table)
+                             : OpenTables{{table}, arrow_source(std::move(stream.mapped()), name, layout)});
     }
     return opened;
   };
+  return {.medium = nests ? Medium::records : Medium::files, .open = open, .nests = nests};
+}
+
+/// Calls `run` with tables, which are a dict of Arrow streams or a list of locations, and with the output.
+template <class Run>
+Summary run_on_tables(const Mapping& mapping, const nb::object& tables, const Path& location, nb::handle write,
+                      const BuildOptions& options, const Run& run) {
   CallbackSink sink(write);
-  const BuildOutput output{location, write.is_none() ? nullptr : &sink};
-  return without_gil([&] { return build(mapping, BuildSource{Medium::files, open}, output, options); });
+  const BuildOutput output{.location = location, .stream = write.is_none() ? nullptr : &sink};
+  if (nb::isinstance<nb::list>(tables)) {
+    const auto paths = nb::cast<std::vector<Path>>(tables);
+    const std::vector<std::string> locations(paths.begin(), paths.end());
+    return without_gil([&] { return run(std::span(locations), output); });
+  }
+  ArrowStreams streams = streams_of(mapping, nb::borrow<nb::dict>(tables));
+  const BuildSource source = source_of(mapping, streams, options);
+  return without_gil([&] { return run(source, output); });
+}
+
+Summary build_tables(const Mapping& mapping, const nb::object& tables, const Path& location, nb::handle write,
+                     const BuildOptions& options) {
+  return run_on_tables(mapping, tables, location, write, options, [&](const auto& input, const BuildOutput& output) {
+    return build(mapping, input, output, options);
+  });
+}
+
+Summary convert_tables(const Mapping& to, const nb::object& tables, const Path& location, nb::handle write,
+                       const ConvertOptions& options) {
+  return run_on_tables(to, tables, location, write, options, [&](const auto& input, const BuildOutput& output) {
+    return convert(input, to, output, options);
+  });
+}
+
+Summary convert_inputs(const Mapping& from, const nb::list& items, const Mapping& to, const Path& location,
+                       nb::handle write, const ConvertOptions& options) {
+  CallbackSink sink(write);
+  const BuildOutput output{.location = location, .stream = write.is_none() ? nullptr : &sink};
+  return run_on_inputs(from, items, options, options.query,
+                       [&](auto&& inputs) { return convert(from, inputs, to, output, options); });
 }
 
 std::string infer_inputs(const nb::list& items, const InferOptions& options) {
@@ -190,7 +253,7 @@ nb::list validate_inputs(const nb::list& items, const Mapping* mapping, Validate
   const FindingReport keep = [&](const Finding& finding) { findings.push_back(finding); };
   without_gil([&] {
     const bool is_embedded = (mapping != nullptr && mapping->embedded) || !options.query.empty();
-    return is_embedded ? validate(paths_of_embedded(inputs), keep, options)
+    return is_embedded ? validate(paths_of(inputs), keep, options)
                        : validate(*open_documents(inputs, options.input_options()), keep, options);
   });
   nb::list tuples;
@@ -258,7 +321,14 @@ void define_options(nb::module_& native) {
       .def_rw("root", &BuildOptions::root)
       .def_rw("validate", &BuildOptions::validate)
       .def_rw("append", &BuildOptions::append)
+      .def_rw("rejected_rows", &BuildOptions::rejected_rows)
+      .def_rw("nested", &BuildOptions::nested)
       .def_rw("on_conflict", &BuildOptions::on_conflict);
+  nb::class_<ConvertOptions, BuildOptions>(native, "ConvertOptions")
+      .def(nb::init<>())
+      .def_rw("strict", &ConvertOptions::strict)
+      .def_rw("validate_input", &ConvertOptions::validate_input)
+      .def_rw("query", &ConvertOptions::query);
   nb::class_<InferOptions, RunOptions>(native, "InferOptions")
       .def(nb::init<>())
       .def_rw("schema", &InferOptions::schema_files)
@@ -330,7 +400,10 @@ NB_MODULE(_native, native) {
     const std::vector<std::string> paths = documents_in_folder(folder);
     return std::vector<Path>(paths.begin(), paths.end());
   });
-  native.def("build", build_streams, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  native.def("flatten_nested", flatten_nested);
+  native.def("build", build_tables, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  native.def("convert_tables", convert_tables, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  native.def("convert", convert_inputs, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   native.def("validate", validate_inputs, nb::arg(), nb::arg().none(), nb::arg());
   native.def("infer", infer_inputs);
 }

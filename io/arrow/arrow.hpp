@@ -46,6 +46,14 @@ struct ArrowOptions {
 [[nodiscard]] std::unique_ptr<TableSource> arrow_source(ArrowOwner<ArrowArrayStream> stream, std::string name,
                                                         TableLayout layout);
 
+/// True if a field of the stream is a list of structs.
+[[nodiscard]] bool has_nested_rows(ArrowArrayStream& stream);
+
+/// For a `BuildSource` that `nests`: the stream has the rows of `layouts[table]`, and a field that is named after an
+/// inner table has the rows of that, as a list of structs or as one struct.
+[[nodiscard]] OpenTables nested_arrow_source(ArrowOwner<ArrowArrayStream> stream, std::string name,
+                                             std::span<const TableLayout> layouts, std::size_t table);
+
 /// Reads every flat field, as text. `wanted` must be among them.
 [[nodiscard]] FoundTable find_arrow_table(ArrowOwner<ArrowArrayStream> stream, std::string name,
                                           std::span<const std::string> wanted);

@@ -42,7 +42,7 @@ class WaitingRows {
   /// and 1.50, for different keys.
   void check_keys() const;
 
-  /// For a message, since it reads all rows before it.
+  /// For a message, since it reads a whole block.
   [[nodiscard]] Place place_of(std::uint64_t row) const;
   /// An error at the place of a row, that starts with the table's name and the row's values in `key`.
   [[nodiscard]] Error error_at(std::uint64_t row, std::span<const std::size_t> key, const std::string& cause,

@@ -51,6 +51,7 @@ void CellReader::read_otherwise(RowBatch& batch, std::size_t row, std::size_t co
 
 void CellReader::flag(RowBatch& batch, std::size_t row, std::size_t column, Misfit misfit,
                       std::string_view data) const {
+  if (!data.empty()) batch.unread.push_back({.row = row, .column = column, .text = std::string(data)});
   if (!batch.flaws.empty() && batch.flaws.back().row == row) return;
   batch.flaws.push_back({0, row,
                          BadRow{{batch.source, batch.tables.front().lines[row]},

@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 
 #include "io/files/descriptor.hpp"
 #include "io/files/names.hpp"
 #include "io/files/output.hpp"
+#include "io/json/json_lines.hpp"
 #include "io/tables/formats.hpp"
 #include "io/tables/rules.hpp"
 #include "io/tables/table_files.hpp"
@@ -63,6 +65,29 @@ const StreamFormat& format_of_one_file(const Destination& destination) {
   return named.name.empty() ? stated : named;
 }
 
+std::vector<TableLayout> outermost_among(const std::vector<TableLayout>& layouts) {
+  std::vector<TableLayout> outermost;
+  std::ranges::copy_if(layouts, std::back_inserter(outermost),
+                       [](const TableLayout& layout) { return !layout.parent; });
+  return outermost;
+}
+
+std::unique_ptr<TableSink> nested_file_sink(const Destination& destination, std::vector<TableLayout> layouts) {
+  const bool is_standard = is_standard_stream(destination.location);
+  if (const std::vector<TableLayout> outermost = outermost_among(layouts); outermost.size() != 1) {
+    throw Error(
+        ErrorCode::usage, {},
+        fmt::format("{} holds one outermost table, but there are {}: {}",
+                    is_standard ? "standard output" : destination.location, outermost.size(), table_names(outermost)),
+        "pick one and those inside it with --table NAME, or write them all to a folder with -o DIR/");
+  }
+  auto files = std::make_unique<OutputFiles>();
+  std::vector<std::unique_ptr<ByteSink>> streams;
+  streams.push_back(is_standard ? standard_output() : files->create(destination.location));
+  return std::make_unique<PublishingSink>(
+      std::move(files), nested_json_sink(std::move(layouts), std::move(streams), destination.temp_dir));
+}
+
 std::string mapping_path(const std::string& folder) { return std::filesystem::path(folder) / "mapping.yaml"; }
 
 std::string table_path(const Destination& folder, const std::string& table) {
@@ -74,6 +99,7 @@ std::string table_path(const Destination& folder, const std::string& table) {
 std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medium, std::vector<TableLayout> layouts) {
   const bool is_standard = is_standard_stream(destination.location);
   const StreamFormat& format = format_of_one_file(destination);
+  if (destination.nested) return nested_file_sink(destination, std::move(layouts));
   if (medium == Medium::records && !format.delimiter) {
     throw Error(ErrorCode::usage, {}, "a multi-record file cannot be JSON Lines or Parquet",
                 "write a file for each table: -o DIR/ --format " + destination.format);
@@ -111,9 +137,11 @@ std::unique_ptr<TableSink> folder_sink(const Destination& destination, std::vect
   std::vector<std::unique_ptr<ByteSink>> streams;
   streams.reserve(layouts.size());
   for (const TableLayout& layout : layouts) {
+    if (destination.nested && layout.parent) continue;
     streams.push_back(files->create(table_path(destination, layout.name)));
   }
-  auto tables = format.sink(format, std::move(layouts), std::move(streams), destination);
+  auto tables = destination.nested ? nested_json_sink(std::move(layouts), std::move(streams), destination.temp_dir)
+                                   : format.sink(format, std::move(layouts), std::move(streams), destination);
   return std::make_unique<PublishingSink>(std::move(files), std::move(tables));
 }
 

@@ -40,35 +40,44 @@ class RowSpool {
   RowSpool(SpillFile& file, std::size_t block_bytes, std::size_t width) : bytes_(file, block_bytes), width_(width) {}
 
   void add(const std::string& source, const TableRows& rows);
+  /// The same in two steps, of which any thread may take the first.
+  static void pack(const std::string& source, const TableRows& rows, ByteBuffer& out);
+  void add_packed(std::string_view packed, std::size_t rows);
   [[nodiscard]] std::uint64_t size() const { return size_; }
+
+  [[nodiscard]] std::size_t blocks() const { return first_rows_.size(); }
+  [[nodiscard]] std::uint64_t first_row_of(std::size_t block) const { return first_rows_[block]; }
+  [[nodiscard]] std::size_t block_of(std::uint64_t row) const;
+  /// Refills `rows`, whose cells lie in `buffer` or in the spool, and returns the source of the first. Their
+  /// `later_sources` are filled only `with_sources`. Any thread, once all rows are added.
+  std::string read(std::size_t block, ByteBuffer& buffer, TableRows& rows, bool with_sources = false) const;
 
   /// Reads the rows back, a block at a time.
   class Reader {
    public:
-    explicit Reader(const RowSpool& spool) : spool_(spool) { rows_.width = spool.width_; }
+    explicit Reader(const RowSpool& spool) : spool_(spool) {}
     /// Null at the end. Cells last until the next call.
     [[nodiscard]] TableRows* next();
 
    private:
-    friend class RowSpool;
     const RowSpool& spool_;
     std::size_t block_ = 0;
     ByteBuffer buffer_;
     TableRows rows_;
-    std::vector<std::pair<std::size_t, Cell>> sources_;  ///< each with its first row in the block
   };
 
   struct Row {
     Place place;
     std::vector<Cell> cells;
   };
-  /// For a message, since it reads all rows before it. The cells lie in `arena`.
+  /// For a message, since it reads a whole block. The cells lie in `arena`.
   [[nodiscard]] Row find(std::uint64_t row, Arena& arena) const;
 
  private:
   Spool bytes_;
   std::size_t width_;
   std::uint64_t size_ = 0;
+  std::vector<std::uint64_t> first_rows_;  ///< by block
 };
 
 }  // namespace xmlmap

@@ -51,6 +51,7 @@ class UnfoldingSource final : public TableSource {
                                                       : unfold_list(batch, row, part, first->text());
       }
     }
+    for (RowBatch::Unread& unread : batch.unread) unfold_unread(batch, unread);
     // The source's own flaw of a row comes first, and is the one that counts.
     std::ranges::stable_sort(batch.flaws, {}, [](const RowBatch::Flaw& flaw) { return flaw.bad.place.line; });
   }
@@ -65,8 +66,19 @@ class UnfoldingSource final : public TableSource {
   }
 
   [[nodiscard]] std::vector<std::string> notes() const override { return source_->notes(); }
+  [[nodiscard]] std::optional<TextDescription> text_description() const override { return source_->text_description(); }
+  [[nodiscard]] std::vector<std::pair<std::uint64_t, std::string>> row_texts(const RowBatch& batch) const override {
+    return source_->row_texts(batch);
+  }
 
  private:
+  /// Only the parent's columns are sure to have a place in the narrow tables.
+  void unfold_unread(const RowBatch& batch, RowBatch::Unread& unread) const {
+    const auto place = std::ranges::find(wide_.places, unread.column);
+    unread.column = place - wide_.places.begin();
+    if (place == wide_.places.end()) unread.table = batch.tables.size();
+  }
+
   void unfold_numbered(RowBatch& batch, std::size_t row, std::size_t index, const Cell* first) const {
     const WideTable::Part& part = wide_.parts[index];
     const std::size_t width = part.layout.columns.size();

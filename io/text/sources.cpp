@@ -4,6 +4,7 @@
 #include <atomic>
 #include <utility>
 
+#include "io/encoding.hpp"
 #include "io/text/find_dialect.hpp"
 #include "io/text/nesting.hpp"
 #include "io/text/ordinary_rows.hpp"
@@ -73,6 +74,29 @@ class TextSource final : public TableSource {
           fmt::format("{}: passed over {} after the last record", name, counted(lines_after_last_, "line")));
     }
     return notes;
+  }
+
+  [[nodiscard]] std::optional<TextDescription> text_description() const override {
+    const TextFormat& text = format_.text;
+    TextDescription description{.extension = input_->usual_delimiter() == '\t' ? ".tsv" : ".csv",
+                                .head = input_->passed_over(),
+                                .line_end = text.record_length ? "" : "\n",
+                                .encoding = is_utf8(text.encoding.value_or("UTF-8")) ? "" : text.encoding.value_or("")};
+    if (description.head.ends_with("\r\n") || text.newline == "\r\n") description.line_end = "\r\n";
+    if (!description.head.empty() && !description.head.ends_with('\n') && !description.head.ends_with('\r')) {
+      description.head += description.line_end;
+    }
+    return description;
+  }
+
+  [[nodiscard]] std::vector<std::pair<std::uint64_t, std::string>> row_texts(const RowBatch& batch) const override {
+    std::vector<std::pair<std::uint64_t, std::string>> texts;
+    TextRecord record;
+    ByteBuffer marks;
+    Arena arena;
+    RecordScanner scanner(format_, batch.bytes[0].view(), batch.first_line, record, marks, arena);
+    while (scanner.next()) texts.emplace_back(record.line, record.text);
+    return texts;
   }
 
  private:

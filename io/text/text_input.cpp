@@ -71,6 +71,7 @@ void TextInput::read_head() {
 }
 
 void TextInput::start(std::size_t offset) {
+  passed_over_ = head_.substr(0, offset);
   const std::string_view ahead = ahead_.view();
   line_ += count_lines(ahead.substr(0, offset));
   if (std::exchange(ended_, false)) stream_ = std::make_unique<MemorySource>("");

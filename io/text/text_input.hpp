@@ -28,6 +28,10 @@ class TextInput {
   /// Makes the first block begin at this offset of the head.
   void start(std::size_t offset);
 
+  /// What came before that offset, and the delimiter that the file's name implies.
+  [[nodiscard]] const std::string& passed_over() const { return passed_over_; }
+  [[nodiscard]] char usual_delimiter() const { return options_.usual_delimiter; }
+
   /// Refills `block`, and returns the number of its first line. The block is empty only at the end.
   std::uint64_t next(const FileFormat& format, ByteBuffer& block);
 
@@ -46,6 +50,7 @@ class TextInput {
   TextOptions options_;
   ByteBuffer ahead_;  ///< read, and not yet in a block
   std::string_view head_;
+  std::string passed_over_;
   bool ended_ = false;
   std::uint64_t line_ = 1;
   TextRecord record_;

@@ -29,7 +29,7 @@ void read_rows(Job& job) {
 Summary run(const Plan& plan, std::vector<Input> inputs, const BuildOutput& output) {
   Job job(plan, std::move(inputs));
   if (plan.options.append) return append(job, output);
-  std::unique_ptr<DocumentSink> sink = open_document_sink(job, output);
+  std::unique_ptr<DocumentSink> sink = output.open ? output.open(job) : open_document_sink(job, output);
   read_rows(job);
   return write_documents(job, std::move(sink), output);
 }
@@ -75,8 +75,18 @@ Summary build(const Mapping& mapping, std::span<const std::string> inputs, const
 
 Summary build(const Mapping& mapping, const BuildSource& source, const BuildOutput& output,
               const BuildOptions& options) {
-  const building::Plan plan(mapping, options);
-  return building::run(plan, building::open_inputs(plan, source), output);
+  using namespace building;
+  {
+    const Plan plan(mapping, options);
+    std::vector<Input> opened = open_inputs(plan, source);
+    if (!source.opens_again || !Merger::suits(plan, opened) || !can_start_again(plan, {}, output)) {
+      return run(plan, std::move(opened), output);
+    }
+    Job job(plan, std::move(opened));
+    if (std::optional<Summary> summary = stream_documents(job, output)) return *summary;
+  }
+  const Plan plan(mapping, options);
+  return run(plan, open_inputs(plan, source), output);
 }
 
 }  // namespace xmlmap

@@ -7,8 +7,10 @@
 
 #include "io/files/names.hpp"
 #include "io/tables/folded.hpp"
+#include "io/tables/nested_files.hpp"
 #include "io/tables/open.hpp"
 #include "mapper/controls/controls.hpp"
+#include "mapper/nested_shapes.hpp"
 #include "model/folded_tables.hpp"
 
 namespace xmlmap::building {
@@ -21,16 +23,17 @@ void open_tables(const Plan& plan, const BuildSource& source, const std::vector<
   // The lines of a record type that is not picked must still be told from unknown ones, and may be parents.
   const std::vector<TableId> tables =
       source.medium == Medium::records ? plan.tables() : with_folded_tables(plan.mapping, wanted, source.medium);
-  const std::vector<TableShape> shapes = table_shapes(plan.mapping, tables, Direction::build, source.medium);
+  std::vector<TableShape> shapes = table_shapes(plan.mapping, tables, Direction::build, source.medium);
+  if (source.nests) shape_for_nesting(plan.mapping, Direction::build, shapes);
   std::vector<TableLayout> layouts;
   layouts.reserve(shapes.size());
   for (const TableShape& shape : shapes) layouts.push_back(shape.layout);
-  std::vector<OpenTables> all = source.medium == Medium::records
+  std::vector<OpenTables> all = source.medium == Medium::records && !source.nests
                                     ? open_checking_controls(plan.mapping, layouts, plan.options, source.open)
                                     : open_unfolding(layouts, source.open);
   for (OpenTables& opened : all) {
-    Input& input =
-        inputs.emplace_back(Input{source.medium, {}, std::move(opened.source), opened.location, opened.file});
+    Input& input = inputs.emplace_back(
+        Input{source.medium, {}, std::move(opened.source), opened.location, opened.file, opened.tables});
     for (const std::size_t index : opened.tables) input.shapes.push_back(shapes[index]);
   }
 }
@@ -40,6 +43,21 @@ BuildSource source_at(const Plan& plan, const std::string& location, bool has_re
   return {medium, [&plan, location, medium](std::span<const TableLayout> layouts) {
             return open_sources(location, medium, layouts, plan.options.input_options());
           }};
+}
+
+/// Opens `location` as nested rows, if it has them.
+bool open_if_nested(const Plan& plan, const std::string& location, std::optional<TableId> table,
+                    std::vector<Input>& inputs) {
+  const bool is_stated = plan.options.nested;
+  if (!is_stated && !may_hold_nested_rows(location)) return false;
+  const std::size_t before = inputs.size();
+  const auto open = [&](std::span<const TableLayout> layouts) {
+    const NestedInput input{
+        .location = location, .table = table ? plan.mapping.tables[*table].name : "", .is_stated = is_stated};
+    return open_nested_sources(input, layouts, plan.options.input_options());
+  };
+  open_tables(plan, {.medium = Medium::records, .open = open, .nests = true}, {}, inputs);
+  return inputs.size() > before;
 }
 
 /// The table of TABLE=LOCATION, unless the whole of it is a location.
@@ -121,8 +139,10 @@ std::vector<Input> open_inputs(const Plan& plan, std::span<const std::string> lo
     if (location == "-" && std::exchange(reads_standard_input, true)) {
       throw Error(ErrorCode::usage, {}, "standard input can be read only once", "use a file, or <(COMMAND)");
     }
+    if (open_if_nested(plan, location, table, inputs)) continue;
     if (!table) {
-      open_tables(plan, source_at(plan, location, plan.mapping.has_record_codes()), picked, inputs);
+      open_tables(plan, source_at(plan, location, plan.options.reads_record_files && plan.mapping.has_record_codes()),
+                  picked, inputs);
       continue;
     }
     check_written(plan, *table);

@@ -16,7 +16,8 @@ struct Input {
   std::unique_ptr<TableSource> source;
   std::string location;  ///< this and `file` as in `OpenTables`
   std::optional<FileStatus> file;
-  bool copies_cells = false;  ///< the source is the caller's, and may know nothing of padding
+  std::vector<std::size_t> places;  ///< of its tables among those that `TableLayout::parent` indexes
+  bool copies_cells = false;        ///< the source is the caller's, and may know nothing of padding
 
   /// The source's second step, after which all cells are padded.
   void decode(RowBatch& batch) const;

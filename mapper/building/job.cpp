@@ -25,8 +25,7 @@ void note_appended(Summary& summary, const MatchedRows& matched, OnConflict poli
   note_rows(summary, matched.different - changed, "had other values than the document, which keeps its own");
 }
 
-std::vector<FileId> files_of(const std::vector<Input>& inputs) {
-  std::vector<FileId> files;
+std::vector<FileId> files_of(const std::vector<Input>& inputs, std::vector<FileId> files) {
   for (const Input& input : inputs) {
     if (input.file) files.push_back(input.file->id);
   }
@@ -38,18 +37,22 @@ std::vector<FileId> files_of(const std::vector<Input>& inputs) {
 Job::Job(const Plan& the_plan, std::vector<Input> the_inputs)
     : plan(the_plan),
       inputs(std::move(the_inputs)),
-      overwrites(plan.mapping, files_of(inputs), plan.options),
+      overwrites(plan.mapping, files_of(inputs, plan.options.other_inputs), plan.options),
       routes(plan, inputs),
       pipeline(plan.options),
       check(plan.options.validate && plan.mapping.schema ? validating::schema_check(plan.mapping.schema) : nullptr),
       workspace(plan.options),
-      bad_rows(plan.options, workspace, origins),
+      input_rows(plan.options.rejects ? std::make_unique<InputRows>(inputs, plan.options) : nullptr),
+      rejected_rows(plan.options.rejected_rows ? std::make_unique<RejectedRows>(plan, inputs, workspace, overwrites)
+                                               : nullptr),
+      bad_rows(plan.options, workspace, origins, input_rows.get(), rejected_rows.get()),
       records(std::make_unique<RecordStore>(workspace)) {}
 
 void Job::pack(std::size_t input, const std::function<bool(std::string_view)>& take) {
   struct Work {
     RowBatch batch;
     ByteBuffer packed;
+    ByteBuffer as_found;
     Origin last = 0;
   };
   TableSource& source = *inputs[input].source;
@@ -62,17 +65,26 @@ void Job::pack(std::size_t input, const std::function<bool(std::string_view)>& t
   const auto read = [&](std::size_t slot) { return is_wanted && source.read(slots[slot].batch); };
   const auto decode = [&](std::size_t slot, std::size_t thread) {
     if (!packers[thread]) packers[thread].emplace(plan, routes.feeds(input), base);
+    if (input_rows) input_rows->pack_text(input, slots[slot].batch, slots[slot].as_found);
     inputs[input].decode(slots[slot].batch);
+    if (input_rows) input_rows->pack_values(input, slots[slot].batch, slots[slot].as_found);
     slots[slot].last = packers[thread]->pack(slots[slot].batch, slots[slot].packed);
   };
   const auto hand_over = [&](std::size_t slot, std::size_t) {
-    origins.extend(base, slots[slot].batch.source, slots[slot].last);
+    origins.extend(base, slots[slot].batch.source, slots[slot].last, source);
+    if (input_rows) input_rows->add(input, base, slots[slot].last, slots[slot].as_found.view());
     if (is_wanted) is_wanted = take(slots[slot].packed.view());
   };
   pipeline.run(read, {{Pipeline::Order::any, decode}, {Pipeline::Order::as_taken, hand_over}});
 }
 
 void Job::settle() { building::settle(plan, routes, records, workspace, bad_rows); }
+
+void Job::reject_records(RecordStore& rejections) {
+  RecordCursor cursor(rejections);
+  while (const Record rejection = cursor.next()) records->add(2 * plan.levels.size(), rejection);
+  settle();
+}
 
 void Job::ensure_a_document() {
   // Settling leaves the records inside a rejected one behind, so a store with records may still have no document.
@@ -155,7 +167,9 @@ Summary Job::publish(const std::function<void()>& publish_documents) {
   note_rows(summary, bad_rows.taken_along, "left out along with rejected ones");
   if (!plan.options.limit) note_rows(summary, bad_rows.filtered, "left out by `where` or a join");
   std::ranges::copy(notes, std::back_inserter(summary.notes));
-  publish_run(plan.options, summary, rejects, publish_documents);
+  if (rejected_rows) std::ranges::move(rejected_rows->write(*input_rows), std::back_inserter(summary.notes));
+  publish_run(plan.options, summary, rejects,
+              [&] { rejected_rows ? rejected_rows->publish_with(publish_documents) : publish_documents(); });
   return summary;
 }
 

@@ -25,6 +25,8 @@ struct Job {
   void pack(std::size_t input, const std::function<bool(std::string_view packed_rows)>& take);
   /// Replaces the records with the result of `settle`.
   void settle();
+  /// Adds amendments that reject records, and settles.
+  void reject_records(RecordStore& rejections);
   /// Adds the records of a document with no rows, if there is no other.
   void ensure_a_document();
 
@@ -42,12 +44,14 @@ struct Job {
 
   const Plan& plan;
   std::vector<Input> inputs;
-  const OverwriteGuard overwrites;
+  OverwriteGuard overwrites;
   const Routes routes;
   const Pipeline pipeline;
   const std::unique_ptr<validating::Check> check;  ///< that all output must pass; null if there is none
   Workspace workspace;
   Origins origins;
+  std::unique_ptr<InputRows> input_rows;        ///< only if bad rows let the run go on
+  std::unique_ptr<RejectedRows> rejected_rows;  ///< only with that option
   BadRows bad_rows;
   std::unique_ptr<RecordStore> records;
   std::vector<std::string> notes;    ///< for the summary

@@ -32,6 +32,11 @@ class ControlSource final : public TableSource {
     return source_->has_column(table, column);
   }
 
+  [[nodiscard]] std::optional<TextDescription> text_description() const override { return source_->text_description(); }
+  [[nodiscard]] std::vector<std::pair<std::uint64_t, std::string>> row_texts(const RowBatch& batch) const override {
+    return source_->row_texts(batch);
+  }
+
   [[nodiscard]] std::vector<std::string> notes() const override {
     std::vector<std::string> notes = source_->notes();
     if (unchecked_ > 0) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "io/files/names.hpp"
+#include "io/tables/formats.hpp"
 #include "io/tables/open.hpp"
 #include "mapper/flattening/earlier_tables.hpp"
 #include "mapper/flattening/read/embedded_feed.hpp"
@@ -30,6 +32,27 @@ std::vector<std::string> tables_written(const Mapping& mapping, const RunOptions
       names.push_back(table.name);
   }
   return names;
+}
+
+/// True if some value is computed from a generated key.
+bool reads_row_numbers(const Mapping& mapping) {
+  const auto is_generated = [&](FieldId field) {
+    const Field::Role role = mapping.fields[field].role;
+    return role == Field::Role::row_number || role == Field::Role::enclosing_row;
+  };
+  return std::ranges::any_of(
+      mapping.tables, [&](const Table& table) { return std::ranges::any_of(table.flatten.reads, is_generated); });
+}
+
+/// Nested rows are JSON Lines, so no format need be stated.
+void state_nested_format(Destination& destination) {
+  const LocationKind kind = kind_of(destination.location);
+  const StreamFormat* const named = kind == LocationKind::file ? format_named_by(destination.location) : nullptr;
+  if (destination.format.empty()) destination.format = "jsonl";
+  const bool is_json =
+      without_compression(destination.format) == "jsonl" && (named == nullptr || named->name == "jsonl");
+  if (is_json && (kind == LocationKind::file || kind == LocationKind::folder)) return;
+  throw Error(ErrorCode::usage, {}, "--nested writes JSON Lines", "name the output FILE.jsonl or DIR/");
 }
 
 }  // namespace
@@ -73,9 +96,12 @@ FlattenTarget target_at(Destination destination, const Mapping& mapping, const R
   destination.threads = Pipeline(options).threads();
   const std::vector<std::string> written = tables_written(mapping, options);
   flattening::refuse_earlier_tables(mapping, written, destination.location);
-  const Medium medium = medium_of(destination.location, mapping.has_record_codes());
+  destination.may_renumber = !reads_row_numbers(mapping);
+  if (destination.nested) state_nested_format(destination);
+  const Medium medium =
+      destination.nested ? Medium::records : medium_of(destination.location, mapping.has_record_codes());
   return {medium, [=](std::vector<TableLayout> layouts) { return open_sink(destination, medium, std::move(layouts)); },
-          files_written_at(destination, written)};
+          files_written_at(destination, written), destination.nested};
 }
 
 std::vector<std::string> held_in_memory(const Mapping& mapping) {

@@ -33,8 +33,8 @@ RunOptions on_one_thread_if_limited(RunOptions options) {
 
 std::unique_ptr<TableSink> open_sink_for(const Mapping& mapping, const std::vector<TableLayout>& layouts,
                                          const FlattenTarget& target, const RunOptions& options) {
-  return target.medium == Medium::records ? open_with_controls(mapping, layouts, options, target.open)
-                                          : open_folding(layouts, target.open);
+  return target.medium == Medium::records && !target.nests ? open_with_controls(mapping, layouts, options, target.open)
+                                                           : open_folding(layouts, target.open);
 }
 
 class NoSink final : public TableSink {
@@ -52,7 +52,7 @@ class Run {
         xml_(xml),
         plan_(plan),
         sizer_(plan, xml.piece_bytes),
-        outputs_(plan_, options, target.medium, parts.only != nullptr),
+        outputs_(plan_, options, target, parts.only != nullptr),
         check_(check_for(plan.mapping(), options)),
         checks_{
             .strict = options.strict, .check = check_.get(), .options = validating::CheckOptions::beside_rows(options)},

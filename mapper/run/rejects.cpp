@@ -16,12 +16,12 @@ class StandardError final : public ByteSink {
   void write(std::string_view bytes) override { write_all(STDERR_FILENO, bytes, "<stderr>"); }
 };
 
+}  // namespace
+
 std::string cause_of(const BadRow& row) {
   const std::string subject = row.table + (row.table.empty() || row.column.empty() ? "" : ".") + row.column;
   return subject.empty() ? row.reason : subject + ": " + row.reason;
 }
-
-}  // namespace
 
 Rejects::Rejects(const RunOptions& options)
     : is_allowed_(options.rejects.has_value()), take_(options.take_bad_row), most_(options.max_rejects) {

@@ -10,6 +10,9 @@
 
 namespace xmlmap {
 
+/// "table.column: reason", with as much as is known.
+[[nodiscard]] std::string cause_of(const BadRow& row);
+
 /// Decides what a bad row does to a run, and writes the rejects file. One thread at a time.
 class Rejects {
  public:

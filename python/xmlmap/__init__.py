@@ -2,7 +2,7 @@
 
 from xmlmap._inputs import Input, Inputs
 from xmlmap._mapping import Mapping
-from xmlmap._operations import Tables, build, flatten, infer
+from xmlmap._operations import Tables, build, convert, flatten, flatten_nested, infer
 from xmlmap._options import Summary
 from xmlmap._streaming import Batches, iter_batches, open_table, schemas
 from xmlmap._table_streams import ArrowStream
@@ -24,7 +24,9 @@ __all__ = [
     "Tables",
     "UsageError",
     "build",
+    "convert",
     "flatten",
+    "flatten_nested",
     "infer",
     "iter_batches",
     "open_table",

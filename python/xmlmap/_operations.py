@@ -1,4 +1,4 @@
-"""flatten, build and infer."""
+"""flatten, build, convert and infer."""
 
 import collections.abc
 import io
@@ -12,12 +12,23 @@ import pyarrow as pa
 from xmlmap import _native
 from xmlmap._inputs import Inputs, NativeInputs, native_inputs
 from xmlmap._mapping import Mapping, PathLike
-from xmlmap._options import BuildOptions, FlattenOptions, InferOptions, RowOptions, Summary, filled, summary_of
+from xmlmap._options import (
+    BuildOptions,
+    ConvertOptions,
+    FlattenOptions,
+    InferOptions,
+    RowOptions,
+    Summary,
+    filled,
+    summary_of,
+)
 from xmlmap._run import Receiver, Run
 from xmlmap._table_streams import ArrowStream, streams_of
 from xmlmap.errors import UsageError
 
-BuildInput: TypeAlias = collections.abc.Mapping[str, ArrowStream] | ArrowStream
+BuildInput: TypeAlias = (
+    collections.abc.Mapping[str, ArrowStream] | ArrowStream | PathLike | collections.abc.Sequence[PathLike]
+)
 
 
 class Tables(dict[str, pa.Table]):
@@ -48,6 +59,18 @@ def flatten(inputs: Inputs, mapping: Mapping | PathLike | None = None, **options
     return tables
 
 
+def flatten_nested(
+    inputs: Inputs, mapping: Mapping | PathLike, output: PathLike, **options: Unpack[FlattenOptions]
+) -> Summary:
+    """XML to JSON Lines, with the rows of child tables as arrays. `output` is a file, or a folder for several outermost tables."""
+    loaded = Mapping.of(mapping, options)
+    native_options = filled(_native.FlattenOptions(), options)
+    documents = native_inputs(inputs)
+    return summary_of(
+        Run(native_options, lambda: _native.flatten_nested(loaded._loaded, documents, output, native_options)).result()
+    )
+
+
 @overload
 def build(
     tables: BuildInput, mapping: Mapping | PathLike | None = None, output: None = None, **options: Unpack[BuildOptions]
@@ -69,25 +92,62 @@ def build(
 ) -> Summary | bytes:
     """Tables to XML, in a file, in files by a pattern or in a binary file object; with no `output`, it is returned.
 
-    `tables` is a dict by name, or one table if the mapping needs no more. What `flatten` returned knows its mapping.
+    `tables` is a dict by name, or one table if the mapping needs no more; it may hold its child tables as lists
+    of structs. Paths are read as the command line reads them. What `flatten` returned knows its mapping.
     """
     if mapping is None:
         if not isinstance(tables, Tables):
             raise UsageError("these tables have no mapping with them: pass mapping=")
         mapping = tables.mapping
-    if isinstance(output, io.TextIOBase):
-        raise TypeError("XML states its own encoding, so open the output in binary mode")
     loaded = Mapping.of(mapping, options)
     native_options = filled(_native.BuildOptions(), options)
-    named = tables if isinstance(tables, collections.abc.Mapping) else {"": tables}
-    streams = streams_of(named)
+    given = _native_tables(tables)
+    return _write(output, native_options, lambda *where: _native.build(loaded._loaded, given, *where, native_options))
 
-    memory = io.BytesIO()
-    location, write = (output, None) if isinstance(output, str | os.PathLike) else ("", _whole_writes(output or memory))
-    summary = Run(
-        native_options, lambda: _native.build(loaded._loaded, streams, location, write, native_options)
-    ).result()
-    return memory.getvalue() if output is None else summary_of(summary)
+
+@overload
+def convert(
+    inputs: Inputs | BuildInput,
+    *,
+    from_: Mapping | PathLike | None = None,
+    to: Mapping | PathLike,
+    output: None = None,
+    **options: Unpack[ConvertOptions],
+) -> bytes: ...
+@overload
+def convert(
+    inputs: Inputs | BuildInput,
+    *,
+    from_: Mapping | PathLike | None = None,
+    to: Mapping | PathLike,
+    output: PathLike | IO[bytes],
+    **options: Unpack[ConvertOptions],
+) -> Summary: ...
+def convert(
+    inputs: Any,
+    *,
+    from_: Mapping | PathLike | None = None,
+    to: Mapping | PathLike,
+    output: PathLike | IO[bytes] | None = None,
+    **options: Unpack[ConvertOptions],
+) -> Summary | bytes:
+    """To XML or, if `to` has record codes and `output` is not named *.xml, to its multi-record file.
+
+    With `from_`, the inputs are XML as for `flatten`, or paths of its multi-record files. Without, they are tables as
+    for `build`. With no `output`, the result is returned.
+    """
+    target = Mapping.of(to, options)._loaded
+    native_options = filled(_native.ConvertOptions(), options)
+    if from_ is None:
+        tables = _native_tables(inputs)
+        return _write(
+            output, native_options, lambda *where: _native.convert_tables(target, tables, *where, native_options)
+        )
+    source = Mapping.of(from_, options)._loaded
+    documents = native_inputs(inputs)
+    return _write(
+        output, native_options, lambda *where: _native.convert(source, documents, target, *where, native_options)
+    )
 
 
 def infer(inputs: Inputs = (), **options: Unpack[InferOptions]) -> str:
@@ -101,6 +161,29 @@ def infer(inputs: Inputs = (), **options: Unpack[InferOptions]) -> str:
 def _infer(documents: NativeInputs, options: collections.abc.Mapping[str, Any]) -> str:
     native_options = filled(_native.InferOptions(), options)
     return Run(native_options, lambda: _native.infer(documents, native_options)).result()
+
+
+def _native_tables(tables: BuildInput) -> dict[str, object] | list[str]:
+    if isinstance(tables, str | os.PathLike):
+        return [os.fspath(tables)]
+    if isinstance(tables, collections.abc.Sequence) and all(isinstance(path, str | os.PathLike) for path in tables):
+        return [os.fspath(path) for path in tables]
+    named: Any = tables if isinstance(tables, collections.abc.Mapping) else {"": tables}
+    return streams_of(named)
+
+
+def _write(
+    output: PathLike | IO[bytes] | None,
+    options: _native.BuildOptions,
+    run: Callable[[PathLike, Callable[[bytes], None] | None], _native.Summary],
+) -> Summary | bytes:
+    """Calls `run` with a location, or with a function that takes the bytes."""
+    if isinstance(output, io.TextIOBase):
+        raise TypeError("the mapping states the encoding, so open the output in binary mode")
+    memory = io.BytesIO()
+    location, write = (output, None) if isinstance(output, str | os.PathLike) else ("", _whole_writes(output or memory))
+    summary = Run(options, lambda: run(location, write)).result()
+    return memory.getvalue() if output is None else summary_of(summary)
 
 
 def _whole_writes(file: IO[bytes]) -> Callable[[bytes], None]:

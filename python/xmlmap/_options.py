@@ -39,6 +39,14 @@ class BuildOptions(RowOptions, total=False):
     validate: bool
     append: bool
     on_conflict: Literal["refuse", "keep", "update"]
+    rejected_rows: PathLike | None
+    nested: bool
+
+
+class ConvertOptions(BuildOptions, total=False):
+    strict: bool
+    validate_input: bool
+    query: str
 
 
 class InferOptions(ResourceOptions, total=False):
@@ -91,4 +99,4 @@ def _converted(name: str, value: Any) -> object:
         return _native.OnConflict[value]
     if name == "split" and value < 1:
         raise TypeError
-    return os.fspath(value) if name == "rejects" else value
+    return os.fspath(value) if name in ("rejects", "rejected_rows") else value

@@ -206,6 +206,15 @@ Linker::Flow Linker::defer() {
   return Flow::deferred;
 }
 
+/// The row is tried again at the end of its input, for as long as other rows find their places.
+Linker::Flow Linker::wait() {
+  if (!waiting_) waiting_ = std::make_unique<RecordStore>(workspace_);
+  ByteBuffer ordinal;
+  append_ordered(ordinal, row_.ordinal);
+  waiting_->add(0, {}, ordinal.view(), saved_row());
+  return Flow::deferred;
+}
+
 void Linker::resume(std::string_view saved) {
   plan_.stop_if_cancelled();
   RawReader reader(saved.data());

@@ -83,6 +83,7 @@ class Linker {
 
   std::string_view saved_row();
   Flow defer();
+  Flow wait();
   void resume(std::string_view saved);
 
   const Plan& plan_;

@@ -54,6 +54,8 @@ Linker::Flow Linker::take_parent_line(const LinkStep& step, Target& target) {
   append_ordered(scratch_, row_.parent_ordinal);
   const auto answer = directory_.look_up(space_of(*step.level, KeyUse::line), scratch_.view(), "", Intent::write);
   if (!answer.value && (!answer.known || !row_.has_waited)) return defer();
+  // The parent's line may itself be waiting for the row around it.
+  if (!answer.value && !waiting_is_over_ && std::ranges::any_of(plan_.levels, &Level::is_recursion)) return wait();
   answer.value ? static_cast<void>(target.read(*answer.value)) : target.set(Target::State::missing);
   follow(target, step, {});
   return Flow::on;
@@ -95,13 +97,7 @@ Linker::Flow Linker::take_find(const LinkStep& step, const StepValues& values, T
   const KeyUse use = step.kind == LinkStep::Kind::enclosing ? KeyUse::number : KeyUse::key;
   const auto answer = directory_.look_up(space_of(*step.level, use), values.key, scope.path(), Intent::read);
   if (!answer.known) return defer();
-  if (!answer.value && step.kind == LinkStep::Kind::enclosing && !waiting_is_over_) {
-    if (!waiting_) waiting_ = std::make_unique<RecordStore>(workspace_);
-    ByteBuffer ordinal;
-    append_ordered(ordinal, row_.ordinal);
-    waiting_->add(0, {}, ordinal.view(), saved_row());
-    return Flow::deferred;
-  }
+  if (!answer.value && step.kind == LinkStep::Kind::enclosing && !waiting_is_over_) return wait();
   answer.value ? static_cast<void>(target.read(*answer.value)) : target.set(Target::State::missing);
   follow(target, step, values);
   return Flow::on;
@@ -118,7 +114,10 @@ void Linker::follow(const Target& parent, const LinkStep& step, const StepValues
     return;
   }
   const bool is_filtered = parent.state() == Target::State::filtered;
-  if (!is_filtered && routes_[row_.route].purpose == Route::Purpose::write) ++bad_rows_.taken_along;
+  if (!is_filtered && routes_[row_.route].purpose == Route::Purpose::write) {
+    ++bad_rows_.taken_along;
+    if (RejectedRows* const rejected = bad_rows_.rejected_rows()) rejected->add(row_.origin);
+  }
   row_.state = is_filtered ? RowState::filtered : RowState::dropped;
 }
 

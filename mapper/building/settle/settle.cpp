@@ -189,6 +189,9 @@ class Settler {
     }
     parent.has_bad_row |= is_bad;
     if (settled_ != nullptr) (is_bad ? bad_rows_.taken_along : bad_rows_.filtered) += rows;
+    if (settled_ != nullptr && is_bad && bad_rows_.rejected_rows() != nullptr) {
+      bad_rows_.rejected_rows()->add_record(frame.key.view());
+    }
     is_final_ &= !plan_.groups->has_table_joins;
   }
 
@@ -280,6 +283,7 @@ void settle(const Plan& plan, const Routes& routes, std::unique_ptr<RecordStore>
     Settler settler(plan, routes, settled.get(), bad_rows);
     settler.values().join_with(&joined);
     is_final = settler.run(*records);
+    if (RejectedRows* const rejected = bad_rows.rejected_rows()) rejected->find_rows_in(*records);
     records = std::move(settled);
   }
 }

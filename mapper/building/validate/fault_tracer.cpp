@@ -175,9 +175,7 @@ void FaultTracer::blame(const validating::Fault& fault) {
 
 void FaultTracer::reject_rows() {
   blame_before(UINT64_MAX);
-  RecordCursor cursor(rejections_);
-  while (const Record rejection = cursor.next()) job_.records->add(2 * job_.plan.levels.size(), rejection);
-  job_.settle();
+  job_.reject_records(rejections_);
 }
 
 }  // namespace xmlmap::building

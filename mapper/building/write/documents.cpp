@@ -40,16 +40,9 @@ void reject_rows_at_fault(Job& job, const DocumentStyle& style, FaultLog& faults
   tracer.reject_rows();
 }
 
-}  // namespace
-
-Job::Renderer DocumentStyle::renderer(Writer::Wishes wishes) const {
-  return [this, writer = std::make_shared<Writer>(plan_, wishes)](const Chunk& chunk, XmlChunk& written) {
-    writer->write_documents(chunk, tags_, margin_, written);
-  };
-}
-
-Summary write_documents(Job& job, std::unique_ptr<DocumentSink> sink, const BuildOutput& output) {
-  const DocumentStyle style(job.plan);
+/// May replace `sink` with a new one for the same output.
+void write_valid_documents(Job& job, const DocumentStyle& style, std::unique_ptr<DocumentSink>& sink,
+                           const BuildOutput& output) {
   const bool takes_any_number = sink->takes_any_number();
   const bool writes_while_checking = job.check && can_be_discarded(output);
   while (true) {
@@ -66,9 +59,24 @@ Summary write_documents(Job& job, std::unique_ptr<DocumentSink> sink, const Buil
   }
   if (!writes_while_checking) {
     const std::vector<Slot> wanted = sink->wanted_values();
-    job.render([&] { return style.renderer({.document_values = wanted}); },
+    job.render([&] { return style.renderer({.document_values = wanted, .traces = sink->wants_traces()}); },
                [&](const XmlChunk& written) { sink->write_chunk(written); });
   }
+}
+
+}  // namespace
+
+Job::Renderer DocumentStyle::renderer(Writer::Wishes wishes) const {
+  return [this, writer = std::make_shared<Writer>(plan_, wishes)](const Chunk& chunk, XmlChunk& written) {
+    writer->write_documents(chunk, tags_, margin_, written);
+  };
+}
+
+Summary write_documents(Job& job, std::unique_ptr<DocumentSink> sink, const BuildOutput& output) {
+  const DocumentStyle style(job.plan);
+  do {
+    write_valid_documents(job, style, sink, output);
+  } while (!sink->accept());
   sink->finish();
   return job.publish([&] { sink->publish(); });
 }

@@ -25,7 +25,12 @@ class DocumentSink {
   virtual void finish() = 0;
   virtual void publish() = 0;
 
-  void write_chunk(const XmlChunk& written);
+  virtual void write_chunk(const XmlChunk& written);
+
+  /// For a sink that may find bad rows itself: its chunks have traces, and `accept` comes before `finish`. If that
+  /// returns false, it has rejected some records, and takes all documents again.
+  [[nodiscard]] virtual bool wants_traces() const { return false; }
+  [[nodiscard]] virtual bool accept() { return true; }
 };
 
 /// Throws a usage error if `output` does not fit the mapping and the options, or is a file that the job reads.

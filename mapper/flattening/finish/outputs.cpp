@@ -2,18 +2,21 @@
 
 #include <algorithm>
 
+#include "mapper/nested_shapes.hpp"
 #include "model/folded_tables.hpp"
 
 namespace xmlmap::flattening {
 namespace {
 
-std::vector<TableId> chosen_tables(const Mapping& mapping, const FlattenOptions& options, Medium medium) {
+std::vector<TableId> chosen_tables(const Mapping& mapping, const FlattenOptions& options, const FlattenTarget& target) {
+  const Medium medium = target.medium;
   std::vector<TableId> named;
   for (const std::string& name : options.tables) named.push_back(mapping.table_named(name));
   std::vector<TableId> chosen;
   for (TableId id = 0; id < mapping.tables.size(); ++id) {
     const Table& table = mapping.tables[id];
-    const bool has_lines = medium != Medium::records || table.record || mapping.scopes[table.loops[0]].table == id;
+    const bool has_lines =
+        medium != Medium::records || target.nests || table.record || mapping.scopes[table.loops[0]].table == id;
     if (named.empty() ? table.output && has_lines : std::ranges::count(named, id) > 0) chosen.push_back(id);
   }
   return with_folded_tables(mapping, std::move(chosen), medium);
@@ -186,15 +189,17 @@ class OutputPlanner {
 
 }  // namespace
 
-Outputs::Outputs(const Plan& the_plan, const FlattenOptions& options, Medium medium, bool is_part)
+Outputs::Outputs(const Plan& the_plan, const FlattenOptions& options, const FlattenTarget& target, bool is_part)
     : plan(the_plan),
       levels(plan.levels().size()),
       limit(options.limit),
-      is_one_file(medium == Medium::records),
+      is_one_file(target.medium == Medium::records),
       has_rejects(options.rejects.has_value()) {
   const Mapping& mapping = plan.mapping();
-  const std::vector<TableId> chosen = chosen_tables(mapping, options, medium);
-  std::vector<TableShape> shapes = table_shapes(mapping, chosen, Direction::flatten, medium);
+  const std::vector<TableId> chosen = chosen_tables(mapping, options, target);
+  std::vector<TableShape> shapes = table_shapes(mapping, chosen, Direction::flatten, target.medium);
+  if (target.nests) shape_for_nesting(mapping, Direction::flatten, shapes);
+  if (target.reshape) target.reshape(shapes);
   number_folded_rows(mapping, shapes);
   for (const TableShape& shape : shapes) layouts.push_back(shape.layout);
 

@@ -52,7 +52,7 @@ struct LevelUse {
 /// The tables of one run, and what that means for the rows of each level. Immutable; threads share it.
 struct Outputs {
   /// `is_part`: only a part of a document is read, which must give the rows that start in it.
-  Outputs(const Plan& the_plan, const FlattenOptions& options, Medium medium, bool is_part);
+  Outputs(const Plan& the_plan, const FlattenOptions& options, const FlattenTarget& target, bool is_part);
 
   const Plan& plan;
   std::vector<TableLayout> layouts;  ///< of the tables that are written

@@ -3,16 +3,14 @@
 import itertools
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyspark.sql.datasource import DataSourceArrowWriter, WriterCommitMessage
 
-from xmlmap._operations import BuildInput, build
-from xmlmap.errors import UsageError
+from xmlmap._operations import build
 from xmlmap.spark._settings import Settings
 
 
@@ -35,12 +33,12 @@ class XmlWriter(DataSourceArrowWriter):
         if first is None:
             return _Written(None)
         settings = self._settings
-        tables = self._tables(pa.RecordBatchReader.from_batches(first.schema, itertools.chain([first], batches)))
+        rows = pa.RecordBatchReader.from_batches(first.schema, itertools.chain([first], batches))
         # A task may be run twice, so each attempt has a file of its own.
         file = self._staging / f"{uuid.uuid4().hex}.xml"
-        only = list(tables) if isinstance(tables, dict) else []
+        only = [settings.table, *_inner_tables(first.schema)] if settings.table else []
         build(
-            tables,
+            {settings.table: rows} if settings.table else rows,
             settings.mapping,
             file,
             only=only,
@@ -62,24 +60,11 @@ class XmlWriter(DataSourceArrowWriter):
     def abort(self, messages: list[WriterCommitMessage | None]) -> None:
         shutil.rmtree(self._staging, ignore_errors=True)
 
-    def _tables(self, rows: pa.RecordBatchReader) -> BuildInput:
-        table = self._settings.table
-        if not any(map(_holds_rows, rows.schema)):
-            return {table: rows} if table else rows
-        if not table:
-            raise UsageError('name the table of the outer rows with .option("table", NAME)')
-        return dict(_unnested(table, rows.read_all()))
 
-
-def _holds_rows(field: pa.Field) -> bool:
-    is_list = pa.types.is_list(field.type) or pa.types.is_large_list(field.type)
-    return bool(is_list and pa.types.is_struct(field.type.value_type))
-
-
-def _unnested(name: str, table: pa.Table) -> Iterator[tuple[str, pa.Table]]:
+def _inner_tables(fields: Iterable[pa.Field]) -> Iterator[str]:
     """Each column of arrays of structs is a table of its name."""
-    children = [field.name for field in table.schema if _holds_rows(field)]
-    yield name, table.drop_columns(children)
-    for child in children:
-        rows = pc.list_flatten(table[child]).drop_null()
-        yield from _unnested(child, pa.table(rows.flatten(), names=[field.name for field in rows.type]))
+    for field in fields:
+        is_list = pa.types.is_list(field.type) or pa.types.is_large_list(field.type)
+        if is_list and pa.types.is_struct(field.type.value_type):
+            yield field.name
+            yield from _inner_tables(field.type.value_type)
