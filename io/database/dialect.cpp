@@ -135,8 +135,9 @@ std::string sqlite_type(const ColumnNeeds& needs) {
       // A lone INTEGER key would be the row id, which turns a null into a new number.
       return needs.key_size == 1 && !needs.generated ? "INT" : "INTEGER";
     case TypeKind::decimal:
-      // Without TEXT in the name, SQLite would round it to a double.
-      return "DECIMAL_TEXT";
+      // Plain DECIMAL would hold 5.00 as an integer, and then 5.00 / 2 is 2. Keys that differ only in digits that a
+      // double lacks can be told apart only as text.
+      return needs.key_size > 0 && needs.exceeds_double ? "DECIMAL_TEXT" : "DECIMAL_REAL";
     case TypeKind::floating:
       return "REAL";
     case TypeKind::boolean:

@@ -14,6 +14,20 @@ const std::string three_levels =
     one_line +
     "tree: {d/o: {$loop: o, $key: id, '@id': id, '@to': name, l: {$loop: l, '@v': v, p: {$loop: p, '@w': w}}}}";
 
+DATABASE_TEST(decimals_compare_as_numbers_and_come_back_to_the_digit) {
+  db.write("m.yaml", one_line + "tree: {d/r: {$loop: r, '@n': n decimal, '@m': m decimal(2)}}");
+  const std::string first = R"(<r n="873.7" m="5.00"/><r n="744898.75" m="10.50"/>)";
+  const std::string second =
+      R"(<r n="873.70"/><r n="12345678901234567890.10" m="-1234567890123456789.99"/><r n="0.0000001"/>)";
+  db.load("<d>" + first + "</d>");
+  BOOST_TEST(db.rows("SELECT r_row FROM r WHERE n = (SELECT max(n) FROM r) OR m / 2 = 2.5 ORDER BY n") == "1\n2\n");
+  db.load("<d>" + second + "</d>", "--append");
+  BOOST_TEST(db.rows("SELECT count(*) FROM r WHERE n > 100000") == "2\n");
+  BOOST_TEST(db.document() == "<d>" + first + second + "</d>\n");
+  db.execute({"UPDATE r SET n = 1 WHERE r_row = 3"});
+  BOOST_TEST(contains(db.document(), R"(<r n="1"/>)"));
+}
+
 BOOST_AUTO_TEST_CASE(sqlite_decimals_that_were_stored_as_text_take_more_rows_and_new_children) {
   const TestDatabase db(Product::sqlite);
   db.execute({"CREATE TABLE o (o_row INTEGER, id DECIMAL_TEXT, PRIMARY KEY (id))", "INSERT INTO o VALUES (1, '1.50')"});

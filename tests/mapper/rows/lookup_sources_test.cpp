@@ -29,7 +29,7 @@ BOOST_FIXTURE_TEST_CASE(text_meets_the_typed_key_of_an_xml_file, Catalogue) {
 
 BOOST_FIXTURE_TEST_CASE(text_meets_the_typed_key_of_a_query, Catalogue) {
   BOOST_REQUIRE(run("xmlmap flatten p.xml -m p.yaml -o p.db").status == 0);
-  BOOST_TEST(joined_with("{database: p.db, query: 'select id, price from p'}").out == joined);
+  BOOST_TEST(joined_with("{database: p.db, query: 'select id, price, price$written from p'}").out == joined);
 }
 
 BOOST_FIXTURE_TEST_CASE(an_xml_file_needs_a_mapping, Catalogue) {
