@@ -42,7 +42,8 @@ std::string shown(Cell value, const Type& type) {
 OpenLines::OpenLines(const ControlRecords& controls, std::vector<TableLayout>& layouts, const RunOptions& options)
     : file_(controls.file),
       programs_(file_, Direction::flatten, options),
-      plan_(file_, Direction::flatten, programs_, std::vector<bool>(file_.scopes.size(), true), document_scope),
+      plan_(file_, Direction::flatten, programs_, std::vector<bool>(file_.scopes.size(), true), document_scope,
+            options),
       evaluator_(plan_),
       runner_(programs_),
       types_(layouts.size()),
