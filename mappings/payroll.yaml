@@ -1,0 +1,63 @@
+# A NACHA file of direct deposits from one CSV file, with its headers, counts, totals, hashes and filler lines.
+#   xmlmap convert mappings/payroll/pay.csv --to mappings/payroll.yaml --set pay_day=2027-01-08 --set now=2027-01-04T09:30:00 -o out/payroll.ach
+#
+# To read or write any NACHA file, see nacha.yaml.
+params: {pay_day: , company: TIN WORKS, company_id: "1234567890", bank: FIRST BANK, bank_routing: "091000019"}
+text: {encoding: US-ASCII, filler: "9", blocking-factor: 10}
+
+tree:
+  payroll/entry: {$loop: pay, routing: routing, account: account, amount: amount decimal(2), id: id, name: name}
+
+tables:
+  file_header:
+    record: "1"
+    header-of: document
+    flatten:
+      compute:
+        destination: "'01 ' || bank_routing || company_id"
+        created: format_date(now, 'yyMMddHHmm') || 'A094101'
+        bank_name: bank
+        company_name: company
+    columns: [{name: destination, width: 22}, {name: created, width: 17}, {name: bank_name, width: 23},
+              {name: company_name, width: 31}]
+  batch_header:
+    record: "5220"
+    header-of: document
+    flatten:
+      compute:
+        company_name: company
+        kind: company_id || 'PPDPAYROLL'
+        effective: format_date(date(pay_day), 'yyMMdd')
+        batch: "'1' || left(bank_routing, 8) || '0000001'"
+    columns: [{name: company_name, width: 36}, {name: kind, width: 29}, {name: effective, width: 9},
+              {name: batch, width: 16}]
+  pay:
+    record: "622"
+    build:
+      compute: {name: "upper(left(ascii(name), 22))"}
+    flatten:
+      compute: {trace: "'0' || left(bank_routing, 8) || lpad(text(row_number()), 7, '0')"}
+    columns: [{name: routing, width: 9}, {name: account, width: 17},
+              {name: amount, width: 10, pad: 0, implied-decimals: 2}, {name: id, width: 15}, {name: name, width: 24},
+              {name: trace, width: 16}]
+  batch_control:
+    record: "8220"
+    trailer-of: document
+    flatten:
+      compute:
+        entries: count(pay)
+        hash: &hash sum(integer(left(pay.routing, 8))) % 10000000000
+        debit: 0
+        credit: sum(pay.amount)
+        originator: company_id
+        batch: left(bank_routing, 8) || '0000001'
+    columns: [{name: entries, width: 6, pad: 0}, &hash_field {name: hash, width: 10, pad: 0},
+              &debit {name: debit, width: 12, pad: 0}, &credit {name: credit, width: 12, pad: 0, implied-decimals: 2},
+              {name: originator, width: 35}, {name: batch, width: 15}]
+  file_control:
+    record: "9000001"
+    trailer-of: document
+    flatten:
+      compute: {blocks: ceil((count(pay) + 4) / 10), entries: count(pay), hash: *hash, debit: 0, credit: sum(pay.amount)}
+    columns: [{name: blocks, width: 6, pad: 0}, {name: entries, width: 8, pad: 0}, *hash_field, *debit, *credit,
+              {name: _, width: 39}]
