@@ -14,6 +14,7 @@ void RowBatch::clear() {
   for (TableRows& rows : tables) {
     rows.cells.clear();
     rows.lines.clear();
+    rows.omitted.clear();
     rows.later_sources.clear();
   }
   for (ByteBuffer& buffer : bytes) buffer.clear();

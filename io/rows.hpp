@@ -21,6 +21,8 @@ struct TableRows {
   std::vector<std::uint64_t> lines;  ///< where each row starts in its source
   /// If the rows come from several files: each change of file, with the first row after it.
   std::vector<std::pair<std::size_t, std::string>> later_sources;
+  /// Which `cells` are null because their row does not mention an optional column, as JSON may not. In order.
+  std::vector<std::size_t> omitted;
 
   [[nodiscard]] std::size_t size() const { return lines.size(); }
   [[nodiscard]] std::span<const Cell> row(std::size_t index) const { return {cells.data() + index * width, width}; }

@@ -71,15 +71,26 @@ class LibarchiveSink final : public ByteSink {
 
 }  // namespace
 
-std::unique_ptr<ByteSink> compress_by_name(std::unique_ptr<ByteSink> file, const std::string& path) {
+Packing packing_by_name(const std::string& path) {
   const std::string format = format_extension(path);
   if (format == ".tar" || format == ".tgz") {
     throw Error(ErrorCode::usage, {path}, "xmlmap writes no tar archives", "write to a folder, and pack that");
   }
-  if (without_compression(path) == path) return file;
   const std::string ending = extension_of(path);
-  if (ending == ".gz") return gzip_sink(std::move(file));
-  const char* const filter = ending == ".zst" ? "zstd" : ending == ".bz2" ? "bzip2" : ending == ".xz" ? "xz" : nullptr;
+  if (ending == ".gz") return Packing::gzip;
+  if (ending == ".zst") return Packing::zstd;
+  if (ending == ".bz2") return Packing::bzip2;
+  if (ending == ".xz") return Packing::xz;
+  return ending == ".zip" ? Packing::zip : Packing::none;
+}
+
+std::unique_ptr<ByteSink> packed(std::unique_ptr<ByteSink> file, Packing packing, const std::string& path) {
+  if (packing == Packing::none) return file;
+  if (packing == Packing::gzip) return gzip_sink(std::move(file));
+  const char* const filter = packing == Packing::zstd    ? "zstd"
+                             : packing == Packing::bzip2 ? "bzip2"
+                             : packing == Packing::xz    ? "xz"
+                                                         : nullptr;
   return std::make_unique<LibarchiveSink>(std::move(file), path, filter);
 }
 

@@ -7,7 +7,13 @@
 
 namespace xmlmap {
 
-/// Compresses what goes to `file` as the ending of `path` says, if it does: .gz, .zst, .bz2, .xz or .zip.
-[[nodiscard]] std::unique_ptr<ByteSink> compress_by_name(std::unique_ptr<ByteSink> file, const std::string& path);
+enum class Packing { none, gzip, bzip2, xz, zstd, zip, tar };
+
+/// What the ending of `path` asks for: .gz, .zst, .bz2, .xz or .zip. Throws a usage error for a tar archive.
+[[nodiscard]] Packing packing_by_name(const std::string& path);
+
+/// Packs what goes to `file`; a zip gets one member. `path` names that, and the file in messages.
+[[nodiscard]] std::unique_ptr<ByteSink> packed(std::unique_ptr<ByteSink> file, Packing packing,
+                                               const std::string& path);
 
 }  // namespace xmlmap

@@ -197,6 +197,10 @@ OutputFiles::OutputFiles() : state_(std::make_unique<State>()) {}
 OutputFiles::~OutputFiles() = default;
 
 std::unique_ptr<ByteSink> OutputFiles::create(const fs::path& destination) {
+  return create(destination, packing_by_name(destination));
+}
+
+std::unique_ptr<ByteSink> OutputFiles::create(const fs::path& destination, Packing packing) {
   // Were it a file that the shell opened with >>, following the link would replace it.
   if (destination == "/dev/stdout") return standard_output();
   if (destination == "/dev/stderr") return std::make_unique<FileSink>(Descriptor::copy_of(STDERR_FILENO), "<stderr>");
@@ -205,7 +209,7 @@ std::unique_ptr<ByteSink> OutputFiles::create(const fs::path& destination) {
                                        : state_->open(state_->add(target));
   if (!file) throw system_error(destination, "cannot create");
   if (target.is_stream()) widen_pipe(file.get());
-  return compress_by_name(std::make_unique<FileSink>(std::move(file), destination), destination);
+  return packed(std::make_unique<FileSink>(std::move(file), destination), packing, destination);
 }
 
 fs::path OutputFiles::stage(const fs::path& destination, IfTaken if_taken) {

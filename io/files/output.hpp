@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "io/bytes.hpp"
+#include "io/files/compress.hpp"
 #include "model/error.hpp"
 
 namespace xmlmap {
@@ -33,6 +34,8 @@ class OutputFiles {
   /// that is replaced keeps its permissions, a link is followed, and a device or named pipe is written directly. One
   /// destination twice is an error.
   [[nodiscard]] std::unique_ptr<ByteSink> create(const std::filesystem::path& destination);
+  /// The same, whatever the name ends in.
+  [[nodiscard]] std::unique_ptr<ByteSink> create(const std::filesystem::path& destination, Packing packing);
 
   enum class IfTaken { replace, refuse };
   /// The same for a library that writes files itself: the path that it is to write.

@@ -9,8 +9,6 @@
 namespace xmlmap {
 namespace {
 
-enum class Packing { none, gzip, other_compression, zip, tar };
-
 constexpr std::size_t tar_mark_at = 257;
 constexpr std::size_t bytes_that_tell_packing = tar_mark_at + 6;
 
@@ -21,7 +19,9 @@ Packing packing_of(std::string_view head) {
   const bool is_bzip2 = head.starts_with("BZh") && head.size() >= 10 &&
                         (head.substr(4, 6) == "1AY&SY" || head.substr(4, 6) == "\x17\x72\x45\x38\x50\x90");
   const bool is_zstd = head.starts_with("\x28\xB5\x2F\xFD") || head.starts_with("\x50\x2A\x4D\x18");
-  if (is_bzip2 || is_zstd || head.starts_with("\3757zXZ\0"sv)) return Packing::other_compression;
+  if (is_bzip2) return Packing::bzip2;
+  if (is_zstd) return Packing::zstd;
+  if (head.starts_with("\3757zXZ\0"sv)) return Packing::xz;
   // Text may have the mark by chance, but not the NUL that ends a member's name.
   const bool is_tar = head.size() >= bytes_that_tell_packing && head.substr(tar_mark_at, 5) == "ustar" &&
                       head.substr(0, tar_mark_at).find('\0') != std::string_view::npos;
@@ -63,11 +63,13 @@ class CountedSource final : public ByteSource {
   Expansion::Layer layer_;
 };
 
-bool is_compression(Packing packing) { return packing == Packing::gzip || packing == Packing::other_compression; }
+bool is_compression(Packing packing) {
+  return packing != Packing::none && packing != Packing::zip && packing != Packing::tar;
+}
 
-std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> packed, Packing packing, const std::string& name) {
-  return packing == Packing::gzip ? gzip_source(std::move(packed), name)
-                                  : decompressing_source(std::move(packed), name);
+std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> stored, Packing packing, const std::string& name) {
+  return packing == Packing::gzip ? gzip_source(std::move(stored), name)
+                                  : decompressing_source(std::move(stored), name);
 }
 
 /// Counts what members give, and decompresses those that are compressed in their turn.
@@ -115,12 +117,14 @@ Contents contents_of(std::string head, std::unique_ptr<StoredFile> file, const I
 
   const auto expansion = std::make_shared<Expansion>(name, options.limits);
   stream = std::make_unique<CountedSource>(std::move(stream), expansion, Expansion::stored);
+  const Packing outermost = packing;
   if (is_compression(packing)) {
     stream =
         std::make_unique<CountedSource>(decompress(std::move(stream), packing, name), expansion, Expansion::stream);
     packing = packing_of(peek(stream, bytes_that_tell_packing));
   }
-  if (packing != Packing::zip && packing != Packing::tar) return {.stream = std::move(stream)};
+  if (packing != Packing::zip && packing != Packing::tar)
+    return {.stream = std::move(stream), .compression = outermost};
   auto archive = packing == Packing::tar
                      ? tar_reader(std::move(stream), name)
                      : zip_reader(std::make_shared<SeekableFile>(*stream, name, options.temp_dir), name);

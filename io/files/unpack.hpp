@@ -4,6 +4,7 @@
 #include <string>
 
 #include "io/files/archive_reader.hpp"
+#include "io/files/compress.hpp"
 #include "io/files/input.hpp"
 
 // Packing is told by a file's first bytes, never by its name. All that is unpacked from one file counts against
@@ -17,6 +18,7 @@ struct Contents {
   /// Its members read decompressed.
   std::unique_ptr<ArchiveReader> archive;
   bool is_plain = false;
+  Packing compression = Packing::none;  ///< of the `stream`
 };
 
 [[nodiscard]] Contents open_contents(std::unique_ptr<StoredFile> file, const InputOptions& options);

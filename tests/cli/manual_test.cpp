@@ -52,7 +52,8 @@ BOOST_AUTO_TEST_CASE(each_example_gives_its_expected_files) {
 }
 
 BOOST_AUTO_TEST_CASE(the_sending_examples_agree_with_plain_python) {
-  const auto outcome = Root().run("python3 '" + (test::project_folder() / "tests/cli/sending_jobs.py").string() + "' 1200");
+  const auto outcome =
+      Root().run("python3 '" + (test::project_folder() / "tests/cli/sending_jobs.py").string() + "' 1200");
   BOOST_TEST(outcome.status == 0, outcome.err);
   BOOST_TEST(test::contains(outcome.out, "statement agrees"));
 }

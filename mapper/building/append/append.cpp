@@ -1,6 +1,7 @@
 #include "mapper/building/append/append.hpp"
 
 #include "io/files/output.hpp"
+#include "io/files/unpack.hpp"
 #include "io/tables/open.hpp"
 #include "io/xml_writer/encoded_sink.hpp"
 #include "mapper/building/append/append_lock.hpp"
@@ -34,10 +35,25 @@ struct DocumentPass {
   bool is_through = false;
 };
 
+/// How the document is compressed. An archive is refused, since rewriting it would lose its other members and names.
+Packing compression_of(const Plan& plan, const std::string& path) {
+  const Contents contents = open_contents(std::make_unique<StoredFile>(path, nullptr), plan.options.input_options());
+  if (contents.archive) {
+    throw Error(ErrorCode::usage, {path}, "--append cannot add to a document inside an archive",
+                "unpack the document, and append to that");
+  }
+  return contents.compression;
+}
+
 class Appender {
  public:
   Appender(Job& job, std::string path, const FileStatus& status)
-      : job_(job), plan_(job.plan), path_(std::move(path)), outline_(job.plan, job.routes), status_(status) {}
+      : job_(job),
+        plan_(job.plan),
+        path_(std::move(path)),
+        outline_(job.plan, job.routes),
+        status_(status),
+        compression_(compression_of(plan_, path_)) {}
 
   void survey(const NewRows& rows, Linker& linker) {
     DocumentPass pass(plan_, path_);
@@ -53,7 +69,7 @@ class Appender {
     validate(job_, {.open = [this] { return traced_result(); }, .name = path_});
     if (!edits_) make_edits(false);
     OutputFiles files;
-    if (!edits_->empty()) write(files.create(path_));
+    if (!edits_->empty()) write(files.create(path_, compression_));
     if (status_of(path_) != status_) {
       throw Error(ErrorCode::io, {path_}, "another program changed it during the append", "run the append again");
     }
@@ -113,6 +129,7 @@ class Appender {
   std::string path_;
   const OutlinePlan outline_;
   const FileStatus status_;
+  const Packing compression_;
   Styles styles_;
   std::optional<Edits> edits_;
 };
@@ -122,6 +139,9 @@ void check_appendable(const Plan& plan, const std::string& path) {
   const bool is_special = status && !status->is_regular;
   if (is_standard_stream(path) || is_special || FileNames::is_pattern(path) || plan.options.split) {
     throw Error(ErrorCode::usage, {}, "--append needs one file to append to", "name it with -o FILE");
+  }
+  if (!status && packing_by_name(path) == Packing::zip) {
+    throw Error(ErrorCode::usage, {path}, "--append cannot add to a document inside an archive", "name it *.xml.gz");
   }
   if (plan.mapping.embedded)
     throw Error(ErrorCode::usage, {}, "--append cannot add to `embedded` documents", "build them anew");

@@ -256,7 +256,16 @@ void RowPacker::pack_row(TableWork& table, const Route& route, RowState state) {
 
 /// The rest of an `AmendmentPayload`.
 void RowPacker::pack_amendment(const TableWork& table, const Level& level) {
-  for (const FieldId field : level.scope->fields) out_->append(static_cast<char>(table.feed->has[field]));
+  const TableRows& rows = batch_->tables[&table - tables_.data()];
+  for (const FieldId field : level.scope->fields) {
+    const auto is_omitted = [&](const Feed::Load& load) {
+      return load.field == field &&
+             std::ranges::binary_search(rows.omitted, (table.next_row - 1) * rows.width + load.column);
+    };
+    const bool is_given =
+        table.feed->has[field] && (rows.omitted.empty() || std::ranges::none_of(table.feed->loads, is_omitted));
+    out_->append(static_cast<char>(is_given));
+  }
   key_.clear();
   append_group_identities(key_, plan_, level, table.values.data());
   append_sized(*out_, key_);

@@ -68,6 +68,13 @@ BOOST_AUTO_TEST_CASE(copies_are_renewed_at_any_depth) {
                          "B") == "<c>B</c><again>B</again><p c=\"B\"><kids><p c=\"B\"/></kids></p>");
 }
 
+BOOST_AUTO_TEST_CASE(a_column_with_a_default_stays_unless_the_row_mentions_it) {
+  const std::string yaml = "tree: {d/o: {$loop: o, $key: k, '@k': k, s: {$column: s, $default: new}}}";
+  BOOST_TEST(updated(yaml, "<d><o k='1'><s>paid</s></o><o k='2'><s>paid</s></o></d>",
+                     {{"o.jsonl", "{\"k\":\"1\"}\n{\"k\":\"2\",\"s\":null}\n"}}) ==
+             "<d><o k='1'><s>paid</s></o><o k='2'><s>new</s></o></d>");
+}
+
 BOOST_AUTO_TEST_CASE(a_row_is_found_in_any_element_that_has_its_groups_values) {
   for (const std::string kind : {"true", "consecutive"}) {
     const std::string yaml = "tree: {d/g: {$group: " + kind + ", '@g': g, o: {$loop: o, $key: k, '@k': k, '@v': v}}}";

@@ -60,4 +60,20 @@ BOOST_AUTO_TEST_CASE(permissions_and_compression_stay) {
                  .out == "640\n<d><r>1</r><r>2</r></d>");
 }
 
+BOOST_AUTO_TEST_CASE(packing_goes_by_the_content_and_archives_are_refused) {
+  const Scratch scratch;
+  scratch.write("m.yaml", "tree: {d/r: {$loop: r, $column: v}}");
+  scratch.write("d.xml", "<d><r>1</r></d>");
+  scratch.write("r.csv", "v\n2\n");
+  const std::string append = "xmlmap build r.csv -m m.yaml --append -o ";
+  for (const std::string packer : {"gzip", "bzip2", "xz", "zstd"}) {
+    BOOST_TEST(scratch.run(packer + " -c d.xml > d.bin && " + append + "d.bin && " + packer + " -dc < d.bin").out ==
+               "<d><r>1</r><r>2</r></d>");
+  }
+  BOOST_TEST(scratch.run("cp d.xml plain.gz && " + append + "plain.gz && cat plain.gz").out ==
+             "<d><r>1</r><r>2</r></d>");
+  BOOST_TEST(contains(scratch.run("zip -q d.zip d.xml && " + append + "d.zip").err, "inside an archive"));
+  BOOST_TEST(contains(scratch.run("tar czf d.pack d.xml && " + append + "d.pack").err, "inside an archive"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
