@@ -31,6 +31,9 @@ enum class Fate : std::uint8_t {
   absent,  ///< a condition that does not hold, or inside one; it never was a row, and gets no number
 };
 
+/// True if some output may still have the row.
+[[nodiscard]] inline bool is_available(Fate fate) { return fate == Fate::live || fate == Fate::filtered; }
+
 /// Cells that stand for something else until a block is completed. They are told by their address.
 namespace marks {
 inline constexpr char bytes[2 + padding] = {};

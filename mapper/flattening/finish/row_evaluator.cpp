@@ -18,7 +18,7 @@ void RowEvaluator::evaluate(RowBlock& block, Needs known) {
   for (const RowBlock::Link& link : block.links) {
     // The block in which a row starts decides about it.
     const Fate fate = link.shared->fate == Fate::rejected ? Fate::taken : link.shared->fate;
-    if (link.row < block.inherited && fate > Fate::filtered) set_fate(block, link.row, fate);
+    if (link.row < block.inherited && !is_available(fate)) set_fate(block, link.row, fate);
   }
   for (const RowBlock::Fault& fault : block.faults) set_fate(block, fault.row, Fate::rejected);
   complete(block);
@@ -30,7 +30,7 @@ void RowEvaluator::evaluate(RowBlock& block, Needs known) {
 }
 
 void RowEvaluator::reject(RowBlock& block, std::uint32_t row, BadRow bad) {
-  if (block.rows[row].fate > Fate::filtered) return;
+  if (!is_available(block.rows[row].fate)) return;
   set_fate(block, row, Fate::rejected);
   block.faults.push_back({row, std::move(bad)});
 }
@@ -39,7 +39,7 @@ void RowEvaluator::settle(RowBlock& block) {
   spread(block);
   if (outputs_.has_rejects) spoil_wholes(block);
   const auto is_written = [&](std::uint32_t row) {
-    return block.rows[row].is_output && block.rows[row].fate <= Fate::filtered;
+    return block.rows[row].is_output && is_available(block.rows[row].fate);
   };
   const auto is_loop = [](const RowBlock::Link& link) { return link.shared->level->is_loop(); };
   if (all_live_ && std::ranges::none_of(block.links, is_loop)) return;
@@ -49,7 +49,7 @@ void RowEvaluator::settle(RowBlock& block) {
 void RowEvaluator::set_fate(RowBlock& block, std::uint32_t index, Fate fate) {
   Row& row = block.rows[index];
   if (fate == Fate::rejected && !outputs_.levels[row.level->index].matters) fate = Fate::left_out;
-  if (row.fate <= Fate::filtered || fate == Fate::absent) row.fate = fate;
+  if (is_available(row.fate) || fate == Fate::absent) row.fate = fate;
   all_live_ = false;
   must_spread_ = true;
 }
@@ -102,9 +102,9 @@ void RowEvaluator::spread(RowBlock& block) {
     if (outer == Fate::live || row.fate == Fate::absent) continue;
     if (outer == Fate::absent) {
       row.fate = Fate::absent;
-    } else if (outer <= Fate::left_out) {
+    } else if (outer == Fate::filtered || outer == Fate::left_out) {
       row.fate = Fate::left_out;
-    } else if (row.fate <= Fate::filtered) {
+    } else if (is_available(row.fate)) {
       row.fate = Fate::taken;
     }
   }
@@ -137,10 +137,11 @@ void RowEvaluator::select(RowBlock& block, std::size_t index) {
   }
 
   // A copy of an open row is complete only as far as its loop's own table needs.
-  const Fate worst = selection.arity == 1 ? Fate::filtered : Fate::live;
   if (!all_live_ || !table.is_own) {
     selection.keep_if([&](std::uint32_t row) {
-      return block.rows[row].fate <= worst && (table.is_own || block.rows[row].is_output);
+      const Fate fate = block.rows[row].fate;
+      return (selection.arity == 1 ? is_available(fate) : fate == Fate::live) &&
+             (table.is_own || block.rows[row].is_output);
     });
   }
   if (table.table->otherwise) leave_to_others(block, table, selection);

@@ -28,8 +28,7 @@ bool RowLimit::is_reached_after(const RowBlock& block) const {
   }
   return std::ranges::none_of(block.links, [&](const RowBlock::Link& link) {
     const Row& row = block.rows[link.row];
-    return link.goes_on && row.level->is_loop() && row.fate <= Fate::filtered &&
-           outputs_.levels[row.level->index].matters;
+    return link.goes_on && row.level->is_loop() && is_available(row.fate) && outputs_.levels[row.level->index].matters;
   });
 }
 
