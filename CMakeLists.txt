@@ -5,6 +5,7 @@ option(XMLMAP_TESTS "Build the unit tests" OFF)
 option(XMLMAP_PARQUET "Build the Parquet module, if Apache Arrow is found" ON)
 option(XMLMAP_PROGRAM "Build the xmlmap program" ${PROJECT_IS_TOP_LEVEL})
 option(XMLMAP_STUDIO "Build xmlmap studio into the program, which takes Node.js" ON)
+option(XMLMAP_PRECOMPILE "Precompile the standard headers, which clang-tidy cannot read" OFF)
 option(XMLMAP_UNITY "Compile the files of a folder as one unit" ON)
 set(XMLMAP_SANITIZE "" CACHE STRING "A list of sanitizers to build with, such as address;undefined or thread")
 

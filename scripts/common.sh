@@ -41,7 +41,7 @@ compile() {
 compile_sanitized() {
   install_packages build test sanitize
   configure build-sanitized -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O1 \
-    -DXMLMAP_TESTS=ON -DXMLMAP_STUDIO=OFF -DXMLMAP_SANITIZE="address;undefined;fuzzer-no-link"
+    -DXMLMAP_PRECOMPILE=ON -DXMLMAP_TESTS=ON -DXMLMAP_STUDIO=OFF -DXMLMAP_SANITIZE="address;undefined;fuzzer-no-link"
   compile build-sanitized "$@"
 }
 
@@ -50,9 +50,10 @@ conda_tool() { command -v micromamba || command -v conda || true; }
 # in_conda COMMAND…: runs it in the environment that install_wheel made.
 in_conda() { "$(conda_tool)" run -p "$root/build-conda/env" "$@"; }
 
-# Brings build-conda/env up to date with environment.yml, and installs a wheel of this checkout into it.
+# install_wheel [BUILD_TYPE]: brings build-conda/env up to date with environment.yml, and installs a wheel of this
+# checkout into it. The type None is not optimised, and builds in less than half the time.
 install_wheel() {
-  local folder=$root/build-conda
+  local folder=$root/build-conda type=${1:-Release}
   if ! cmp -s "$root/environment.yml" "$folder/environment.yml"; then
     echo "Creating the conda environment in $folder/env" >&2
     rm -rf "$folder"
@@ -62,6 +63,7 @@ install_wheel() {
   echo "Building the wheel" >&2
   rm -f "$folder"/*.whl
   in_conda pip wheel -q --no-index --no-deps --no-build-isolation -w "$folder" "$root" \
-    -C build-dir="$folder/cmake" -C build.tool-args="-j$(nproc)" >&2
+    -C build-dir="$folder/$type" -C cmake.build-type="$type" -C cmake.define.XMLMAP_PRECOMPILE=ON \
+    -C build.tool-args="-j$(nproc)" >&2
   in_conda pip install -q --no-index --no-deps --force-reinstall --root-user-action=ignore "$folder"/*.whl >&2
 }
