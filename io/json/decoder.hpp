@@ -110,6 +110,10 @@ class JsonKeys {
     return column;
   }
 
+  /// Any key may yet come after the first lines, but a file has generated keys from its start or not at all.
+  [[nodiscard]] bool may_have(std::size_t column) const {
+    return !columns_[column].optional || !columns_[column].generated || has_met(column);
+  }
   [[nodiscard]] bool has_met(std::size_t column) const {
     const std::scoped_lock lock(mutex_);
     return met_[column];
@@ -148,7 +152,12 @@ class JsonKeys {
 class JsonDecoder {
  public:
   JsonDecoder(const CellReader& reader, JsonKeys& keys, RowBatch& batch)
-      : reader_(reader), keys_(keys), batch_(batch), rows_(batch.tables.front()), filled_in_(rows_.width, SIZE_MAX) {}
+      : reader_(reader), keys_(keys), batch_(batch), rows_(batch.tables.front()), filled_in_(rows_.width, SIZE_MAX) {
+    for (std::size_t column = 0; column < rows_.width; ++column) {
+      const ColumnLayout& layout = reader.layout().columns[column];
+      if (layout.optional && !layout.generated) optional_.push_back(column);
+    }
+  }
 
   void add(std::string_view line, std::uint64_t number) {
     row_ = rows_.size();
@@ -164,6 +173,9 @@ class JsonDecoder {
                    {fmt::format("the line {}: {}", cause, in_quotes(line)), one_object_a_line}, line);
     } else if (batch_.flaws.size() > flaws) {
       batch_.flaws.back().bad.data = line;
+    }
+    for (const std::size_t column : optional_) {
+      if (filled_in_[column] != row_) rows_.omitted.push_back(row_ * rows_.width + column);
     }
   }
 
@@ -226,6 +238,7 @@ class JsonDecoder {
   std::size_t row_ = 0;
   std::vector<Expected> expected_;
   std::vector<std::size_t> filled_in_;  ///< for each column, the last row that had it
+  std::vector<std::size_t> optional_;
 };
 
 }  // namespace xmlmap

@@ -99,10 +99,7 @@ class NestedJsonSource final : public TableSource {
           });
       std::vector<bool>& has = has_column_.emplace_back();
       for (std::size_t column = 0; column < layout.columns.size(); ++column) {
-        // The first lines may have no row of an inner table to go by.
-        const bool may_come = table > 0 && first[table].empty() && !layout.columns[column].generated;
-        has.push_back(!layout.columns[column].optional || keys.has_met(column) || may_come ||
-                      is_nesting_key(layout, column));
+        has.push_back(keys.may_have(column) || is_nesting_key(layout, column));
       }
     }
   }

@@ -11,9 +11,8 @@ class JsonLinesSource final : public TableSource {
       : blocks_(std::move(blocks)),
         reader_(std::move(layout)),
         keys_(reader_.layout(), first_json_keys(blocks_), blocks_.name()) {
-    for (const ColumnLayout& column : reader_.layout().columns) {
-      has_column_.push_back(!column.optional || keys_.has_met(has_column_.size()));
-    }
+    while (has_column_.size() < reader_.layout().columns.size())
+      has_column_.push_back(keys_.may_have(has_column_.size()));
   }
 
   bool read(RowBatch& batch) override {

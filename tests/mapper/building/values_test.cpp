@@ -152,4 +152,11 @@ BOOST_AUTO_TEST_CASE(a_format_that_would_change_a_value_makes_a_bad_row) {
   BOOST_TEST(building.rejects() == "2,p,d;");
 }
 
+BOOST_AUTO_TEST_CASE(a_json_key_with_a_default_counts_however_late_it_first_comes) {
+  std::string lines;
+  for (int line = 0; line < 500; ++line) lines += "{\"k\":1}\n";
+  const std::string yaml = "tree: {d/o: {$loop: o, '@k': k, '@s': {$column: s, $default: new}}}";
+  BOOST_TEST(built(yaml, {{"o.jsonl", lines + R"({"k":2,"s":"paid"})"}}).ends_with(R"(<o k="2" s="paid"/></d>)"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
