@@ -106,7 +106,7 @@ class Trial {
   [[nodiscard]] std::string hint() const {
     const bool would_help = target_.layout.columns[index_].type.kind == column_.stored.type.kind &&
                             column_.stored.type.is_temporal() && !column_.keeps_spelling();
-    const std::string general = "change the column's type, or the value with `compute`";
+    std::string general = "change the column's type, or the value with `compute`";
     if (!would_help) return general;
     return fmt::format("{}; or add a text column {} to keep it as it was written", general,
                        written_column_name(connection_.dialect(), column_.name));

@@ -69,9 +69,8 @@ class InnerRowFinder {
     json::array array;
     SIMDJSON_TRY(value.get_array().get(array));
     for (auto element : array) {
-      json::value item;
-      SIMDJSON_TRY(std::move(element).get(item));
-      SIMDJSON_TRY(take_rows(table, item, false, found));
+      SIMDJSON_TRY(element.error());
+      SIMDJSON_TRY(take_rows(table, element.value_unsafe(), false, found));
     }
     return simdjson::SUCCESS;
   }

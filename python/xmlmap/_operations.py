@@ -102,7 +102,9 @@ def build(
     loaded = Mapping.of(mapping, options)
     native_options = filled(_native.BuildOptions(), options)
     given = _native_tables(tables)
-    return _write(output, native_options, lambda *where: _native.build(loaded._loaded, given, *where, native_options))
+    return _write(
+        output, native_options, lambda path, write: _native.build(loaded._loaded, given, path, write, native_options)
+    )
 
 
 @overload
@@ -141,12 +143,16 @@ def convert(
     if from_ is None:
         tables = _native_tables(inputs)
         return _write(
-            output, native_options, lambda *where: _native.convert_tables(target, tables, *where, native_options)
+            output,
+            native_options,
+            lambda path, write: _native.convert_tables(target, tables, path, write, native_options),
         )
     source = Mapping.of(from_, options)._loaded
     documents = native_inputs(inputs)
     return _write(
-        output, native_options, lambda *where: _native.convert(source, documents, target, *where, native_options)
+        output,
+        native_options,
+        lambda path, write: _native.convert(source, documents, target, path, write, native_options),
     )
 
 
