@@ -49,12 +49,12 @@ Summary write_output(const Mapping& to, const BuildOutput& output, BuildOptions 
 class Conversion {
  public:
   /// `real_place` is as for `PassedRows`, and may be left as it is.
-  using Flatten =
-      std::function<Summary(const FlattenTarget&, const FlattenOptions&, std::function<Place(Place)>& real_place)>;
+  using Flatten = std::function<Summary(const Mapping&, const FlattenTarget&, const FlattenOptions&,
+                                        std::function<Place(Place)>& real_place)>;
 
   Conversion(const Mapping& from, const Mapping& to, const BuildOutput& output, const ConvertOptions& options,
              Flatten flatten)
-      : from_(from),
+      : from_(reader_for(to, from, options.rejects.has_value())),
         to_(to),
         output_(output),
         options_(options),
@@ -65,7 +65,7 @@ class Conversion {
   /// The output must be none of `inputs`.
   Summary run(std::vector<FileId> inputs) {
     BuildOptions options = options_;
-    share_rejects(options);
+    options.take_bad_row = [this](const BadRow& row) { rejects_.add(row); };
     if (const std::optional<FileStatus> file = regular_file_at(from_.source)) inputs.push_back(file->id);
     std::ranges::copy(inputs, std::back_inserter(options.other_inputs));
     Summary result;
@@ -85,10 +85,6 @@ class Conversion {
   }
 
  private:
-  void share_rejects(RunOptions& options) {
-    options.take_bad_row = [this](const BadRow& row) { rejects_.add(row); };
-  }
-
   std::vector<OpenTables> open(std::span<const TableLayout> layouts) {
     if (!pairing_) read_input(pairing_.emplace(from_, to_, layouts, !options_.append || !options_.tables.empty()));
     std::vector<OpenTables> opened;
@@ -103,7 +99,10 @@ class Conversion {
 
   void read_input(const Pairing& pairing) {
     FlattenOptions options{options_};
-    share_rejects(options);
+    options.take_bad_row = [this](const BadRow& row) {
+      rejects_.add(row);
+      refuse_to_cut_a_whole(from_, to_, row);
+    };
     options.around_publishing = nullptr;
     options.strict = options_.strict;
     options.validate = options_.validate_input;
@@ -117,11 +116,11 @@ class Conversion {
       for (std::size_t table = 0; table < shapes.size(); ++table) shapes[table] = pairing.pairs.at(table).shape;
     };
     if (output_.stream == nullptr) target.files = {WrittenFile::at(output_.location)};
-    notes_ = flatten_(target, options, real_place_).notes;
+    notes_ = flatten_(from_, target, options, real_place_).notes;
     std::ranges::copy(pairing.notes, std::back_inserter(notes_));
   }
 
-  const Mapping& from_;
+  const Mapping from_;
   const Mapping& to_;
   const BuildOutput& output_;
   const ConvertOptions& options_;
@@ -170,19 +169,19 @@ Summary convert(const Mapping& from, std::span<const std::string> inputs, const 
     throw Error(ErrorCode::usage, {}, "some inputs are XML, and some are multi-record files",
                 "convert each kind in a run of its own");
   }
-  const auto read = [&](const FlattenTarget& target, FlattenOptions reading, std::function<Place(Place)>& real_place) {
-    if (records == 0) return flatten(from, inputs, target, reading);
+  const auto read = [&](const Mapping& mapping, const FlattenTarget& target, FlattenOptions reading,
+                        std::function<Place(Place)>& real_place) {
+    if (records == 0) return flatten(mapping, inputs, target, reading);
     reading.memory /= 2;
-    return flatten_record_files(from, inputs, target, reading, real_place);
+    return flatten_record_files(mapping, inputs, target, reading, real_place);
   };
   return Conversion(from, to, output, options, read).run(files_at(inputs));
 }
 
 Summary convert(const Mapping& from, DocumentSource& documents, const Mapping& to, const BuildOutput& output,
                 const ConvertOptions& options) {
-  const auto read = [&](const FlattenTarget& target, const FlattenOptions& reading, auto& /*real_place*/) {
-    return flatten(from, documents, target, reading);
-  };
+  const auto read = [&](const Mapping& mapping, const FlattenTarget& target, const FlattenOptions& reading,
+                        auto& /*real_place*/) { return flatten(mapping, documents, target, reading); };
   return converting::Conversion(from, to, output, options, read).run(documents.files());
 }
 

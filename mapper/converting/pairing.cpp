@@ -7,6 +7,7 @@
 #include <set>
 
 #include "io/text/header.hpp"
+#include "mapper/run/rejects.hpp"
 #include "model/nearest.hpp"
 
 namespace xmlmap::converting {
@@ -20,6 +21,13 @@ std::optional<TableId> table_called(const Mapping& mapping, const std::string& n
         std::ranges::find(mapping.tables, lower_case(name), [](const Table& table) { return lower_case(table.name); });
   }
   return found == mapping.tables.end() ? std::nullopt : std::optional<TableId>(found - mapping.tables.begin());
+}
+
+/// The loop of `from` that feeds this scope of `to`.
+std::optional<ScopeId> loop_feeding(const Mapping& from, const Scope& scope) {
+  const std::optional<TableId> table = scope.kind == Scope::Kind::loop ? table_called(from, scope.name) : std::nullopt;
+  if (!table || from.tables[*table].loops.empty()) return std::nullopt;
+  return from.tables[*table].loops.back();
 }
 
 std::vector<TableShape> all_flattened_shapes(const Mapping& mapping) {
@@ -157,6 +165,48 @@ Pairing::Pairing(const Mapping& from, const Mapping& to, std::span<const TableLa
   std::ranges::sort(pairs, {}, [](const Pair& pair) { return pair.shape.table; });
   if (const std::vector<std::string> names = pairer.left_behind(); !names.empty()) {
     notes.push_back(fmt::format("{} leaves behind {}", to.source, some_of(names, names.size())));
+  }
+}
+
+Mapping reader_for(const Mapping& to, Mapping from, bool has_rejects) {
+  for (ScopeId id = 0; id < to.scopes.size(); ++id) {
+    const std::optional<ScopeId> loop = loop_feeding(from, to.scopes[id]);
+    if (!loop) continue;
+    Scope& reading = from.scopes[*loop];
+    reading.whole |= has_rejects && to.scopes[id].whole;
+    const Scope& parent = to.scopes[to.scopes[id].parent];
+    if (loop_feeding(from, parent) == reading.parent) reading.keep_parent = false;
+  }
+  return from;
+}
+
+void refuse_to_cut_a_whole(const Mapping& from, const Mapping& to, const BadRow& row) {
+  const auto named = std::ranges::find(from.scopes, row.table, &Scope::name);
+  if (row.table.empty() || named == from.scopes.end()) return;
+  // The outermost scope that goes with the row.
+  auto lost = static_cast<ScopeId>(named - from.scopes.begin());
+  for (ScopeId outer = lost; outer != document_scope; outer = from.scopes[outer].parent) {
+    if (from.scopes[outer].whole) lost = outer;
+  }
+  // Groups do not meet by name, so a `$whole` group of `from` is taken to stand for that of `to`.
+  if (from.scopes[lost].kind == Scope::Kind::group && from.scopes[lost].whole) return;
+
+  const auto loses_a_row = [&](ScopeId scope) {
+    const std::optional<ScopeId> loop = loop_feeding(from, to.scopes[scope]);
+    return loop && from.is_within(*loop, lost);
+  };
+  for (ScopeId scope = 1; scope < to.scopes.size(); ++scope) {
+    if (!loses_a_row(scope)) continue;
+    const Scope* cut = nullptr;
+    for (ScopeId outer = to.scopes[scope].parent; outer != document_scope; outer = to.scopes[outer].parent) {
+      if (to.scopes[outer].whole) cut = &to.scopes[outer];
+      if (loses_a_row(outer)) cut = nullptr;
+    }
+    if (cut == nullptr) continue;
+    throw Error(ErrorCode::data, row.place, cause_of(row),
+                fmt::format("{} is a $whole in {}, and would be written without this row; correct the row, or leave "
+                            "this check to that mapping",
+                            cut->name, to.source));
   }
 }
 

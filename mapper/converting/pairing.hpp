@@ -25,4 +25,11 @@ struct Pairing {
   std::vector<std::string> notes;  ///< what is left behind, and what comes from an outer table
 };
 
+/// `from`, as it must read for `to`. With rejects, a loop that is a `$whole` in `to` is one here too, since a row that
+/// `from` refuses never reaches `to`. And `$keep-parent` adds no blank row if `to` has the parent's table itself.
+[[nodiscard]] Mapping reader_for(const Mapping& to, Mapping from, bool has_rejects);
+
+/// Throws a data error if `to` would write a `$whole` without `row`, which `from` has refused.
+void refuse_to_cut_a_whole(const Mapping& from, const Mapping& to, const BadRow& row);
+
 }  // namespace xmlmap::converting

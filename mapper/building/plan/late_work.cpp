@@ -64,13 +64,28 @@ void plan_table(Plan& plan, ScopeId scope, TableId table) {
   }
 }
 
+/// A row that goes on in the next part has totals of its own in each, so a filter on them would drop some of its rows.
+void check_continued(const Plan& plan, const Level& level) {
+  if (level.kind != Level::Kind::loop || !level.scope->table) return;
+  const RowWork& work = plan.mapping.tables[*level.scope->table].build;
+  if (!work.where || !has_any(work.where_needs, Needs::totals)) return;
+  throw Error(ErrorCode::usage, work.where->place,
+              fmt::format("--split would cut a row of {} apart, and this `where` needs its totals", level.scope->name),
+              "split by that table or one around it, or filter in an earlier run");
+}
+
 void plan_split(Plan& plan) {
   const BuildOptions& options = plan.options;
   if (options.split && plan.groups->has_table_joins) {
     throw Error(ErrorCode::usage, {}, "--split would part rows from those that they join in their document",
                 "build one document, or join a file of those rows as a lookup");
   }
-  if (options.split_table.empty()) return;
+  if (options.split_table.empty()) {
+    for (const Level& level : plan.levels) {
+      if (options.split && level.rooted) check_continued(plan, level);
+    }
+    return;
+  }
   if (!options.split) throw Error(ErrorCode::usage, {}, "split_table needs split, the most rows in one document");
   const Table& table = plan.mapping.tables[plan.mapping.table_named(options.split_table)];
   const Level* const level = plan.split_level = plan.scope_levels[table.loops.front()];
@@ -78,7 +93,13 @@ void plan_split(Plan& plan) {
     throw Error(ErrorCode::usage, {}, "--split cannot count the rows of " + table.name,
                 "name a table that build reads");
   }
+  if (level->scope->enclosing_row) {
+    throw Error(ErrorCode::usage, level->scope->place,
+                fmt::format("--split cannot count the rows of {}, which lie inside each other", table.name),
+                "write --split N, which cuts only between the outermost rows or groups");
+  }
   for (const Level* outer = level->parent; outer != nullptr; outer = outer->parent) {
+    check_continued(plan, *outer);
     if (!outer->scope->whole) continue;
     throw Error(ErrorCode::usage, outer->scope->place,
                 fmt::format("--split {}=N would cut {} apart, which is a $whole", table.name, outer->scope->name),

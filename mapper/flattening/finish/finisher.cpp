@@ -22,10 +22,17 @@ std::string data_of(RowBlock& block, std::uint32_t row) {
   return line;
 }
 
-/// A column that comes from totals is encoded only after other totals have counted its row.
-Error counted_row_error(const RowBlock& block, std::uint32_t row, const BadRow& bad) {
-  return {ErrorCode::data, block.place_of(row), fmt::format("{}.{}: {}", bad.table, bad.column, bad.reason),
-          "other totals or numbers rest on this row, so it cannot be rejected; " + bad.hint};
+/// A column that comes from totals is computed and encoded only after totals have counted its row. If it then fails,
+/// neither the row nor a `$whole` around it can be left out any more.
+void refuse_if_counted(const RowBlock& block, std::uint32_t row, const BadRow& bad) {
+  bool is_counted = block.rows[row].is_counted;
+  for (std::uint32_t outer = block.rows[row].parent; outer != Row::none; outer = block.rows[outer].parent) {
+    const Scope* const scope = block.rows[outer].level->scope;
+    is_counted |= scope != nullptr && scope->whole && block.rows[outer].is_counted;
+  }
+  if (!is_counted) return;
+  throw Error(ErrorCode::data, block.place_of(row), fmt::format("{}.{}: {}", bad.table, bad.column, bad.reason),
+              "other totals or numbers rest on this row, so it cannot be rejected; " + bad.hint);
 }
 
 std::uint32_t document_of(const RowBlock& block, std::uint32_t row) {
@@ -51,6 +58,9 @@ void note_later_sources(const RowBlock& block, const Selection& selection, Table
 
 void Finisher::finish(RowBlock& block) {
   evaluator_.evaluate(block, Needs::everything);
+  for (const auto& [row, bad] : block.faults) {
+    if (block.rows[row].fate == Fate::rejected) refuse_if_counted(block, row, bad);
+  }
   encode(block);
   if (!block.faults.empty() || outputs_.has_rejects) list_rejects(block);
 }
@@ -69,7 +79,7 @@ void Finisher::encode(RowBlock& block) {
     for (RowBatch::Flaw& flaw : block.batch.flaws) {
       const auto table = std::ranges::find(outputs_.tables, flaw.table, &TablePlan::output) - outputs_.tables.begin();
       const std::uint32_t row = evaluator_.selections()[table].entry(flaw.row).back();
-      if (block.rows[row].is_counted) throw counted_row_error(block, row, flaw.bad);
+      refuse_if_counted(block, row, flaw.bad);
       flaw.bad.place = block.place_of(row);
       flaw.bad.data.clear();
       evaluator_.reject(block, row, std::move(flaw.bad));

@@ -86,6 +86,30 @@ BOOST_FIXTURE_TEST_CASE(rejects_of_every_step_name_the_inputs_lines_and_totals_l
              "source,line,table,column\nin.txt,3,lines,qty\nin.txt,4,orders,id\nin.txt,2,lines,id\n");
 }
 
+BOOST_FIXTURE_TEST_CASE(a_whole_of_the_output_never_lacks_a_row_that_the_input_mapping_refused, Orders) {
+  write("typed.yaml", "tree: {POs/PO: {$loop: orders, No: id, Item: {$loop: lines, '@code': sku, '@n': qty integer}}}");
+  write("in.xml", "<POs><PO><No>7</No><Item n='x'/><Item n='2'/></PO><PO><No>8</No><Item n='3'/></PO></POs>");
+  write("in.txt", "O  7\nLa   x\nLb   2\nO  8\nLc   3\n");
+  const std::string rest = "$whole: true, '@id': id, l: {$loop: lines, $column: qty integer}}}";
+  write("loop.yaml", bare_xml + "tree: {d/o: {$loop: orders, " + rest);
+  write("group.yaml", bare_xml + "tree: {d/o: {$group: true, " + rest);
+  for (const char* const how : {"in.xml --from typed.yaml --to loop.yaml", "in.txt --from r.yaml --to loop.yaml",
+                                "in.xml --from a.yaml --to group.yaml"}) {
+    const Outcome outcome = run(fmt::format("xmlmap convert {} --rejects r.csv", how));
+    BOOST_TEST(outcome.out == "<d><o id=\"8\"><l>3</l></o></d>\n", how << ": " << outcome.out << outcome.err);
+  }
+  BOOST_TEST(contains(failure_of(*this, "xmlmap convert in.xml --from typed.yaml --to group.yaml --rejects r.csv", 1),
+                      "o is a $whole in group.yaml"));
+}
+
+BOOST_FIXTURE_TEST_CASE(the_blank_row_of_a_kept_parent_is_written_only_where_it_stands_for_that_parent, Orders) {
+  write("a.yaml",
+        "tree: {POs/PO: {$loop: orders, No: id, Item: {$loop: lines, $keep-parent: true, '@code': sku, '@n': qty}}}");
+  BOOST_TEST(output_of(*this, "xmlmap convert in.xml --from a.yaml --to b.yaml") == converted);
+  write("flat.yaml", bare_xml + "tree: {d/l: {$loop: lines, '@of': id, '@s': sku}}");
+  BOOST_TEST(output_of(*this, "xmlmap convert in.xml --from a.yaml --to flat.yaml").ends_with("<l of=\"8\"/></d>\n"));
+}
+
 BOOST_FIXTURE_TEST_CASE(a_value_too_wide_for_its_record_is_blamed_on_its_row_of_the_table, Orders) {
   write("orders.csv", "orders_row,id\n1,7\n");
   write("lines.csv", "orders_row,sku,qty\n1,a,1\n1,long,2\n");

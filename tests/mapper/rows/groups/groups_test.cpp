@@ -103,6 +103,20 @@ tables:
                        "<d><o k='x'><a>1</a><a>3</a></o></d>") == "k,v,share\nx,1,0.25\nx,3,0.75\n");
 }
 
+BOOST_AUTO_TEST_CASE(a_row_that_fails_on_a_total_which_counts_it_is_not_rejected_under_that_total) {
+  const auto flattened = [](const std::string& share) {
+    return flatten_documents(R"(
+tree: {d/o: {$loop: o, $key: k, "@k": k, a: {$loop: a, $column: v integer}}}
+tables:
+  o: {flatten: {compute: {n: count(a), total: sum(a.v)}}}
+  a: {flatten: {compute: {share: ')" +
+                                 share + "'}}}",
+                             {"<d><o k='x'><a>1</a><a>-1</a><a>bad</a></o></d>"}, with_rejects());
+  };
+  BOOST_TEST(contains(error_of([&] { return flattened("v / total"); }).what(), "a.share: division by zero"));
+  BOOST_TEST(flattened("try(v / total)").tables == "k,n,total\nx,2,0\n\nk,v,share\nx,1,\nx,-1,\n");
+}
+
 BOOST_AUTO_TEST_CASE(a_stated_total_is_checked_against_all_rows_even_if_none_is_written) {
   const std::string yaml = "tree: {d: {$loop: d, '@n': {$count: a}, a: {$loop: a, $column: v integer}}}";
   FlattenOptions options = with_rejects();
@@ -220,6 +234,23 @@ BOOST_AUTO_TEST_CASE(a_group_with_a_key_rejects_each_row_that_differs_from_its_f
   BOOST_TEST(building.appended(xml, {{"l.csv", "id,x,v\n1,3,f\n2,2,g\n"}}) ==
              R"(<d><g id="1" x="1"><l>a</l><l>e</l></g><g id="2" x="2"><l>d</l><l>g</l></g></d>)");
   BOOST_TEST(building.rejects() == "2,g,x;");
+}
+
+BOOST_AUTO_TEST_CASE(a_split_that_would_drop_rows_or_overfill_a_part_is_refused) {
+  Building filtered(R"(
+tree: {d/o: {$loop: o, $key: k, "@k": k, l: {$loop: l, $column: v integer}}}
+tables: {o: {build: {where: sum(l.v) > 1}}})");
+  const TableFiles tables = {{"o.csv", "k\n1\n"}, {"l.csv", "k,v\n1,1\n1,1\n"}};
+  filtered.options.split_by("l=1");
+  BOOST_TEST(contains(filtered.error(tables, "p{n}.xml").what(), "needs its totals"));
+  filtered.options.split_by("o=1");
+  filtered.run(tables, "p{n}.xml");
+  BOOST_TEST(filtered.summary.tables[1].rows == 2U);
+
+  Building recursive("tree: {d/p: {$loop: p, '@v': v, p: {$like: p}}}");
+  recursive.options.split_by("p=1");
+  BOOST_TEST(contains(recursive.error({{"p.csv", "p_row,parent_p_row,v\n1,,a\n2,1,b\n"}}, "p{n}.xml").what(),
+                      "inside each other"));
 }
 
 BOOST_AUTO_TEST_CASE(a_split_by_table_continues_a_parent_and_leaves_none_empty) {
