@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 
+#include "io/tables/formats.hpp"
 #include "io/tables/table_files.hpp"
 #include "model/load/load.hpp"
+#include "model/nearest.hpp"
 
 namespace xmlmap::flattening {
 namespace {
@@ -35,16 +38,25 @@ void refuse_linked_tables(const Mapping& mapping, std::span<const std::string> w
   }
 }
 
+/// Build also takes a file that is named after its table together with the others in its folder.
+std::string folder_of_tables(std::span<const std::string> written, const std::string& location) {
+  if (written.size() != 1 || kind_of(location) != LocationKind::file || !format_named_by(location)) return location;
+  const std::filesystem::path file = location;
+  if (!lower_case(file.filename().string()).starts_with(lower_case(written.front()) + '.')) return location;
+  return file.has_parent_path() ? file.parent_path().string() : ".";
+}
+
 }  // namespace
 
 void refuse_earlier_tables(const Mapping& mapping, std::span<const std::string> written, const std::string& location) {
-  if (!is_folder(location)) return;
-  refuse_linked_tables(mapping, written, location);
+  const std::string folder = folder_of_tables(written, location);
+  if (!is_folder(folder)) return;
+  refuse_linked_tables(mapping, written, folder);
   // Build may also read the folder by the mapping that is kept there.
-  std::optional<StoredMapping> stored = folder_mapping(location);
+  std::optional<StoredMapping> stored = folder_mapping(folder);
   if (!stored || stored->yaml == mapping.yaml) return;
   try {
-    refuse_linked_tables(parse_mapping(std::move(stored->yaml), stored->name, {.as_written = true}), written, location);
+    refuse_linked_tables(parse_mapping(std::move(stored->yaml), stored->name, {.as_written = true}), written, folder);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::mapping) throw;
   }

@@ -6,6 +6,7 @@
 
 #include "model/load/draft.hpp"
 #include "model/nearest.hpp"
+#include "model/qname.hpp"
 #include "model/value/convert.hpp"
 #include "model/value/date_pattern.hpp"
 
@@ -110,7 +111,9 @@ void read_value_directives(const Draft& draft, Field& field) {
   field.required = keys.flag("$required").value_or(false);
   field.first_row = keys.flag("$first-row").value_or(false);
   if (const auto pattern = keys.text("$format")) {
-    if (const auto fault = pattern_fault(*pattern, field.type)) fail_at(keys.place("$format"), "$format: " + *fault);
+    const bool is_qname = *pattern == qname_format && field.type.kind == TypeKind::text;
+    if (const auto fault = is_qname ? std::nullopt : pattern_fault(*pattern, field.type))
+      fail_at(keys.place("$format"), "$format: " + *fault);
     field.format = *pattern;
   }
   if (const Yaml* value = keys.find("$default")) field.default_value = plain_default(*value, field);

@@ -64,11 +64,11 @@ class DtdReader {
     const bool optional = source.ocur == XML_ELEMENT_CONTENT_MULT || source.ocur == XML_ELEMENT_CONTENT_OPT;
     Particle particle{.min = optional ? 0U : 1U, .max = repeats ? Particle::unbounded : 1};
     if (source.type == XML_ELEMENT_CONTENT_ELEMENT) {
-      // A DTD may name an element that it never declares; no valid document has it.
+      // A DTD may name an element that it never declares. Nothing fits there, as in a choice with no branches.
       const auto element = schema_.globals.find(dtd_name(source.prefix, source.name));
-      if (element == schema_.globals.end()) return;
-      particle.kind = Particle::Kind::element;
-      particle.element = element->second;
+      const bool is_declared = element != schema_.globals.end();
+      particle.kind = is_declared ? Particle::Kind::element : Particle::Kind::choice;
+      if (is_declared) particle.element = element->second;
     } else {
       particle.kind = source.type == XML_ELEMENT_CONTENT_OR ? Particle::Kind::choice : Particle::Kind::sequence;
       // libxml2 keeps (a, b, c) as (a, (b, c)).

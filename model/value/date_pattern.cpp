@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "model/qname.hpp"
 #include "model/value/moment_text.hpp"
 
 namespace xmlmap {
@@ -254,7 +253,6 @@ bool DatePattern::keeps(const Moment& moment) const {
 }
 
 std::optional<std::string> pattern_fault(std::string_view pattern, const Type& type) {
-  if (pattern == qname_format && type.kind == TypeKind::text) return std::nullopt;
   if (!type.is_temporal()) return "a pattern is for a date, time or datetime, and this column is " + type.name();
   return DatePattern(pattern).fault(type.kind);
 }

@@ -41,6 +41,8 @@ BOOST_AUTO_TEST_CASE(generated_keys_do_not_join_the_tables_of_two_runs) {
   BOOST_TEST(run("xmlmap flatten in.xml -m m.yaml -o t/ && xmlmap flatten in.xml -m m.yaml -o t/").status == 0);
   BOOST_TEST(contains(run("xmlmap flatten in.xml -m m.yaml -o t/ --table o").err, "t/l.csv: is from an earlier run"));
   BOOST_TEST(run("xmlmap flatten in.xml -m m.yaml -o t/ --table l --format jsonl").status == 1);
+  BOOST_TEST(contains(run("xmlmap flatten in.xml -m m.yaml -o t/o.csv --table o").err, "t/l.csv: is from an earlier"));
+  BOOST_TEST(run("xmlmap flatten in.xml -m m.yaml -o t/other.csv --table o").status == 0);
   BOOST_TEST(run("rm t/l.csv && xmlmap flatten in.xml -m m.yaml -o t/ --table o").status == 0);
   BOOST_TEST(run("for t in o l; do xmlmap flatten in.xml -m keyed.yaml -o k/ --table $t || exit; done").status == 0);
   BOOST_TEST(

@@ -105,4 +105,9 @@ BOOST_FIXTURE_TEST_CASE(documents_with_different_roots_build_back_a_root_at_a_ti
   BOOST_TEST(run("ls back; tail -n 3 back/*").out == "2.xml\n<credit>\n  <sum>2</sum>\n</credit>\n");
 }
 
+BOOST_FIXTURE_TEST_CASE(a_column_of_a_file_has_no_format_for_names, xmlmap::test::Scratch) {
+  write("m.yaml", "{tree: {d/o: {$loop: o, v: v}}, tables: {o: {columns: [{name: v, format: qname}]}}}");
+  BOOST_TEST(contains(run("xmlmap check m.yaml").err, "format: a pattern is for a date"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -151,6 +151,9 @@ Conflicts::Obstacle Conflicts::find_obstacle(const Pair& pair, const Item& item,
 Conflicts::Obstacle Conflicts::obstacle_to_value(const Pair& pair, const Item& item, const SourceRange& range) const {
   const std::optional<Slot> slot = item.text != nullptr ? item.text->value : item.value;
   if (!is_changed(pair, slot) || std::ranges::count(pair.level.scope->fields, *slot) == 0) return {};
+  const std::optional<Slot> fixed = item.text != nullptr ? item.text->fallback : item.fallback;
+  if (fixed && !pair.given[*slot].is_null() && pair.found[*slot] == plan_.constants[*fixed].cell)
+    return {&item, "a predicate or the schema fixes this value"};
   const bool takes_one = plan_.mapping.fields[*slot].many != Field::Many::refuse;
   if (range.is_repeated && !takes_one) return {&item, "the document has it more than once"};
   const bool is_text = item.content == Item::Content::text || item.content == Item::Content::cdata;

@@ -6,12 +6,21 @@
 
 #include "mapper/building/append/conflicts.hpp"
 #include "mapper/building/store/existing_payload.hpp"
+#include "model/qname.hpp"
 
 namespace xmlmap::building {
 namespace {
 
 std::string_view blanks_of(std::string_view margin) {
   return margin.substr(std::min(margin.size(), margin.find_first_not_of("\r\n")));
+}
+
+/// The element's `xsi:nil`, if the mapping gives it a value.
+const Item* mapped_nil(const Item& element) {
+  const auto found = std::ranges::find_if(element.attributes, [](const Item* attribute) {
+    return attribute->value && is_xsi_attribute(*attribute, "nil");
+  });
+  return found == element.attributes.end() ? nullptr : *found;
 }
 
 }  // namespace
@@ -108,7 +117,7 @@ void Splicer::splice_element(const Item& item, const SourceRange& range, std::st
   if (site.is_opened) close(site);
 }
 
-void Splicer::splice_attributes(const Site& site) {
+void Splicer::splice_attributes(Site& site) {
   for (const Item* attribute : site.item.attributes) {
     if (!is_changed(*attribute)) continue;
     const SourceRange range = range_of(*attribute);
@@ -118,15 +127,53 @@ void Splicer::splice_attributes(const Site& site) {
       continue;
     }
     use_style(*attribute, site.range.context, "", "");
+    const std::optional<std::string> qname = respelt_qname(site, *attribute);
     if (is_written) {
       edit(range.content_begin, range.end - range.content_begin);
-      out_ = writer_.write_text(writer_.write_value(writer_.write_text(out_, "\""), *attribute, TextPlace::attribute),
-                                "\"");
     } else {
+      const NameTest& name = attribute->node->step.names.front();
+      const bool is_as_written = plan_.mapping.namespaces.by_prefix && !name.uri;
+      const std::string spelt = is_as_written ? name.text() : spell_at(site, name, true);
       edit(site.range.attributes_end());
-      out_ = writer_.write_attribute(out_, *attribute);
+      out_ = writer_.write_text(out_, ' ' + spelt + '=');
     }
+    out_ = writer_.write_text(out_, "\"");
+    out_ = qname ? writer_.write_text(out_, *qname) : writer_.write_value(out_, *attribute, TextPlace::attribute);
+    out_ = writer_.write_text(out_, "\"");
   }
+}
+
+/// The name with the prefix that its namespace has on the element. If it has none, an edit declares one, once.
+std::string Splicer::spell_at(Site& site, const NameTest& name, bool is_attribute) {
+  if (!site.namespaces) site.namespaces = styles_.context(site.range.context);
+  std::string declaration;
+  const std::string prefix = qualifier(name, is_attribute, *site.namespaces, declaration);
+  if (!declaration.empty()) {
+    edit(site.range.attributes_end());
+    out_ = writer_.write_text(out_, declaration);
+  }
+  return prefix + name.local;
+}
+
+/// A value that is a name in one of the mapping's namespaces, as the element must spell it. Nothing for any other.
+std::optional<std::string> Splicer::respelt_qname(Site& site, const Item& holder) {
+  const Cell value = writer_.value(*holder.value);
+  if (value.is_null() || !writes_qnames(plan_, holder)) return std::nullopt;
+  const std::optional<QName> name = parse_qname(value.text());
+  if (!name || name->local.find_first_of("&<>\"") != std::string_view::npos) return std::nullopt;
+  const auto binding = std::ranges::find(plan_.root_bindings, name->prefix, &NamespaceDeclaration::prefix);
+  if (binding == plan_.root_bindings.end() || binding->uri.empty()) return std::nullopt;
+  return spell_at(site, {.prefix = binding->prefix, .local = std::string(name->local), .uri = binding->uri}, false);
+}
+
+/// A column on `xsi:nil` has made its own edit if it changed, and keeps the attribute if it says false.
+void Splicer::remove_nil(const Site& site) {
+  if (site.range.nil_end == 0) return;
+  if (const Item* const mapped = mapped_nil(site.item)) {
+    const std::string_view value = writer_.value(*mapped->value).text();
+    if (is_changed(*mapped) || value == "false" || value == "0") return;
+  }
+  edit(site.range.begin + site.range.nil_begin, site.range.nil_end - site.range.nil_begin);
 }
 
 void Splicer::splice_value(Site& site) {
@@ -140,17 +187,19 @@ void Splicer::splice_value(Site& site) {
   }
   const Cell value = writer_.value(*holder.value);
   use_style(item, range.context, "", "");
-  if (range.nil_end != 0 && (item.nil || !value.is_null()))
-    edit(range.begin + range.nil_begin, range.nil_end - range.nil_begin);
-  if (item.nil && value.is_null()) {
+  if (item.nil || !value.is_null()) remove_nil(site);
+  const Item* const nil_column = mapped_nil(item);
+  if (item.nil && value.is_null() && (nil_column == nullptr || !writer_.is_wanted(*nil_column))) {
+    const std::string name = spell_at(site, nil_attribute(), true);
     edit(range.attributes_end());
-    out_ = writer_.write_text(out_, nil_attribute_for(styles_.context(range.context)));
+    out_ = writer_.write_text(out_, ' ' + name + "=\"true\"");
   }
+  const std::optional<std::string> qname = respelt_qname(site, holder);
   if (range.is_empty_tag() && value.size() == 0) return;
   site.margin = "";
   if (range.is_empty_tag()) open(site);
   edit(range.content_begin, range.content_end - range.content_begin);
-  out_ = writer_.write_value(out_, holder, TextPlace::content);
+  out_ = qname ? writer_.write_text(out_, *qname) : writer_.write_value(out_, holder, TextPlace::content);
 }
 
 void Splicer::splice_children(Site& site) {
@@ -198,9 +247,7 @@ Writer::Indent Splicer::begin_child(Site& site, const Item& child, const SourceR
   const SourceRange& parent = site.range;
   const bool holds_text = site.item.value || site.item.text != nullptr;
   if (holds_text) site.margin = site.child_margin = "";
-  if (parent.nil_end != 0 && !parent.has_children && !site.is_opened) {
-    edit(parent.begin + parent.nil_begin, parent.nil_end - parent.nil_begin);
-  }
+  if (!parent.has_children && !site.is_opened) remove_nil(site);
   if (!parent.has_children) open(site);
   edit(namesake.is_present                              ? namesake.end
        : namesake.insertion != 0 && parent.has_children ? namesake.insertion

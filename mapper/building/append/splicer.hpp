@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,14 +27,18 @@ class Splicer {
     std::string_view margin;
     std::string_view child_margin;
     std::string_view unit;
-    bool is_opened = false;  ///< it had no children, and has been given one
+    bool is_opened = false;                           ///< it had no children, and has been given one
+    std::optional<NamespaceContext> namespaces = {};  ///< once its start tag may have gained declarations
   };
 
   void splice_record(std::string_view unit);
   void note_changes(const Level& level, Record record);
   void splice_element(const Item& item, const SourceRange& range, std::string_view unit);
   [[nodiscard]] Site site_of(const Item& item, const SourceRange& range, std::string_view unit) const;
-  void splice_attributes(const Site& site);
+  void splice_attributes(Site& site);
+  [[nodiscard]] std::string spell_at(Site& site, const NameTest& name, bool is_attribute);
+  [[nodiscard]] std::optional<std::string> respelt_qname(Site& site, const Item& holder);
+  void remove_nil(const Site& site);
   void splice_value(Site& site);
   void splice_children(Site& site);
   [[nodiscard]] SourceRange place_for(const Site& site, const Item& child) const;

@@ -6,14 +6,10 @@
 #include <set>
 
 #include "io/xml_writer/markup.hpp"
+#include "model/qname.hpp"
 
 namespace xmlmap::building {
 namespace {
-
-const NameTest& nil_attribute() {
-  static const NameTest name{"xsi", "nil", std::string(xsi_namespace)};
-  return name;
-}
 
 std::string unused_prefix(const NamespaceContext& context, const std::string& wanted) {
   std::string prefix = wanted;
@@ -33,18 +29,6 @@ std::optional<std::string> prefix_in_scope(const NamespaceContext& context, cons
   if (fits(name.prefix)) return name.prefix;
   const auto found = std::ranges::find_if(context.bindings, fits, &NamespaceDeclaration::prefix);
   return found == context.bindings.end() ? std::nullopt : std::optional(found->prefix);
-}
-
-/// "p:" or "" for `name`. If that takes a declaration, it is added to `context` and `declarations`.
-std::string qualifier(const NameTest& name, bool is_attribute, NamespaceContext& context, std::string& declarations) {
-  const std::string uri = name.uri.value_or(is_attribute ? "" : context.unbound_uri);
-  std::optional<std::string> prefix = prefix_in_scope(context, name, uri, is_attribute);
-  if (!prefix) {
-    prefix = uri.empty() ? "" : unused_prefix(context, name.prefix);
-    context.bind({*prefix, uri});
-    declarations += declaration_text({*prefix, uri});
-  }
-  return prefix->empty() ? "" : *prefix + ':';
 }
 
 /// Stands for the default namespace inside an element that has one of several, so that each child declares its own.
@@ -100,7 +84,55 @@ void rebind(NamespaceContext& context, const NamespaceContext& wanted, std::stri
   }
 }
 
+/// A value such as that of `xsi:type` has one of the root's prefixes, so its element must bind them as the root does.
+void bind_prefixes_of_values(const Plan& plan, const Item& item, NamespaceContext& context, std::string& declarations) {
+  const auto needs_them = [&](const Item* holder) { return holder != nullptr && writes_qnames(plan, *holder); };
+  if (!needs_them(&item) && !needs_them(item.text) && std::ranges::none_of(item.attributes, needs_them)) return;
+  const auto has_namespace = [&](const NameTest& name) { return !name.uri.value_or(context.unbound_uri).empty(); };
+  const bool is_default_free = plan.mapping.xml.prefixes && std::ranges::all_of(item.node->step.names, has_namespace);
+  for (const NamespaceDeclaration& binding : plan.root_bindings) {
+    if (binding.uri == xsi_namespace || context.uri_of(binding.prefix) == binding.uri) continue;
+    if (binding.prefix.empty() && !is_default_free) continue;
+    context.bind(binding);
+    declarations += declaration_text(binding);
+  }
+}
+
+/// ` xsi:nil="true"`, with a declaration if `context` needs one.
+std::string nil_attribute_for(NamespaceContext context) {
+  std::string declarations;
+  const std::string attribute = ' ' + qualifier(nil_attribute(), true, context, declarations) + "nil=\"true\"";
+  return declarations + attribute;
+}
+
 }  // namespace
+
+const NameTest& nil_attribute() {
+  static const NameTest name{"xsi", "nil", std::string(xsi_namespace)};
+  return name;
+}
+
+std::string qualifier(const NameTest& name, bool is_attribute, NamespaceContext& context, std::string& declarations) {
+  const std::string uri = name.uri.value_or(is_attribute ? "" : context.unbound_uri);
+  std::optional<std::string> prefix = prefix_in_scope(context, name, uri, is_attribute);
+  if (!prefix) {
+    prefix = uri.empty() ? "" : unused_prefix(context, name.prefix);
+    context.bind({*prefix, uri});
+    declarations += declaration_text({*prefix, uri});
+  }
+  return prefix->empty() ? "" : *prefix + ':';
+}
+
+bool is_xsi_attribute(const Item& item, std::string_view local) {
+  if (item.kind != Step::Kind::attribute) return false;
+  const NameTest& name = item.node->step.names.front();
+  return name.local == local && name.uri == xsi_namespace;
+}
+
+bool writes_qnames(const Plan& plan, const Item& item) {
+  const auto is_qname = [&](FieldId id) { return plan.mapping.fields[id].format == qname_format; };
+  return is_xsi_attribute(item, "type") || std::ranges::any_of(item.node->fields, is_qname);
+}
 
 void NamespaceContext::bind(const NamespaceDeclaration& declaration) {
   const auto found = std::ranges::find(bindings, declaration.prefix, &NamespaceDeclaration::prefix);
@@ -152,6 +184,8 @@ void Tags::add(const Item& item, NamespaceContext context, std::string declarati
     NamespaceContext wanted = **loop_context;
     if (!has_prefixes) wanted.bind({"", std::string(context.uri_of(""))});
     rebind(context, wanted, declarations);
+  } else if (item.kind == Step::Kind::child) {
+    bind_prefixes_of_values(plan_, item, context, declarations);
   }
 
   Fragments& fragments = fragments_[item.id];
@@ -226,12 +260,6 @@ std::vector<NamespaceDeclaration> bindings_for_root(const Plan& plan) {
     }
   }
   return context.bindings;
-}
-
-std::string nil_attribute_for(NamespaceContext context) {
-  std::string declarations;
-  const std::string attribute = ' ' + qualifier(nil_attribute(), true, context, declarations) + "nil=\"true\"";
-  return declarations + attribute;
 }
 
 std::optional<PickedName> pick_name(const Step& step, std::string_view name) {

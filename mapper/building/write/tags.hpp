@@ -59,8 +59,13 @@ class Tags {
 /// What the root declares: the mapping's namespaces, and any other that a written name is in.
 [[nodiscard]] std::vector<NamespaceDeclaration> bindings_for_root(const Plan& plan);
 
-/// ` xsi:nil="true"`, with a declaration if `context` needs one.
-[[nodiscard]] std::string nil_attribute_for(NamespaceContext context);
+/// "p:" or "" for `name`. If that takes a declaration, it is added to `context` and `declarations`.
+std::string qualifier(const NameTest& name, bool is_attribute, NamespaceContext& context, std::string& declarations);
+
+[[nodiscard]] const NameTest& nil_attribute();
+[[nodiscard]] bool is_xsi_attribute(const Item& item, std::string_view local);
+/// True if the item's value is a name whose prefix means what it does on the root of a new document.
+[[nodiscard]] bool writes_qnames(const Plan& plan, const Item& item);
 
 /// What a `$name` value picks among the names of `step`.
 struct PickedName {

@@ -229,6 +229,13 @@ BOOST_AUTO_TEST_CASE(a_dtd_is_checked_for_content_attributes_and_references) {
   BOOST_TEST(faults("<odd><r/><odd><r/></odd><r/></odd>") == "");
 }
 
+BOOST_AUTO_TEST_CASE(an_element_that_a_dtd_never_declares_is_still_required_or_optional) {
+  use("<!ELEMENT needs (a, u)> <!ELEMENT may (a | u?)> <!ELEMENT a EMPTY>", "s.dtd");
+  BOOST_TEST(faults("<needs><a/></needs>") == "missing /needs");
+  BOOST_TEST(faults("<may/>") == "");
+  BOOST_TEST(faults("<may><a/></may>") == "");
+}
+
 BOOST_AUTO_TEST_CASE(the_command_lists_findings_and_its_status_tells_documents_from_schemas) {
   write("s.xsd", xsd("<xs:element name='d' type='xs:int'/>"));
   write("in/bad.xml", "\n<d>x</d>");

@@ -46,6 +46,40 @@ BOOST_AUTO_TEST_CASE(an_update_that_would_lose_data_or_not_read_back_is_a_bad_ro
   BOOST_TEST(contains(updated_row("'v[1]': v, 'v[@t=\"h\"]': h", "<v t='h'>a</v>", "v,h", "b,a"), "another key"));
 }
 
+BOOST_AUTO_TEST_CASE(an_update_does_not_change_the_value_that_a_predicate_tests) {
+  BOOST_TEST(
+      contains(updated_row("'p[@t=\"h\"]': {$column: v, '@t': t}", "<p t='h'>1</p>", "v,t", "1,w"), "predicate"));
+  const std::string keys = "'p[t=\"h\"]': {v: v, t: t}";
+  BOOST_TEST(contains(updated_row(keys, "<p><t>h</t><v>1</v></p>", "v,t", "1,w"), "predicate"));
+  BOOST_TEST(updated_row(keys, "<p><t>h</t><v>1</v></p>", "v,t", "2,h") == "<p><t>h</t><v>2</v></p>");
+}
+
+BOOST_AUTO_TEST_CASE(new_attributes_of_one_element_share_a_declaration) {
+  BOOST_TEST(updated("namespaces: {a: 'urn:a'}\ntree: {d/o: {$loop: o, $key: k, '@k': k, '@a:y': y, '@a:z': z}}",
+                     "<d><o k='1'/></d>",
+                     {{"o.csv", "k,y,z\n1,2,3\n"}}) == R"(<d><o k='1' xmlns:a="urn:a" a:y="2" a:z="3"/></d>)");
+  BOOST_TEST(updated_row("v: {$column: v, $null: nil, '@xsi:type': t}", "<v>1</v>", "v,t", ",T") ==
+             R"(<v xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:type="T" xsi:nil="true"></v>)");
+}
+
+BOOST_AUTO_TEST_CASE(a_column_on_nil_is_updated_along_with_the_value) {
+  const std::string keys = "v: {$column: v, '@xsi:nil': n}";
+  const std::string start = "<v xmlns:i='http://www.w3.org/2001/XMLSchema-instance'";
+  BOOST_TEST(updated_row(keys, start + " i:nil='true'/>", "v,n", "a,false") == start + " i:nil=\"false\">a</v>");
+  BOOST_TEST(updated_row(keys, start + " i:nil='true'/>", "v,n", "a,") == start + ">a</v>");
+  BOOST_TEST(updated_row(keys, start + " i:nil='false'>a</v>", "v,n", "b,false") == start + " i:nil='false'>b</v>");
+}
+
+BOOST_AUTO_TEST_CASE(a_value_that_is_a_name_keeps_its_namespace_under_other_prefixes) {
+  const std::string yaml =
+      "namespaces: {a: 'urn:a'}\ntree: {d/o: {$loop: o, $key: k, '@k': k, q: {$column: q, $format: qname}}}";
+  const TableFiles rows = {{"o.csv", "k,q\n1,a:T\n2,a:U\n"}};
+  BOOST_TEST(updated(yaml, "<d xmlns:a='urn:b'><o k='1'><q/></o></d>", rows) ==
+             R"(<d xmlns:a='urn:b'><o k='1'><q xmlns:ns1="urn:a">ns1:T</q></o>)"
+             R"(<o k="2"><q xmlns:a="urn:a">a:U</q></o></d>)");
+  BOOST_TEST(contains(updated(yaml, "<d xmlns:b='urn:a'><o k='1'><q>b:S</q></o></d>", rows), "<q>b:T</q>"));
+}
+
 BOOST_AUTO_TEST_CASE(the_match_that_flatten_reads_is_the_one_updated) {
   const std::string two = "<v a='1'>a</v><v a='2'>b</v>";
   BOOST_TEST(updated_row("v: {$column: v, $many: first}", two, "v", "c") == "<v a='1'>c</v><v a='2'>b</v>");
