@@ -1,6 +1,7 @@
 #include "mapper/convert.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/build_options.hpp"
 #include "cli/command.hpp"
@@ -35,13 +36,25 @@ class ConvertCommand final : public Command {
   ExitStatus run() override {
     overrides_.limits = options_.limits;
     return reporter_.run(options_, is_standard_stream(output_.location), [&] {
-      if (from_.empty()) return convert(inputs_, load_mapping(to_, overrides_), output_, options_);
+      if (from_.empty()) return convert_tables();
       const auto [for_input, for_output] = divided_overrides();
       return convert(load_mapping(from_, for_input), inputs_, load_mapping(to_, for_output), output_, options_);
     });
   }
 
  private:
+  /// The settings of text files are about the tables, and leave a multi-record file as its mapping has it.
+  [[nodiscard]] Summary convert_tables() {
+    Mapping to = load_mapping(to_, overrides_);
+    if (to.has_record_codes() && (overrides_.delimiter || overrides_.encoding || overrides_.decimal)) {
+      if (std::exchange(overrides_.delimiter, std::nullopt)) options_.table_files.delimiter = to.text.delimiter;
+      options_.table_files.encoding = std::exchange(overrides_.encoding, std::nullopt);
+      options_.table_files.decimal = std::exchange(overrides_.decimal, std::nullopt);
+      to = load_mapping(to_, overrides_);
+    }
+    return convert(inputs_, to, output_, options_);
+  }
+
   /// A parameter goes to each mapping that has it, and the schema to the output. The settings of text files are about
   /// the input if that is one, and else about the output.
   [[nodiscard]] std::pair<MappingOverrides, MappingOverrides> divided_overrides() const {

@@ -28,8 +28,14 @@ struct BuildOptions : RunOptions {
 
   /// With `rejects`: a folder for the bad rows and those that went with them, as tables that can be given again.
   std::optional<std::string> rejected_rows;
-  bool nested = false;               ///< each input has nested rows; a JSON Lines file shows that by itself
-  bool reads_record_files = true;    ///< false: a file holds one table, even if the mapping has record codes
+  bool nested = false;             ///< each input has nested rows; a JSON Lines file shows that by itself
+  bool reads_record_files = true;  ///< false: a file holds one table, even if the mapping has record codes
+  /// Then the mapping's delimiter and encoding are those of its multi-record file, and these are the tables' own.
+  struct {
+    std::optional<std::string> delimiter;  ///< unset: the reader finds it
+    std::optional<std::string> encoding;   ///< unset: UTF-8
+    std::optional<std::string> decimal;    ///< unset: the mapping's
+  } table_files;
   std::vector<FileId> other_inputs;  ///< files that the caller reads, which the run must not write over
 
   /// Sets `split` and `split_table` from `N` or `TABLE=N`. Throws a usage error.

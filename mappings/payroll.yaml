@@ -33,10 +33,10 @@ tables:
               {name: batch, width: 16}]
   pay:
     record: "622"
-    build:
-      compute: {name: "upper(left(ascii(name), 22))"}
     flatten:
-      compute: {trace: "'0' || left(bank_routing, 8) || lpad(text(row_number()), 7, '0')"}
+      compute:
+        name: upper(left(ascii(name), 22))
+        trace: "'0' || left(bank_routing, 8) || lpad(text(row_number()), 7, '0')"
     columns: [{name: routing, width: 9}, {name: account, width: 17},
               {name: amount, width: 10, pad: 0, implied-decimals: 2}, {name: id, width: 15}, {name: name, width: 24},
               {name: trace, width: 16}]

@@ -27,7 +27,15 @@ void open_tables(const Plan& plan, const BuildSource& source, const std::vector<
   if (source.nests) shape_for_nesting(plan.mapping, Direction::build, shapes);
   std::vector<TableLayout> layouts;
   layouts.reserve(shapes.size());
-  for (const TableShape& shape : shapes) layouts.push_back(shape.layout);
+  for (TableShape& shape : shapes) {
+    if (!plan.options.reads_record_files && plan.mapping.has_record_codes()) {
+      const auto& [delimiter, encoding, decimal] = plan.options.table_files;
+      shape.layout.text.delimiter = delimiter;
+      shape.layout.text.encoding = encoding;
+      if (decimal) shape.layout.text.decimal = decimal;
+    }
+    layouts.push_back(shape.layout);
+  }
   std::vector<OpenTables> all = source.medium == Medium::records && !source.nests
                                     ? open_checking_controls(plan.mapping, layouts, plan.options, source.open)
                                     : open_unfolding(layouts, source.open);

@@ -138,6 +138,17 @@ BOOST_FIXTURE_TEST_CASE(a_sepa_payment_keeps_to_the_limits_of_the_scheme, Layout
   BOOST_TEST(output_of(*this, "cut -d, -f2 r.csv") == "line\n4\n5\n6\n");
 }
 
+BOOST_AUTO_TEST_CASE(tables_do_not_take_the_delimiter_and_encoding_of_the_file_that_they_become) {
+  const xmlmap::test::Scratch root;
+  root.write(
+      "m.yaml",
+      "tree: {d/p: {$loop: p, a: a, b: b}}\ntext: {delimiter: '*', encoding: ISO-8859-1}\ntables: {p: {record: P}}");
+  root.write("utf8.csv", "a;b\né;2\n");
+  root.write("dos.csv", "a:b\n\x82:2\n");
+  BOOST_TEST(root.run("xmlmap convert utf8.csv --to m.yaml").out == "P*\xE9*2\n");
+  BOOST_TEST(root.run("xmlmap convert dos.csv --to m.yaml --encoding CP437 --delimiter :").out == "P*\xE9*2\n");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace xmlmap::test
