@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/files/spilled_bytes.hpp"
 #include "model/strings.hpp"
 
 namespace xmlmap::converting {
@@ -12,23 +13,6 @@ namespace {
 using building::Trace;
 
 constexpr std::string_view document_prefix = "<document> ";
-
-class FileStretch final : public ByteSource {
- public:
-  FileStretch(const SpillFile& file, std::uint64_t begin, std::uint64_t end) : file_(file), at_(begin), end_(end) {}
-
-  std::size_t read(std::span<char> room) override {
-    const std::size_t count = std::min<std::uint64_t>(room.size(), end_ - at_);
-    if (count > 0) file_.read(at_, room.first(count));
-    at_ += count;
-    return count;
-  }
-
- private:
-  const SpillFile& file_;
-  std::uint64_t at_;
-  std::uint64_t end_;
-};
 
 }  // namespace
 
@@ -44,7 +28,7 @@ class RelayedDocuments::Source final : public DocumentSource {
     return Document{
         .name = fmt::format("{}{}", document_prefix, index),
         .file_size = end - begin,
-        .open = [&file = all_.text_, begin, end] { return std::make_unique<FileStretch>(file, begin, end); }};
+        .open = [&file = all_.text_, begin, end] { return std::make_unique<SpilledBytes>(file, begin, end); }};
   }
 
  private:

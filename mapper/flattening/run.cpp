@@ -170,7 +170,7 @@ class Run {
     summary_.notes = feed_.notes();
     if (outputs_.programs) std::ranges::copy(outputs_.programs->notes(), std::back_inserter(summary_.notes));
     if (taken_with_rejects_ > 0) {
-      summary_.notes.push_back(fmt::format("{} more rows went with the rejected ones", taken_with_rejects_));
+      summary_.notes.push_back(counted(taken_with_rejects_, "more row") + " went with the rejected ones");
     }
     if (is_limit_reached_ || !is_whole_input_ || summary_.documents == 0) return;
     std::ranges::copy(report_unmatched(plan_, all_.matched, unmatched_names_.all()),

@@ -6,29 +6,13 @@
 #include <utility>
 
 #include "io/files/spill_file.hpp"
+#include "io/files/spilled_bytes.hpp"
 #include "io/tables/open.hpp"
 #include "mapper/inference/extend/gaps.hpp"
 #include "mapper/inference/passes.hpp"
 
 namespace xmlmap {
 namespace {
-
-class SpilledBytes final : public ByteSource {
- public:
-  SpilledBytes(const SpillFile& file, std::uint64_t begin, std::uint64_t end) : file_(file), at_(begin), end_(end) {}
-
-  std::size_t read(std::span<char> room) override {
-    const std::size_t count = std::min<std::uint64_t>(room.size(), end_ - at_);
-    if (count > 0) file_.read(at_, room.first(count));
-    at_ += count;
-    return count;
-  }
-
- private:
-  const SpillFile& file_;
-  std::uint64_t at_;
-  std::uint64_t end_;
-};
 
 /// Documents that can be read again, though they came through a pipe.
 class SpooledDocuments final : public DocumentSource {

@@ -150,8 +150,15 @@ void OutlineRecorder::note_attributes(const StartTag& tag, std::span<const Attri
   }
   open_.back().has_other_attribute = std::ranges::any_of(attributes, [&](const Attribute& attribute) {
     const XmlName& name = *attribute.name;
-    return std::ranges::count(attributes_, &name, &AttributeMatch::name) == 0 &&
-           (name.uri != xsi_namespace || name.local != "nil") && tag.attribute(name.qualified).end != 0;
+    // A value other than the mapping's constant is the document's own data.
+    const auto maps_it = [&](const AttributeMatch& match) {
+      const std::optional<Constant>& constant = match.item->node->constant;
+      const bool is_fixed =
+          constant && constant->kind == Constant::Kind::text && outline_[*match.item].column == nullptr;
+      return match.name == &name && (!is_fixed || constant->text == attribute.value);
+    };
+    return std::ranges::none_of(attributes_, maps_it) && (name.uri != xsi_namespace || name.local != "nil") &&
+           tag.attribute(name.qualified).end != 0;
   });
 }
 

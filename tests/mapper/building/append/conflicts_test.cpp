@@ -37,6 +37,8 @@ BOOST_AUTO_TEST_CASE(what_the_row_has_no_data_for_goes_with_its_empty_wrappers) 
 
 BOOST_AUTO_TEST_CASE(an_update_that_would_lose_data_or_not_read_back_is_a_bad_row) {
   BOOST_TEST(contains(updated_row("v: v", "<v unit='kg'>1</v>", "v", ""), "holds data that the row does not"));
+  BOOST_TEST(contains(updated_row("v: {$column: v, '@u': {$value: g}}", "<v u='kg'>1</v>", "v", ""), "holds data"));
+  BOOST_TEST(updated_row("v: {$column: v, '@u': {$value: g}}", "<v u='g'>1</v>", "v", "") == "");
   BOOST_TEST(contains(updated_row("f: {$present: f}", "<f>why</f>", "f", "false"), "holds data that the row does not"));
   BOOST_TEST(contains(updated_row("v: v", "<v>a <b>b</b></v>", "v", "c"), "among other markup"));
   BOOST_TEST(contains(updated_row("v: v", "<v>a<!--b--></v>", "v", "c"), "among other markup"));
