@@ -38,9 +38,10 @@ compile() {
 }
 
 # compile_sanitized TARGET…: one tree serves the unit tests and the fuzzers, both under ASan and UBSan.
+# Optimising it would take longer than all the tests that run on it.
 compile_sanitized() {
   install_packages build test sanitize
-  configure build-sanitized -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O1 \
+  configure build-sanitized -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O0 \
     -DXMLMAP_PRECOMPILE=ON -DXMLMAP_TESTS=ON -DXMLMAP_STUDIO=OFF -DXMLMAP_SANITIZE="address;undefined;fuzzer-no-link"
   compile build-sanitized "$@"
 }
