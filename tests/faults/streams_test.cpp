@@ -48,8 +48,8 @@ BOOST_AUTO_TEST_CASE(no_file_takes_the_place_of_a_closed_standard_output) {
 }
 
 BOOST_AUTO_TEST_CASE(a_run_that_waits_for_a_silent_pipe_ends_cleanly_even_if_it_is_told_twice) {
-  // Opening the pipe waits for xmlmap to open it, by when it has started on the database.
-  const Outcome outcome = run(R"(xmlmap flatten pipe -m m.yaml -o out.db & exec 3> pipe
+  // Opening the pipe waits for xmlmap to open it, by when it has started on the workbook.
+  const Outcome outcome = run(R"(xmlmap flatten pipe -m m.yaml -o out.xlsx & exec 3> pipe
                                  kill -TERM $!; kill -HUP $!; wait $!)");
   BOOST_TEST(outcome.status == 130);
   BOOST_TEST(output_of(*this, "ls -A") == "good.xml\nin.xml\nm.yaml\norders.csv\npipe\ntmp\n");
@@ -57,8 +57,8 @@ BOOST_AUTO_TEST_CASE(a_run_that_waits_for_a_silent_pipe_ends_cleanly_even_if_it_
 
 BOOST_AUTO_TEST_CASE(a_run_that_is_stuck_ends_when_told_to_and_leaves_nothing) {
   // Opening a pipe that has no writer never returns.
-  const Outcome outcome = run(R"(xmlmap flatten pipe -m m.yaml -o out.db &
-                                 while kill -0 $! && [ ! -e .xmlmap-partial-0/0 ]; do sleep 0.1; done; kill $!; wait $!)");
+  const Outcome outcome = run(R"(xmlmap flatten pipe -m m.yaml -o out.xlsx &
+                                 while kill -0 $! && [ ! -e .xmlmap-partial-0 ]; do sleep 0.1; done; kill $!; wait $!)");
   BOOST_TEST(outcome.status == 130);
   BOOST_TEST(output_of(*this, "ls -A") == "good.xml\nin.xml\nm.yaml\norders.csv\npipe\ntmp\n");
 }
