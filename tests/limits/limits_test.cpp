@@ -155,7 +155,7 @@ BOOST_FIXTURE_TEST_CASE(names_are_limited_where_all_are_remembered, Readers) {
 BOOST_FIXTURE_TEST_CASE(inferred_tables_and_columns_are_limited, Readers) {
   write("in.xml", "<d>" + each(3, "<t{0} a='1'/><t{0}/>") + "</d>");
   write("base.yaml", "tree:\n  d:\n    t0: {$loop: t0, $present: present, '@a': a}\n");
-  for (const char* command : {"xmlmap infer in.xml", "xmlmap flatten in.xml -o out/",
+  for (const char* command : {"xmlmap infer in.xml", "rm -rf out; xmlmap flatten in.xml -o out/",
                               "cp base.yaml e.yaml; xmlmap infer in.xml --extend e.yaml"}) {
     expect_edge(command, "--max-tables", 3);
     expect_edge(command, "--max-columns", 6);
