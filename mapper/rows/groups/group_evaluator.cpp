@@ -29,6 +29,9 @@ void GroupEvaluator::open(ScopeId scope, std::uint64_t line) {
   }
   if (scope == plan_.document) ++documents_begun_;
   if (plan.may_nest) shadow(frame);
+  // Work may run before these are known. Those of the last occurrence point into the arena that was just cleared.
+  for (const std::size_t index : plan.owned) values_[plan_.aggregates[index].result] = {};
+  for (const FieldId field : table_slots_[scope].results) values_[field] = {};
 }
 
 void GroupEvaluator::shadow(Frame& frame) {
