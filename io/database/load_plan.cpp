@@ -8,6 +8,7 @@
 
 #include "io/database/stored_form.hpp"
 #include "io/tables/rules.hpp"
+#include "model/value/convert.hpp"
 
 namespace xmlmap {
 namespace {

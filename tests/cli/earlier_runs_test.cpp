@@ -1,6 +1,7 @@
 // What one run leaves at a destination, and the next run finds there.
 
 #include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
 
 #include "tests/support/scratch.hpp"
 
@@ -15,7 +16,7 @@ BOOST_AUTO_TEST_CASE(a_kept_mapping_has_no_values_and_serves_while_it_covers_the
   for (const std::string place : {"t/", "t.db", "t.xlsx"}) {
     BOOST_TEST_INFO_SCOPE(place);
     const std::string options = " -o " + place + (place == "t.db" ? " --replace" : "");
-    BOOST_TEST(run("xmlmap flatten 1.xml" + options + " && cat 2.xml | xmlmap flatten -" + options).status == 0);
+    BOOST_TEST(run(fmt::format("xmlmap flatten 1.xml{0} && cat 2.xml | xmlmap flatten -{0}", options)).status == 0);
     BOOST_TEST(run("xmlmap build " + place + " | tr -d ' \\n' | grep -q '<d><r><pw>7</pw><p>2</p></r></d>'").status ==
                0);
   }

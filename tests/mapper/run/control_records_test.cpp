@@ -159,7 +159,8 @@ BOOST_AUTO_TEST_CASE(any_document_gets_the_right_ones_and_any_lost_line_is_notic
       expected += fmt::format("T,{},{},{}.00\n", day, count, total - before);
     }
     xml = fmt::format("<f>{}</f>", xml);
-    expected = (has_headers ? fmt::format("H,{}\n", batch_count) : "") + expected + fmt::format("Z,{}.00\n", total);
+    if (has_headers) expected.insert(0, fmt::format("H,{}\n", batch_count));
+    expected += fmt::format("Z,{}.00\n", total);
 
     Building building(batches_with(has_headers ? headers + trailers : trailers));
     FlattenOptions options{.piece_bytes = 1 + random() % 500};

@@ -180,8 +180,8 @@ BOOST_FIXTURE_TEST_CASE(the_validator_agrees_with_libxml2_on_mutated_documents, 
     const LibxmlOracle oracle(schema.text());
     if (!oracle.has_schema()) continue;
     use(schema.text());
-    std::vector<std::string> files;
-    for (int count = 0; count < 25; ++count) files.push_back(write(fmt::format("{}.xml", count), schema.document()));
+    std::vector<std::string> files(25);
+    for (int count = 0; std::string & file : files) file = write(fmt::format("{}.xml", count++), schema.document());
     std::set<std::string> refused;
     validate(
         files, [&](const Finding& finding) { refused.insert(finding.source); }, options);

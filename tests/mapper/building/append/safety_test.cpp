@@ -1,4 +1,5 @@
 #include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
 
 #include "tests/support/scratch.hpp"
 
@@ -67,7 +68,7 @@ BOOST_AUTO_TEST_CASE(packing_goes_by_the_content_and_archives_are_refused) {
   scratch.write("r.csv", "v\n2\n");
   const std::string append = "xmlmap build r.csv -m m.yaml --append -o ";
   for (const std::string packer : {"gzip", "bzip2", "xz", "zstd"}) {
-    BOOST_TEST(scratch.run(packer + " -c d.xml > d.bin && " + append + "d.bin && " + packer + " -dc < d.bin").out ==
+    BOOST_TEST(scratch.run(fmt::format("{0} -c d.xml > d.bin && {1}d.bin && {0} -dc < d.bin", packer, append)).out ==
                "<d><r>1</r><r>2</r></d>");
   }
   BOOST_TEST(scratch.run("cp d.xml plain.gz && " + append + "plain.gz && cat plain.gz").out ==

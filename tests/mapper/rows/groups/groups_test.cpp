@@ -1,4 +1,5 @@
 #include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
 
 #include "mapper/check.hpp"
 #include "mapper/split.hpp"
@@ -30,7 +31,7 @@ BOOST_AUTO_TEST_CASE(mistakes_are_found_when_the_mapping_loads) {
            {"a: {flatten: {summarize: {of: b}}}", "a table of its own"},
            {"s: {flatten: {summarize: {of: [o, a]}}}", "counted twice"},
            {"a: {flatten: {join: {table: b, by: {z: x}}}}", "b has no column \"z\""}}) {
-    const std::string error = load_error(tree + "tables: {" + tables + "}");
+    const std::string error = load_error(fmt::format("{}tables: {{{}}}", tree, tables));
     BOOST_TEST(contains(error, message), tables << " gave " << error);
   }
 }
