@@ -1,6 +1,7 @@
 """Validating against an XSD, by itself and in flatten and build, against xmllint and Xerces-C."""
 
 import shutil
+from pathlib import Path
 
 from documents import ORDERS
 from harness import Bench, Command, job
@@ -36,7 +37,7 @@ ORDERS_SCHEMA = """<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema">
 
 INVOICE = CORPUS / "ubl21-peppol" / "xml" / "ubl-tc434-example1.xml"
 INVOICE_SCHEMA = CORPUS / "ubl21-peppol" / "schema" / "maindoc" / "UBL-Invoice-2.1.xsd"
-PUBLIC = {
+PUBLIC: dict[str, tuple[Path | str, Path | str]] = {
     "camt.053": ("iso20022-camt053/xml/camt053.v8.xml", "iso20022-camt053/schema/camt.053.001.08.xsd"),
     "pain.001": ("iso20022-pain001/xml/pain001lib-pain.001.001.09.xml", "iso20022-pain001/schema/pain.001.001.09.xsd"),
     "UBL": (INVOICE, INVOICE_SCHEMA),
