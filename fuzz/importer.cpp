@@ -20,13 +20,13 @@ void import_input(std::string_view input) {
 Texts job_seeds() {
   Texts seeds = contents_in(settings().scratch / "jobs", ".item");
   if (seeds.empty()) finding("the unit tests left no jobs");
-  for (const std::string& fields : literals_in("tests/mapper/import", "I\"")) {
+  for (const std::string& fields : literals_in("tests/importer", "I\"")) {
     seeds.push_back("/INFILE s.xml XML\n/XMLEXTRACT I\"Shop\" {" + fields + "}\n/END\n");
   }
   return seeds;
 }
 
-const Listed importer_target({"importer", import_input, job_seeds, "mapper/import", true});
+const Listed importer_target({"importer", import_input, job_seeds, "importer", true});
 
 }  // namespace
 }  // namespace xmlmap::fuzz

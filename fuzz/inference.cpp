@@ -18,9 +18,9 @@ void infer_from_sample(std::string_view document) {
   if (refusal && refusal->code() != ErrorCode::limit) finding(std::string(refusal->what()) + " with\n" + yaml);
 }
 
-Texts sample_seeds() { return contents_in("mappings", ".xml") + literals_in("tests/mapper/infer", "</"); }
+Texts sample_seeds() { return contents_in("mappings", ".xml") + literals_in("tests/mapper/inference", "</"); }
 
-const Listed inference_target({"inference", infer_from_sample, sample_seeds, "mapper/infer", true});
+const Listed inference_target({"inference", infer_from_sample, sample_seeds, "mapper/inference", true});
 
 }  // namespace
 }  // namespace xmlmap::fuzz
