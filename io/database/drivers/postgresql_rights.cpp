@@ -1,4 +1,4 @@
-#include "io/database/postgresql_rights.hpp"
+#include "io/database/drivers/postgresql_rights.hpp"
 
 #include <fmt/core.h>
 

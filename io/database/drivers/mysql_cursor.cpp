@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cstring>
 
-#include "io/database/mysql_client.hpp"
+#include "io/database/drivers/mysql_client.hpp"
 #include "io/tables/cell_reader.hpp"
 #include "model/value/number.hpp"
 

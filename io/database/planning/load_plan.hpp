@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/database/target.hpp"
+#include "io/database/planning/target.hpp"
 #include "io/tables.hpp"
 
 namespace xmlmap {

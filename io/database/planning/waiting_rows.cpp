@@ -1,4 +1,4 @@
-#include "io/database/waiting_rows.hpp"
+#include "io/database/planning/waiting_rows.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "io/database/target.hpp"
+#include "io/database/planning/target.hpp"
 
 namespace xmlmap {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/database/target.hpp"
+#include "io/database/planning/target.hpp"
 
 // The columns and keys of the tables that a load makes or extends.
 

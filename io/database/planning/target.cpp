@@ -1,4 +1,4 @@
-#include "io/database/target.hpp"
+#include "io/database/planning/target.hpp"
 
 #include <fmt/core.h>
 

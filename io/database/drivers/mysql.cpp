@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "io/database/mysql_client.hpp"
+#include "io/database/drivers/mysql_client.hpp"
 #include "io/files/names.hpp"
 #include "io/files/output.hpp"
 #include "io/tables/rules.hpp"

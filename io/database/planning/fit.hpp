@@ -5,8 +5,8 @@
 #include <unordered_set>
 #include <vector>
 
-#include "io/database/capacity.hpp"
-#include "io/database/target.hpp"
+#include "io/database/planning/capacity.hpp"
+#include "io/database/planning/target.hpp"
 #include "model/value/convert.hpp"
 
 namespace xmlmap {

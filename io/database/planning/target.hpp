@@ -7,7 +7,7 @@
 
 #include "io/database/catalog.hpp"
 #include "io/database/connection.hpp"
-#include "io/database/waiting_rows.hpp"
+#include "io/database/planning/waiting_rows.hpp"
 
 namespace xmlmap {
 

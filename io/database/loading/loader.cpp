@@ -1,4 +1,4 @@
-#include "io/database/loader.hpp"
+#include "io/database/loading/loader.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

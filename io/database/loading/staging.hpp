@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/database/target.hpp"
+#include "io/database/planning/target.hpp"
 
 // Rows that may be in a table already wait in a temporary one, where the database matches them. In the SQL here, s is
 // the temporary table and t the one that is loaded.

@@ -1,4 +1,4 @@
-#include "io/database/capacity.hpp"
+#include "io/database/planning/capacity.hpp"
 
 #include <algorithm>
 #include <cctype>

@@ -1,4 +1,4 @@
-#include "io/database/staging.hpp"
+#include "io/database/loading/staging.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "io/cancel.hpp"
+#include "io/database/loading/value_comparer.hpp"
 #include "io/database/stored_form.hpp"
-#include "io/database/value_comparer.hpp"
 #include "model/nearest.hpp"
 #include "model/strings.hpp"
 

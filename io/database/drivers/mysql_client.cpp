@@ -1,4 +1,4 @@
-#include "io/database/mysql_client.hpp"
+#include "io/database/drivers/mysql_client.hpp"
 
 #include <dlfcn.h>
 #include <errmsg.h>

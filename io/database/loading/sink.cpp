@@ -9,10 +9,10 @@
 
 #include "io/cancel.hpp"
 #include "io/database/database.hpp"
-#include "io/database/definition.hpp"
-#include "io/database/fit.hpp"
-#include "io/database/load_plan.hpp"
-#include "io/database/loader.hpp"
+#include "io/database/loading/loader.hpp"
+#include "io/database/planning/definition.hpp"
+#include "io/database/planning/fit.hpp"
+#include "io/database/planning/load_plan.hpp"
 #include "model/nearest.hpp"
 
 namespace xmlmap {

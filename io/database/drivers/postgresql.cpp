@@ -7,7 +7,7 @@
 #include <charconv>
 
 #include "io/database/connection.hpp"
-#include "io/database/postgresql_rights.hpp"
+#include "io/database/drivers/postgresql_rights.hpp"
 #include "io/files/names.hpp"
 #include "io/tables/rules.hpp"
 #include "model/shared_library.hpp"

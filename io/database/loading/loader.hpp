@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "io/database/staging.hpp"
-#include "io/database/target.hpp"
+#include "io/database/loading/staging.hpp"
+#include "io/database/planning/target.hpp"
 #include "io/tables.hpp"
 
 namespace xmlmap {

@@ -1,4 +1,4 @@
-#include "io/database/definition.hpp"
+#include "io/database/planning/definition.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "io/database/load_plan.hpp"
+#include "io/database/planning/load_plan.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

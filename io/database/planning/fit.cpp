@@ -1,4 +1,4 @@
-#include "io/database/fit.hpp"
+#include "io/database/planning/fit.hpp"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "io/database/loading/value_comparer.hpp"
 #include "io/database/stored_form.hpp"
-#include "io/database/value_comparer.hpp"
 
 namespace xmlmap {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "io/database/target.hpp"
+#include "io/database/planning/target.hpp"
 #include "io/tables/cell_reader.hpp"
 
 namespace xmlmap {
