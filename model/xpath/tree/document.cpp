@@ -173,8 +173,8 @@ NodeIndex Document::root_element() const {
 }
 
 std::span<const Document::Declaration> Document::declarations(NodeIndex element) const {
-  const auto found = std::ranges::equal_range(declarations_, element, {}, &Declaration::element);
-  return {found.begin(), found.end()};
+  return {std::ranges::lower_bound(declarations_, element, {}, &Declaration::element),
+          std::ranges::upper_bound(declarations_, element, {}, &Declaration::element)};
 }
 
 std::optional<std::string_view> Document::namespace_of(NodeIndex element, std::string_view prefix) const {
