@@ -1,6 +1,7 @@
 #include "io/files/file_status.hpp"
 
 #include <cerrno>
+#include <filesystem>
 
 #include "io/files/names.hpp"
 
@@ -12,6 +13,13 @@ FileStatus::FileStatus(const struct stat& status)
       is_folder(S_ISDIR(status.st_mode)),
       size(status.st_size),
       modified_in_nanoseconds(status.st_mtim.tv_sec * 1'000'000'000ULL + status.st_mtim.tv_nsec) {}
+
+FileStatus::FileStatus(std::string_view address, std::uint64_t bytes, std::string entity_tag)
+    : id{.device = UINT64_MAX, .inode = std::hash<std::string_view>()(address)},
+      is_regular(!address.ends_with('/')),
+      is_folder(!is_regular),
+      size(bytes),
+      version(std::move(entity_tag)) {}
 
 std::optional<FileStatus> status_of(const std::string& path) {
   struct stat status {};
@@ -28,6 +36,18 @@ bool is_folder(const std::string& path) {
 bool is_pipe_or_device(const std::string& path) {
   const std::optional<FileStatus> status = status_of(path);
   return status && !status->is_regular && !status->is_folder;
+}
+
+bool is_named_as_folder(const std::string& location) {
+  std::error_code absent;
+  return location.ends_with('/') || std::filesystem::is_directory(location, absent);
+}
+
+std::vector<FolderEntry> folder_entries(const std::string& folder) {
+  const std::string prefix = folder.ends_with('/') ? folder : folder + '/';
+  std::vector<FolderEntry> entries;
+  for (const std::string& name : list_folder(folder)) entries.push_back({.name = name, .path = prefix + name});
+  return entries;
 }
 
 std::optional<FileStatus> regular_file_at(const std::string& location) {
