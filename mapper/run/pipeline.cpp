@@ -1,7 +1,5 @@
 #include "mapper/run/pipeline.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <exception>
@@ -11,14 +9,10 @@
 #include <thread>
 
 #include "io/cancel.hpp"
+#include "mapper/run/cores.hpp"
 
 namespace xmlmap {
 namespace {
-
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 /// One run of a pipeline. A thread takes its item as far as it can, while the item's data is in that core's cache.
 /// An item that must wait for its turn is left for whichever thread comes by when the turn has come.
