@@ -81,7 +81,7 @@ class Bench:
     def peak_megabytes(self, line: str) -> float:
         """The peak memory of the part of a bash line that follows `{measured}`."""
         self.shell(line.replace("{measured}", f"{shutil.which('time')} -f %M -o peak"))
-        return int((self.folder / "peak").read_text()) * 1024 / 1e6
+        return int((self.folder / "peak").read_text().split()[-1]) * 1024 / 1e6
 
     def same(self, first: str, second: str) -> None:
         if not filecmp.cmp(self.folder / first, self.folder / second, shallow=False):

@@ -1,9 +1,17 @@
 #include "mapper/matching/block.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace xmlmap::flattening {
+namespace {
+
+auto texts_of(auto& bad) {
+  return std::array{&bad.place.source, &bad.table, &bad.column, &bad.reason, &bad.hint, &bad.data};
+}
+
+}  // namespace
 
 void SharedRow::unpack_cells(Unpacker& unpacker) {
   cells.resize(level->width);
@@ -81,6 +89,12 @@ void RowBlock::pack(ByteBuffer& bytes) const {
   for (const Row& row : rows) packer.put(row);
   packer.put(cells.size());
   for (const Cell cell : cells) packer.put_cell(cell);
+  packer.put(faults.size());
+  for (const Fault& fault : faults) {
+    packer.put(fault.row);
+    packer.put(fault.bad.place.line);
+    for (const std::string* text : texts_of(fault.bad)) packer.put_text(*text);
+  }
 }
 
 void RowBlock::unpack(std::string_view bytes) {
@@ -89,9 +103,22 @@ void RowBlock::unpack(std::string_view bytes) {
   for (Row& row : rows) row = unpacker.take<Row>();
   cells.extend(unpacker.take<std::uint32_t>());
   for (Cell& cell : cells) cell = unpacker.take_cell();
+  faults.resize(unpacker.take<std::size_t>());
+  for (Fault& fault : faults) {
+    fault.row = unpacker.take<std::uint32_t>();
+    fault.bad.place.line = unpacker.take<std::uint64_t>();
+    for (std::string* text : texts_of(fault.bad)) *text = unpacker.take_text();
+  }
 }
 
-std::size_t RowBlock::memory() const { return sizeof(RowBlock) + rows.memory() + cells.memory() + arena.capacity(); }
+std::size_t RowBlock::memory() const {
+  std::size_t bytes = sizeof(RowBlock) + rows.memory() + cells.memory() + arena.capacity();
+  for (const Fault& fault : faults) {
+    bytes += sizeof fault;
+    for (const std::string* text : texts_of(fault.bad)) bytes += text->size();
+  }
+  return bytes;
+}
 
 std::unique_ptr<RowBlock> RowBlockPool::take() {
   if (spare_.empty()) return std::make_unique<RowBlock>();

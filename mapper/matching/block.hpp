@@ -142,7 +142,7 @@ struct RowBlock {
   void absorb(const RowBlock& next);
   void add_matched(const RowBlock& other);
 
-  /// Writes the rows and cells.
+  /// Writes the rows, cells and faults.
   void pack(ByteBuffer& bytes) const;
   /// Restores them from what `pack` wrote, which must lie in `arena`.
   void unpack(std::string_view bytes);

@@ -13,7 +13,6 @@ std::unique_ptr<RowBlock> moved_notes(RowBlock& from, std::unique_ptr<RowBlock> 
   to->inherited = from.inherited;
   to->has_marks = from.has_marks;
   to->links = std::move(from.links);
-  to->faults = std::move(from.faults);
   to->matched = std::move(from.matched);
   to->bookmark = std::move(from.bookmark);
   to->joined_rows = std::move(from.joined_rows);
@@ -51,10 +50,13 @@ void PendingBlocks::add(std::unique_ptr<RowBlock> block) {
 bool PendingBlocks::is_known(const SharedRow& row) const {
   if (after_) return !after_->waits[row.level->index] || row.passes >= after_->passes || row.outcome;
   if (row.has_ended || row.outcome) return true;
-  if (outputs_.output_at_start[row.level->index]) return false;
-  return std::ranges::all_of(outputs_.levels[row.level->index].carried, [&](std::uint32_t slot) {
-    return !row.cells[slot].is_null() && row.level->slots[slot].many <= Field::Many::first;
-  });
+  return !outputs_.output_at_start[row.level->index] && has_carried_values(row);
+}
+
+bool PendingBlocks::has_carried_values(const SharedRow& row) const {
+  return row.has_ended || std::ranges::all_of(outputs_.levels[row.level->index].carried, [&](std::uint32_t slot) {
+           return !row.cells[slot].is_null() && row.level->slots[slot].many <= Field::Many::first;
+         });
 }
 
 bool PendingBlocks::has_ready() const {
@@ -129,7 +131,7 @@ void PendingBlocks::discard(const SharedRow* document, RowBlock& instead) {
 }
 
 void PendingBlocks::rehearse(const std::function<bool(const RowBlock&)>& wanted,
-                             const std::function<void(RowBlock&)>& visit) {
+                             const std::function<bool(RowBlock&)>& visit) {
   for (const Entry& entry : entries_) {
     const RowBlock& block = *entry.block;
     if (!wanted(block)) continue;
@@ -137,7 +139,7 @@ void PendingBlocks::rehearse(const std::function<bool(const RowBlock&)>& wanted,
     if (entry.spilled) load(entry, copy);
     std::vector<std::uint64_t> numbers = last_numbers_;
     bring_up_to_date(copy, numbers);
-    visit(copy);
+    if (!visit(copy)) return;
   }
 }
 

@@ -35,8 +35,10 @@ class PendingBlocks {
 
   /// Drops the blocks of the last document, whose row is `document`. What they matched counts for `instead`.
   void discard(const SharedRow* document, RowBlock& instead);
-  /// Calls `visit` with an up-to-date copy of each block that `wanted` picks.
-  void rehearse(const std::function<bool(const RowBlock&)>& wanted, const std::function<void(RowBlock&)>& visit);
+  /// Calls `visit` with an up-to-date copy of each block that `wanted` picks, until it returns false.
+  void rehearse(const std::function<bool(const RowBlock&)>& wanted, const std::function<bool(RowBlock&)>& visit);
+  /// True once no later match can change what the rows inside this one carry from it.
+  [[nodiscard]] bool has_carried_values(const SharedRow& row) const;
 
  private:
   struct Entry {

@@ -33,7 +33,8 @@ OrderedReader::OrderedReader(const Plan& plan, const Checks& checks, const Outpu
       queues_(outputs, options, sink, last_numbers_in(sink, outputs, parts.only, options.first_row_number)),
       rehearser_(outputs, sink, nullptr),
       parts_(parts),
-      first_row_number_(options.first_row_number) {}
+      first_row_number_(options.first_row_number),
+      most_rejects_(outputs.has_rejects && !options.limit ? options.max_rejects : std::nullopt) {}
 
 void OrderedReader::advance(WorkItem& item) {
   if (has_failed_) return;
@@ -63,6 +64,7 @@ void OrderedReader::read_piece(WorkItem& item) {
     if (is_first) {
       has_given_up_ = false;
       document_.reset();
+      faults_ = 0;
       ++item.document_count;
       reader_.start(*prolog_);
       if (parts_.only != nullptr && parts_.only->from.offset > 0) {
@@ -83,6 +85,7 @@ void OrderedReader::read_piece(WorkItem& item) {
   if (parts_.bookmark_every) set_bookmark_if_due(load.piece);
   if (load.ends_part) end_at_bookmark(parts_.only->to);
   hand_over_block();
+  give_up_if_too_many_rejects(item);
 }
 
 void OrderedReader::scan_piece(WorkItem& item) {
@@ -90,6 +93,7 @@ void OrderedReader::scan_piece(WorkItem& item) {
     if (automaton_.keeps_tags() || !automaton_.adopt_checked(segment.checked.get())) return false;
     leave_block();
     automaton_.adopt(*segment.block, segment.children, segment.positions);
+    faults_ += segment.block->faults.size();
     pending_.add(std::move(segment.block));
     block_ = item.pool.take();
     automaton_.resume(*block_);
@@ -105,6 +109,7 @@ void OrderedReader::leave_block() {
 
 void OrderedReader::hand_over_block() {
   document_ = block_->links.front().shared;
+  faults_ += block_->faults.size();
   const auto goes_on = [](const RowBlock::Link& link) { return link.goes_on; };
   const bool is_idle = block_->rows.size() == block_->inherited && std::ranges::all_of(block_->links, goes_on) &&
                        std::ranges::none_of(block_->matched, std::identity());
@@ -128,7 +133,37 @@ void OrderedReader::end_document() {
   pending_.rehearse(may_decide, [&](RowBlock& block) {
     rehearser_.finish(block);
     Finisher::share_fates(block);
+    return true;
   });
+}
+
+/// A document's rejects wait for its end, since it may turn out malformed, and is then a single one. Where they are far
+/// too many already, this hands on just enough of them to end the run, and leaves the rest of the document unread.
+void OrderedReader::give_up_if_too_many_rejects(WorkItem& item) {
+  if (!most_rejects_ || outputs_.groups || faults_ <= *most_rejects_ + rejects_to_wait_for_) return;
+  std::vector<BadRow> rejects;
+  const auto is_settled = [&](const RowBlock::Link& link) {
+    const bool may_be_filtered = outputs_.programs && link.shared->level->is_loop() && !link.shared->has_ended;
+    return !may_be_filtered && pending_.has_carried_values(*link.shared);
+  };
+  const auto is_decided = [&](const RowBlock& block) {
+    return !block.links.empty() && block.links[0].shared == document_ && std::ranges::all_of(block.links, is_settled);
+  };
+  pending_.rehearse(is_decided, [&](RowBlock& block) {
+    rehearser_.finish(block);
+    Finisher::share_fates(block);
+    std::ranges::move(block.rejects, std::back_inserter(rejects));
+    return rejects.size() <= *most_rejects_;
+  });
+  if (rejects.size() <= *most_rejects_) {
+    rejects_to_wait_for_ = 2 * faults_;
+    return;
+  }
+  has_given_up_ = true;
+  block_ = item.pool.take();
+  pending_.discard(document_.get(), *block_);
+  for (BadRow& bad : rejects) add_bad_document(*block_, plan_, std::move(bad));
+  pending_.add(std::move(block_));
 }
 
 void OrderedReader::give_up_document(WorkItem& item, const std::exception_ptr& failure) {

@@ -42,6 +42,7 @@ class OrderedReader {
   void hand_over_block();
   void end_document();
   void give_up_document(WorkItem& item, const std::exception_ptr& failure);
+  void give_up_if_too_many_rejects(WorkItem& item);
 
   // ordered_reader_parts.cpp
   void set_bookmark_if_due(const Piece& piece);
@@ -57,10 +58,13 @@ class OrderedReader {
   Finisher rehearser_;
   Parts parts_;
   std::uint64_t first_row_number_;
+  std::optional<std::uint64_t> most_rejects_;
+  std::uint64_t rejects_to_wait_for_ = 100'000;  ///< beyond `most_rejects_`, in one document
   std::vector<std::shared_ptr<Bookmark>> bookmarks_;
 
   std::shared_ptr<const Prolog> prolog_;  ///< of the last document
   std::shared_ptr<SharedRow> document_;
+  std::uint64_t faults_ = 0;  ///< found in it so far
   bool has_given_up_ = false;
   bool has_failed_ = false;
   std::unique_ptr<RowBlock> block_;
