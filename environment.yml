@@ -18,6 +18,7 @@ dependencies:
   - isa-l
   - libarchive
   - libboost-headers
+  - libcurl
   - libhwy
   - libiconv
   - libparquet
@@ -27,6 +28,7 @@ dependencies:
   - libxml2-devel
   - mariadb-connector-c
   - nlohmann_json
+  - openssl
   - re2
   - simdjson
   - yaml-cpp

@@ -5,6 +5,7 @@
 #include "cli/options.hpp"
 #include "cli/reporter.hpp"
 #include "io/tables/open.hpp"
+#include "mapper/open_mapping.hpp"
 #include "model/error.hpp"
 
 namespace xmlmap::cli {
@@ -29,7 +30,7 @@ class BuildCommand final : public Command {
   ExitStatus run() override {
     overrides_.limits = options_.limits;
     return reporter_.run(options_, is_standard_stream(output_.location), [&] {
-      const Mapping mapping = mapping_.empty() ? kept_mapping() : load_mapping(mapping_, overrides_);
+      const Mapping mapping = mapping_.empty() ? kept_mapping() : open_mapping(mapping_, overrides_);
       return build(mapping, inputs_, output_, options_);
     });
   }

@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "cli/options.hpp"
 #include "io/files/output.hpp"
+#include "mapper/open_mapping.hpp"
 
 namespace xmlmap::cli {
 namespace {
@@ -16,7 +17,7 @@ class CheckCommand final : public Command {
   }
 
   ExitStatus run() override {
-    standard_output()->write(check(load_mapping(mapping_, overrides_)));
+    standard_output()->write(check(open_mapping(mapping_, overrides_)));
     return done;
   }
 

@@ -8,6 +8,7 @@
 #include "cli/options.hpp"
 #include "cli/reporter.hpp"
 #include "io/tables/open.hpp"
+#include "mapper/open_mapping.hpp"
 #include "model/error.hpp"
 
 namespace xmlmap::cli {
@@ -38,19 +39,19 @@ class ConvertCommand final : public Command {
     return reporter_.run(options_, is_standard_stream(output_.location), [&] {
       if (from_.empty()) return convert_tables();
       const auto [for_input, for_output] = divided_overrides();
-      return convert(load_mapping(from_, for_input), inputs_, load_mapping(to_, for_output), output_, options_);
+      return convert(open_mapping(from_, for_input), inputs_, open_mapping(to_, for_output), output_, options_);
     });
   }
 
  private:
   /// The settings of text files are about the tables, and leave a multi-record file as its mapping has it.
   [[nodiscard]] Summary convert_tables() {
-    Mapping to = load_mapping(to_, overrides_);
+    Mapping to = open_mapping(to_, overrides_);
     if (to.has_record_codes() && (overrides_.delimiter || overrides_.encoding || overrides_.decimal)) {
       if (std::exchange(overrides_.delimiter, std::nullopt)) options_.table_files.delimiter = to.text.delimiter;
       options_.table_files.encoding = std::exchange(overrides_.encoding, std::nullopt);
       options_.table_files.decimal = std::exchange(overrides_.decimal, std::nullopt);
-      to = load_mapping(to_, overrides_);
+      to = open_mapping(to_, overrides_);
     }
     return convert(inputs_, to, output_, options_);
   }
@@ -59,8 +60,8 @@ class ConvertCommand final : public Command {
   /// the input if that is one, and else about the output.
   [[nodiscard]] std::pair<MappingOverrides, MappingOverrides> divided_overrides() const {
     const MappingOverrides bare{.as_written = true, .limits = options_.limits};
-    const Mapping from = load_mapping(from_, bare);
-    const Mapping to = load_mapping(to_, bare);
+    const Mapping from = open_mapping(from_, bare);
+    const Mapping to = open_mapping(to_, bare);
     MappingOverrides input = overrides_;
     MappingOverrides output = overrides_;
     input.schema_files.clear();

@@ -7,6 +7,7 @@
 #include "cli/options.hpp"
 #include "cli/reporter.hpp"
 #include "io/files/output.hpp"
+#include "mapper/open_mapping.hpp"
 #include "mapper/overwrites.hpp"
 #include "model/schema/schema.hpp"
 
@@ -60,13 +61,13 @@ class InferCommand final : public Command {
   }
 
   std::vector<std::string> write_new(DocumentSource& samples) {
-    options_.mapping_folder = std::filesystem::path(output_).parent_path();
+    if (!is_in_store(output_)) options_.mapping_folder = std::filesystem::path(output_).parent_path();
     const std::string yaml = infer_mapping(samples, options_);
     if (output_ == "-") {
       standard_output()->write(yaml);
       return {};
     }
-    if (std::filesystem::is_regular_file(output_) && std::filesystem::file_size(output_) > 0) {
+    if (const std::optional<FileStatus> file = regular_file_at(output_); file && file->size > 0) {
       ByteBuffer present;
       open_input(output_)->read_more(present, yaml.size() + 1);
       if (present.view() == yaml) return {output_ + " is up to date"};
@@ -78,7 +79,7 @@ class InferCommand final : public Command {
   }
 
   std::vector<std::string> extend(DocumentSource& samples) {
-    const Mapping mapping = load_mapping(extended_, {.schema_files = options_.schema_files, .limits = options_.limits});
+    const Mapping mapping = open_mapping(extended_, {.schema_files = options_.schema_files, .limits = options_.limits});
     ExtendedMapping extended = extend_mapping(mapping, samples, options_);
     if (extended.yaml != mapping.yaml) replace_file(extended_, extended.yaml);
     extended.notes.insert(extended.notes.begin(), extended_ + ": " + counted(extended.new_columns, "new column"));

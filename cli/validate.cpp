@@ -10,6 +10,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/signals.hpp"
 #include "io/files/output.hpp"
+#include "mapper/open_mapping.hpp"
 
 namespace xmlmap::cli {
 namespace {
@@ -51,7 +52,7 @@ class ValidateCommand final : public Command {
     if (!mapping_file_.empty()) {
       MappingOverrides overrides;
       overrides.limits = options_.limits;
-      options_.mapping = &mapping.emplace(load_mapping(mapping_file_, overrides));
+      options_.mapping = &mapping.emplace(open_mapping(mapping_file_, overrides));
     }
     options_.control = &cancel_on_signals();
     std::optional<ProgressBar> bar;

@@ -1,6 +1,7 @@
 #include "cli/xml_arguments.hpp"
 
 #include "cli/options.hpp"
+#include "mapper/open_mapping.hpp"
 
 namespace xmlmap::cli {
 
@@ -28,7 +29,7 @@ Summary XmlArguments::flatten_to(const std::function<FlattenTarget(const Mapping
   if (mapping_file.empty()) return infer_and_flatten(inputs, inference, overrides, target_for, options, location);
   MappingOverrides limited = overrides;
   limited.limits = options.limits;
-  const Mapping mapping = load_mapping(mapping_file, limited);
+  const Mapping mapping = open_mapping(mapping_file, limited);
   return flatten(mapping, inputs, target_for(mapping), options);
 }
 

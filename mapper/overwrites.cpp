@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "mapper/open_mapping.hpp"
 #include "model/load/load.hpp"
 #include "model/schema/schema.hpp"
 
@@ -36,7 +37,7 @@ void add_files_read_by(const Mapping& mapping, std::vector<FileId>& files) {
   }
   for (const std::filesystem::path& file : new_mappings) {
     try {
-      add_files_read_by(load_mapping(file, {.limits = mapping.limits}), files);
+      add_files_read_by(open_mapping(file, {.limits = mapping.limits}), files);
     } catch (const Error&) {
       // A run that needs this lookup reports the mistake; any other reads nothing through it.
       continue;
@@ -71,7 +72,8 @@ void OverwriteGuard::claim(const std::vector<WrittenFile>& outputs) {
 
 OverwriteGuard::Output OverwriteGuard::checked(const WrittenFile& file) const {
   using enum WrittenFile::Use;
-  Output output{file, status_of(file.path)};
+  // An object has one name only, so the store need not be asked.
+  Output output{file, is_in_store(file.path) ? FileStatus(file.path) : status_of(file.path)};
   if (output.status && !output.status->is_regular) return output;
   if (output.status && output.use != shared && std::ranges::count(read_, output.status->id) > 0) {
     throw Error(ErrorCode::usage, {output.path}, "the run reads this file, and would overwrite it",

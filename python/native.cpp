@@ -376,7 +376,7 @@ Mapping load(const std::optional<std::string>& yaml, const Path& file, std::map<
              std::vector<Path> schema_files, const Limits& limits) {
   const MappingOverrides overrides{
       .parameters = std::move(parameters), .schema_files = std::move(schema_files), .limits = limits};
-  return without_gil([&] { return yaml ? parse_mapping(*yaml, file, overrides) : load_mapping(file, overrides); });
+  return without_gil([&] { return yaml ? parse_mapping(*yaml, file, overrides) : open_mapping(file, overrides); });
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "io/files/file_status.hpp"
 #include "io/files/names.hpp"
 #include "io/files/output.hpp"
 
@@ -26,11 +27,17 @@ void refuse_unencoded_password(const std::string& address) {
 std::unique_ptr<Connection> connect(const std::string& location, const ConnectOptions& options) {
   const std::size_t scheme_end = location.find("://");
   if (scheme_end == std::string::npos) return connect_sqlite(location, options);
+  if (is_in_store(location)) {
+    throw Error(
+        ErrorCode::usage, {without_password(location)}, "a SQLite database cannot be used in an object store",
+        "name a local FILE.db, and copy it before or after the run; or keep the tables as files: s3://BUCKET/PREFIX/");
+  }
   const std::string scheme = location.substr(0, scheme_end);
   const bool is_postgresql = scheme == "postgresql" || scheme == "postgres";
   if (!is_postgresql && scheme != "mysql" && scheme != "mariadb") {
-    throw Error(ErrorCode::usage, {without_password(location)}, "unknown kind of address",
-                "a database is FILE.db, postgresql://USER@HOST/NAME or mysql://USER@HOST/NAME");
+    throw Error(
+        ErrorCode::usage, {without_password(location)}, "unknown kind of address",
+        "a database is FILE.db, postgresql://USER@HOST/NAME or mysql://USER@HOST/NAME; an object is s3://BUCKET/KEY");
   }
   refuse_unencoded_password(location);
   return is_postgresql ? connect_postgresql(location, options.access) : connect_mysql(location, options.access);

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
@@ -38,9 +37,9 @@ class FileDocuments final : public DocumentSource {
         waiting_.push_back({path, std::nullopt, stream});
         continue;
       }
-      struct stat status {};
-      if (path != "-" && ::stat(path.c_str(), &status) != 0) throw cannot_open(path);
-      S_ISDIR(status.st_mode) ? add_folder(path) : add_file(path, status);
+      const std::optional<FileStatus> status = path == "-" ? std::nullopt : status_of(path);
+      if (path != "-" && !status) throw cannot_open(path);
+      status && status->is_folder ? add_folder(path) : add_file(path, status);
       if (const auto redirected = path == "-" ? regular_file_at(path) : std::nullopt) files_.push_back(redirected->id);
     }
   }
@@ -75,23 +74,22 @@ class FileDocuments final : public DocumentSource {
     std::vector<std::string> others;
   };
 
-  void add_file(std::string path, const struct stat& status) {
+  void add_file(std::string path, const std::optional<FileStatus>& status) {
     Entry& entry = waiting_.emplace_back(Entry{std::move(path)});
-    if (!S_ISREG(status.st_mode)) return;
-    entry.size = status.st_size;
-    files_.push_back(FileStatus(status).id);
-    if (options_.progress != nullptr) options_.progress->total += status.st_size;
+    if (!status || !status->is_regular) return;
+    entry.size = status->size;
+    files_.push_back(status->id);
+    if (options_.progress != nullptr) options_.progress->total += status->size;
   }
 
   void add_folder(const std::string& folder) {
-    const std::string prefix = folder.ends_with('/') ? folder : folder + '/';
     const std::size_t before = waiting_.size();
     std::vector<std::string> others;
-    for (std::string& name : list_folder(folder)) {
-      struct stat status {};
-      const bool named_xml = format_extension(name) == ".xml";
-      if (named_xml && ::stat((prefix + name).c_str(), &status) != 0) throw cannot_open(prefix + name);
-      S_ISREG(status.st_mode) ? add_file(prefix + name, status) : others.push_back(std::move(name));
+    for (FolderEntry& entry : folder_entries(folder)) {
+      const bool named_xml = format_extension(entry.name) == ".xml";
+      const std::optional<FileStatus> status = named_xml ? entry.status() : std::nullopt;
+      if (named_xml && !status) throw cannot_open(entry.path);
+      status && status->is_regular ? add_file(entry.path, status) : others.push_back(std::move(entry.name));
     }
     account_for(folder, waiting_.size() - before, others);
   }
@@ -112,7 +110,7 @@ class FileDocuments final : public DocumentSource {
     waiting_.pop_front();
     const std::string name = input_name(entry.path);
     Document plain{name, entry.size, [path = entry.path, options = options_] {
-                     return unpack(std::make_unique<StoredFile>(path, options.progress), options);
+                     return unpack(std::make_unique<StoredFile>(path, options.progress, options.cancel), options);
                    }};
     if (entry.size && extension_of(entry.path) == ".xml") return plain;
     Contents contents =

@@ -15,8 +15,8 @@
 
 namespace xmlmap {
 
-/// True for s3://BUCKET/KEY.
-[[nodiscard]] inline bool is_in_store(std::string_view path) { return path.starts_with("s3://"); }
+/// True for s3://BUCKET/KEY, and for an address in a `MountedStore`.
+[[nodiscard]] bool is_in_store(std::string_view path);
 
 /// Tells files apart, whatever names and links lead to them.
 struct FileId {

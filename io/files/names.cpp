@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "io/encoding.hpp"
+#include "io/files/file_status.hpp"
 #include "model/error.hpp"
 #include "model/nearest.hpp"
 
@@ -33,6 +34,9 @@ std::string as_utf8_name(std::string_view name) {
 
 std::string without_password(std::string_view location) {
   std::string shown(location);
+  // A key may hold any sign. An address with more than a bucket before it is refused.
+  if (is_in_store(shown) && shown.find_first_of(":@", shown.find("://") + 1) >= shown.find('/', shown.find("://") + 3))
+    return shown;
   const std::size_t scheme_end = shown.find("://");
   if (scheme_end == std::string::npos) return shown.substr(0, lower_case(shown).find("password="));
   // A password that was not percent-encoded may hold any sign, so each rule takes as much as could be one.
@@ -44,8 +48,23 @@ std::string without_password(std::string_view location) {
   return shown;
 }
 
+void refuse_address_as_path(const std::string& location) {
+  if (location.starts_with("s3:/") && !is_in_store(location)) {
+    throw Error(ErrorCode::usage, {without_password(location)}, "an address needs two slashes after s3:",
+                "write s3://BUCKET/KEY; in Python pass a str, since a Path drops one");
+  }
+  if (location.find("://") != std::string::npos) {
+    throw Error(ErrorCode::usage, {without_password(location)}, "no file can be written there",
+                "name a path, or s3://BUCKET/KEY");
+  }
+}
+
 std::vector<std::string> list_folder(const std::string& folder) {
   std::vector<std::string> names;
+  if (is_in_store(folder)) {
+    for (FolderEntry& entry : folder_entries(folder)) names.push_back(std::move(entry.name));
+    return names;
+  }
   std::error_code failure;
   for (std::filesystem::directory_iterator entry(folder, failure), end; entry != end; entry.increment(failure)) {
     std::string name = entry->path().filename();

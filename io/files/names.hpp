@@ -21,6 +21,9 @@ namespace xmlmap {
 /// A location for messages: a database's address with *** for any password, and without its ?settings.
 [[nodiscard]] std::string without_password(std::string_view location);
 
+/// Throws for an address, whose file would otherwise be made in a folder that is named like its scheme.
+void refuse_address_as_path(const std::string& location);
+
 /// The names in a folder, sorted, without hidden ones.
 [[nodiscard]] std::vector<std::string> list_folder(const std::string& folder);
 /// The paths of the files in a folder that `open_documents` reads, in its order. Throws if there is none.

@@ -21,6 +21,8 @@
 #include "io/files/names.hpp"
 #include "io/files/pending_file.hpp"
 #include "io/files/staging_folder.hpp"
+#include "io/s3/address.hpp"
+#include "io/s3/pending_objects.hpp"
 
 namespace xmlmap {
 namespace {
@@ -103,6 +105,7 @@ struct OutputFiles::State {
   std::vector<fs::path> folders_made;
   fs::path folder_to_lock;
   std::function<void()> check_under_lock;
+  std::optional<s3::PendingObjects> objects;
 
   OutputAnchor& anchor_for(const fs::path& folder) {
     OutputAnchor*& anchor = anchor_by_folder[folder.native()];
@@ -167,7 +170,7 @@ struct OutputFiles::State {
 
   /// Undoes the first `count` files after `failure`, or throws that it cannot.
   void take_back(std::size_t count, const std::exception_ptr& failure) {
-    std::vector<std::string> stuck;
+    std::vector<std::string> stuck = objects ? objects->take_back() : std::vector<std::string>();
     for (std::size_t index = 0; index < count; ++index) {
       const PendingFile& file = files[index];
       if (file.take_back()) continue;
@@ -181,7 +184,8 @@ struct OutputFiles::State {
     } catch (const Error& error) {
       throw OutputInDoubt(ErrorCode::io, error.place(),
                           fmt::format("{}; new, and could not be taken back: {}", error.cause(), some_of(stuck)),
-                          "run again, which removes the old files, or move them back first");
+                          objects ? "run again, which writes them all"
+                                  : "run again, which removes the old files, or move them back first");
     }
   }
 };
@@ -193,8 +197,17 @@ std::unique_ptr<ByteSink> standard_output() {
 
 void discard_outputs_at_exit() { StagingFolder::remove_all_at_exit(); }
 
-OutputFiles::OutputFiles() : state_(std::make_unique<State>()) {}
+OutputFiles::OutputFiles(fs::path temp_dir, const std::atomic<bool>* cancel)
+    : temp_dir_(std::move(temp_dir)), cancel_(cancel), state_(std::make_unique<State>()) {}
 OutputFiles::~OutputFiles() = default;
+
+s3::PendingObjects* OutputFiles::objects_for(const std::string& destination) {
+  if (!s3::is_address(destination)) {
+    refuse_address_as_path(destination);
+    return nullptr;
+  }
+  return state_->objects ? &*state_->objects : &state_->objects.emplace(destination, temp_dir_, cancel_);
+}
 
 std::unique_ptr<ByteSink> OutputFiles::create(const fs::path& destination) {
   return create(destination, packing_by_name(destination));
@@ -204,6 +217,9 @@ std::unique_ptr<ByteSink> OutputFiles::create(const fs::path& destination, Packi
   // Were it a file that the shell opened with >>, following the link would replace it.
   if (destination == "/dev/stdout") return standard_output();
   if (destination == "/dev/stderr") return std::make_unique<FileSink>(Descriptor::copy_of(STDERR_FILENO), "<stderr>");
+  if (s3::PendingObjects* const objects = objects_for(destination)) {
+    return packed(objects->create(destination), packing, destination);
+  }
   const OutputTarget target = examine(destination);
   Descriptor file = target.is_stream() ? Descriptor(::open(target.path.c_str(), O_WRONLY | O_CLOEXEC))
                                        : state_->open(state_->add(target));
@@ -213,6 +229,11 @@ std::unique_ptr<ByteSink> OutputFiles::create(const fs::path& destination, Packi
 }
 
 fs::path OutputFiles::stage(const fs::path& destination, IfTaken if_taken) {
+  if (s3::PendingObjects* const objects = objects_for(destination)) {
+    fs::path staged = objects->stage(destination);
+    if (if_taken == IfTaken::refuse) replace_only(destination, std::nullopt);
+    return staged;
+  }
   const OutputTarget target = examine(destination);
   if (target.is_stream()) {
     throw Error(ErrorCode::io, {destination}, "this format cannot go to a pipe or device", "name a file to write");
@@ -222,7 +243,16 @@ fs::path OutputFiles::stage(const fs::path& destination, IfTaken if_taken) {
   return file.staged = file.new_staging_path();
 }
 
-void OutputFiles::remove(const fs::path& file) { state_->add({.path = file}).is_removal = true; }
+void OutputFiles::replace_only(const std::string& destination, const std::optional<FileStatus>& status) {
+  if (s3::PendingObjects* const objects = objects_for(destination)) {
+    objects->expect_version(destination, status ? status->version : "");
+  }
+}
+
+void OutputFiles::remove(const fs::path& file) {
+  if (s3::PendingObjects* const objects = objects_for(file)) return objects->remove(file);
+  state_->add({.path = file}).is_removal = true;
+}
 
 void OutputFiles::lock_while_publishing(fs::path folder, std::function<void()> check) {
   state_->folder_to_lock = std::move(folder);
@@ -234,19 +264,21 @@ void OutputFiles::publish(Sync sync, const std::function<void()>& then) {
   for (PendingFile& file : state.files) {
     file.take_over_permissions();
     if (sync == Sync::to_disk) file.sync();
-    const bool is_last_step = &file == &state.files.back() && sync == Sync::no && !then;
+    const bool is_last_step = &file == &state.files.back() && sync == Sync::no && !then && !state.objects;
     file.get_ready(!is_last_step);
   }
+  if (state.objects) state.objects->get_ready(then != nullptr);
   std::size_t placed = 0;
   Descriptor lock;
   try {
     for (const auto& [folder, anchor] : state.anchor_by_folder) state.make_folder(folder);
     if (state.check_under_lock) {
-      lock = locked_folder(state.folder_to_lock);
+      if (!state.objects) lock = locked_folder(state.folder_to_lock);
       state.check_under_lock();
     }
     for (; placed < state.files.size(); ++placed) state.files[placed].put_in_place();
     if (sync == Sync::to_disk) state.sync_folders();
+    if (state.objects) state.objects->put_in_place();
     if (then) then();
   } catch (const OutputInDoubt&) {
     throw;

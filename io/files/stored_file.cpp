@@ -12,6 +12,7 @@
 #include "io/cancel.hpp"
 #include "io/files/names.hpp"
 #include "io/files/spill_file.hpp"
+#include "io/files/store.hpp"
 #include "model/nearest.hpp"
 
 namespace xmlmap {
@@ -24,14 +25,40 @@ Error shrank(const std::string& name, std::uint64_t offset, std::uint64_t size) 
           changed_while_read(name).hint()};
 }
 
+class FileRange final : public ByteSource {
+ public:
+  FileRange(const std::string& path, std::uint64_t begin, std::uint64_t end)
+      : file_(StoredFile(path, nullptr)), at_(begin), end_(end) {}
+
+  std::size_t read(std::span<char> room) override {
+    const std::size_t count =
+        at_ == end_ ? 0 : file_.read(at_, room.first(std::min<std::uint64_t>(room.size(), end_ - at_)));
+    at_ += count;
+    return count;
+  }
+
+ private:
+  SeekableFile file_;
+  std::uint64_t at_;
+  std::uint64_t end_;
+};
+
 }  // namespace
 
 StoredFile::StoredFile(const std::string& path, ReadProgress* progress, const std::atomic<bool>* cancel)
-    : is_standard_input_(path == "-"),
-      name_(input_name(path)),
-      file_(path == "-" ? Descriptor::copy_of(STDIN_FILENO) : Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC))),
-      progress_(progress),
-      cancel_(cancel) {
+    : is_standard_input_(path == "-"), name_(input_name(path)), progress_(progress), cancel_(cancel) {
+  const std::shared_ptr<const Store> store = store_of(path);
+  if (!store) {
+    open_file(path);
+    return;
+  }
+  std::unique_ptr<Download> object = store->open(path, {.cancel = cancel});
+  size_ = object->status().size;
+  stream_ = std::move(object);
+}
+
+void StoredFile::open_file(const std::string& path) {
+  file_ = path == "-" ? Descriptor::copy_of(STDIN_FILENO) : Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};
   if (!file_ || ::fstat(file_.get(), &status) != 0) throw cannot_open(name_);
   if (S_ISDIR(status.st_mode)) throw Error(ErrorCode::io, {name_}, "is a folder", "name a file in it");
@@ -52,7 +79,7 @@ std::size_t StoredFile::read(std::span<char> room) {
   // A short read that reaches the known size is the end; asking again would double the reads of a small file.
   ended_ = count == 0 || (count < room.size() && offset_ == size_);
   // A file that came in one read had no time to change.
-  if (ended_ && size_ && offset_ > count) check_unchanged();
+  if (ended_ && size_ && file_ && offset_ > count) check_unchanged();
   return count;
 }
 
@@ -112,12 +139,33 @@ std::size_t SeekableFile::read(std::uint64_t offset, std::span<char> room) const
   return got;
 }
 
+std::unique_ptr<ByteSource> open_range(const std::string& path, const FileStatus& status, std::uint64_t begin,
+                                       std::uint64_t end) {
+  if (const auto store = store_of(path)) {
+    std::unique_ptr<Download> range = store->open(path, {.begin = begin, .end = end});
+    if (range->status() != status) throw changed_while_read(path);
+    return range;
+  }
+  auto range = std::make_unique<FileRange>(path, begin, end);
+  if (status_of(path) != status) throw changed_while_read(path);
+  return range;
+}
+
 Error cannot_open(const std::string& path) {
+  if (const auto store = store_of(path)) {
+    try {
+      static_cast<void>(store->open(path, {}));
+    } catch (const Error& error) {
+      return error;
+    }
+    return changed_while_read(path);
+  }
   if (path.find("://") != std::string::npos) {
-    return {ErrorCode::usage,
-            {without_password(path)},
-            "is no file",
-            "download a document first, or pipe it in as -; a database needs `embedded` in the mapping, and --query"};
+    return {
+        ErrorCode::usage,
+        {without_password(path)},
+        "is no file",
+        "name a path or s3://BUCKET/KEY, or pipe it in as -; a database needs `embedded` in the mapping, and --query"};
   }
   if (errno != ENOENT) return system_error(path, "cannot open");
   const std::filesystem::path file(path);
@@ -128,6 +176,7 @@ Error cannot_open(const std::string& path) {
       hint = fmt::format("did you mean {}?", (file.parent_path() / *nearest).native());
     }
   }
+  if (path.starts_with("s3:/")) hint = "write s3://BUCKET/KEY; in Python pass a str, since a Path drops a slash";
   errno = ENOENT;
   return system_error(path, "cannot open", hint);
 }

@@ -10,7 +10,7 @@
 
 namespace xmlmap {
 
-/// A file, pipe or "-", byte for byte as it is stored. It reads straight into the caller's buffer.
+/// A file, object, pipe or "-", byte for byte as it is stored. It reads straight into the caller's buffer.
 class StoredFile final : public ByteSource {
  public:
   /// Counts what it reads in `progress->done`. Stops waiting for a pipe once `*cancel` is set.
@@ -24,11 +24,12 @@ class StoredFile final : public ByteSource {
   /// Unset for a pipe or device.
   [[nodiscard]] std::optional<std::uint64_t> size() const { return size_; }
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] bool is_seekable() const { return size_ && !is_standard_input_; }
+  [[nodiscard]] bool is_seekable() const { return size_ && file_ && !is_standard_input_; }
 
  private:
   friend class SeekableFile;
 
+  void open_file(const std::string& path);
   [[nodiscard]] std::size_t read_file(std::span<char> room);
   void wait_for_bytes() const;
   void check_unchanged() const;
@@ -64,6 +65,10 @@ class SeekableFile {
   ReadProgress* progress_ = nullptr;
   mutable std::atomic<std::uint64_t> bytes_read_ = 0;
 };
+
+/// The bytes of a file or object from `begin` up to `end`. Throws unless it is still as `status` says.
+[[nodiscard]] std::unique_ptr<ByteSource> open_range(const std::string& path, const FileStatus& status,
+                                                     std::uint64_t begin, std::uint64_t end);
 
 /// The error for a path that `errno` says cannot be opened, with the nearest name in its folder.
 [[nodiscard]] Error cannot_open(const std::string& path);

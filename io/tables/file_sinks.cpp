@@ -81,7 +81,7 @@ std::unique_ptr<TableSink> nested_file_sink(const Destination& destination, std:
                     is_standard ? "standard output" : destination.location, outermost.size(), table_names(outermost)),
         "pick one and those inside it with --table NAME, or write them all to a folder with -o DIR/");
   }
-  auto files = std::make_unique<OutputFiles>();
+  auto files = std::make_unique<OutputFiles>(destination.temp_dir, destination.cancel);
   std::vector<std::unique_ptr<ByteSink>> streams;
   streams.push_back(is_standard ? standard_output() : files->create(destination.location));
   return std::make_unique<PublishingSink>(
@@ -111,7 +111,7 @@ std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medi
                     is_standard ? "standard output" : destination.location, layouts.size(), table_names(layouts)),
         "pick one with --table NAME, or write them all to a folder with -o DIR/");
   }
-  auto files = std::make_unique<OutputFiles>();
+  auto files = std::make_unique<OutputFiles>(destination.temp_dir, destination.cancel);
   std::vector<std::unique_ptr<ByteSink>> streams;
   streams.push_back(is_standard ? standard_output() : files->create(destination.location));
   auto tables = medium == Medium::records ? text_records_sink(std::move(layouts), std::move(streams.front()),
@@ -122,7 +122,7 @@ std::unique_ptr<TableSink> file_sink(const Destination& destination, Medium medi
 
 std::unique_ptr<TableSink> folder_sink(const Destination& destination, std::vector<TableLayout> layouts) {
   const StreamFormat& format = stated_format(destination);
-  auto files = std::make_unique<OutputFiles>();
+  auto files = std::make_unique<OutputFiles>(destination.temp_dir, destination.cancel);
   const auto check_mapping = [mapping = destination.mapping, folder = destination.location] {
     if (mapping) refuse_other_mapping(*mapping, folder_mapping(folder));
   };

@@ -60,7 +60,7 @@ OpenTables file_source(const std::string& path, Medium medium, std::span<const T
       if (named.contains(lower_case(layouts[table].name)))
         return {{table}, one_table_source(path, layouts[table], options)};
     }
-    if (std::error_code absent; path != "-" && !std::filesystem::exists(path, absent)) throw cannot_open(path);
+    if (path != "-" && !status_of(path)) throw cannot_open(path);
     throw Error(ErrorCode::usage, {input_name(path)},
                 fmt::format("holds one table, but the mapping has {}: {}", layouts.size(), table_names(layouts)),
                 fmt::format("say which it is with TABLE={}, or name a folder that has a file for each", path));

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "io/database/database.hpp"
 #include "io/files/names.hpp"
@@ -84,7 +83,9 @@ std::unique_ptr<TableSink> workbook_sink_if_built([[maybe_unused]] const Destina
 #endif
 }
 
-bool is_server(std::string_view location) { return location.find("://") != std::string::npos; }
+bool is_server(std::string_view location) {
+  return location.find("://") != std::string::npos && !is_in_store(location);
+}
 
 std::span<const LocationFormat> location_formats() {
   static const LocationFormat formats[] = {
@@ -140,10 +141,9 @@ const LocationFormat& location_format(const std::string& location) {
   const auto of_kind = [](LocationKind kind) -> const LocationFormat& {
     return *std::ranges::find(location_formats(), kind, &LocationFormat::kind);
   };
-  std::error_code absent;
   if (is_standard_stream(location)) return of_kind(LocationKind::file);
   if (is_server(location)) return of_kind(LocationKind::database);
-  if (location.ends_with('/') || std::filesystem::is_directory(location, absent)) return of_kind(LocationKind::folder);
+  if (is_named_as_folder(location)) return of_kind(LocationKind::folder);
   const LocationFormat* const named = with_extension(location_formats(), extension_of(location));
   return named != nullptr ? *named : of_kind(LocationKind::file);
 }

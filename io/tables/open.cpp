@@ -50,7 +50,8 @@ std::optional<StoredMapping> stored_mapping(const std::string& location) {
 }
 
 std::optional<StoredMapping> mapping_at_destination(const std::string& location) {
-  if (location.find("://") == std::string::npos && !status_of(location)) return std::nullopt;
+  const bool is_server = location.find("://") != std::string::npos && !is_in_store(location);
+  if (!is_server && !status_of(location)) return std::nullopt;
   try {
     return stored_mapping(location);
   } catch (const Error& error) {

@@ -1,7 +1,5 @@
 #include "mapper/split.hpp"
 
-#include <filesystem>
-
 #include "io/files/stored_file.hpp"
 #include "io/tables/rules.hpp"
 #include "mapper/flattening/run.hpp"
@@ -13,9 +11,14 @@ namespace {
 
 using flattening::Bookmark;
 
-/// Tells a part from one of another mapping, or of a file that has changed in size.
-std::uint64_t fingerprint_of(const Mapping& mapping, const std::string& path) {
-  return std::hash<std::string>()(mapping.yaml) ^ std::filesystem::file_size(path);
+/// Tells a part from one of another mapping, or of a file that has changed in size, or of another version of an object.
+std::uint64_t fingerprint_of(const Mapping& mapping, const FileStatus& file) {
+  return std::hash<std::string>()(mapping.yaml + file.version) ^ file.size;
+}
+
+FileStatus status_of_input(const std::string& path) {
+  if (std::optional<FileStatus> status = status_of(path)) return std::move(*status);
+  throw cannot_open(path);
 }
 
 /// A padded copy, without the checksum at its end.
@@ -29,29 +32,12 @@ ByteBuffer verified_context(const FilePart& part) {
   return context;
 }
 
-class FileRange final : public ByteSource {
- public:
-  explicit FileRange(const FilePart& part) : file_(StoredFile(part.path, nullptr)), at_(part.begin), end_(part.end) {}
-
-  std::size_t read(std::span<char> room) override {
-    const std::size_t count =
-        at_ == end_ ? 0 : file_.read(at_, room.first(std::min<std::uint64_t>(room.size(), end_ - at_)));
-    at_ += count;
-    return count;
-  }
-
- private:
-  SeekableFile file_;
-  std::uint64_t at_;
-  std::uint64_t end_;
-};
-
 class PartFeed final : public flattening::Feed {
  public:
-  PartFeed(const FilePart& file, const flattening::Part& part, const XmlOptions& options)
+  PartFeed(const FilePart& file, const FileStatus& status, const flattening::Part& part, const XmlOptions& options)
       : input_(options), piece_bytes_(options.piece_bytes), ends_document_(part.to.rows.empty()) {
     prolog_ = std::make_shared<Prolog>(input_.open(open_input(file.path), input_name(file.path)));
-    input_.jump(std::make_unique<FileRange>(file), part.from.offset, part.from.line);
+    input_.jump(open_range(file.path, status, file.begin, file.end), part.from.offset, part.from.line);
   }
 
   bool next(flattening::Load& load, std::string_view next_start) override {
@@ -92,6 +78,7 @@ std::vector<FilePart> split_file(const Mapping& mapping, const std::string& path
   const auto start = size > part_bytes && !mapping.embedded ? document_start_in(path, xml) : std::nullopt;
   if (!start) return {{path, 0, size}};
 
+  const FileStatus status = status_of_input(path);
   const flattening::Plan plan(mapping);
   const auto documents = open_documents({&path, 1}, options.input_options());
   auto bookmarks =
@@ -104,7 +91,7 @@ std::vector<FilePart> split_file(const Mapping& mapping, const std::string& path
   for (std::size_t i = 0; i + 1 < bookmarks.size(); ++i) {
     ByteBuffer context;
     flattening::Packer packer(context);
-    packer.put(fingerprint_of(mapping, path));
+    packer.put(fingerprint_of(mapping, status));
     bookmarks[i]->pack(packer);
     bookmarks[i + 1]->pack(packer);
     packer.put(lasting_hash(context.view()));
@@ -124,17 +111,18 @@ Summary flatten(const Mapping& mapping, const FilePart& part, const FlattenTarge
   }
   const ByteBuffer context = verified_context(part);
   flattening::Unpacker unpacker(context.view());
-  if (unpacker.take<std::uint64_t>() != fingerprint_of(mapping, part.path)) {
+  const FileStatus status = status_of_input(part.path);
+  if (unpacker.take<std::uint64_t>() != fingerprint_of(mapping, status)) {
     throw Error(ErrorCode::io, {part.path}, "the file or the mapping has changed since the file was split",
                 "split it again");
   }
-  OverwriteGuard(mapping, open_documents({&part.path, 1})->files(), options).claim(target.files);
+  OverwriteGuard(mapping, {status.id}, options).claim(target.files);
   const flattening::Plan plan(mapping);
   flattening::Part stretch;
   stretch.from.unpack(unpacker, plan);
   stretch.to.unpack(unpacker, plan);
   const XmlOptions xml = flattening::xml_options_for(mapping, options);
-  PartFeed feed(part, stretch, xml);
+  PartFeed feed(part, status, stretch, xml);
   return flattening::run(plan, feed, xml, target, options, &stretch);
 }
 

@@ -11,6 +11,7 @@
 #include "io/text/header.hpp"
 #include "io/text/text.hpp"
 #include "mapper/flatten.hpp"
+#include "mapper/open_mapping.hpp"
 #include "mapper/run/pipeline.hpp"
 #include "model/load/load.hpp"
 #include "model/nearest.hpp"
@@ -174,7 +175,7 @@ class IndexSink final : public TableSink {
 
 /// The mapping that turns a lookup's XML into rows, and the table that is wanted.
 struct XmlLookup {
-  XmlLookup(const Lookup& lookup, const Limits& limits) : mapping(load_mapping(lookup.mapping, {.limits = limits})) {
+  XmlLookup(const Lookup& lookup, const Limits& limits) : mapping(open_mapping(lookup.mapping, {.limits = limits})) {
     if (lookup.table.empty() && mapping.tables.size() > 1) {
       throw Error(ErrorCode::mapping, lookup.place, mapping.source + " has several tables",
                   "say which, as in table: " + mapping.tables[0].name);

@@ -10,6 +10,7 @@
 #include "model/libxml.hpp"
 #include "model/load/control_records.hpp"
 #include "model/load/draft.hpp"
+#include "model/load/mapping_files.hpp"
 #include "model/load/tables.hpp"
 #include "model/load/text_keys.hpp"
 #include "model/load/unfinished.hpp"
@@ -20,7 +21,6 @@
 namespace xmlmap {
 namespace {
 
-constexpr std::size_t longest_mapping = std::size_t{16} << 20;
 constexpr std::size_t widest_indent = 16;
 
 std::string present_time() {
@@ -127,15 +127,14 @@ Lookup read_lookup(const YamlEntry& entry, const std::filesystem::path& folder, 
                 .place = entry.place,
                 .table = keys.text("table").value_or(""),
                 .query = keys.text("query").value_or("")};
-  if (const auto file = keys.text("file")) lookup.file = folder / with_parameters(*file, mapping, lookup);
+  if (const auto file = keys.text("file")) lookup.file = located(with_parameters(*file, mapping, lookup), folder);
   if (lower_case(lookup.file.extension().string()) == ".xml" && !keys.find("mapping")) {
     fail_at(entry.place, "a lookup in an XML file needs a mapping",
             "add mapping: FILE.yaml; xmlmap infer can write one");
   }
-  if (const auto file = keys.text("mapping")) lookup.mapping = folder / *file;
+  if (const auto file = keys.text("mapping")) lookup.mapping = located(*file, folder);
   if (const auto database = keys.text("database")) {
-    const std::string location = with_parameters(*database, mapping, lookup);
-    lookup.database = location.find("://") == std::string::npos ? (folder / location).string() : location;
+    lookup.database = located(with_parameters(*database, mapping, lookup), folder);
   }
   if (const Yaml* text = keys.find("text")) lookup.text = read_text_format(*text, {});
   return lookup;
@@ -182,7 +181,7 @@ void read_settings(const Keys& top, const std::filesystem::path& folder, const M
       if (!is_summary_lookup(entry)) mapping.lookups.push_back(read_lookup(entry, folder, mapping));
     }
   }
-  for (const Yaml& file : top.items("schema")) mapping.schema_files.push_back(folder / file.text);
+  for (const Yaml& file : top.items("schema")) mapping.schema_files.push_back(located(file.text, folder));
   if (!overrides.schema_files.empty()) mapping.schema_files = overrides.schema_files;
 }
 

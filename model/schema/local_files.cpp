@@ -110,6 +110,10 @@ void confine_schemas_to(const std::filesystem::path& folder) {
 }
 
 std::string read_schema_file(const std::filesystem::path& file) {
+  if (file.native().find("://") != std::string::npos) {
+    throw Error(ErrorCode::mapping, {file}, "a schema is read from local files only",
+                "download it, with all that it imports, and name the copy with --schema");
+  }
   std::error_code fault;
   if (!confining_folder.empty() && !std::filesystem::canonical(file, fault).string().starts_with(confining_folder)) {
     throw Error(ErrorCode::mapping, {file}, "the schema is not in " + confining_folder);

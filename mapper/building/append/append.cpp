@@ -68,8 +68,11 @@ class Appender {
   Summary rewrite() {
     validate(job_, {.open = [this] { return traced_result(); }, .name = path_});
     if (!edits_) make_edits(false);
-    OutputFiles files;
-    if (!edits_->empty()) write(files.create(path_, compression_));
+    OutputFiles files(plan_.options.temp_dir, plan_.options.cancel());
+    if (!edits_->empty()) {
+      write(files.create(path_, compression_));
+      files.replace_only(path_, status_);
+    }
     if (status_of(path_) != status_) {
       throw Error(ErrorCode::io, {path_}, "another program changed it during the append", "run the append again");
     }
@@ -186,7 +189,8 @@ Summary append(Job& job, const BuildOutput& output) {
   check_joins_and_summaries(job.plan);
   job.overwrites.check({output.location});
   auto rows = std::make_unique<NewRows>(job);
-  const AppendLock lock(output.location, job.plan);
+  std::optional<AppendLock> lock;
+  if (!is_in_store(output.location)) lock.emplace(output.location, job.plan);
   std::optional<Appender> appender;
   const std::optional<FileStatus> status = status_of(output.location);
   if (status && status->size > 0) appender.emplace(job, output.location, *status);

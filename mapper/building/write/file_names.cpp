@@ -1,23 +1,19 @@
 #include "mapper/building/write/file_names.hpp"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 #include <glob.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <memory>
 
 #include "io/files/file_status.hpp"
 #include "io/files/names.hpp"
+#include "io/s3/objects.hpp"
 #include "mapper/building/write/outputs.hpp"
 
 namespace xmlmap::building {
 namespace {
-
-bool names_folder(const std::string& location) {
-  std::error_code absent;
-  return location.ends_with('/') || std::filesystem::is_directory(location, absent);
-}
 
 std::string safe_in_a_name(std::string_view value) {
   std::string name;
@@ -32,6 +28,13 @@ std::string safe_in_a_name(std::string_view value) {
 std::vector<std::string> paths_like(std::string_view pattern) {
   std::string escaped;
   for (const char c : pattern) escaped += c == '\0' ? "*" : c == '/' ? "/" : std::string{'\\', c};
+  if (s3::is_address(pattern)) {
+    std::vector<std::string> objects = s3::objects_starting_with(std::string(pattern.substr(0, pattern.find('\0'))));
+    std::erase_if(objects, [&](const std::string& key) {
+      return ::fnmatch(escaped.c_str(), key.c_str(), FNM_PATHNAME | FNM_PERIOD) != 0;
+    });
+    return objects;
+  }
   glob_t found{};
   const std::unique_ptr<glob_t, void (*)(glob_t*)> owner(&found, ::globfree);
   if (::glob(escaped.c_str(), 0, nullptr, &found) != 0) return {};
@@ -41,7 +44,7 @@ std::vector<std::string> paths_like(std::string_view pattern) {
 }  // namespace
 
 bool FileNames::is_pattern(const std::string& location) {
-  return names_folder(location) || location.find('}', location.find('{')) != std::string::npos;
+  return is_named_as_folder(location) || location.find('}', location.find('{')) != std::string::npos;
 }
 
 FileNames::FileNames(const Plan& plan, const std::string& pattern) : plan_(plan) {
@@ -52,7 +55,7 @@ FileNames::FileNames(const Plan& plan, const std::string& pattern) : plan_(plan)
     done = close + 1;
   }
   ending_ = pattern.substr(done);
-  if (names_folder(pattern)) use_file_column(std::exchange(ending_, ""));
+  if (is_named_as_folder(pattern)) use_file_column(std::exchange(ending_, ""));
 }
 
 void FileNames::add_part(std::string text, const std::string& name) {

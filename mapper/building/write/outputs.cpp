@@ -27,7 +27,11 @@ class BorrowedSink final : public ByteSink {
 /// What the sinks that write files or a stream have in common.
 class FileSink : public DocumentSink {
  public:
-  explicit FileSink(const Job& job) : plan_(job.plan), origins_(job.origins), overwrites_(job.overwrites) {}
+  explicit FileSink(const Job& job)
+      : plan_(job.plan),
+        origins_(job.origins),
+        overwrites_(job.overwrites),
+        files_(plan_.options.temp_dir, plan_.options.cancel()) {}
 
   void write(std::string_view xml) override { stream_->write(xml); }
   void finish() override {
@@ -42,6 +46,11 @@ class FileSink : public DocumentSink {
     std::unique_ptr<ByteSink> sink = !is_stream                 ? files_.create(output.location)
                                      : output.stream == nullptr ? standard_output()
                                                                 : std::make_unique<BorrowedSink>(*output.stream);
+    if (plan_.options.append) {
+      // An append comes here only if it found no document, or an empty one.
+      const std::optional<FileStatus> status = status_of(output.location);
+      files_.replace_only(output.location, status && status->size == 0 ? status : std::nullopt);
+    }
     stream_ = encode_xml(std::move(sink), plan_.mapping.xml.encoding, output.location);
   }
   void remove(const std::string& file) {
