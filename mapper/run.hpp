@@ -26,10 +26,19 @@ struct Summary {
     std::string table;
     std::uint64_t rows = 0;
   };
+  /// Data in the documents that the mapping has no place for.
+  struct LeftBehind {
+    std::string path;  ///< from the root, as in a/b, a/@c or a/text(); "…" stands for those that are too many to list
+    std::uint64_t count = 0;
+    Place first;
+    std::string remark;  ///< empty unless the mapping has this name: says what differs
+    std::string hint;    ///< how to map it
+  };
   std::vector<TableCount> tables;
   std::uint64_t documents = 0;  ///< read by flatten, written by build
   std::uint64_t rejects = 0;
-  std::vector<std::string> notes;  ///< what was passed over, and what never matched
+  std::vector<std::string> notes;       ///< what was passed over, and what never matched
+  std::vector<LeftBehind> left_behind;  ///< the most frequent first
 };
 
 /// What flatten, build and infer have in common. The result never depends on threads or memory.
@@ -41,6 +50,9 @@ struct RunOptions {
   /// If set, it gets each bad row in place of the file, and throws to end the run. `rejects` still says whether the run
   /// expects to go on.
   std::function<void(const BadRow&)> take_bad_row;
+
+  /// If set, each value of a `binary` column is a file in this folder, and the table has its name.
+  std::filesystem::path attachments;
 
   std::size_t threads = 0;  ///< 0: all cores
   std::size_t memory = std::size_t{256} << 20;

@@ -8,6 +8,21 @@
 
 namespace xmlmap {
 
+bool Node::only_ignores() const {
+  const bool writes = !fields.empty() || opens_scope || constant || required_by_schema || null != Null::omit;
+  return !writes && (is_ignored || !children.empty()) && std::ranges::all_of(children, &Node::only_ignores);
+}
+
+const std::vector<std::string>* Namespaces::list_with(std::string_view uri) const {
+  const auto found = std::ranges::find_if(lists, [&](const auto& list) { return std::ranges::count(list, uri) > 0; });
+  return found == lists.end() ? nullptr : &*found;
+}
+
+std::string_view Namespaces::first_listed(std::string_view uri) const {
+  const std::vector<std::string>* const list = list_with(uri);
+  return list != nullptr ? list->front() : uri;
+}
+
 const Summarize* Mapping::summary_of(ScopeId scope, Direction direction) const {
   const std::optional<TableId> table = scopes[scope].table;
   if (!table) return nullptr;
@@ -54,6 +69,19 @@ const std::string& Mapping::parameter(std::string_view name) const {
 std::optional<FieldId> Mapping::field_on(const Node& node, Field::Role role) const {
   const auto found = std::ranges::find(node.fields, role, [&](FieldId field) { return fields[field].role; });
   return found == node.fields.end() ? std::nullopt : std::optional(*found);
+}
+
+bool Mapping::has_column_inside_too(const Node& element) const {
+  const std::optional<FieldId> own = field_on(element, Field::Role::value);
+  if (!own || !fields[*own].has_several_paths || fields[*own].type.is_markup()) return false;
+  const auto has_it = [&](const auto& self, const Node& parent) -> bool {
+    return std::ranges::any_of(parent.children, [&](const Node& child) {
+      const std::optional<FieldId> field = field_on(child, Field::Role::value);
+      const bool is_inside = &parent != &element || child.step.is_element();
+      return (is_inside && field && column_of(*field) == column_of(*own)) || self(self, child);
+    });
+  };
+  return has_it(has_it, element);
 }
 
 std::optional<ScopeId> Mapping::enclosing_loop(ScopeId scope) const {

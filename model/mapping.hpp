@@ -26,6 +26,14 @@ struct Namespaces {
   bool ignore = false;
   std::vector<Binding> bindings;  ///< as written, without the predefined ones
   bool by_prefix = false;         ///< with `ignore`: names match as the document spells them, prefix and all
+  /// The URIs of each prefix that lists several. They count as one namespace, for which bindings and names hold the
+  /// first. A version is an index into all the lists at once.
+  std::vector<std::vector<std::string>> lists;
+
+  /// The list that has `uri`, if any.
+  [[nodiscard]] const std::vector<std::string>* list_with(std::string_view uri) const;
+  /// The URI by which the mapping knows the namespace `uri`.
+  [[nodiscard]] std::string_view first_listed(std::string_view uri) const;
 };
 
 /// `xml:`
@@ -103,6 +111,10 @@ struct Mapping {
   [[nodiscard]] const std::string& parameter(std::string_view name) const;
   /// The field that has this role on `node`.
   [[nodiscard]] std::optional<FieldId> field_on(const Node& node, Field::Role role) const;
+  /// The column that `field` fills: itself, unless it is a further path of one.
+  [[nodiscard]] FieldId column_of(FieldId field) const { return fields[field].same_as.value_or(field); }
+  /// True if the `$column` of `element` also stands at a path inside it. It then takes only the element's own text.
+  [[nodiscard]] bool has_column_inside_too(const Node& element) const;
   /// The nearest loop strictly around `scope`.
   [[nodiscard]] std::optional<ScopeId> enclosing_loop(ScopeId scope) const;
   /// The keys of the loops around `loop`, outermost first, and then its own.

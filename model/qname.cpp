@@ -25,6 +25,7 @@ bool holds_qnames(const Mapping& mapping, const Field& field, const Step& step) 
 std::optional<std::string_view> prefix_in_table(const Namespaces& namespaces, std::string_view prefix,
                                                 std::string_view uri) {
   const std::vector<Namespaces::Binding>& bindings = namespaces.bindings;
+  if (!uri.empty()) uri = namespaces.first_listed(uri);
   const auto same_prefix = std::ranges::find(bindings, prefix, &Namespaces::Binding::prefix);
   if (uri.empty() || (same_prefix != bindings.end() && same_prefix->uri == uri)) return prefix;
   const auto same_uri = std::ranges::find(bindings, uri, &Namespaces::Binding::uri);

@@ -39,6 +39,7 @@ struct Field {
   enum class Role {
     value,          ///< `$column`, on an element, an attribute or `text()`
     name,           ///< `$name`
+    namespace_uri,  ///< `$namespace`
     position,       ///< `$position`
     present,        ///< `$present`
     any,            ///< `$any`; of type inner-xml
@@ -57,7 +58,7 @@ struct Field {
     stated,         ///< the text at a `$count` or `$sum`
     document_id,    ///< tells the documents of a run apart, for joins
   };
-  enum class Many { refuse, first, last, join };
+  enum class Many { refuse, first, last, join, same };
 
   std::string name;
   Type type;
@@ -75,10 +76,17 @@ struct Field {
   std::string xpath;
   Needs needs = Needs::nothing;  ///< for its value to be known
 
+  /// A column that stands at several paths has a field for each, with its own format. Only the first is among its
+  /// scope's fields, and the others name it in `same_as`.
+  bool has_several_paths = false;
+  std::optional<FieldId> same_as;
+  bool is_outside_schema = false;  ///< the schema does not allow this one of those paths
+
   /// A column that flatten takes from a node.
   [[nodiscard]] bool is_on_node() const {
     return role == Role::value || role == Role::name || role == Role::position || role == Role::present ||
-           role == Role::any || role == Role::file || role == Role::line || role == Role::xpath;
+           role == Role::any || role == Role::file || role == Role::line || role == Role::xpath ||
+           role == Role::namespace_uri;
   }
   /// A column that a table has before any `compute`.
   [[nodiscard]] bool is_in_tree() const {
@@ -129,9 +137,14 @@ struct Node {
   std::optional<Constant> constant;
   Null null = Null::omit;
   bool cdata = false;
+  bool is_ignored = false;       ///< `$ignore`, here or further out
+  bool has_fixed_value = false;  ///< `$value`: flatten notes a document that has another
   /// Set from the schema: written whenever its parent is, but no reason to write the parent.
   bool required_by_schema = false;
   std::shared_ptr<const ContentModel> content;  ///< what the schema allows inside; null if it does not say
+
+  /// True for a branch that is in the tree only to say that something is left behind on purpose.
+  [[nodiscard]] bool only_ignores() const;
 };
 
 }  // namespace xmlmap

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +19,8 @@ struct XmlName {
   mutable void* memo = nullptr;
   /// The same for a checker, which may hear the events beside the handler.
   mutable void* check_memo = nullptr;
+  /// Free for the handler too, for what it keeps about this one name and must let go with it.
+  mutable std::shared_ptr<void> own_memo;
 
   [[nodiscard]] std::string_view prefix() const {
     return std::string_view(qualified).substr(0, local.size() == qualified.size() ? 0 : qualified.find(':'));

@@ -69,6 +69,8 @@ void Automaton::take_from_element(const Take& take, Handle row, const Element& e
   switch (take.what) {
     case Take::What::name:
       return take_value(take, row, arena.copy(name_of(element.tag)), position);
+    case Take::What::namespace_uri:
+      return take_value(take, row, arena.copy(element.tag.uri), position);
     case Take::What::position:
       return take_position(*take.slot, row, element);
     case Take::What::present:
@@ -100,9 +102,10 @@ void Automaton::take_from_element(const Take& take, Handle row, const Element& e
 /// With the mapping's prefix for its namespace, whatever the document's is.
 std::string Automaton::name_of(const Tag& tag) const {
   if (plan_.mapping().namespaces.by_prefix) return tag.qualified;
+  const std::string_view uri = plan_.mapping().namespaces.first_listed(tag.uri);
   const std::string* prefix = nullptr;
   for (const Namespaces::Binding& binding : plan_.mapping().namespaces.bindings) {
-    if (binding.uri == tag.uri && (prefix == nullptr || binding.prefix.empty())) prefix = &binding.prefix;
+    if (binding.uri == uri && (prefix == nullptr || binding.prefix.empty())) prefix = &binding.prefix;
   }
   return prefix == nullptr || prefix->empty() ? tag.local : *prefix + ':' + tag.local;
 }

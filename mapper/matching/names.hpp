@@ -22,7 +22,8 @@ struct DocumentName {
   if (test.local != "*" && test.local != name.local) return false;
   if (namespaces.by_prefix) return test.prefix == name.prefix || test.text() == "*";
   if (namespaces.ignore) return true;
-  return test.uri ? *test.uri == name.uri : test.local == "*" || name.uri.empty() || name.uri == root_uri;
+  if (test.uri) return *test.uri == name.uri || *test.uri == namespaces.first_listed(name.uri);
+  return test.local == "*" || name.uri.empty() || name.uri == root_uri;
 }
 
 /// True if one of the step's names matches. Its predicates are not considered.

@@ -57,7 +57,7 @@ class PlanCompiler {
     plan_.scope_levels_[*scope] = &level;
     if (parent == nullptr) add_slot(level, add_flag());
     for (const Field& field : mapping_.fields) {
-      if (field.scope != *scope) continue;
+      if (field.scope != *scope || field.same_as) continue;
       Slot& slot = add_slot(level, field);
       if (field.default_value) slot.default_value = plan_.constants_.copy(*field.default_value);
       if (field.role == Field::Role::present) slot.default_value = boolean_cell(false);
@@ -68,8 +68,13 @@ class PlanCompiler {
 
   Slot& add_slot(RowLevel& level, const Field& field) {
     Slot& slot = level.slots.emplace_back();
-    slot.field = &field;
     slot.index = level.width++;
+    plan_.slots_[{&level, &field}] = &slot;
+    return prepare_to_read(slot, field);
+  }
+
+  static Slot& prepare_to_read(Slot& slot, const Field& field) {
+    slot.field = &field;
     slot.reader = ValueReader(field.type, {.pattern = field.format});
     slot.many = field.many;
     slot.separator = field.separator;
@@ -79,13 +84,16 @@ class PlanCompiler {
       slot.separator = {};
     }
     slot.is_verbatim = field.type.is_verbatim() && !field.trim && field.many != Field::Many::join;
-    plan_.slots_[{&level, &field}] = &slot;
     return slot;
   }
 
   /// A condition gets a slot for each field of the levels around it that is taken inside it.
   const Slot& slot_for(RowLevel& level, const Field& field) {
     if (const auto known = plan_.slots_.find({&level, &field}); known != plan_.slots_.end()) return *known->second;
+    if (field.same_as) {
+      const Slot& first = slot_for(level, mapping_.fields[*field.same_as]);
+      return prepare_to_read(plan_.further_slots_.emplace_back(first), field);
+    }
     Slot& slot = add_slot(level, field);
     slot.passes_to = &slot_for(writable(level.parent), field);
     slot.is_flag = slot.passes_to->is_flag;
@@ -230,6 +238,8 @@ class PlanCompiler {
       const auto streamed = needs_.streamed.find(id);
       const bool is_alias = streamed != needs_.streamed.end();
       node.takes.push_back({is_alias ? Take::What::alias : what_is_taken(field, source.step), &slot_for(level, field)});
+      if (field.role == Field::Role::value && mapping_.has_column_inside_too(source))
+        node.takes.back().what = Take::What::own_text;
       node.takes.back().is_qname = holds_qnames(mapping_, field, source.step);
       if (is_alias) add_alias(field, streamed->second);
     }
@@ -252,6 +262,8 @@ class PlanCompiler {
     switch (field.role) {
       case Field::Role::name:
         return Take::What::name;
+      case Field::Role::namespace_uri:
+        return Take::What::namespace_uri;
       case Field::Role::position:
         return Take::What::position;
       case Field::Role::present:

@@ -28,6 +28,11 @@ struct Slot {
   const Slot* passes_to = nullptr;
   /// Says that a `$keep-parent` loop has a row. Unlike a value, it may be set by rows that another thread reads.
   bool is_flag = false;
+
+  /// True if `cell` holds a first match. An empty one gives way to the value at another path of the column.
+  [[nodiscard]] bool is_settled_by(Cell cell) const {
+    return !cell.is_null() && (cell.size() > 0 || !field->has_several_paths);
+  }
 };
 
 /// Where a field's cell is, seen from a row of that level or one inside it.
@@ -76,7 +81,7 @@ struct RowLevel {
 
 /// What a node takes from each thing that it matches.
 struct Take {
-  enum class What { text, own_text, xml, inner_xml, name, position, present, file, line, xpath, alias };
+  enum class What { text, own_text, xml, inner_xml, name, namespace_uri, position, present, file, line, xpath, alias };
   What what = What::text;
   const Slot* slot = nullptr;
   const NodeTest* test = nullptr;  ///< of a condition: the slot is set if the text passes
@@ -150,6 +155,7 @@ class Plan {
   std::deque<RowLevel> levels_;
   std::vector<RowLevel*> scope_levels_;
   std::map<std::pair<const RowLevel*, const Field*>, Slot*> slots_;
+  std::deque<Slot> further_slots_;  ///< each fills the cell of a column from one of its further paths
   std::deque<Field> added_fields_;
   std::deque<Filter> filters_;
   Arena constants_;

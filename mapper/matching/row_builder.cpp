@@ -13,6 +13,8 @@ bool would_split(std::string_view value, std::string_view separator) {
          separator.find_first_of(" \t\r\n") == std::string_view::npos;
 }
 
+std::string shown(Cell value) { return marks::is_mark(value) ? "null" : in_quotes(value.text()); }
+
 }  // namespace
 
 void RowBuilder::start(RowBlock& block) {
@@ -116,7 +118,7 @@ RowBuilder::Extras& RowBuilder::extras_of(Handle handle) {
 
 void RowBuilder::convert(Handle handle, const Slot& slot, Cell text, const XmlPosition& position) {
   Cell& cell = cell_of(handle, slot);
-  if (!cell.is_null() && slot.many == Field::Many::first && handle >= foreign_) return;
+  if (slot.many == Field::Many::first && slot.is_settled_by(cell) && handle >= foreign_) return;
   Cell value = slot.field->trim ? trimmed(text) : text;
   if (!slot.reader.read(value, block_->arena)) [[unlikely]] {
     Misfit misfit = slot.reader.misfit(value.text());
@@ -150,17 +152,39 @@ void RowBuilder::store(Handle handle, const Slot& slot, Cell value, std::uint64_
 void RowBuilder::store_again(Handle handle, const Slot& slot, Cell value, std::uint64_t line) {
   if (handle < foreign_) throw NeedsContext();
   Cell& cell = cell_of(handle, slot);
-  if (slot.many == Field::Many::last || (slot.many == Field::Many::join && marks::is_mark(cell))) {
+  if (slot.field->has_several_paths && (cell.size() == 0 || value.size() == 0)) {
+    if (value.size() > 0 || (marks::is_mark(cell) && !marks::is_mark(value))) cell = value;
+  } else if (slot.many == Field::Many::last || (slot.many == Field::Many::join && marks::is_mark(cell))) {
     cell = value;
   } else if (slot.many == Field::Many::join && !marks::is_mark(value)) {
-    extras_of(handle).joined.try_emplace(&slot, cell.text()).first->second.append(slot.separator).append(value.text());
+    extras_of(handle)
+        .joined.try_emplace(slot.index, cell.text())
+        .first->second.append(slot.separator)
+        .append(value.text());
+  } else if (slot.many == Field::Many::same || (slot.many == Field::Many::refuse && slot.field->has_several_paths)) {
+    check_agreement(handle, slot, value, line);
   } else if (slot.many == Field::Many::refuse) {
-    const auto shown = [](Cell some) { return marks::is_mark(some) ? "null" : in_quotes(some.text()); };
     fault(handle, slot.field->name,
           {fmt::format("found a second value, {} after {}", shown(value), shown(cell)),
            fmt::format("make it a $loop, or add $many: first, last or join at {}", slot.field->place.text())},
           line);
   }
+}
+
+void RowBuilder::check_agreement(Handle handle, const Slot& slot, Cell value, std::uint64_t line) {
+  const Cell earlier = cell_of(handle, slot);
+  const auto key_of = [&, reader = ValueReader(slot.field->type)](Cell cell) {
+    // A value that does not fit its type is still as it was written.
+    std::string key;
+    append_key(key, reader.read(cell, block_->arena) ? slot.field->type : Type(), cell);
+    return key;
+  };
+  if (value == earlier || key_of(value) == key_of(earlier)) return;
+  fault(
+      handle, slot.field->name,
+      {.reason = fmt::format("its values disagree: found {} after {}", shown(value), shown(earlier)),
+       .hint = fmt::format("give each a column, or state $many: first, last or join at {}", slot.field->place.text())},
+      line);
 }
 
 void RowBuilder::fault(Handle handle, std::string column, Misfit misfit, std::uint64_t line) {
@@ -180,7 +204,8 @@ void RowBuilder::close_slowly(Handle handle, bool holds) {
   const RowLevel& level = *open_[handle].level;
   const std::uint32_t row = open_[handle].row;
   if (open_[handle].has_extras) {
-    for (const auto& [slot, text] : extras_[handle].joined) cell_of(handle, *slot) = block_->arena.copy(text);
+    for (const auto& [slot, text] : extras_[handle].joined)
+      cell_of(handle, level.slots[slot]) = block_->arena.copy(text);
   }
   add_blank_rows(handle);
   if (holds) {

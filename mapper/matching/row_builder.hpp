@@ -96,7 +96,7 @@ class RowBuilder {
 
   /// True once the document has had a match for the slot, if only a nil one.
   [[nodiscard]] bool is_matched(Handle handle, const Slot& slot) const {
-    return !block_->cells[index_of(handle, slot)].is_null();
+    return slot.is_settled_by(block_->cells[index_of(handle, slot)]);
   }
   /// The slot's value so far, or else its `$default`. A value that does not fit the slot's type is there as written.
   [[nodiscard]] Cell value_of(Handle handle, const Slot& slot) const {
@@ -125,13 +125,14 @@ class RowBuilder {
     std::uint64_t line = 0;
     bool is_output_at_end = false;
     std::optional<BadRow> fault;
-    std::map<const Slot*, std::string> joined;
+    std::map<std::uint32_t, std::string> joined;  ///< by slot
   };
 
   Cell& cell_of(Handle handle, const Slot& slot) { return block_->cells[index_of(handle, slot)]; }
   Extras& extras_of(Handle handle);
   void convert(Handle handle, const Slot& slot, Cell text, const XmlPosition& position);
   void store_again(Handle handle, const Slot& slot, Cell value, std::uint64_t line);
+  void check_agreement(Handle handle, const Slot& slot, Cell value, std::uint64_t line);
   void close_slowly(Handle handle, bool holds);
   void add_blank_rows(Handle handle);
   void pass_on(Handle handle);

@@ -22,6 +22,7 @@ struct ColumnDirective {
 constexpr auto column_directives = std::to_array<ColumnDirective>({
     {"$column", Field::Role::value, TypeKind::text},
     {"$name", Field::Role::name, TypeKind::text},
+    {"$namespace", Field::Role::namespace_uri, TypeKind::text},
     {"$position", Field::Role::position, TypeKind::integer},
     {"$present", Field::Role::present, TypeKind::boolean},
     {"$any", Field::Role::any, TypeKind::inner_xml},

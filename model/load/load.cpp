@@ -7,10 +7,10 @@
 #include <numeric>
 #include <utility>
 
-#include "model/libxml.hpp"
 #include "model/load/control_records.hpp"
 #include "model/load/draft.hpp"
 #include "model/load/mapping_files.hpp"
+#include "model/load/namespaces.hpp"
 #include "model/load/tables.hpp"
 #include "model/load/text_keys.hpp"
 #include "model/load/unfinished.hpp"
@@ -46,27 +46,6 @@ void read_parameters(const Yaml* map, const MappingOverrides& overrides, Mapping
     }
     mapping.parameters[name] = value;
   }
-}
-
-Namespaces read_namespaces(const Yaml& value) {
-  if (value.is_scalar() && value.text == "ignore") return {.ignore = true};
-  if (value.is_scalar() && value.text == "as-written") return {.ignore = true, .by_prefix = true};
-  if (!value.is_map() && value.kind != Yaml::Kind::nothing) {
-    fail_at(value.place, "namespaces needs a map of prefixes and URIs, or ignore or as-written",
-            "namespaces: {default: URI, p: URI}");
-  }
-  Namespaces namespaces;
-  for (const YamlEntry& entry : value.entries) {
-    const std::string& uri = scalar_of(entry, "a URI");
-    if (entry.key == "xml" && uri == xml_namespace) continue;
-    if (xmlValidateNCName(as_xml(entry.key), 0) != 0 || entry.key == "xmlns" || entry.key == "xml") {
-      fail_at(entry.place, in_quotes(entry.key) + " cannot be bound as a prefix",
-              "write the prefix alone, or default for names that have none");
-    }
-    if (uri.empty() && entry.key != "default") fail_at(entry.place, "a prefix cannot stand for no namespace");
-    namespaces.bindings.push_back({entry.key == "default" ? "" : entry.key, uri});
-  }
-  return namespaces;
 }
 
 XmlFormat read_xml_format(const Yaml& map) {
@@ -169,7 +148,7 @@ void check_shapes(const Mapping& mapping) {
       table_shapes(mapping, tables, Direction::flatten, mapping.has_record_codes() ? Medium::records : Medium::files));
 }
 
-void read_settings(const Keys& top, const std::filesystem::path& folder, const MappingOverrides& overrides,
+void read_settings(const Keys& top, const std::filesystem::path& folder, const MappingOverrides& overrides, Stage stage,
                    Mapping& mapping) {
   read_parameters(top.find("params"), overrides, mapping);
   if (const Yaml* value = top.find("namespaces")) mapping.namespaces = read_namespaces(*value);
@@ -183,6 +162,7 @@ void read_settings(const Keys& top, const std::filesystem::path& folder, const M
   }
   for (const Yaml& file : top.items("schema")) mapping.schema_files.push_back(located(file.text, folder));
   if (!overrides.schema_files.empty()) mapping.schema_files = overrides.schema_files;
+  if (stage == Stage::finished && !overrides.as_written) prefer_version_of_schema(mapping);
 }
 
 void read_mapping(const std::filesystem::path& folder, const MappingOverrides& overrides, Stage stage,
@@ -194,7 +174,7 @@ void read_mapping(const std::filesystem::path& folder, const MappingOverrides& o
   const Yaml root = parse_yaml(mapping.yaml, mapping.source, mapping.limits);
   const Keys top(Section::top, root);
   mapping.scopes.push_back({.place = top.place("tree")});
-  read_settings(top, folder, overrides, mapping);
+  read_settings(top, folder, overrides, stage, mapping);
 
   if (stage == Stage::unfinished && !top.find("tree")) return;
   const std::unique_ptr<Draft> draft = draft_tree(top.required("tree"), mapping);

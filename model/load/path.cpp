@@ -56,6 +56,8 @@ class PathParser {
 
  private:
   [[noreturn]] void fail(const std::string& cause, std::string hint = {}) const {
+    const bool joins_paths = split_outside(path_, "|").size() > 1 && split_outside(path_, "/").size() > 1;
+    if (joins_paths || path_.find("|@") != std::string_view::npos) hint = several_paths_hint;
     fail_at(place_, fmt::format("in the path {}: {}", in_quotes(path_), cause), std::move(hint));
   }
 

@@ -8,6 +8,10 @@
 
 namespace xmlmap {
 
+/// For a key such as `a/b|a/c/b`.
+inline constexpr std::string_view several_paths_hint =
+    "| chooses between the names of one step, not between paths; give each path a key of its own, with the same column";
+
 /// The steps of a key in the tree, with the mapping's namespaces bound. Throws a mapping error at `place`.
 [[nodiscard]] std::vector<Step> parse_path(std::string_view path, const Mapping& mapping, const Place& place);
 

@@ -21,6 +21,7 @@ bool suits(std::string_view directive, const Step& step) {
   const bool is_about_text =
       std::ranges::count(value_directives, directive) > 0 ||
       is_among(directive, {"$many", "$separator", "$default", "$required", "$first-row", "$trim", "$format", "$null"});
+  if (directive == "$ignore") return true;
   switch (step.kind) {
     case Step::Kind::document:
       return is_among(directive, {"$trim", "$assert", "$each"});
@@ -119,14 +120,50 @@ void read_value_directives(const Draft& draft, Field& field) {
   if (const Yaml* value = keys.find("$default")) field.default_value = plain_default(*value, field);
 }
 
+/// What one path of a column states holds for all of them.
+template <class Value>
+void share(Value Field::*member, std::string_view directive, Field& first, const Field& other) {
+  const Value unstated = Field{}.*member;
+  if (other.*member == unstated) return;
+  if (first.*member != unstated && first.*member != other.*member) {
+    fail_at(other.place,
+            fmt::format("the column {} has another {} on line {}", first.name, directive, first.place.line),
+            "it holds for all paths of the column, so state it once");
+  }
+  first.*member = other.*member;
+}
+
+void share_rules(Field& first, const Field& other) {
+  share(&Field::many, "$many", first, other);
+  share(&Field::separator, "$separator", first, other);
+  share(&Field::default_value, "$default", first, other);
+  share(&Field::required, "$required", first, other);
+  share(&Field::first_row, "$first-row", first, other);
+}
+
+void check_further_path(const Field& first, const Field& other) {
+  if (first.name != other.name || first.role != Field::Role::value || other.role != Field::Role::value) {
+    fail_at(other.place, fmt::format("there is a column {} on line {} already", first.name, first.place.line),
+            "the columns of one table need names that differ in more than case");
+  }
+}
+
 class TreeReader {
  public:
   TreeReader(Mapping& mapping, Stage stage) : mapping_(mapping), stage_(stage) {}
 
-  Node read(const Draft& draft, ScopeId outer, bool outer_trim) {
+  Node read(const Draft& draft, const Node& parent, bool outer_trim) {
     check_directives(draft);
     const Keys& keys = draft.directives;
-    Node node{.step = draft.step, .place = draft.place, .scope = outer, .fields = draft.fields};
+    if (keys.find("$namespace") && (parent.step.kind != Step::Kind::document || draft.step.kind != Step::Kind::child))
+      fail_at(keys.place("$namespace"), "only the root element can have $namespace");
+    if (parent.is_ignored && keys.flag("$ignore") == false) {
+      fail_at(keys.place("$ignore"), "$ignore: true holds for the whole branch around this",
+              "move it to the parts that are left on purpose");
+    }
+    Node node{.step = draft.step, .place = draft.place, .scope = parent.scope, .fields = draft.fields};
+    node.is_ignored = keys.flag("$ignore").value_or(parent.is_ignored);
+    node.has_fixed_value = keys.find("$value") != nullptr;
     node.null = keys.word<Node::Null>("$null").value_or(node.null);
     node.cdata = keys.flag("$cdata").value_or(false);
     open_scope(draft, node);
@@ -134,28 +171,56 @@ class TreeReader {
     const bool trim = keys.flag("$trim").value_or(outer_trim);
     for (const FieldId id : node.fields) read_field(draft, id, node.scope, trim);
     const std::size_t loops_before = mapping_.tables.size() + recursions_;
-    for (const auto& child : draft.children) node.children.push_back(read(*child, node.scope, trim));
+    for (const auto& child : draft.children) node.children.push_back(read(*child, node, trim));
     if (node.opens_scope && !node.like) close_scope(node.scope, mapping_.tables.size() + recursions_ > loops_before);
     return node;
   }
 
-  /// Puts the scope's columns in the order in which they are written, and checks their names.
+  /// Puts the scope's columns in the order in which they are written, and joins the paths that name one column.
   void settle_fields(ScopeId id) {
     Scope& scope = mapping_.scopes[id];
     std::ranges::sort(scope.fields);
-    std::map<std::string, const Field*> seen;
+    std::map<std::string, FieldId> seen;
     for (const FieldId field_id : scope.fields) {
-      const Field& field = mapping_.fields[field_id];
-      const auto [first, is_new] = seen.emplace(lower_case(field.name), &field);
-      if (!is_new) {
-        fail_at(field.place,
-                fmt::format("there is a column {} on line {} already", first->second->name, first->second->place.line),
-                "the columns of one table need names that differ in more than case");
-      }
+      Field& field = mapping_.fields[field_id];
+      const auto [entry, is_new] = seen.emplace(lower_case(field.name), field_id);
+      if (is_new) continue;
+      Field& first = mapping_.fields[entry->second];
+      check_further_path(first, field);
+      first.has_several_paths = field.has_several_paths = true;
+      field.same_as = entry->second;
+      if (states_type(field_id)) share_type(entry->second, field_id);
     }
+    for (const FieldId field_id : scope.fields) {
+      Field& field = mapping_.fields[field_id];
+      Field& first = mapping_.fields[mapping_.column_of(field_id)];
+      field.type = first.type;
+      if (field.role == Field::Role::value) read_value_directives(*values_.at(field_id), field);
+      share_rules(first, field);
+    }
+    for (const FieldId field_id : scope.fields)
+      share_rules(mapping_.fields[field_id], mapping_.fields[mapping_.column_of(field_id)]);
+    std::erase_if(scope.fields, [&](FieldId field) { return mapping_.fields[field].same_as.has_value(); });
   }
 
  private:
+  [[nodiscard]] bool states_type(FieldId id) const {
+    const Yaml& column = values_.at(id)->directives.required("$column");
+    return parse_typed_name(column.text, column.place).type.has_value();
+  }
+
+  void share_type(FieldId first_id, FieldId other_id) {
+    Field& first = mapping_.fields[first_id];
+    const Field& other = mapping_.fields[other_id];
+    if (first.type != other.type && (first.type != Type() || states_type(first_id))) {
+      fail_at(other.place,
+              fmt::format("there is a column {} on line {} already, of type {}", first.name, first.place.line,
+                          first.type.name()),
+              "rename one; or, for one column at several paths, give each the same type");
+    }
+    first.type = other.type;
+  }
+
   void open_scope(const Draft& draft, Node& node) {
     const Keys& keys = draft.directives;
     const Grouping grouping = keys.word<Grouping>("$group").value_or(Grouping::none);
@@ -222,12 +287,13 @@ class TreeReader {
     const bool is_value = field.role == Field::Role::value;
     field.many = draft.directives.word<Field::Many>("$many").value_or(field.many);
     if (field.many == Field::Many::join && !is_value) field.many = Field::Many::first;
-    if (is_value) read_value_directives(draft, field);
+    if (is_value) values_.emplace(id, &draft);
   }
 
   Mapping& mapping_;
   Stage stage_;
   std::size_t recursions_ = 0;
+  std::map<FieldId, const Draft*> values_;  ///< of each `$column`
 };
 
 }  // namespace
@@ -252,7 +318,7 @@ void check_table_names(const Mapping& mapping) {
 
 void read_tree(const Draft& document, Mapping& mapping, Stage stage) {
   TreeReader reader(mapping, stage);
-  mapping.tree = reader.read(document, document_scope, false);
+  mapping.tree = reader.read(document, {}, false);
   reader.settle_fields(document_scope);
   check_table_names(mapping);
   if (mapping.tables.empty() && stage == Stage::finished) {

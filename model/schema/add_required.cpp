@@ -28,13 +28,14 @@ class RequiredAdder {
       : mapping_(mapping), schema_(*mapping.schema), models_(models) {}
 
   void complete(Node& node) {
+    if (node.only_ignores()) return;
     for (Node& child : node.children) complete(child);
     if (!node.content || node.like || node.step.kind != Step::Kind::child) return;
     const std::optional<FieldId> value = mapping_.field_on(node, Field::Role::value);
     if (value && mapping_.fields[*value].type.kind == TypeKind::xml) return;
     std::vector<std::string> missing;
     add_attributes(node, missing);
-    if (!value) add_elements(node, missing, 0);
+    if (!value || mapping_.fields[*value].is_outside_schema) add_elements(node, missing, 0);
     for (const std::string& name : missing) {
       mapping_.warnings.push_back(fmt::format("{}: the schema requires {} in {}, so build needs it in the tree",
                                               node.place.text(), name, node.step.text()));
@@ -55,7 +56,7 @@ class RequiredAdder {
         return child.step.kind == Step::Kind::attribute && schema_name(child.step.names[0], schema_) == attribute.name;
       });
       if (!attribute.fixed) {
-        if (mapped == node.children.end()) missing.push_back('@' + attribute.name.local);
+        if (mapped == node.children.end() || mapped->only_ignores()) missing.push_back('@' + attribute.name.local);
         continue;
       }
       if (mapped == node.children.end()) {
@@ -77,6 +78,7 @@ class RequiredAdder {
     ContentModel::Places used;
     bool takes_any = false;
     for (const Node& child : node.children) {
+      if (child.only_ignores()) continue;
       std::ranges::copy(places_of(child, content), std::back_inserter(used));
       takes_any |= child.step.kind == Step::Kind::any || (child.step.is_element() && child.step.names[0].local == "*");
     }
@@ -116,7 +118,8 @@ class RequiredAdder {
       const auto is_named = [&](const NameTest& name) { return schema_name(name, schema_) == element.name; };
       if (child.step.is_unnamed()) {
         is_in_unnamed_loop |= mark_mapped(child, element, always_written && child.step.kind == Step::Kind::sequence);
-      } else if (child.step.kind == Step::Kind::child && std::ranges::any_of(child.step.names, is_named)) {
+      } else if (child.step.kind == Step::Kind::child && std::ranges::any_of(child.step.names, is_named) &&
+                 !child.only_ignores()) {
         keys.push_back(&child);
       }
     }

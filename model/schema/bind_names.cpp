@@ -4,6 +4,7 @@
 
 #include "model/nearest.hpp"
 #include "model/predicate_nodes.hpp"
+#include "model/schema/other_versions.hpp"
 #include "model/schema/tree_passes.hpp"
 
 namespace xmlmap {
@@ -65,7 +66,8 @@ std::vector<ExpandedName> attribute_names(const ContentModel& content) {
 
 class NameBinder {
  public:
-  NameBinder(Mapping& mapping, ContentModels& models) : mapping_(mapping), schema_(*mapping.schema), models_(models) {}
+  NameBinder(Mapping& mapping, ContentModels& models)
+      : mapping_(mapping), schema_(*mapping.schema), models_(models), other_versions_(mapping) {}
 
   void bind_roots() {
     std::vector<ExpandedName> globals;
@@ -88,6 +90,7 @@ class NameBinder {
       }
       bind_inside(root, found);
     }
+    other_versions_.check_that_columns_remain();
   }
 
  private:
@@ -218,6 +221,7 @@ class NameBinder {
     if (!node.like && (!value || !mapping_.fields[*value].type.is_markup())) add_predicate_nodes(node);
     node.content = content_of(node, elements);
     for (ValuePredicate& predicate : node.step.values) bind_predicate(predicate, node);
+    other_versions_.check_text(node);
     bind_children(node, node.step.names[0]);
   }
 
@@ -236,7 +240,8 @@ class NameBinder {
   void bind_children(Node& node, const NameTest& parent) {
     const ContentModel& content = *node.content;
     for (Node& child : node.children) {
-      if (child.step.kind == Step::Kind::attribute) bind_attribute(child.step.names[0], content, parent, child);
+      if (child.step.kind == Step::Kind::attribute)
+        other_versions_.bind(child, [&] { bind_attribute(child.step.names[0], content, parent, child); });
       if (child.step.kind == Step::Kind::descendant) bind_descendant(child);
       if (child.step.is_unnamed()) {
         child.content = node.content;
@@ -244,9 +249,10 @@ class NameBinder {
       }
       if (child.step.kind != Step::Kind::child) continue;
       Declarations found;
-      for (NameTest& name : child.step.names) {
-        found.push_back(name.local == "*" ? nullptr : bind_element(name, content, parent, child));
-      }
+      other_versions_.bind(child, [&] {
+        for (NameTest& name : child.step.names)
+          found.push_back(name.local == "*" ? nullptr : bind_element(name, content, parent, child));
+      });
       bind_inside(child, found);
       // Recursion needs a loop even where each level has one element.
       const bool repeats = child.opens_scope && !mapping_.scopes[child.scope].enclosing_row;
@@ -260,6 +266,7 @@ class NameBinder {
   Mapping& mapping_;
   const Schema& schema_;
   ContentModels& models_;
+  OtherVersions other_versions_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "model/nearest.hpp"
+#include "model/value/base64.hpp"
 #include "model/value/date_pattern.hpp"
 #include "model/value/number.hpp"
 
@@ -45,7 +46,8 @@ void append_sized(std::string& key, std::string_view text) {
 ValueReader::ValueReader(Type type, Spelling spelling)
     : type_(type), spelling_(std::move(spelling)), pattern_(compile_pattern(type_, spelling_)) {
   const bool has_other_mark = spelling_.decimal != "." || spelling_.either_decimal_mark;
-  reads_plain_form_ = !pattern_ && !(type_.is_number() && type_.kind != TypeKind::integer && has_other_mark);
+  reads_plain_form_ = !pattern_ && type_.kind != TypeKind::binary &&
+                      !(type_.is_number() && type_.kind != TypeKind::integer && has_other_mark);
   has_decimal_comma_ = type_.is_number() && (spelling_.decimal == "," || spelling_.either_decimal_mark);
 }
 
@@ -65,7 +67,9 @@ ValueReader::ValueReader(Type type, Spelling spelling)
 [[gnu::noinline]] bool ValueReader::read_respelt(Cell& cell, Arena& arena) const {
   const std::string_view text = trimmed(cell).text();
   std::optional<Cell> plain;
-  if (text.empty()) {
+  if (type_.kind == TypeKind::binary) {
+    plain = read_base64(cell, arena);
+  } else if (text.empty()) {
     plain = Cell();
   } else if (type_.is_number()) {
     plain = read_number(text, type_, spelling_, arena);

@@ -34,6 +34,7 @@ class DatePattern;
 ///     boolean   true, false          double    a JSON number as it was written, INF, -INF, NaN
 ///     date      2027-01-04           time      09:30:00, 09:30:00.250
 ///     datetime  2027-01-04T09:30:00  and each of these three may end in Z or an offset such as +05:30
+///     binary    aGVsbG8= (base64 on one line)
 ///
 /// A pattern must be one that `pattern_fault` accepts.
 class ValueReader {
@@ -41,7 +42,7 @@ class ValueReader {
   explicit ValueReader(Type type = {}, Spelling spelling = {});
 
   /// Puts `cell` in plain form: most often it stays as it is, else the result lies in `arena`. Null stays null, and
-  /// a blank becomes null unless the type is verbatim. False, with `cell` unchanged, if it does not fit.
+  /// a blank becomes null unless the type is verbatim or binary. False, with `cell` unchanged, if it does not fit.
   [[nodiscard]] bool read(Cell& cell, Arena& arena) const {
     return type_.is_verbatim() || cell.is_null() || read_typed(cell, arena);
   }

@@ -34,6 +34,8 @@ std::string expectation(const Type& type, const Spelling& spelling) {
       return "a time such as 13:45:00";
     case TypeKind::datetime:
       return "a datetime such as 2027-01-31T13:45:00";
+    case TypeKind::binary:
+      return "base64";
     default:
       return "true or false";
   }

@@ -69,6 +69,18 @@ bool read_iso(std::string_view text, TypeKind kind, Moment& moment) {
   return read_iso_ending(text.substr(ending_at), kind != TypeKind::date, moment) && moment.is_valid();
 }
 
+/// ISO 8601 lets a time end with its minutes, as in 23:00Z.
+bool read_iso_to_minutes(std::string_view text, TypeKind kind, Moment& moment) {
+  if (kind == TypeKind::datetime) {
+    if (!read_iso(text.substr(0, date_length), TypeKind::date, moment) || !text.substr(date_length).starts_with('T'))
+      return false;
+    text.remove_prefix(date_length + 1);
+  }
+  MomentScanner scanner(text);
+  return scanner.number(2, 2, moment.hour) && scanner.take(':') && scanner.number(2, 2, moment.minute) &&
+         (scanner.at_end() || (scanner.offset(moment, true) && scanner.at_end())) && moment.is_valid();
+}
+
 bool read_year_first(MomentScanner& scanner, Moment& moment) {
   if (!scanner.number(4, 4, moment.year)) return false;
   for (const char mark : {'-', '/', '.'}) {
@@ -127,8 +139,9 @@ bool Moment::is_plain(std::string_view text, TypeKind kind) {
 
 std::optional<Moment> Moment::from_iso(std::string_view text, TypeKind kind) {
   Moment moment;
-  const bool fits =
-      read_iso(text, kind, moment) || (kind == TypeKind::datetime && read_iso(text, TypeKind::date, moment));
+  const bool fits = read_iso(text, kind, moment) ||
+                    (kind == TypeKind::datetime && read_iso(text, TypeKind::date, moment = {})) ||
+                    (kind != TypeKind::date && read_iso_to_minutes(text, kind, moment = {}));
   return fits ? std::optional(moment) : std::nullopt;
 }
 

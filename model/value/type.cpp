@@ -10,8 +10,8 @@
 namespace xmlmap {
 
 const std::vector<std::string>& Type::kind_names() {
-  static const std::vector<std::string> names = {"text", "integer", "decimal",  "double", "boolean",
-                                                 "date", "time",    "datetime", "xml",    "inner-xml"};
+  static const std::vector<std::string> names = {"text", "integer",  "decimal", "double",    "boolean", "date",
+                                                 "time", "datetime", "xml",     "inner-xml", "binary"};
   return names;
 }
 
@@ -34,8 +34,10 @@ std::optional<Type> Type::from_name(std::string_view name) {
 
 std::string type_hint(std::string_view unknown) {
   static const std::map<std::string, std::string> elsewhere = {
-      {"string", "text"}, {"varchar", "text"},   {"long", "integer"},    {"bigint", "integer"},    {"float", "double"},
-      {"real", "double"}, {"number", "decimal"}, {"numeric", "decimal"}, {"timestamp", "datetime"}};
+      {"string", "text"},        {"varchar", "text"},  {"long", "integer"},   {"bigint", "integer"},
+      {"float", "double"},       {"real", "double"},   {"number", "decimal"}, {"numeric", "decimal"},
+      {"timestamp", "datetime"}, {"base64", "binary"}, {"blob", "binary"},    {"bytea", "binary"},
+      {"bytes", "binary"}};
   const std::string word = lower_case(unknown.substr(0, unknown.find('(')));
   if (word == "decimal") return "write decimal(N), with N places from 0 to 38";
   const auto synonym = elsewhere.find(word);

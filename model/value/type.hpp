@@ -7,7 +7,7 @@
 
 namespace xmlmap {
 
-enum class TypeKind { text, integer, decimal, floating, boolean, date, time, datetime, xml, inner_xml };
+enum class TypeKind { text, integer, decimal, floating, boolean, date, time, datetime, xml, inner_xml, binary };
 
 struct Type {
   TypeKind kind = TypeKind::text;

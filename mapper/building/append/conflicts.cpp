@@ -58,6 +58,7 @@ Conflicts::Outcome Conflicts::resolve(const Pair& pair) {
     }
     const Field& field = plan_.mapping.fields[id];
     const bool renames = field.role == Field::Role::name && !pair.found[id].is_null() && !pair.given[id].is_null();
+    if (field.role == Field::Role::namespace_uri) return {.fault = fault(pair, id, "append cannot change a namespace")};
     if (renames || field.role == Field::Role::any || field.many == Field::Many::join)
       return {.fault = fault(pair, id, "append cannot replace a $name, an $any or a list")};
     if (policy != OnConflict::update) return {.fault = fault(pair, id, nullptr)};
@@ -76,6 +77,7 @@ bool Conflicts::differs(const Pair& pair, const Item& item, FieldId id) {
   Cell found = pair.found[id];
   if (field.first_row && plan_.mapping.scopes[field.scope].kind != Scope::Kind::loop) return false;
   if (field.role == Field::Role::position) return false;
+  if (field.role == Field::Role::namespace_uri) return !given.is_null();
   if (field.role == Field::Role::name) return item.name && !is_same_name(item.node->step, given, found);
   if (field.role == Field::Role::present) {
     if (found.text() != "true") return given.text() == "true";
@@ -113,13 +115,16 @@ bool Conflicts::is_written(const Pair& pair, const Item& item) const {
     return pair.given[slot].is_null() ? plan_.constants[slot].cell : pair.given[slot];
   };
   return opens_scope(item) || item.id == 1 || item.always || is_cued(item, value_at) ||
+         std::ranges::any_of(item.read_only_cues, [&](Slot slot) { return !pair.given[slot].is_null(); }) ||
          (item.next_numbered != nullptr && is_written(pair, *item.next_numbered));
 }
 
 /// A changed column of the row at or inside `item`.
 std::optional<FieldId> Conflicts::changed_field(const Pair& pair, const Item& item) const {
   for (const FieldId id : pair.level.scope->fields) {
-    const auto holds_it = [&](const Item& inner) { return inner.value == id || &inner == plan_.field_items[id]; };
+    const auto holds_it = [&](const Item& inner) {
+      return inner.held_value() == id || &inner == plan_.field_items[id];
+    };
     if (is_changed(pair, id) && std::any_of(plan_.items.begin() + item.id, plan_.items.begin() + item.end, holds_it))
       return id;
   }
@@ -133,7 +138,7 @@ Conflicts::Obstacle Conflicts::find_obstacle(const Pair& pair, const Item& item,
   if (range.is_shared) return {&item, "another key of the mapping matches the same element"};
   if (!is_written(pair, item)) {
     if (can_be_removed(item, range)) return obstacle_to_removal(pair, item, range);
-    const auto is_own = [&](FieldId id) { return is_changed(pair, id); };
+    const auto is_own = [&](FieldId id) { return is_changed(pair, plan_.mapping.column_of(id)); };
     if (std::ranges::any_of(item.node->fields, is_own))
       return {&item, range.is_repeated ? "the document has it more than once" : "it holds data that the row does not"};
   }
@@ -149,12 +154,15 @@ Conflicts::Obstacle Conflicts::find_obstacle(const Pair& pair, const Item& item,
 }
 
 Conflicts::Obstacle Conflicts::obstacle_to_value(const Pair& pair, const Item& item, const SourceRange& range) const {
-  const std::optional<Slot> slot = item.text != nullptr ? item.text->value : item.value;
+  const std::optional<Slot> slot = text_holder(item).held_value();
   if (!is_changed(pair, slot) || std::ranges::count(pair.level.scope->fields, *slot) == 0) return {};
+  if (!outline_.takes_updates(item, pair.outline)) return {};
+  if (!text_holder(item).spelling.keeps(pair.given[*slot])) return {&item, "its $format would lose part of it"};
   const std::optional<Slot> fixed = item.text != nullptr ? item.text->fallback : item.fallback;
   if (fixed && !pair.given[*slot].is_null() && pair.found[*slot] == plan_.constants[*fixed].cell)
     return {&item, "a predicate or the schema fixes this value"};
-  const bool takes_one = plan_.mapping.fields[*slot].many != Field::Many::refuse;
+  const Field::Many many = plan_.mapping.fields[*slot].many;
+  const bool takes_one = many != Field::Many::refuse && many != Field::Many::same;
   if (range.is_repeated && !takes_one) return {&item, "the document has it more than once"};
   const bool is_text = item.content == Item::Content::text || item.content == Item::Content::cdata;
   if (is_text && (range.has_children || range.has_comment)) return {&item, "its text stands among other markup"};

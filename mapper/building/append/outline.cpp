@@ -14,6 +14,38 @@ OutlinePlan::OutlinePlan(const Plan& plan, const Routes& routes)
   for (const Level& level : plan.levels) {
     if (level.owner == &level) plan_level(level);
   }
+  for (const Item& item : plan.items) {
+    const std::optional<FieldId> field = plan.mapping.field_on(*text_holder(item).node, Field::Role::value);
+    if (field && plan.mapping.fields[*field].has_several_paths && item.kind != Step::Kind::text)
+      paths_[plan.mapping.column_of(*field)].push_back(&item);
+  }
+}
+
+bool OutlinePlan::is_there(const Item& item, std::string_view outline) const {
+  const std::optional<std::size_t> index = opens_scope(item) ? own : items_[item.id].index;
+  if (!index || outline.empty()) return false;
+  const SourceRange range = range_at(outline, *index);
+  // An element that may have the column inside it, or that is there for its row, holds the value only if it has text.
+  return range.is_present && (range.has_text || (item.children.empty() && !opens_scope(item)));
+}
+
+bool OutlinePlan::stands_elsewhere(Slot column, std::string_view outline) const {
+  const auto paths = paths_.find(column);
+  if (paths == paths_.end()) return false;
+  bool is_found = false;
+  for (const Item* item : paths->second) {
+    if (!is_there(*item, outline)) continue;
+    if (text_holder(*item).value) return false;
+    is_found = true;
+  }
+  return is_found;
+}
+
+bool OutlinePlan::takes_updates(const Item& item, std::string_view outline) const {
+  const Item& holder = text_holder(item);
+  if (!holder.value) return holder.read_only_value && is_there(item, outline);
+  const bool is_copy = *holder.value >= plan_.field_items.size() || plan_.field_items[*holder.value] != &holder;
+  return is_copy || !stands_elsewhere(*holder.value, outline);
 }
 
 Node OutlinePlan::tree_to_match() const {
@@ -23,7 +55,8 @@ Node OutlinePlan::tree_to_match() const {
 }
 
 void OutlinePlan::drop_unneeded_columns(Node& node) const {
-  if (node.step.kind != Step::Kind::any) std::erase_if(node.fields, [this](FieldId id) { return !is_needed(id); });
+  if (node.step.kind != Step::Kind::any)
+    std::erase_if(node.fields, [this](FieldId id) { return !is_needed(plan_.mapping.column_of(id)); });
   for (Node& child : node.children) drop_unneeded_columns(child);
 }
 

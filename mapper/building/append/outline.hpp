@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -43,6 +44,11 @@ class OutlinePlan {
 
   /// True if a total, a `$compute` or an `$assert` reads the field.
   [[nodiscard]] bool is_totalled(FieldId field) const;
+  /// Of the paths of a column, an update goes to those that the document has, or else to the one that build writes.
+  /// `item` is an element or attribute with a value, and `outline` that of the level around it, or its own.
+  [[nodiscard]] bool takes_updates(const Item& item, std::string_view outline) const;
+  /// True if the document has the column, though not at the path that build writes.
+  [[nodiscard]] bool stands_elsewhere(Slot column, std::string_view outline) const;
   /// The written tree with only those columns that the append needs, for the automaton to match.
   [[nodiscard]] Node tree_to_match() const;
 
@@ -52,17 +58,22 @@ class OutlinePlan {
   [[nodiscard]] bool copies_from_outside(const Level& level) const;
   [[nodiscard]] bool is_needed(FieldId field) const;
   void drop_unneeded_columns(Node& node) const;
+  [[nodiscard]] bool is_there(const Item& item, std::string_view outline) const;
 
   const Plan& plan_;
   const Routes& routes_;
   std::vector<ItemRole> items_;
   std::vector<LevelRole> levels_;
+  std::map<Slot, std::vector<const Item*>> paths_;  ///< of the columns that have several
 };
 
 /// One entry of an outline, as an `ExistingPayload` has it.
 [[nodiscard]] inline SourceRange range_at(std::string_view outline, std::size_t index) {
   return RawReader(outline.data() + index * sizeof(SourceRange)).raw<SourceRange>();
 }
+
+/// The item that has the text of an element: its `text()`, or else itself.
+[[nodiscard]] inline const Item& text_holder(const Item& item) { return item.text != nullptr ? *item.text : item; }
 
 /// True for the item of the document, a group or a loop, which has a frame of values of its own.
 [[nodiscard]] inline bool opens_scope(const Item& item) {

@@ -7,7 +7,7 @@ namespace xmlmap::building {
 
 OutlineRecorder::OutlineRecorder(const Plan& plan, const OutlinePlan& outline, const flattening::Plan& matching_plan,
                                  Occurrences& occurrences, Styles& styles)
-    : outline_(outline), occurrences_(occurrences), styles_(styles), order_(plan, outline, items_) {
+    : plan_(plan), outline_(outline), occurrences_(occurrences), styles_(styles), order_(plan, outline, items_) {
   std::unordered_map<const Node*, const Item*> items;
   add_items(*matching_plan.document().source, plan, items);
   for (const flattening::PlanNode& node : matching_plan.nodes())
@@ -44,9 +44,18 @@ void OutlineRecorder::before_start_tag(const Tag& tag, const flattening::State& 
   const std::uint32_t context = open_.back().context;
   open_.push_back({.first_match = matches_.size(), .context = context, .sibling_context = context});
   for (const Match& parent : std::span(matches_).subspan(first_of_parent)) note_sibling(*parent.inner, *parent.item);
-  if (tag.declarations.empty()) return;
-  NamespaceContext inner = styles_.context(context);
+  if (tag.declarations.empty() && tag.parent != nullptr) return;
+  const Namespaces& namespaces = plan_.mapping.namespaces;
+  NamespaceContext inner = tag.parent != nullptr
+                               ? styles_.context(context)
+                               : NamespaceContext::of_version(namespaces, plan_.version_named(tag.uri).value_or(0));
   for (const NamespaceDeclaration& declaration : tag.declarations) inner.bind(declaration);
+  // Of a list's URIs, new elements get the one that their neighbours use.
+  for (const NamespaceDeclaration& declaration : tag.declarations) {
+    const std::vector<std::string>* const list = namespaces.list_with(declaration.uri);
+    if (list != nullptr && namespaces.list_with(tag.uri) != list) inner.listed_uris[list->front()] = declaration.uri;
+  }
+  if (const auto* const list = namespaces.list_with(tag.uri)) inner.listed_uris[list->front()] = tag.uri;
   open_.back().context = styles_.context_id(inner);
 }
 
@@ -140,7 +149,8 @@ void OutlineRecorder::note_namespace(const Item& item) {
   if (item.kind == Step::Kind::any || item.node->step.names.front().uri) return;
   for (std::uint32_t* context : {&open_.back().context, &open_.back().sibling_context}) {
     if (styles_.context(*context).unbound_uri != tag_->uri)
-      *context = styles_.context_id({styles_.context(*context).bindings, tag_->uri});
+      *context =
+          styles_.context_id({styles_.context(*context).bindings, tag_->uri, styles_.context(*context).listed_uris});
   }
 }
 
@@ -211,7 +221,7 @@ bool OutlineRecorder::holds_other_data(const Item& item) const {
   if (opens_scope(item)) return true;
   if (item.content == Item::Content::whole_markup) return false;
   const OpenElement& element = open_.back();
-  const bool has_other_text = range_.has_text && !item.value && item.text == nullptr;
+  const bool has_other_text = range_.has_text && !item.held_value() && item.text == nullptr;
   const bool has_other_content = element.has_other_child || range_.has_comment || has_other_text;
   return element.has_other_attribute || (has_other_content && item.content != Item::Content::inner_markup);
 }

@@ -76,6 +76,7 @@ class OutlineRecorder final : public flattening::MatchObserver {
     return std::span(matches_).subspan(open_.back().first_match);
   }
 
+  const Plan& plan_;
   const OutlinePlan& outline_;
   Occurrences& occurrences_;
   Styles& styles_;

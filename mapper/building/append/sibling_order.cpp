@@ -36,7 +36,8 @@ SiblingOrder::Position SiblingOrder::work_out(const Tag& tag, const flattening::
   for (const Item* child : parent.children) {
     const bool is_earlier =
         own != nullptr && place_of(*child) < place_of(*own) && std::ranges::count(position.namesakes, child) == 0;
-    if (outline_[*child].index && (is_earlier || goes_before(*parent.node, *child->node, tag.uri, tag.qualified)))
+    if (outline_[*child].index &&
+        (is_earlier || goes_before(*parent.node, *child->node, namespaces_.first_listed(tag.uri), tag.qualified)))
       position.predecessors.push_back(child);
   }
   return position;

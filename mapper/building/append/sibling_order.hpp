@@ -23,7 +23,7 @@ class SiblingOrder {
 
   /// `items` has the item of each node of the automaton's plan, or null.
   SiblingOrder(const Plan& plan, const OutlinePlan& outline, const std::vector<const Item*>& items)
-      : outline_(outline), items_(items), known_(plan.items.size()) {}
+      : namespaces_(plan.mapping.namespaces), outline_(outline), items_(items), known_(plan.items.size()) {}
 
   /// `state` is the automaton's for the element. The result lasts until the next call.
   [[nodiscard]] const Position& of(const Tag& tag, const flattening::State& state, const Item& parent);
@@ -35,6 +35,7 @@ class SiblingOrder {
   };
   [[nodiscard]] Position work_out(const Tag& tag, const flattening::State& state, const Item& parent) const;
 
+  const Namespaces& namespaces_;
   const OutlinePlan& outline_;
   const std::vector<const Item*>& items_;
   std::vector<Known> known_;  ///< by parent

@@ -23,6 +23,12 @@ const Item* mapped_nil(const Item& element) {
   return found == element.attributes.end() ? nullptr : *found;
 }
 
+/// The item as it would be, were it the path at which build writes its column.
+Item as_written(Item item) {
+  item.value = item.held_value();
+  return item;
+}
+
 }  // namespace
 
 Splicer::Splicer(const Plan& plan, const OutlinePlan& outline, const Styles& styles, bool traces)
@@ -72,11 +78,30 @@ void Splicer::note_changes(const Level& level, Record record) {
 
 SourceRange Splicer::range_of(const Item& item) const { return range_at(ranges_, *outline_[item].index); }
 
-bool Splicer::has_change_inside(const Item& item) const {
-  const auto has_changed = [this](Slot slot) { return changed_[slot] != 0; };
+bool Splicer::is_changed(const Item& item) const {
+  const std::optional<Slot> slot = text_holder(item).held_value();
+  return slot && changed_[*slot] != 0 && outline_.takes_updates(item, ranges_);
+}
+
+bool Splicer::stays(const Item& item) const {
+  return writer_.is_wanted(item) ||
+         std::ranges::any_of(item.read_only_cues, [this](Slot slot) { return !writer_.value(slot).is_null(); });
+}
+
+void Splicer::write_value(const Item& holder, const std::optional<std::string>& qname, TextPlace place) {
+  out_ = qname          ? writer_.write_text(out_, *qname)
+         : holder.value ? writer_.write_value(out_, holder, place)
+                        : writer_.write_value(out_, as_written(holder), place);
+}
+
+bool Splicer::has_change_inside(const Item& item, bool present) const {
+  const auto has_changed = [&](Slot slot) {
+    return changed_[slot] != 0 && (present || !outline_.stands_elsewhere(slot, ranges_));
+  };
   return std::ranges::any_of(item.cues, has_changed) || std::ranges::any_of(item.flags, has_changed) ||
+         (present && std::ranges::any_of(item.read_only_cues, has_changed)) ||
          (item.next_numbered != nullptr &&
-          (has_change_inside(*item.next_numbered) || writer_.has_next_inside(*item.next_numbered)));
+          (has_change_inside(*item.next_numbered, present) || writer_.has_next_inside(*item.next_numbered)));
 }
 
 Splicer::Site Splicer::site_of(const Item& item, const SourceRange& range, std::string_view unit) const {
@@ -97,7 +122,7 @@ Splicer::Site Splicer::site_of(const Item& item, const SourceRange& range, std::
 void Splicer::splice_element(const Item& item, const SourceRange& range, std::string_view unit) {
   Site site = site_of(item, range, unit);
   const bool is_element = item.kind == Step::Kind::child;
-  if (is_element && can_be_removed(item, range) && has_change_inside(item) && !writer_.is_wanted(item)) {
+  if (is_element && can_be_removed(item, range) && has_change_inside(item, true) && !stays(item)) {
     const std::size_t margin = styles_.text(range.margin).size();
     return edit(range.begin - margin, range.end - range.begin + margin);
   }
@@ -108,7 +133,7 @@ void Splicer::splice_element(const Item& item, const SourceRange& range, std::st
   if (is_changed(item) && item.content == Item::Content::whole_markup) {
     edit(range.begin, range.end - range.begin);
     use_style(item, range.sibling_context, "", "");
-    out_ = writer_.write_child(out_, item, {});
+    out_ = writer_.write_child(out_, as_written(item), {});
     return;
   }
   splice_attributes(site);
@@ -122,7 +147,7 @@ void Splicer::splice_attributes(Site& site) {
     if (!is_changed(*attribute)) continue;
     const SourceRange range = range_of(*attribute);
     const bool is_written = range.end != 0;
-    if (!writer_.is_wanted(*attribute)) {
+    if (!stays(*attribute)) {
       if (is_written) edit(range.begin, range.end - range.begin);
       continue;
     }
@@ -138,7 +163,7 @@ void Splicer::splice_attributes(Site& site) {
       out_ = writer_.write_text(out_, ' ' + spelt + '=');
     }
     out_ = writer_.write_text(out_, "\"");
-    out_ = qname ? writer_.write_text(out_, *qname) : writer_.write_value(out_, *attribute, TextPlace::attribute);
+    write_value(*attribute, qname, TextPlace::attribute);
     out_ = writer_.write_text(out_, "\"");
   }
 }
@@ -157,7 +182,7 @@ std::string Splicer::spell_at(Site& site, const NameTest& name, bool is_attribut
 
 /// A value that is a name in one of the mapping's namespaces, as the element must spell it. Nothing for any other.
 std::optional<std::string> Splicer::respelt_qname(Site& site, const Item& holder) {
-  const Cell value = writer_.value(*holder.value);
+  const Cell value = writer_.value(*holder.held_value());
   if (value.is_null() || !writes_qnames(plan_, holder)) return std::nullopt;
   const std::optional<QName> name = parse_qname(value.text());
   if (!name || name->local.find_first_of("&<>\"") != std::string_view::npos) return std::nullopt;
@@ -178,14 +203,14 @@ void Splicer::remove_nil(const Site& site) {
 
 void Splicer::splice_value(Site& site) {
   const Item& item = site.item;
-  const Item& holder = item.text != nullptr ? *item.text : item;
-  if (!is_changed(holder)) return;
+  const Item& holder = text_holder(item);
+  if (!is_changed(item)) return;
   const SourceRange& range = site.range;
   if (range.has_children && item.content != Item::Content::inner_markup) {
     throw Error(ErrorCode::data, holder.node->place, "append cannot replace a text that stands among child elements",
                 "use --on-conflict keep, or build the document anew");
   }
-  const Cell value = writer_.value(*holder.value);
+  const Cell value = writer_.value(*holder.held_value());
   use_style(item, range.context, "", "");
   if (item.nil || !value.is_null()) remove_nil(site);
   const Item* const nil_column = mapped_nil(item);
@@ -199,7 +224,7 @@ void Splicer::splice_value(Site& site) {
   site.margin = "";
   if (range.is_empty_tag()) open(site);
   edit(range.content_begin, range.content_end - range.content_begin);
-  out_ = qname ? writer_.write_text(out_, *qname) : writer_.write_value(out_, holder, TextPlace::content);
+  write_value(holder, qname, TextPlace::content);
 }
 
 void Splicer::splice_children(Site& site) {
@@ -210,7 +235,7 @@ void Splicer::splice_children(Site& site) {
       continue;
     } else if (const SourceRange range = range_of(*child); range.is_present) {
       splice_element(*child, range, site.unit);
-    } else if (writer_.has_next_inside(*child) || (has_change_inside(*child) && writer_.is_wanted(*child))) {
+    } else if (writer_.has_next_inside(*child) || (has_change_inside(*child, false) && writer_.is_wanted(*child))) {
       const Writer::Indent indent = begin_child(site, *child, place_for(site, *child));
       out_ = writer_.write_child(out_, *child, indent);
     }

@@ -48,8 +48,13 @@ class Splicer {
   void close(const Site& site);
 
   [[nodiscard]] SourceRange range_of(const Item& item) const;
-  [[nodiscard]] bool is_changed(const Item& item) const { return item.value && changed_[*item.value] != 0; }
-  [[nodiscard]] bool has_change_inside(const Item& item) const;
+  /// Of an element or attribute.
+  [[nodiscard]] bool is_changed(const Item& item) const;
+  /// If the item is not `present`, a column that the document has at another path does not count.
+  [[nodiscard]] bool has_change_inside(const Item& item, bool present) const;
+  /// True if an existing element or attribute still has a reason to be there.
+  [[nodiscard]] bool stays(const Item& item) const;
+  void write_value(const Item& holder, const std::optional<std::string>& qname, TextPlace place);
   Writer::Indent use_style(const Item& top, std::uint32_t context, std::string_view margin, std::string_view unit);
   void edit(std::uint64_t at, std::uint64_t erased = 0) { writer_.begin_edit(out_, at, erased); }
 

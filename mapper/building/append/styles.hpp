@@ -21,6 +21,7 @@ class Styles {
   [[nodiscard]] std::uint32_t context_id(const NamespaceContext& context) {
     std::string key = context.unbound_uri;
     for (const NamespaceDeclaration& binding : context.bindings) key += '\0' + binding.prefix + '=' + binding.uri;
+    for (const auto& listed : context.listed_uris) key += '\0' + listed.second;
     const auto [entry, is_new] = context_ids_.emplace(key, contexts_.size());
     if (is_new) contexts_.push_back(context);
     return entry->second;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 #include "mapper/building/plan/late_work.hpp"
 #include "mapper/building/plan/written_tree.hpp"
@@ -27,6 +28,7 @@ class Planner {
   }
 
   void plan() {
+    choose_paths(plan_.tree);
     Reasons unused;
     add_item(plan_.tree, nullptr, 0, unused);
     for (Level& level : plan_.levels) {
@@ -47,7 +49,18 @@ class Planner {
     std::vector<Slot> columns;
     std::vector<Slot> flags;
     std::vector<Slot> constants;
+    std::vector<Slot> read_only;
   };
+
+  /// Of a column's paths, build writes the first that the schema allows. Fields are numbered as they are written.
+  void choose_paths(const Node& node) {
+    const auto rank = [&](FieldId id) { return std::pair(mapping_.fields[id].is_outside_schema, id); };
+    for (const FieldId id : node.fields) {
+      FieldId& chosen = written_paths_.emplace(mapping_.column_of(id), id).first->second;
+      chosen = std::ranges::min(chosen, id, {}, rank);
+    }
+    for (const Node& child : node.children) choose_paths(child);
+  }
 
   Item& add_item(const Node& node, Level* level, std::size_t depth, Reasons& outer) {
     Item& item = plan_.items.emplace_back(Item{.node = &node, .kind = node.step.kind});
@@ -68,6 +81,7 @@ class Planner {
     settle_rules(item, reasons);
     if (!node.opens_scope) {
       add_all(outer.columns, reasons.columns);
+      add_all(outer.read_only, reasons.read_only);
       add_all(outer.flags, reasons.flags);
       add_all(outer.constants, reasons.constants);
     }
@@ -115,14 +129,17 @@ class Planner {
   }
 
   void add_fields(Item& item, Reasons& reasons) {
-    for (const FieldId id : item.node->fields) {
-      const Field& column = mapping_.fields[id];
+    for (const FieldId path : item.node->fields) {
+      const Field& column = mapping_.fields[path];
       if (column.role == Role::file || column.role == Role::line || column.role == Role::xpath) continue;
-      if (plan_.field_items[id] == nullptr) plan_.field_items[id] = &item;
-      (column.role == Role::present ? reasons.flags : reasons.columns).push_back(id);
+      const FieldId id = mapping_.column_of(path);
+      const bool is_written = written_paths_.at(id) == path;
+      if (is_written && plan_.field_items[id] == nullptr) plan_.field_items[id] = &item;
+      (!is_written ? reasons.read_only : column.role == Role::present ? reasons.flags : reasons.columns).push_back(id);
       if (column.role == Role::name && item.has_open_name) item.name = id;
+      if (column.role == Role::namespace_uri) plan_.root_namespace = id;
       if (column.role != Role::value && column.role != Role::any) continue;
-      item.value = id;
+      (is_written ? item.value : item.read_only_value) = id;
       item.spelling = ValueWriter(column.type, {.pattern = column.format});
       if (column.type.is_markup() && item.kind != Step::Kind::attribute) {
         item.content = column.type.kind == TypeKind::xml ? Item::Content::whole_markup : Item::Content::inner_markup;
@@ -149,7 +166,7 @@ class Planner {
 
   /// A computed attribute of a value, such as its currency, is no reason to write the element without that value.
   static void drop_computed_attributes(const Item& item, Reasons& reasons) {
-    const bool has_value = item.value || item.text != nullptr;
+    const bool has_value = item.held_value() || item.text != nullptr;
     for (const Item* attribute : item.attributes) {
       if (!has_value || !attribute->node->constant || !attribute->node->constant->is_data) continue;
       reasons.columns.erase(std::find(reasons.columns.rbegin(), reasons.columns.rend(), attribute->value).base() - 1);
@@ -208,9 +225,12 @@ class Planner {
 
   void settle_rules(Item& item, const Reasons& reasons) {
     const Node& node = *item.node;
-    item.always = node.required_by_schema || node.null != Node::Null::omit;
+    const bool has_data = !reasons.columns.empty() || !reasons.flags.empty();
+    const bool is_only_read = !has_data && !reasons.read_only.empty();
+    item.always = node.required_by_schema || (node.null != Node::Null::omit && !is_only_read);
     item.nil = node.null == Node::Null::nil && node.step.is_element();
-    item.cues = reasons.columns.empty() && reasons.flags.empty() ? reasons.constants : reasons.columns;
+    item.cues = has_data || is_only_read ? reasons.columns : reasons.constants;
+    item.read_only_cues = reasons.read_only;
     item.flags = reasons.flags;
     if (node.cdata && item.content == Item::Content::text) item.content = Item::Content::cdata;
     if (!node.step.is_element()) return;
@@ -224,8 +244,9 @@ class Planner {
     std::vector<const Item*> holders = item.attributes;
     holders.insert(holders.end(), {&item, item.text});
     for (const Item* holder : holders) {
-      const std::optional<FieldId> column = holder ? field(*holder->node, Role::value) : std::nullopt;
-      if (column && mapping_.fields[*column].many == Field::Many::join) item.lists.push_back(*column);
+      const std::optional<FieldId> column = holder && holder->value ? field(*holder->node, Role::value) : std::nullopt;
+      if (column && mapping_.fields[*column].many == Field::Many::join)
+        item.lists.push_back(mapping_.column_of(*column));
     }
   }
 
@@ -258,6 +279,7 @@ class Planner {
 
   Plan& plan_;
   const Mapping& mapping_;
+  std::map<FieldId, FieldId> written_paths_;  ///< by column
 };
 
 }  // namespace
@@ -269,7 +291,15 @@ Plan::Plan(const Mapping& the_mapping, const BuildOptions& the_options)
       programs(mapping, Direction::build, options) {
   Planner(*this).plan();
   root_bindings = bindings_for_root(*this);
+  const std::string root_uri = root().node->step.names.front().uri.value_or("");
+  const std::vector<std::string>* const list = mapping.namespaces.list_with(root_uri);
+  root_uris = list != nullptr ? *list : std::vector{root_uri};
   prolog = prolog_of(mapping);
+}
+
+std::optional<std::size_t> Plan::version_named(std::string_view uri) const {
+  const auto found = std::ranges::find(root_uris, uri);
+  return found == root_uris.end() ? std::nullopt : std::optional<std::size_t>(found - root_uris.begin());
 }
 
 std::vector<TableId> Plan::tables() const {

@@ -34,6 +34,8 @@ struct Item {
 
   std::optional<Slot> value;
   std::optional<Slot> fallback;  ///< written for a null value: that of a predicate on the same node
+  /// In place of `value`, at a path of a column that build writes at another. Append may find the value here.
+  std::optional<Slot> read_only_value;
   Content content = Content::text;
   ValueWriter spelling = ValueWriter();
   bool has_open_name = false;  ///< `a|b` or `*`
@@ -50,12 +52,16 @@ struct Item {
   bool always = false;
   std::vector<Slot> cues;
   std::vector<Slot> flags;
+  std::vector<Slot> read_only_cues;  ///< each `read_only_value` at or inside it, which keeps an existing element
   bool holds_levels = false;
   const Item* next_numbered = nullptr;
 
   std::vector<const Item*> rivals;  ///< earlier siblings in another branch of a choice
   bool nil = false;
   bool is_plain_leaf = false;  ///< an element with a text and nothing else to consider
+
+  /// The value that an existing element has here.
+  [[nodiscard]] std::optional<Slot> held_value() const { return value ? value : read_only_value; }
 };
 
 /// An item that has records: the document, a group, a loop, or a part. A part is an element that occurs once but has a
@@ -106,8 +112,12 @@ struct Plan {
   Arena arena;
   std::vector<ScannedCell> constants;  ///< for each slot; null but for constants
   std::vector<NamespaceDeclaration> root_bindings;
+  std::optional<Slot> root_namespace;  ///< `$namespace`
+  std::vector<std::string> root_uris;  ///< by version: what that column may hold
   std::string prolog;
 
+  /// The version whose root is in the namespace `uri`; nothing if the mapping does not list that.
+  [[nodiscard]] std::optional<std::size_t> version_named(std::string_view uri) const;
   [[nodiscard]] const Item& root() const { return items[1]; }
   /// The level that has a record for each document.
   [[nodiscard]] const Level& document_level() const { return root().level != nullptr ? *root().level : levels.front(); }

@@ -15,9 +15,10 @@ bool holds_markup(const Item& item) {
   return item.content == Item::Content::inner_markup || item.content == Item::Content::whole_markup;
 }
 
-bool is_named_as(const MarkupOutline::Element& element, const Step& step) {
+bool is_named_as(const MarkupOutline::Element& element, const Step& step, const Namespaces& namespaces) {
   return std::ranges::any_of(step.names, [&](const NameTest& name) {
-    return (name.local == "*" || name.local == element.local) && name.uri.value_or(element.uri) == element.uri;
+    return (name.local == "*" || name.local == element.local) &&
+           (!name.uri || *name.uri == namespaces.first_listed(element.uri));
   });
 }
 
@@ -38,7 +39,8 @@ ValueRules::ValueRules(const Plan& plan, const Level& level, std::span<const Fie
     if (field.trim || field.default_value) {
       filled_.push_back({id, field.trim, field.default_value ? arena_.copy(*field.default_value) : Cell()});
     }
-    if (field.required || !field.format.empty() || item->name == id || (item->value == id && holds_markup(*item)))
+    if (field.required || !field.format.empty() || (item->value == id && !item->spelling.is_plain()) ||
+        plan.root_namespace == id || item->name == id || (item->value == id && holds_markup(*item)))
       checked_.push_back({id, item});
   }
 }
@@ -58,6 +60,8 @@ std::optional<BadRow> ValueRules::check(const Cell* values) const {
     std::optional<BadRow> bad;
     if (value.is_null() && field.required) {
       bad = fault(rule.field, "", "a value is required", "fill it in, or give it a $default at " + field.place.text());
+    } else if (plan_->root_namespace == rule.field) {
+      bad = check_namespace(rule.field, value);
     } else if (rule.item->name == rule.field) {
       bad = check_name(rule, values);
     } else if (!value.is_null() && holds_markup(*rule.item)) {
@@ -69,6 +73,12 @@ std::optional<BadRow> ValueRules::check(const Cell* values) const {
     if (bad) return bad;
   }
   return check_choices(values);
+}
+
+std::optional<BadRow> ValueRules::check_namespace(FieldId field, Cell uri) const {
+  if (uri.is_null() || plan_->version_named(uri.text())) return std::nullopt;
+  return fault(field, uri.text(), in_quotes(uri.text()) + " is no namespace that the mapping has for the root",
+               "correct it, or list it under namespaces, as in {default: [URI, URI]}");
 }
 
 std::optional<BadRow> ValueRules::check_name(const Checked& rule, const Cell* values) const {
@@ -97,7 +107,8 @@ std::optional<BadRow> ValueRules::check_markup(const Checked& rule, std::string_
     return fault(rule.field, markup, "expected elements, found text outside them", "put the text in an element");
   }
   const Step& step = item.node->step;
-  if (is_whole && (outline.has_text || outline.elements.size() != 1 || !is_named_as(outline.elements.front(), step))) {
+  if (is_whole && (outline.has_text || outline.elements.size() != 1 ||
+                   !is_named_as(outline.elements.front(), step, plan_->mapping.namespaces))) {
     return fault(rule.field, markup, fmt::format("expected one element {}, found {}", step.text(), in_quotes(markup)),
                  "for what stands inside the element, use the type inner-xml");
   }

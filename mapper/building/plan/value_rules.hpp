@@ -32,6 +32,7 @@ class ValueRules {
     FieldId field = 0;
     const Item* item = nullptr;
   };
+  [[nodiscard]] std::optional<BadRow> check_namespace(FieldId field, Cell uri) const;
   [[nodiscard]] std::optional<BadRow> check_name(const Checked& rule, const Cell* values) const;
   [[nodiscard]] std::optional<BadRow> check_markup(const Checked& rule, std::string_view markup) const;
   [[nodiscard]] std::optional<BadRow> check_choices(const Cell* values) const;

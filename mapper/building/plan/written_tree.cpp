@@ -59,6 +59,7 @@ class TreeChecker {
   explicit TreeChecker(const Mapping& mapping) : mapping_(mapping) {}
 
   void prepare(Node& node, ScopeId outer_scope) {
+    std::erase_if(node.children, [](const Node& child) { return child.only_ignores(); });
     drop_shadowed_children(node);
     check_step(node);
     check_content(node);
@@ -89,6 +90,7 @@ class TreeChecker {
       }
     }
     if (step.kind != Step::Kind::document) return;
+    if (node.children.empty()) refuse(node, "all of it is ignored", "name a root that has columns");
     if (node.children.size() > 1)
       refuse(node.children[1], "it is a second root", "build one kind of document at a time, with --root NAME");
     if (!node.children.front().step.is_element()) refuse(node.children.front(), "it is no root element", "name one");
@@ -100,7 +102,7 @@ class TreeChecker {
   }
 
   void check_content(Node& node) const {
-    if (!mapping_.field_on(node, Field::Role::value)) return;
+    if (!mapping_.field_on(node, Field::Role::value) || mapping_.has_column_inside_too(node)) return;
     const bool holds_attributes = markup_kind(node) == TypeKind::xml;
     const auto is_covered = [&](const Node& child) {
       return holds_attributes || child.step.kind != Step::Kind::attribute;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 
 #include "mapper/building/job.hpp"
@@ -13,15 +14,17 @@ class DocumentStyle {
  public:
   explicit DocumentStyle(const Plan& plan)
       : plan_(plan),
-        tags_(plan),
         margin_(plan, plan.mapping.xml.indent == 0 ? "" : plan.mapping.xml.newline,
-                std::string(plan.mapping.xml.indent, ' ')) {}
+                std::string(plan.mapping.xml.indent, ' ')) {
+    const std::size_t versions = plan.root_namespace ? plan.root_uris.size() : 1;
+    while (tags_.size() < versions) tags_.emplace_back(plan, tags_.size());
+  }
 
   [[nodiscard]] Job::Renderer renderer(Writer::Wishes wishes) const;
 
  private:
   const Plan& plan_;
-  Tags tags_;
+  std::deque<Tags> tags_;  ///< by version
   Margin margin_;
 };
 

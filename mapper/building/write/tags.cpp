@@ -36,7 +36,7 @@ constexpr std::string_view any_namespace = "\1";
 
 /// The declaration, if any, that makes the namespace of the element `name` the default one.
 std::string default_declaration(const NameTest& name, const NamespaceContext& context) {
-  const std::string uri = name.uri.value_or(context.unbound_uri);
+  const std::string uri = context.uri_for(name, false);
   return context.uri_of("") == uri ? "" : declaration_text({"", uri});
 }
 
@@ -49,23 +49,23 @@ std::string default_inside(const Item& item, const NamespaceContext& context) {
   }
   std::set<std::string> uris;
   for (const Item* sharer : items) {
-    for (const NameTest& name : sharer->node->step.names) uris.insert(name.uri.value_or(context.unbound_uri));
+    for (const NameTest& name : sharer->node->step.names) uris.insert(context.uri_for(name, false));
   }
   return std::string(uris.size() == 1 ? *uris.begin() : any_namespace);
 }
 
 /// Without prefixes on elements, the root declares just those that attributes and values may need.
-std::vector<NamespaceDeclaration> bindings_without_element_prefixes(const Plan& plan) {
+std::vector<NamespaceDeclaration> bindings_without_element_prefixes(const Plan& plan,
+                                                                    std::vector<NamespaceDeclaration> bindings) {
   const auto has_name = [&](Step::Kind kind, const std::string& uri) {
     return std::ranges::any_of(plan.items, [&](const Item& item) {
       const auto is_in_it = [&](const NameTest& name) {
-        return name.uri == uri && !(uri == xsi_namespace && name.local != "type");
+        return name.uri == plan.mapping.namespaces.first_listed(uri) && !(uri == xsi_namespace && name.local != "type");
       };
       return item.kind == kind && std::ranges::any_of(item.node->step.names, is_in_it);
     });
   };
   const bool has_type_names = has_name(Step::Kind::attribute, std::string(xsi_namespace));
-  std::vector<NamespaceDeclaration> bindings = plan.root_bindings;
   std::erase_if(bindings, [&](const NamespaceDeclaration& binding) {
     return binding.prefix.empty() || (!has_type_names && has_name(Step::Kind::child, binding.uri) &&
                                       !has_name(Step::Kind::attribute, binding.uri));
@@ -85,12 +85,13 @@ void rebind(NamespaceContext& context, const NamespaceContext& wanted, std::stri
 }
 
 /// A value such as that of `xsi:type` has one of the root's prefixes, so its element must bind them as the root does.
-void bind_prefixes_of_values(const Plan& plan, const Item& item, NamespaceContext& context, std::string& declarations) {
+void bind_prefixes_of_values(const Plan& plan, const std::vector<NamespaceDeclaration>& root_bindings, const Item& item,
+                             NamespaceContext& context, std::string& declarations) {
   const auto needs_them = [&](const Item* holder) { return holder != nullptr && writes_qnames(plan, *holder); };
   if (!needs_them(&item) && !needs_them(item.text) && std::ranges::none_of(item.attributes, needs_them)) return;
-  const auto has_namespace = [&](const NameTest& name) { return !name.uri.value_or(context.unbound_uri).empty(); };
+  const auto has_namespace = [&](const NameTest& name) { return !context.uri_for(name, false).empty(); };
   const bool is_default_free = plan.mapping.xml.prefixes && std::ranges::all_of(item.node->step.names, has_namespace);
-  for (const NamespaceDeclaration& binding : plan.root_bindings) {
+  for (const NamespaceDeclaration& binding : root_bindings) {
     if (binding.uri == xsi_namespace || context.uri_of(binding.prefix) == binding.uri) continue;
     if (binding.prefix.empty() && !is_default_free) continue;
     context.bind(binding);
@@ -113,7 +114,7 @@ const NameTest& nil_attribute() {
 }
 
 std::string qualifier(const NameTest& name, bool is_attribute, NamespaceContext& context, std::string& declarations) {
-  const std::string uri = name.uri.value_or(is_attribute ? "" : context.unbound_uri);
+  const std::string uri = context.uri_for(name, is_attribute);
   std::optional<std::string> prefix = prefix_in_scope(context, name, uri, is_attribute);
   if (!prefix) {
     prefix = uri.empty() ? "" : unused_prefix(context, name.prefix);
@@ -134,6 +135,23 @@ bool writes_qnames(const Plan& plan, const Item& item) {
   return is_xsi_attribute(item, "type") || std::ranges::any_of(item.node->fields, is_qname);
 }
 
+NamespaceContext NamespaceContext::of_version(const Namespaces& namespaces, std::size_t version) {
+  NamespaceContext context;
+  for (const std::vector<std::string>& list : namespaces.lists)
+    context.listed_uris[list.front()] = list[version < list.size() ? version : 0];
+  return context;
+}
+
+const std::string& NamespaceContext::in_version(const std::string& uri) const {
+  const auto found = listed_uris.find(uri);
+  return found == listed_uris.end() ? uri : found->second;
+}
+
+std::string NamespaceContext::uri_for(const NameTest& name, bool is_attribute) const {
+  if (is_attribute && name.uri.value_or("").empty()) return "";
+  return name.uri ? in_version(*name.uri) : unbound_uri;
+}
+
 void NamespaceContext::bind(const NamespaceDeclaration& declaration) {
   const auto found = std::ranges::find(bindings, declaration.prefix, &NamespaceDeclaration::prefix);
   (found == bindings.end() ? bindings.emplace_back() : *found) = declaration;
@@ -144,16 +162,23 @@ std::string_view NamespaceContext::uri_of(std::string_view prefix) const {
   return found == bindings.end() ? std::string_view() : found->uri;
 }
 
-Tags::Tags(const Plan& plan) : plan_(plan), fragments_(plan.items.size()), loop_contexts_(plan.levels.size()) {
+Tags::Tags(const Plan& plan, std::size_t version)
+    : plan_(plan), fragments_(plan.items.size()), loop_contexts_(plan.levels.size()) {
+  NamespaceContext context = NamespaceContext::of_version(plan.mapping.namespaces, version);
+  root_bindings_ = bindings_for_root(plan, context);
+  context.bindings =
+      plan.mapping.xml.prefixes ? root_bindings_ : bindings_without_element_prefixes(plan, root_bindings_);
   std::string declarations;
-  const std::vector<NamespaceDeclaration> bindings =
-      plan.mapping.xml.prefixes ? plan.root_bindings : bindings_without_element_prefixes(plan);
-  for (const NamespaceDeclaration& binding : bindings) declarations += declaration_text(binding);
-  add(plan.root(), {bindings}, declarations);
+  for (const NamespaceDeclaration& binding : context.bindings) declarations += declaration_text(binding);
+  add(plan.root(), context, declarations);
 }
 
 Tags::Tags(const Plan& plan, const Item& top, const NamespaceContext& context)
-    : plan_(plan), fragments_(plan.items.size()), loop_contexts_(plan.levels.size()) {
+    : plan_(plan),
+      root_bindings_(context.listed_uris.empty() ? plan.root_bindings
+                                                 : bindings_for_root(plan, {.listed_uris = context.listed_uris})),
+      fragments_(plan.items.size()),
+      loop_contexts_(plan.levels.size()) {
   if (top.kind != Step::Kind::attribute) {
     add(top, context, "");
     return;
@@ -185,7 +210,7 @@ void Tags::add(const Item& item, NamespaceContext context, std::string declarati
     if (!has_prefixes) wanted.bind({"", std::string(context.uri_of(""))});
     rebind(context, wanted, declarations);
   } else if (item.kind == Step::Kind::child) {
-    bind_prefixes_of_values(plan_, item, context, declarations);
+    bind_prefixes_of_values(plan_, root_bindings_, item, context, declarations);
   }
 
   Fragments& fragments = fragments_[item.id];
@@ -228,7 +253,7 @@ void Tags::add(const Item& item, NamespaceContext context, std::string declarati
 
 bool Tags::is_foreign(NamespaceContext context) const {
   std::string differences;
-  rebind(context, {plan_.root_bindings}, differences);
+  rebind(context, {root_bindings_}, differences);
   return !differences.empty();
 }
 
@@ -240,23 +265,24 @@ void Tags::add_inside(const Item& item, const NamespaceContext& context) {
   }
 }
 
-std::vector<NamespaceDeclaration> bindings_for_root(const Plan& plan) {
-  NamespaceContext context;
+std::vector<NamespaceDeclaration> bindings_for_root(const Plan& plan, NamespaceContext context) {
   for (const Namespaces::Binding& binding : plan.mapping.namespaces.bindings) {
-    if (binding.prefix != "xml" && !binding.uri.empty()) context.bind({binding.prefix, binding.uri});
+    const std::string& uri = context.in_version(binding.uri);
+    if (binding.prefix != "xml" && !uri.empty()) context.bind({binding.prefix, uri});
   }
-  const auto is_in_no_namespace = [](const Item& item) {
-    return item.kind == Step::Kind::child && item.node->step.names.front().uri.value_or("").empty();
+  const auto is_in_no_namespace = [&](const Item& item) {
+    return item.kind == Step::Kind::child && context.uri_for(item.node->step.names.front(), false).empty();
   };
   const NameTest& root = plan.root().node->step.names.front();
   if (root.prefix.empty() && context.uri_of("").empty() && std::ranges::none_of(plan.items, is_in_no_namespace)) {
-    context.bind({"", *root.uri});
+    context.bind({"", context.uri_for(root, false)});
   }
   std::string unused;
   for (const Item& item : plan.items) {
     if (item.nil) qualifier(nil_attribute(), true, context, unused);
     for (const NameTest& name : item.node->step.names) {
-      if (!name.uri.value_or("").empty()) qualifier(name, item.kind == Step::Kind::attribute, context, unused);
+      const bool is_attribute = item.kind == Step::Kind::attribute;
+      if (!context.uri_for(name, is_attribute).empty()) qualifier(name, is_attribute, context, unused);
     }
   }
   return context.bindings;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,7 +14,14 @@ namespace xmlmap::building {
 struct NamespaceContext {
   std::vector<NamespaceDeclaration> bindings;  ///< one for each prefix
   std::string unbound_uri;                     ///< for element names that the mapping puts in no one namespace
+  /// For the first URI of each of the mapping's lists, the one that this document has.
+  std::map<std::string, std::string> listed_uris;
 
+  /// Outside the root of a document in that version.
+  [[nodiscard]] static NamespaceContext of_version(const Namespaces& namespaces, std::size_t version);
+  /// What a URI of the mapping is in this document.
+  [[nodiscard]] const std::string& in_version(const std::string& uri) const;
+  [[nodiscard]] std::string uri_for(const NameTest& name, bool is_attribute) const;
   void bind(const NamespaceDeclaration& declaration);
   /// "" if the prefix is not bound.
   [[nodiscard]] std::string_view uri_of(std::string_view prefix) const;
@@ -39,10 +47,12 @@ struct Fragments {
 class Tags {
  public:
   /// For a whole document.
-  explicit Tags(const Plan& plan);
+  Tags(const Plan& plan, std::size_t version);
   Tags(const Plan& plan, const Item& top, const NamespaceContext& context);
 
   [[nodiscard]] const Fragments& operator[](ItemId item) const { return fragments_[item]; }
+  /// What the root of a new document in the same version declares.
+  [[nodiscard]] const std::vector<NamespaceDeclaration>& root_bindings() const { return root_bindings_; }
 
  private:
   void add(const Item& item, NamespaceContext context, std::string declarations);
@@ -51,13 +61,15 @@ class Tags {
   void add_inside(const Item& item, const NamespaceContext& context);
 
   const Plan& plan_;
+  std::vector<NamespaceDeclaration> root_bindings_;
   Arena arena_;
   std::vector<Fragments> fragments_;
   std::vector<std::optional<NamespaceContext>> loop_contexts_;  ///< by level, for its `$like`
 };
 
-/// What the root declares: the mapping's namespaces, and any other that a written name is in.
-[[nodiscard]] std::vector<NamespaceDeclaration> bindings_for_root(const Plan& plan);
+/// What the root declares: the mapping's namespaces, and any other that a written name is in. `context` binds nothing
+/// yet, and gives the version.
+[[nodiscard]] std::vector<NamespaceDeclaration> bindings_for_root(const Plan& plan, NamespaceContext context = {});
 
 /// "p:" or "" for `name`. If that takes a declaration, it is added to `context` and `declarations`.
 std::string qualifier(const NameTest& name, bool is_attribute, NamespaceContext& context, std::string& declarations);

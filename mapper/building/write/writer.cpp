@@ -34,15 +34,16 @@ Writer::Writer(const Plan& plan, Wishes wishes) : plan_(plan), wishes_(wishes), 
   for (const Level& level : plan.levels) levels_.push_back(&level);
 }
 
-void Writer::write_documents(const Chunk& chunk, const Tags& tags, const Margin& margin, XmlChunk& written) {
-  use(tags, margin);
+void Writer::write_documents(const Chunk& chunk, const std::deque<Tags>& tags, const Margin& margin,
+                             XmlChunk& written) {
+  use(tags.front(), margin);
   char* out = begin(chunk, written);
   while (next_level() != nullptr) {
     const Current top = enter(out);
-    if (plan_.root().level == nullptr) out = write_root(out, margin.first());
+    if (plan_.root().level == nullptr) out = write_root(out, tags, margin.first());
     while (const Level* const root = next_level()) {
       const Current document = enter(out);
-      out = write_root(out, margin.first());
+      out = write_root(out, tags, margin.first());
       leave(*root, document);
     }
     leave(*levels_.front(), top);
@@ -160,7 +161,9 @@ bool Writer::is_nil(const Item& item) const {
          std::ranges::none_of(item.children, has_own_content);
 }
 
-char* Writer::write_root(char* out, Indent indent) {
+char* Writer::write_root(char* out, const std::deque<Tags>& tags, Indent indent) {
+  const Cell uri = plan_.root_namespace ? value(*plan_.root_namespace) : Cell();
+  tags_ = &tags[uri.is_null() ? 0 : plan_.version_named(uri.text()).value_or(0)];
   DocumentStart& start =
       written_->starts.emplace_back(DocumentStart{offset_of(out) - begin_, current_.owner.head().origin});
   for (const Slot slot : wishes_.document_values) {
@@ -313,7 +316,7 @@ char* Writer::write_special(char* out, const Item& item, Cell value, TextPlace p
   } else if (item.content == Item::Content::cdata) {
     append_cdata(storage, value.text());
   } else if ((*tags_)[item.id].foreign_context) {
-    storage.append(self_contained(value.text(), plan_.root_bindings, plan_.options.limits));
+    storage.append(self_contained(value.text(), tags_->root_bindings(), plan_.options.limits));
   } else {
     storage.append(value.text());
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -43,7 +44,8 @@ class Writer {
 
   Writer(const Plan& plan, Wishes wishes);
 
-  void write_documents(const Chunk& chunk, const Tags& tags, const Margin& margin, XmlChunk& written);
+  /// `tags` goes by version.
+  void write_documents(const Chunk& chunk, const std::deque<Tags>& tags, const Margin& margin, XmlChunk& written);
 
   // The steps of that, for append.
   char* begin(const Chunk& chunk, XmlChunk& written);
@@ -90,7 +92,7 @@ class Writer {
   void unpack(Record record);
   void pass_mark(const char* out);
 
-  char* write_root(char* out, Indent indent);
+  char* write_root(char* out, const std::deque<Tags>& tags, Indent indent);
   char* write_children(char* out, const Item& item, Indent indent);
   char* write_leaf(char* out, const Item& item, Indent indent);
   char* write_list(char* out, const Item& item, Indent indent);

@@ -43,7 +43,8 @@ XPath::XPath(const Plan& plan)
         // By prefix, each prefix is its own namespace; libxml2 has bound xml for good.
         if (mapping_.namespaces.by_prefix) return name.prefix() == "xml" ? xml_namespace : name.prefix();
         if (mapping_.namespaces.ignore) return {};
-        return name.uri.empty() && !is_attribute && !default_uri_ ? plain_uri_ : name.uri;
+        if (name.uri.empty() && is_attribute) return {};
+        return name.uri.empty() && !default_uri_ ? plain_uri_ : mapping_.namespaces.first_listed(name.uri);
       }) {
   start_libxml();
   context_.reset(xmlXPathNewContext(nullptr));
@@ -60,7 +61,8 @@ XPath::XPath(const Plan& plan)
 }
 
 ElementTree& XPath::start_tree(const std::string& root_uri) {
-  if (const std::string& uri = default_uri_ ? *default_uri_ : root_uri; uri != plain_uri_) {
+  if (const std::string& uri = default_uri_ ? *default_uri_ : std::string(mapping_.namespaces.first_listed(root_uri));
+      uri != plain_uri_) {
     plain_uri_ = uri;
     compiled_.clear();
     xmlXPathRegisterNs(context_.get(), as_xml(plain_prefix), as_xml(uri));
