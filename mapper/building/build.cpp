@@ -4,6 +4,7 @@
 
 #include "mapper/building/append/append.hpp"
 #include "mapper/building/link/merger.hpp"
+#include "mapper/building/link/row_packer.hpp"
 #include "mapper/building/settle/settle.hpp"
 #include "mapper/building/streaming.hpp"
 #include "mapper/building/write/documents.hpp"
@@ -56,7 +57,7 @@ Summary build(const Mapping& mapping, std::span<const std::string> inputs, const
   {
     const Plan plan(mapping, options);
     std::vector<Input> opened = open_inputs(plan, inputs);
-    if (!Merger::suits(plan, opened) || !can_start_again(plan, inputs, output))
+    if (!Merger::suits(plan, opened) || RowPacker::needs_parts(plan) || !can_start_again(plan, inputs, output))
       return run(plan, std::move(opened), output);
     for (const Input& input : opened) first_opened[input.location] = input.file;
     Job job(plan, std::move(opened));

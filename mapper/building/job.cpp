@@ -63,17 +63,27 @@ void Job::pack(std::size_t input, const std::function<bool(std::string_view)>& t
   std::atomic<bool> is_wanted = true;
 
   const auto read = [&](std::size_t slot) { return is_wanted && source.read(slots[slot].batch); };
+  const auto packer_of = [&](std::size_t thread) -> RowPacker& {
+    return packers[thread] ? *packers[thread] : packers[thread].emplace(plan, routes.feeds(input), base);
+  };
+  // Parts must be taken in order as they are made, so such a batch is packed in its turn.
+  const bool packs_in_parts = RowPacker::needs_parts(plan);
   const auto decode = [&](std::size_t slot, std::size_t thread) {
-    if (!packers[thread]) packers[thread].emplace(plan, routes.feeds(input), base);
     if (input_rows) input_rows->pack_text(input, slots[slot].batch, slots[slot].as_found);
     inputs[input].decode(slots[slot].batch);
     if (input_rows) input_rows->pack_values(input, slots[slot].batch, slots[slot].as_found);
-    slots[slot].last = packers[thread]->pack(slots[slot].batch, slots[slot].packed);
+    if (!packs_in_parts) slots[slot].last = packer_of(thread).pack(slots[slot].batch, slots[slot].packed);
   };
-  const auto hand_over = [&](std::size_t slot, std::size_t) {
-    origins.extend(base, slots[slot].batch.source, slots[slot].last, source);
-    if (input_rows) input_rows->add(input, base, slots[slot].last, slots[slot].as_found.view());
-    if (is_wanted) is_wanted = take(slots[slot].packed.view());
+  const auto take_if_wanted = [&](std::string_view packed) { is_wanted = is_wanted && take(packed); };
+  const auto hand_over = [&](std::size_t slot, std::size_t thread) {
+    Work& work = slots[slot];
+    if (packs_in_parts) {
+      origins.extend(base, work.batch.source, base, source);
+      work.last = packer_of(thread).pack(work.batch, work.packed, take_if_wanted);
+    }
+    origins.extend(base, work.batch.source, work.last, source);
+    if (input_rows) input_rows->add(input, base, work.last, work.as_found.view());
+    take_if_wanted(work.packed.view());
   };
   pipeline.run(read, {{Pipeline::Order::any, decode}, {Pipeline::Order::as_taken, hand_over}});
 }

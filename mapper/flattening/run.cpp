@@ -51,8 +51,8 @@ class Run {
         feed_(feed),
         xml_(xml),
         plan_(plan),
-        sizer_(plan, xml.piece_bytes),
         outputs_(plan_, options, target, parts.only != nullptr),
+        sizer_(plan, xml.piece_bytes, outputs_.programs ? outputs_.programs->fan_out() : 1, options.memory),
         check_(check_for(plan.mapping(), options)),
         checks_{
             .strict = options.strict, .check = check_.get(), .options = validating::CheckOptions::beside_rows(options)},
@@ -181,8 +181,8 @@ class Run {
   Feed& feed_;
   const XmlOptions& xml_;
   const Plan& plan_;
-  LoadSizer sizer_;
   const Outputs outputs_;
+  LoadSizer sizer_;
   const std::unique_ptr<validating::Check> check_;
   const Checks checks_;
   Rejects rejects_;

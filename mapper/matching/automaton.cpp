@@ -205,6 +205,8 @@ void Automaton::start_element(const Tag& tag, std::span<const Attribute> attribu
   const std::uint32_t first_of_parent = frames_.back().first_match;
   push_frame(state);
   const Frame& frame = frames_.back();
+  ++elements_;
+  listed_matches_ = frame.first_match;
   for (const Edge& edge : state.edges) {
     for (std::uint32_t from = first_of_parent; from < frame.first_match; ++from) {
       if (matches_[from].node == edge.from) follow(edge, from, element);

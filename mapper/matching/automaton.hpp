@@ -168,7 +168,8 @@ class Automaton final : public XmlHandler {
 
   // automaton_matching.cpp
   void follow(const Edge& edge, std::uint32_t from, const Element& element);
-  [[nodiscard]] bool is_duplicate(const PlanNode& node, Handle row) const;
+  [[nodiscard]] bool is_duplicate(const PlanNode& node, Handle row);
+  std::vector<const PlanNode*>& entered_for(Handle row);
   [[nodiscard]] bool passes_predicates(const PlanNode& node, std::uint32_t from, const Element& element);
   [[nodiscard]] bool is_at_position(const PlanNode& node, std::uint32_t from);
   void enter(const PlanNode& node, std::uint32_t from, Handle row, const Element& element);
@@ -194,7 +195,7 @@ class Automaton final : public XmlHandler {
   void capture_if_any(std::uint32_t first_of_parent, const Element& element);
   void finish_captures(std::size_t first);
   void finish_any_captures(std::size_t first);
-  void finish_capture(std::size_t index);
+  void finish_capture(std::size_t index, std::size_t first_own);
 
   // automaton_checks.cpp
   void check_mapped(const Element& element);
@@ -211,6 +212,14 @@ class Automaton final : public XmlHandler {
   Stack<Frame> frames_;
   Stack<Match> matches_;
   Stack<std::uint32_t> counters_;
+  /// By the row that they came from: the nodes of the current element's matches, up to `listed_matches_`.
+  struct Entered {
+    std::uint64_t element = 0;  ///< the value of `elements_` that they are for
+    std::vector<const PlanNode*> nodes;
+  };
+  std::vector<Entered> entered_;
+  std::uint64_t elements_ = 0;
+  std::uint32_t listed_matches_ = 0;
   Captures captures_;
   std::uint32_t* matched_ = nullptr;
   bool has_listeners_ = false;  ///< something needs every event, so the inlined short cuts are off

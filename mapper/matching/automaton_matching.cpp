@@ -26,10 +26,20 @@ void Automaton::follow(const Edge& edge, std::uint32_t from, const Element& elem
 }
 
 /// Under `//a//b`, an element inside two `a` is reached twice for one row.
-bool Automaton::is_duplicate(const PlanNode& node, Handle row) const {
+bool Automaton::is_duplicate(const PlanNode& node, Handle row) {
   if (node.kind != PlanNode::Kind::carrier && node.step.kind != Step::Kind::descendant) return false;
-  return std::any_of(matches_.begin() + frames_.back().first_match, matches_.end(),
-                     [&](const Match& match) { return match.node == node.shape && matches_[match.from].row == row; });
+  for (; listed_matches_ < matches_.size(); ++listed_matches_) {
+    const Match& match = matches_[listed_matches_];
+    entered_for(matches_[match.from].row).push_back(match.node);
+  }
+  return std::ranges::count(entered_for(row), node.shape) > 0;
+}
+
+std::vector<const PlanNode*>& Automaton::entered_for(Handle row) {
+  if (row >= entered_.size()) entered_.resize(row + 1);
+  Entered& entered = entered_[row];
+  if (std::exchange(entered.element, elements_) != elements_) entered.nodes.clear();
+  return entered.nodes;
 }
 
 bool Automaton::passes_predicates(const PlanNode& node, std::uint32_t from, const Element& element) {

@@ -133,7 +133,7 @@ void Automaton::capture_if_any(std::uint32_t first_of_parent, const Element& ele
 /// Those for `$any` are left until the element's conditions have been decided.
 void Automaton::finish_captures(std::size_t first) {
   for (std::size_t index = first; index < captures_.size(); ++index) {
-    if (captures_[index].any_of == Row::none) finish_capture(index);
+    if (captures_[index].any_of == Row::none) finish_capture(index, first);
   }
 }
 
@@ -141,14 +141,14 @@ void Automaton::finish_any_captures(std::size_t first) {
   const std::uint32_t place = frames_.back().children;
   for (std::size_t index = first; index < captures_.size(); ++index) {
     const Capture& capture = captures_[index];
-    if (capture.any_of != Row::none && matches_[capture.any_of].last_claimed != place) finish_capture(index);
+    if (capture.any_of != Row::none && matches_[capture.any_of].last_claimed != place) finish_capture(index, first);
   }
   captures_.truncate(first);
   update_listeners();
 }
 
-void Automaton::finish_capture(std::size_t index) {
-  if (index > 0 && captures_.wait_for_outer(index, rows_.block().arena)) return;
+void Automaton::finish_capture(std::size_t index, std::size_t first_own) {
+  if (first_own > 0 && captures_.wait_for_outer(index, first_own, rows_.block().arena)) return;
   const Capture& capture = captures_[index];
   Arena& arena = rows_.block().arena;
   const auto take = [&](Cell text, std::uint64_t line) {

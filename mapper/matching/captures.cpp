@@ -82,10 +82,10 @@ void Captures::aside(std::string_view markup) {
   }
 }
 
-bool Captures::wait_for_outer(std::size_t index, Arena& arena) {
+bool Captures::wait_for_outer(std::size_t index, std::size_t first_own, Arena& arena) {
   Capture& inner = *all_[index];
-  while (index-- > 0) {
-    Capture* const outer = all_[index].get();
+  while (first_own-- > 0) {
+    Capture* const outer = all_[first_own].get();
     if (outer->take.slot != inner.take.slot || outer->row != inner.row || inner.take.test != nullptr) continue;
     const Cell value = inner.result(arena);
     outer->nested.push_back({value.is_null() ? std::nullopt : std::optional<std::string>(value.text()), inner.line});

@@ -55,7 +55,7 @@ class Captures {
   void aside(std::string_view markup);
   /// Values count in the order of their start tags. So if an element around the one that has just ended fills the same
   /// cell, this hands the capture's value over to that element's, and returns true.
-  [[nodiscard]] bool wait_for_outer(std::size_t index, Arena& arena);
+  [[nodiscard]] bool wait_for_outer(std::size_t index, std::size_t first_own, Arena& arena);
   /// Copies what still lies in the input, which is about to go.
   void own_text();
 

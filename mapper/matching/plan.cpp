@@ -26,6 +26,7 @@ class PlanCompiler {
     }
     for (const PlanNode& node : plan_.nodes_) {
       for (const PlanNode* child : node.children) writable(child).is_simple = is_simple(*child, node);
+      if (node.children.size() > 32) index_children(writable(&node));
     }
   }
 
@@ -293,6 +294,12 @@ class PlanCompiler {
     if (step.kind == Step::Kind::text) return Take::What::own_text;
     if (!field.type.is_markup() || !step.is_element()) return Take::What::text;
     return field.type.kind == TypeKind::xml ? Take::What::xml : Take::What::inner_xml;
+  }
+
+  static void index_children(PlanNode& node) {
+    for (std::uint32_t index = 0; index < node.children.size(); ++index) {
+      for (const NameTest& name : node.children[index]->step.names) node.children_by_name.emplace(name.local, index);
+    }
   }
 
   static bool is_simple(const PlanNode& node, const PlanNode& parent) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "mapper/matching/filter.hpp"
@@ -102,6 +103,8 @@ struct PlanNode {
   const Node* source = nullptr;  ///< null for what the plan adds
   Step step;
   std::vector<const PlanNode*> children;  ///< elements, attributes and carriers
+  /// Of a node with many: the indexes of those with each local name, "*" included.
+  std::unordered_multimap<std::string_view, std::uint32_t> children_by_name;
   std::vector<const PlanNode*> unnamed;
 
   const RowLevel* opens = nullptr;

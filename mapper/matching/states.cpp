@@ -13,6 +13,19 @@ void add_with_unnamed(const PlanNode& node, std::vector<const PlanNode*>& nodes)
   if (node.guarded != nullptr) add_with_unnamed(*node.guarded->shape, nodes);
 }
 
+/// In their order, the children that a local name may match.
+std::vector<const PlanNode*> candidates_for(std::string_view local, const PlanNode& parent) {
+  if (parent.children_by_name.empty()) return parent.children;
+  std::set<std::uint32_t> indexes;
+  for (const std::string_view name : {local, std::string_view("*")}) {
+    for (auto [at, end] = parent.children_by_name.equal_range(name); at != end; ++at) indexes.insert(at->second);
+  }
+  std::vector<const PlanNode*> children;
+  children.reserve(indexes.size());
+  for (const std::uint32_t index : indexes) children.push_back(parent.children[index]);
+  return children;
+}
+
 }  // namespace
 
 bool States::matches(const NameTest& test, const XmlName& name, const std::string& root_uri) const {
@@ -34,7 +47,7 @@ const State& States::work_out(const XmlName& name, const State& parent, PlanNode
   state.is_held = parent.root_uri == nullptr && plan_.document().is_held;
   for (const PlanNode* from : parent.nodes) {
     bool is_known = from->children.empty();
-    for (const PlanNode* to : from->children) {
+    for (const PlanNode* to : candidates_for(name.local, *from)) {
       const auto fits = [&](const NameTest& test) { return matches(test, name, *state.root_uri); };
       if ((to->kind == PlanNode::Kind::attribute) != is_attribute || std::ranges::none_of(to->step.names, fits))
         continue;

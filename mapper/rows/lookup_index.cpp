@@ -65,6 +65,7 @@ void LookupIndex::insert(Row& row, std::uint64_t hash, Join::Match match) {
       repeats_.emplace_back();
     }
     repeats_[first->repeats_].push_back(&row);
+    most_repeats_ = std::max(most_repeats_, repeats_[first->repeats_].size());
   }
 }
 

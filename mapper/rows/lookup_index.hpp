@@ -66,6 +66,8 @@ class LookupIndex {
   void find(std::span<const Cell> keys, std::span<const Row*> found) const;
   /// The later rows with the key of a row that was found.
   [[nodiscard]] std::span<const Row* const> repeats_of(const Row& row) const { return repeats_[row.repeats_]; }
+  /// The most rows that one key has.
+  [[nodiscard]] std::size_t most_matches() const { return 1 + most_repeats_; }
 
  private:
   void insert(Row& row, std::uint64_t hash, Join::Match match);
@@ -75,6 +77,7 @@ class LookupIndex {
 
   std::size_t columns_;
   std::size_t rows_ = 0;
+  std::size_t most_repeats_ = 0;
   std::vector<ByteBuffer> blocks_;
   HashTable<48> table_;                              ///< the rows' addresses, which take no more bits
   std::vector<std::vector<const Row*>> repeats_{1};  ///< the first is empty

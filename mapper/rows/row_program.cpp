@@ -107,6 +107,19 @@ RowPrograms::RowPrograms(const Mapping& mapping, Direction direction, const RunO
 
 RowPrograms::~RowPrograms() = default;
 
+std::size_t RowPrograms::fan_out() const {
+  std::size_t most = 1;
+  for (const TableProgram& table : compiled_->tables) {
+    std::size_t rows = 1;
+    for (std::size_t i = 0; i < table.work.joins.size(); ++i) {
+      if (table.work.joins[i].match != Join::Match::all) continue;
+      rows = std::min<std::size_t>(rows * table.lookups[i].index.most_matches(), UINT32_MAX);
+    }
+    most = std::max(most, rows);
+  }
+  return most;
+}
+
 std::span<const FieldId> RowPrograms::inputs(TableId table) const { return compiled_->tables[table].work.reads; }
 Needs RowPrograms::field_needs(FieldId computed) const { return compiled_->field_needs.at(computed); }
 std::span<const TableJoin> RowPrograms::table_joins() const { return compiled_->table_joins; }

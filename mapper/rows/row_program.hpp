@@ -29,6 +29,8 @@ class RowPrograms {
   [[nodiscard]] Needs needs(TableId table) const;
   [[nodiscard]] Needs field_needs(FieldId computed) const;
   [[nodiscard]] std::span<const TableJoin> table_joins() const;
+  /// The most rows that `match: all` on lookups can make of one row of any table.
+  [[nodiscard]] std::size_t fan_out() const;
 
   /// Lines for the summary, once all is run: the joins that missed a key.
   [[nodiscard]] std::vector<std::string> notes() const;

@@ -26,6 +26,13 @@ bool is_same_name(const Step& step, Cell a, Cell b) {
 
 }  // namespace
 
+Conflicts::Conflicts(const Plan& plan, const Routes& routes)
+    : plan_(plan), outline_(plan, routes), scopes_of_columns_(plan.constants.size()) {
+  for (const Scope& scope : plan.mapping.scopes) {
+    for (const FieldId id : scope.fields) scopes_of_columns_[id] = &scope;
+  }
+}
+
 std::optional<BadRow> Conflicts::complete_row(const Pair& pair, std::string_view amendment) const {
   const Level& level = pair.level;
   const AmendmentPayload payload(level, amendment);
@@ -121,14 +128,18 @@ bool Conflicts::is_written(const Pair& pair, const Item& item) const {
 
 /// A changed column of the row at or inside `item`.
 std::optional<FieldId> Conflicts::changed_field(const Pair& pair, const Item& item) const {
-  for (const FieldId id : pair.level.scope->fields) {
-    const auto holds_it = [&](const Item& inner) {
-      return inner.held_value() == id || &inner == plan_.field_items[id];
-    };
-    if (is_changed(pair, id) && std::any_of(plan_.items.begin() + item.id, plan_.items.begin() + item.end, holds_it))
-      return id;
+  for (std::size_t index = item.id; index < item.end; ++index) {
+    const Item& inner = plan_.items[index];
+    if (is_changed_column(pair, inner.held_value())) return inner.held_value();
+    for (const FieldId id : inner.node->fields) {
+      if (&inner == plan_.field_items[id] && is_changed_column(pair, id)) return id;
+    }
   }
   return std::nullopt;
+}
+
+bool Conflicts::is_changed_column(const Pair& pair, std::optional<Slot> slot) const {
+  return is_changed(pair, slot) && scopes_of_columns_[*slot] == pair.level.scope;
 }
 
 /// Follows the edits that `Splicer` would make.
@@ -155,7 +166,7 @@ Conflicts::Obstacle Conflicts::find_obstacle(const Pair& pair, const Item& item,
 
 Conflicts::Obstacle Conflicts::obstacle_to_value(const Pair& pair, const Item& item, const SourceRange& range) const {
   const std::optional<Slot> slot = text_holder(item).held_value();
-  if (!is_changed(pair, slot) || std::ranges::count(pair.level.scope->fields, *slot) == 0) return {};
+  if (!is_changed_column(pair, slot)) return {};
   if (!outline_.takes_updates(item, pair.outline)) return {};
   if (!text_holder(item).spelling.keeps(pair.given[*slot])) return {&item, "its $format would lose part of it"};
   const std::optional<Slot> fixed = item.text != nullptr ? item.text->fallback : item.fallback;

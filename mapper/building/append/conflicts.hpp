@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "mapper/building/append/outline.hpp"
 
@@ -24,7 +25,7 @@ class Conflicts {
     std::optional<BadRow> fault;
   };
 
-  Conflicts(const Plan& plan, const Routes& routes) : plan_(plan), outline_(plan, routes) {}
+  Conflicts(const Plan& plan, const Routes& routes);
 
   /// Takes the document's values for the columns that the row does not give. `amendment` is the row's payload.
   /// Returns a fault if the row belongs in other groups than the element.
@@ -46,10 +47,12 @@ class Conflicts {
   [[nodiscard]] Obstacle obstacle_to_value(const Pair& pair, const Item& item, const SourceRange& range) const;
   [[nodiscard]] Obstacle obstacle_to_removal(const Pair& pair, const Item& item, const SourceRange& range) const;
   [[nodiscard]] std::optional<FieldId> changed_field(const Pair& pair, const Item& item) const;
+  [[nodiscard]] bool is_changed_column(const Pair& pair, std::optional<Slot> slot) const;
   [[nodiscard]] BadRow fault(const Pair& pair, FieldId field, const char* obstacle) const;
 
   const Plan& plan_;
   const OutlinePlan outline_;
+  std::vector<const Scope*> scopes_of_columns_;  ///< by slot; null for one that is no column
   Arena arena_;
 };
 

@@ -140,6 +140,7 @@ void Occurrences::close(Occurrence& occurrence) {
     const bool is_matched = occurrence.may_match && (new_rows_.may_match(level, identity_of(occurrence)) || is_needed);
     if (is_matched) enrol(occurrence);
     if (is_matched || role.renews_copies || role.is_counted) {
+      ++outlines_kept;
       add_record(occurrence);
       add_parts(occurrence);
       if (occurrence.parent != nullptr) occurrence.parent->has_record_inside = true;

@@ -83,6 +83,8 @@ class Occurrences {
 
   /// How many elements have predicates that are still open. What is found inside them may yet be taken back.
   std::size_t undecided = 0;
+  /// How many occurrences have become records with their outlines.
+  std::uint64_t outlines_kept = 0;
 
  private:
   void check_awaited_key(Occurrence& occurrence);

@@ -42,8 +42,13 @@ void OutlineRecorder::before_start_tag(const Tag& tag, const flattening::State& 
   state_ = &state;
   const std::size_t first_of_parent = open_.back().first_match;
   const std::uint32_t context = open_.back().context;
-  open_.push_back({.first_match = matches_.size(), .context = context, .sibling_context = context});
-  for (const Match& parent : std::span(matches_).subspan(first_of_parent)) note_sibling(*parent.inner, *parent.item);
+  open_.push_back({.first_match = matches_.size(),
+                   .context = context,
+                   .sibling_context = context,
+                   .styles = styles_.mark(),
+                   .outlines_kept = occurrences_.outlines_kept});
+  for (Match& parent : std::span(matches_).subspan(first_of_parent))
+    parent.placed_children = note_sibling(*parent.inner, *parent.item, parent.placed_children);
   if (tag.declarations.empty() && tag.parent != nullptr) return;
   const Namespaces& namespaces = plan_.mapping.namespaces;
   NamespaceContext inner = tag.parent != nullptr
@@ -59,19 +64,24 @@ void OutlineRecorder::before_start_tag(const Tag& tag, const flattening::State& 
   open_.back().context = styles_.context_id(inner);
 }
 
-/// A child that is absent goes before the first sibling that it belongs in front of.
-void OutlineRecorder::note_sibling(Occurrence& around, const Item& parent) {
-  if (!around.is_outlined) return;
+/// A child that is absent goes before the first sibling that it belongs in front of. Returns the next
+/// `placed_children`.
+std::size_t OutlineRecorder::note_sibling(Occurrence& around, const Item& parent, std::size_t placed_children) {
+  if (!around.is_outlined) return placed_children;
   const SiblingOrder::Position& position = order_.of(*tag_, *state_, parent);
-  for (const Item* child : position.predecessors) {
+  const auto place = [&](const Item* child) {
     SourceRange& range = around[*outline_[*child].index];
     if (!range.is_present && range.insertion == 0) range.insertion = open_.end()[-2].last_child_end;
-  }
+  };
+  for (; placed_children < position.first_predecessors.size(); ++placed_children)
+    place(position.first_predecessors[placed_children]);
+  std::ranges::for_each(position.other_predecessors, place);
   for (const Item* child : position.namesakes) {
     if (!child->node->step.position || child->next_numbered != nullptr || !outline_[*child].index) continue;
     SourceRange& range = around[*outline_[*child].index];
     range.has_later_namesake = range.is_present;
   }
+  return placed_children;
 }
 
 void OutlineRecorder::open_row(const flattening::PlanNode& node, Handle row, Handle parent) {
@@ -198,6 +208,7 @@ void OutlineRecorder::after_end_tag() {
   // Inside an element that may yet fail its predicates, a second match is most likely void.
   range_.is_shared = mapped > 1 && conditions_.empty();
   bool is_other = mapped == 0;
+  give_back_styles();
   for (const Match& match : own_matches()) {
     if (!is_placed(match)) continue;
     range_.holds_other_data = holds_other_data(*match.item);
@@ -215,6 +226,21 @@ void OutlineRecorder::after_end_tag() {
   ends_.clear();
   held_tags_.clear();
   next_start_ = next_end_ = 0;
+}
+
+/// Of a row that is not kept, only its place among its siblings is still needed.
+void OutlineRecorder::give_back_styles() {
+  const OpenElement& element = open_.back();
+  const bool is_only_a_row = own_matches().size() == 1 && opens_scope(*own_matches().front().item);
+  // While an element is held, the names of the tags that wait have their numbers already.
+  const bool has_waiting_tags = next_end_ < ends_.size() || next_start_ < starts_.size();
+  if (!is_only_a_row || has_waiting_tags || element.outlines_kept != occurrences_.outlines_kept ||
+      element.sibling_context >= element.styles.contexts) {
+    return;
+  }
+  styles_.go_back_to(element.styles);
+  range_.context = range_.sibling_context;
+  range_.name = 0;
 }
 
 bool OutlineRecorder::holds_other_data(const Item& item) const {

@@ -41,8 +41,9 @@ class OutlineRecorder final : public flattening::MatchObserver {
   /// An open element as one item.
   struct Match {
     const Item* item = nullptr;
-    Occurrence* outer = nullptr;  ///< has the item in its outline
-    Occurrence* inner = nullptr;  ///< has the items inside it: the same, or the item's own
+    Occurrence* outer = nullptr;      ///< has the item in its outline
+    Occurrence* inner = nullptr;      ///< has the items inside it: the same, or the item's own
+    std::size_t placed_children = 0;  ///< so many of the first predecessors need not be looked at again
   };
   struct AttributeMatch {
     const Item* item = nullptr;
@@ -54,6 +55,8 @@ class OutlineRecorder final : public flattening::MatchObserver {
     std::uint64_t last_child_end = 0;
     std::uint32_t context = 0;
     std::uint32_t sibling_context = 0;
+    Styles::Mark styles;               ///< before it
+    std::uint64_t outlines_kept = 0;   ///< likewise
     bool has_other_attribute = false;  ///< one that no item maps
     bool has_other_child = false;      ///< one that no item maps in full, or that is a row
   };
@@ -66,7 +69,8 @@ class OutlineRecorder final : public flattening::MatchObserver {
 
   void add_items(const Node& node, const Plan& plan, std::unordered_map<const Node*, const Item*>& items);
   void note_attributes(const StartTag& tag, std::span<const Attribute> attributes);
-  void note_sibling(Occurrence& around, const Item& parent);
+  std::size_t note_sibling(Occurrence& around, const Item& parent, std::size_t placed_children = 0);
+  void give_back_styles();
   void note_namespace(const Item& item);
   void note_range(Occurrence& occurrence, const Item& item, const SourceRange& range) const;
   void extend_unnamed_rows(const Match& match) const;

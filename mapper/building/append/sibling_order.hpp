@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -17,8 +18,10 @@ class SiblingOrder {
     std::string uri;
     /// The children that have the element's name, predicates aside, or that are an unnamed loop with such a child.
     std::vector<const Item*> namesakes;
-    /// The children that belong before the element, and that an append may have to add.
-    std::vector<const Item*> predecessors;
+    /// The children that belong before the element, and that an append may have to add. The first are the start of one
+    /// list for all elements, so that a wide parent is gone through once, and not for each of its elements.
+    std::span<const Item* const> first_predecessors;
+    std::vector<const Item*> other_predecessors;
   };
 
   /// `items` has the item of each node of the automaton's plan, or null.
@@ -32,8 +35,11 @@ class SiblingOrder {
   struct Known {
     std::unordered_map<std::string, Position> by_name;
     const Position* latest = nullptr;
+    std::vector<const Item*> children;  ///< those that an append may have to add, by their place
+    const Item* any = nullptr;
   };
-  [[nodiscard]] Position work_out(const Tag& tag, const flattening::State& state, const Item& parent) const;
+  [[nodiscard]] Position work_out(const Tag& tag, const flattening::State& state, const Item& parent,
+                                  const Known& known) const;
 
   const Namespaces& namespaces_;
   const OutlinePlan& outline_;

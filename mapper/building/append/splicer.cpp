@@ -105,7 +105,7 @@ bool Splicer::has_change_inside(const Item& item, bool present) const {
 }
 
 Splicer::Site Splicer::site_of(const Item& item, const SourceRange& range, std::string_view unit) const {
-  Site site{item, range, styles_.text(range.margin), styles_.text(range.child_margin), unit};
+  Site site{item, range, styles_.margin(range.margin), styles_.margin(range.child_margin), unit};
   // The root begins a line even when it begins the file.
   if (item.id == 1 && (site.margin.empty() || unit.empty())) {
     site.margin = unit.empty() ? std::string_view() : plan_.mapping.xml.newline;
@@ -123,7 +123,7 @@ void Splicer::splice_element(const Item& item, const SourceRange& range, std::st
   Site site = site_of(item, range, unit);
   const bool is_element = item.kind == Step::Kind::child;
   if (is_element && can_be_removed(item, range) && has_change_inside(item, true) && !stays(item)) {
-    const std::size_t margin = styles_.text(range.margin).size();
+    const std::size_t margin = styles_.margin(range.margin).size();
     return edit(range.begin - margin, range.end - range.begin + margin);
   }
   if (is_element && writer_.traces_current()) {
@@ -245,9 +245,9 @@ void Splicer::splice_children(Site& site) {
 /// An absent `name[N]` goes after the one before it, wherever that stands, or it would not be the Nth.
 SourceRange Splicer::place_for(const Site& site, const Item& child) const {
   const SourceRange own = range_of(child);
+  if (own.is_present || !child.node->step.position) return own;
   const auto before = std::ranges::find(site.item.children, &child, &Item::next_numbered);
-  return own.is_present || before == site.item.children.end() || !outline_[**before].index ? own
-                                                                                           : place_for(site, **before);
+  return before == site.item.children.end() || !outline_[**before].index ? own : place_for(site, **before);
 }
 
 void Splicer::splice_rows(Site& site, const Item& slot) {
@@ -279,7 +279,7 @@ Writer::Indent Splicer::begin_child(Site& site, const Item& child, const SourceR
                                                         : parent.insertion);
 
   const std::uint32_t context = namesake.is_present ? namesake.sibling_context : parent.context;
-  std::string_view margin = namesake.is_present && !holds_text ? styles_.text(namesake.margin) : site.child_margin;
+  std::string_view margin = namesake.is_present && !holds_text ? styles_.margin(namesake.margin) : site.child_margin;
   if (!parent.has_children) margin = site.margin;
   const Writer::Indent indent = use_style(child, context, margin, margin.empty() ? "" : site.unit);
   return parent.has_children ? indent : indent.inner();
@@ -295,7 +295,7 @@ void Splicer::close(const Site& site) {
   edit(site.range.insertion);
   if (!site.range.end_has_margin) out_ = writer_.write_text(out_, site.margin);
   if (site.range.is_empty_tag())
-    out_ = writer_.write_text(writer_.write_text(writer_.write_text(out_, "</"), styles_.text(site.range.name)), ">");
+    out_ = writer_.write_text(writer_.write_text(writer_.write_text(out_, "</"), styles_.name(site.range.name)), ">");
 }
 
 Writer::Indent Splicer::use_style(const Item& top, std::uint32_t context, std::string_view margin,

@@ -37,7 +37,7 @@ StartTag TagLocator::start(XmlPosition::Extent tag, std::span<const Attribute> a
   range.preserves_space = parent.preserves_space;
   if (!parent.preserves_space) {
     const std::string_view margin = margin_before(tag.begin);
-    range.margin = margin == styles_.text(parent.child_margin) ? parent.child_margin : styles_.text_id(margin);
+    range.margin = margin == styles_.margin(parent.child_margin) ? parent.child_margin : styles_.margin_id(margin);
   }
   for (const auto& [name, value] : attributes) {
     if (name->uri == xml_namespace && name->local == "space") range.preserves_space = value == "preserve";
@@ -60,7 +60,7 @@ SourceRange TagLocator::end(const Tag& tag, XmlPosition::Extent end_tag, bool sk
   const bool is_empty_tag = end_tag.begin == end_tag.end;
   range.end = end_tag.end;
   range.content_end = is_empty_tag ? range.content_begin : end_tag.begin;
-  if (is_empty_tag && !skipped) range.name = styles_.text_id(tag.qualified);
+  if (is_empty_tag && !skipped) range.name = styles_.name_id(tag.qualified);
   if (!range.has_children && !skipped && range.content_end > range.content_begin) {
     const std::size_t margin = range.preserves_space ? 0 : margin_before(range.content_end).size();
     range.end_has_margin = margin > 0;

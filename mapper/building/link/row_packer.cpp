@@ -56,20 +56,26 @@ RowPacker::RowPacker(const Plan& plan, std::span<const Feed> feeds, Origin base)
   }
 }
 
-Origin RowPacker::pack(RowBatch& batch, ByteBuffer& out) {
+bool RowPacker::needs_parts(const Plan& plan) { return plan.programs.fan_out() > 8; }
+
+Origin RowPacker::pack(RowBatch& batch, ByteBuffer& out, const std::function<void(std::string_view)>& take_part) {
   batch_ = &batch;
   out_ = &out;
   out.clear();
   next_flaw_ = 0;
   origin_ = base_;
   previous_route_ = nullptr;
-  for (std::size_t index = 0; index < tables_.size(); ++index) {
-    tables_[index].next_row = 0;
-    if (plan_.has_work(tables_[index].feed->table)) run_program(tables_[index], batch.tables[index], batch.arena);
-  }
-  for (const std::uint32_t table : batch.order) pack_next(table);
+  for (TableWork& table : tables_) table.next_row = table.end_of_run = 0;
+  const std::size_t part_bytes = take_part ? 256 << 10 : SIZE_MAX;
+  const auto pack_one = [&](std::size_t table) {
+    pack_next(table);
+    if (out.size() < part_bytes) return;
+    take_part(out.view());
+    out.clear();
+  };
+  for (const std::uint32_t table : batch.order) pack_one(table);
   for (std::size_t table = 0; table < tables_.size(); ++table) {
-    while (tables_[table].next_row < batch.tables[table].size()) pack_next(table);
+    while (tables_[table].next_row < batch.tables[table].size()) pack_one(table);
   }
   const Origin last_row = origin_;
   pack_strays(UINT64_MAX);
@@ -80,16 +86,22 @@ void RowPacker::load(TableWork& table, std::span<const Cell> row) {
   for (const Feed::Load& load : table.feed->loads) table.values[load.field] = row[load.column];
 }
 
-void RowPacker::run_program(TableWork& table, const TableRows& rows, Arena& arena) {
+void RowPacker::run_program(TableWork& table, const TableRows& rows) {
   const std::span<const FieldId> inputs = plan_.programs.inputs(table.feed->table);
   table.inputs.clear();
-  for (std::size_t row = 0; row < rows.size(); ++row) {
+  table.computed.clear();
+  // The lead of the row before may lie in what was just cleared.
+  previous_route_ = nullptr;
+  table.first_run = table.next_row;
+  table.end_of_run = std::min(rows.size(), table.first_run + rows_in_a_run_);
+  for (std::size_t row = table.first_run; row < table.end_of_run; ++row) {
     for (const FieldId origin : table.origins) table.values[origin] = {};
     load(table, rows.row(row));
     table.feed->route->rules.fill(table.values.data());
     for (const FieldId input : inputs) table.inputs.push_back(table.values[input]);
   }
-  runner_->run(table.feed->table, table.inputs, rows.size(), arena, table.result, Needs::input);
+  runner_->run(table.feed->table, table.inputs, table.end_of_run - table.first_run, table.computed, table.result,
+               Needs::input);
   table.next_result = 0;
   table.next_flaw = 0;
 }
@@ -110,6 +122,8 @@ void RowPacker::pack_strays(std::uint64_t up_to_line) {
 void RowPacker::pack_next(std::size_t table_index) {
   TableWork& table = tables_[table_index];
   const TableRows& rows = batch_->tables[table_index];
+  if (!table.is_simple && table.next_row == table.end_of_run && plan_.has_work(table.feed->table))
+    run_program(table, rows);
   const std::size_t row = table.next_row++;
   fault_.reset();
   if (next_flaw_ < batch_->flaws.size()) {
@@ -125,7 +139,7 @@ void RowPacker::pack_next(std::size_t table_index) {
   if (table.is_simple) return pack_row(table, *table.feed->route, RowState::live);
 
   const RowState state = is_blank(table) ? RowState::blank : RowState::live;
-  if (state == RowState::live && plan_.has_work(table.feed->table)) return pack_results(table, row);
+  if (state == RowState::live && plan_.has_work(table.feed->table)) return pack_results(table, row - table.first_run);
   pack_checked(table, state);
 }
 
@@ -164,7 +178,7 @@ void RowPacker::pack_results(TableWork& table, std::size_t row) {
   if (packed) return;
   // A row that is left out has no computed values, so its key is the one that it came with.
   for (const FieldId origin : table.origins) table.values[origin] = {};
-  load(table, batch_->tables[&table - tables_.data()].row(row));
+  load(table, batch_->tables[&table - tables_.data()].row(table.first_run + row));
   pack_checked(table, RowState::filtered);
 }
 

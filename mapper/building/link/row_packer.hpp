@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,8 +18,11 @@ class RowPacker {
   /// The input's lines count from `base`, which is 0 for rows that no linker will see.
   RowPacker(const Plan& plan, std::span<const Feed> feeds, Origin base);
 
-  /// Replaces `out` with the packed rows of `batch`, and returns the highest origin.
-  Origin pack(RowBatch& batch, ByteBuffer& out);
+  /// Replaces `out` with the packed rows of `batch`, and returns the highest origin. With `take_part`, `out` is given
+  /// to that and emptied whenever it has grown large, and only the rest is left in it.
+  Origin pack(RowBatch& batch, ByteBuffer& out, const std::function<void(std::string_view)>& take_part = {});
+  /// True if joins can make a batch too large to be packed whole.
+  [[nodiscard]] static bool needs_parts(const Plan& plan);
 
  private:
   struct TableWork {
@@ -29,14 +33,18 @@ class RowPacker {
     std::vector<FieldId> origins;  ///< of the computed fields
     std::size_t next_row = 0;
 
-    std::vector<Cell> inputs;  ///< of the program, for the whole batch
+    /// The program runs on the rows from `first_run` up to `end_of_run` at a time.
+    std::size_t first_run = 0;
+    std::size_t end_of_run = 0;
+    std::vector<Cell> inputs;
+    Arena computed;
     RowPrograms::Result result;
     std::size_t next_result = 0;
     std::size_t next_flaw = 0;
   };
 
   static void load(TableWork& table, std::span<const Cell> row);
-  void run_program(TableWork& table, const TableRows& rows, Arena& arena);
+  void run_program(TableWork& table, const TableRows& rows);
   void pack_strays(std::uint64_t up_to_line);
   void pack_next(std::size_t table_index);
   void pack_results(TableWork& table, std::size_t row);
@@ -51,6 +59,7 @@ class RowPacker {
   const Plan& plan_;
   Origin base_;
   bool wants_hints_;
+  std::size_t rows_in_a_run_ = 1 + (std::size_t{1} << 16) / plan_.programs.fan_out();
   std::vector<TableWork> tables_;
   std::optional<RowPrograms::Runner> runner_;
 

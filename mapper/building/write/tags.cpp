@@ -177,8 +177,11 @@ Tags::Tags(const Plan& plan, const Item& top, const NamespaceContext& context)
     : plan_(plan),
       root_bindings_(context.listed_uris.empty() ? plan.root_bindings
                                                  : bindings_for_root(plan, {.listed_uris = context.listed_uris})),
-      fragments_(plan.items.size()),
       loop_contexts_(plan.levels.size()) {
+  // A `$like` writes the items of its loop, which may lie outside `top`.
+  const bool has_recursion = std::ranges::any_of(plan.levels, &Level::is_recursion);
+  first_ = has_recursion ? 0 : top.id;
+  fragments_.resize((has_recursion ? plan.items.size() : top.end) - first_);
   if (top.kind != Step::Kind::attribute) {
     add(top, context, "");
     return;
@@ -187,7 +190,7 @@ Tags::Tags(const Plan& plan, const Item& top, const NamespaceContext& context)
   std::string declarations;
   const NameTest& name = top.node->step.names.front();
   const std::string opening = ' ' + qualifier(resolved(top, name, own), true, own, declarations) + name.local + "=\"";
-  fragments_[top.id].first.open = arena_.copy(declarations + opening);
+  fragments_[top.id - first_].first.open = arena_.copy(declarations + opening);
 }
 
 /// Under `namespaces: as-written` a name is written as it is spelt, so its prefix must be bound where it goes.
@@ -213,7 +216,7 @@ void Tags::add(const Item& item, NamespaceContext context, std::string declarati
     bind_prefixes_of_values(plan_, root_bindings_, item, context, declarations);
   }
 
-  Fragments& fragments = fragments_[item.id];
+  Fragments& fragments = fragments_[item.id - first_];
   if (item.content == Item::Content::whole_markup) fragments.foreign_context = item.id == 1 || is_foreign(context);
   std::vector<std::string> names;
   std::vector<std::string> defaults;  // for each name, its declaration of the default namespace
@@ -228,7 +231,7 @@ void Tags::add(const Item& item, NamespaceContext context, std::string declarati
     const NameTest& name = attribute->node->step.names.front();
     const std::string opening =
         ' ' + qualifier(resolved(*attribute, name, context), true, context, declarations) + name.local + "=\"";
-    if (!recurs) fragments_[attribute->id].first.open = arena_.copy(opening);
+    if (!recurs) fragments_[attribute->id - first_].first.open = arena_.copy(opening);
   }
   if (item.nil) fragments.nil = arena_.copy(nil_attribute_for(context));
 
@@ -261,7 +264,7 @@ void Tags::add_inside(const Item& item, const NamespaceContext& context) {
   if (item.text != nullptr) add(*item.text, context, "");
   for (const Item* child : item.children) {
     // A `$like` that is the top already keeps the fragments for its own context.
-    if (fragments_[child->id].all.empty()) add(*child, context, "");
+    if (fragments_[child->id - first_].all.empty()) add(*child, context, "");
   }
 }
 

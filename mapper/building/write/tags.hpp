@@ -50,7 +50,7 @@ class Tags {
   Tags(const Plan& plan, std::size_t version);
   Tags(const Plan& plan, const Item& top, const NamespaceContext& context);
 
-  [[nodiscard]] const Fragments& operator[](ItemId item) const { return fragments_[item]; }
+  [[nodiscard]] const Fragments& operator[](ItemId item) const { return fragments_[item - first_]; }
   /// What the root of a new document in the same version declares.
   [[nodiscard]] const std::vector<NamespaceDeclaration>& root_bindings() const { return root_bindings_; }
 
@@ -63,7 +63,8 @@ class Tags {
   const Plan& plan_;
   std::vector<NamespaceDeclaration> root_bindings_;
   Arena arena_;
-  std::vector<Fragments> fragments_;
+  ItemId first_ = 0;
+  std::vector<Fragments> fragments_;                            ///< from that item on
   std::vector<std::optional<NamespaceContext>> loop_contexts_;  ///< by level, for its `$like`
 };
 
