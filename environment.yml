@@ -29,6 +29,7 @@ dependencies:
   - mariadb-connector-c
   - nlohmann_json
   - openssl
+  - qpdf
   - re2
   - simdjson
   - yaml-cpp

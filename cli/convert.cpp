@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/options.hpp"
 #include "cli/reporter.hpp"
+#include "cli/xml_arguments.hpp"
 #include "io/tables/open.hpp"
 #include "mapper/open_mapping.hpp"
 #include "model/error.hpp"
@@ -29,6 +30,7 @@ class ConvertCommand final : public Command {
         ->type_name("SQL")
         ->needs(from);
     add_build_options(app, options_);
+    add_xml_input_options(app, options_);
     add_override_options(app, overrides_);
     add_resource_options(app, options_);
     reporter_.add_options(app);

@@ -6,9 +6,11 @@
 
 #include "cli/options.hpp"
 #include "cli/reporter.hpp"
+#include "cli/xml_arguments.hpp"
 #include "io/files/output.hpp"
 #include "mapper/open_mapping.hpp"
 #include "mapper/overwrites.hpp"
+#include "mapper/run/xml_reading.hpp"
 #include "model/schema/schema.hpp"
 
 namespace xmlmap::cli {
@@ -32,6 +34,7 @@ class InferCommand final : public Command {
         ->type_name("N")
         ->check(CLI::Range(0, 1'000'000).description(""));
     reporter_.add_options(app);
+    add_xml_input_options(app, options_);
     add_resource_options(app, options_);
   }
 
@@ -44,8 +47,11 @@ class InferCommand final : public Command {
     return reporter_.run(options_, output_ == "-" && extended_.empty(), [&] {
       const std::unique_ptr<DocumentSource> samples = open_documents(files_, options_.input_options());
       refuse_overwrites(*samples);
+      Repairs repairs;
+      options_.repairs_made = &repairs;
       Summary summary{.notes = extended_.empty() ? write_new(*samples) : extend(*samples)};
       std::ranges::copy(samples->notes(), std::back_inserter(summary.notes));
+      report_repairs(repairs, summary);
       options_.around_publishing(summary, [&] { outputs_.publish(); });
       return summary;
     });

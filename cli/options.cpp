@@ -70,6 +70,8 @@ void add_limit_options(CLI::App& app, Limits& limits) {
       ->group(group);
   add_number(app, "--max-archive-expansion", limits.archive_expansion, "Times that unpacking may grow a file (2000)")
       ->group(group);
+  add_number(app, "--max-archive-depth", limits.archive_depth, "Archives and envelopes inside each other (8)")
+      ->group(group);
   add_number(app, "--max-names", limits.names, "Distinct names, where all are remembered (200000)")->group(group);
   add_number(app, "--max-tables", limits.tables, "Tables of an inferred mapping (5000)")->group(group);
   add_number(app, "--max-columns", limits.columns, "Columns of an inferred mapping (100000)")->group(group);

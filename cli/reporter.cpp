@@ -39,11 +39,13 @@ std::string summary_json(const Summary& summary, double seconds) {
   using Json = nlohmann::ordered_json;
   Json rows = Json::object();
   for (const Summary::TableCount& table : summary.tables) rows[table.table] = table.rows;
-  const Json report = {{"tables", rows},
-                       {"documents", summary.documents},
-                       {"rejects", summary.rejects},
-                       {"notes", summary.notes},
-                       {"seconds", seconds}};
+  Json repairs = Json::array();
+  for (const RepairCount& made : summary.repairs) {
+    repairs.push_back(
+        {{"kind", made.name()}, {"count", made.count}, {"source", made.first.source}, {"line", made.first.line}});
+  }
+  const Json report = {{"tables", rows},     {"documents", summary.documents}, {"rejects", summary.rejects},
+                       {"repairs", repairs}, {"notes", summary.notes},         {"seconds", seconds}};
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -9,6 +9,7 @@
 #include "cli/options.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/signals.hpp"
+#include "cli/xml_arguments.hpp"
 #include "io/files/output.hpp"
 #include "mapper/open_mapping.hpp"
 
@@ -44,6 +45,7 @@ class ValidateCommand final : public Command {
     app.add_option("--query", options_.query, "The rows of a database that hold the documents")->type_name("SQL");
     app.add_option("--format", format_, "Of the findings")->check(CLI::IsMember({"text", "jsonl"}))->type_name("");
     app.add_flag("-q,--quiet", quiet_, "No progress bar and no summary");
+    add_folder_options(app, options_);
     add_resource_options(app, options_);
   }
 

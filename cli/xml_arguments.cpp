@@ -4,9 +4,38 @@
 #include "mapper/open_mapping.hpp"
 
 namespace xmlmap::cli {
+namespace {
+
+constexpr const char* input_group = "XML input";
+
+}  // namespace
+
+void add_folder_options(CLI::App& app, RunOptions& options) {
+  app.add_flag("--recursive", options.recursive, "Read subfolders too")->group(input_group);
+  app.add_option("--include", options.include, "In folders and archives, only such files (repeatable)")
+      ->type_name("GLOB")
+      ->allow_extra_args(false)
+      ->group(input_group);
+}
+
+void add_xml_input_options(CLI::App& app, RunOptions& options) {
+  add_folder_options(app, options);
+  const auto store = [&options](const std::string& word) {
+    options.repair = word == "none" ? Repair::none : word == "safe" ? Repair::safe : Repair::all;
+  };
+  app.add_option_function<std::string>("--repair", store, "How much is mended in XML that is not well-formed (safe)")
+      ->check(CLI::IsMember({"none", "safe", "all"}))
+      ->type_name("")
+      ->group(input_group);
+  app.add_option("--xml-encoding", options.xml_encoding, "The real encoding, whatever the XML declares")
+      ->type_name("NAME")
+      ->group(input_group);
+}
 
 void XmlArguments::add_inputs(CLI::App& app) {
-  app.add_option("INPUT", inputs, "XML files, folders, archives, or - for standard input")->required()->type_name("");
+  app.add_option("INPUT", inputs, "XML files, folders, archives, signed files, PDFs, or - for standard input")
+      ->required()
+      ->type_name("");
   app.add_option("-m,--mapping", mapping_file, "Without one, it is inferred from the input")->type_name("FILE");
 }
 
@@ -16,6 +45,7 @@ void XmlArguments::add_other_options(CLI::App& app) {
   app.add_flag("--validate", options.validate, "Check the input against the schema");
   app.add_option("--root", inference.root, "The root element, when inferring from a schema")->type_name("NAME");
   app.add_option("--query", options.query, "The rows of a database that hold the documents")->type_name("SQL");
+  add_xml_input_options(app, options);
   add_override_options(app, overrides);
   add_resource_options(app, options);
 }

@@ -9,6 +9,11 @@
 
 namespace xmlmap::cli {
 
+/// --recursive and --include.
+void add_folder_options(CLI::App& app, RunOptions& options);
+/// Those, --repair and --xml-encoding.
+void add_xml_input_options(CLI::App& app, RunOptions& options);
+
 /// What `flatten` and `preview` share: the inputs, and the mapping or how to infer one.
 struct XmlArguments {
   std::vector<std::string> inputs;

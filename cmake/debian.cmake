@@ -12,7 +12,8 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
 string(REGEX MATCH "^[0-9]+" icu_major "${icu_VERSION}")
 # These are loaded when a run needs them, so dpkg-shlibdeps does not see them.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "libarchive13 | libarchive13t64, libisal2, libsqlite3-0, libicu${icu_major}")
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "libpq5, libmariadb3, libcurl4 | libcurl4t64, libxlsxwriter-dev")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "libpq5, libmariadb3, libcurl4 | libcurl4t64, libxlsxwriter-dev, \
+libssl3 | libssl3t64, libqpdf29 | libqpdf29t64 | libqpdf30")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libxmlmap-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)

@@ -19,7 +19,7 @@ else()
 endif()
 
 # These are loaded when a run needs them (model/shared_library.hpp), so the build takes only their headers.
-pkg_check_modules(loaded REQUIRED libarchive libcrypto libcurl libisal libmariadb libpq sqlite3)
+pkg_check_modules(loaded REQUIRED libarchive libcrypto libcurl libisal libmariadb libpq libqpdf sqlite3)
 target_include_directories(xmlmap_io SYSTEM PRIVATE ${loaded_INCLUDE_DIRS})
 
 # conda-forge lacks this one. Without it, workbooks are read but not written.

@@ -81,6 +81,16 @@ class MemorySource final : public ByteSource {
   std::string_view bytes_;
 };
 
+/// Reads a source that outlives it.
+class BorrowedSource final : public ByteSource {
+ public:
+  explicit BorrowedSource(ByteSource& source) : source_(source) {}
+  std::size_t read(std::span<char> room) override { return source_.read(room); }
+
+ private:
+  ByteSource& source_;
+};
+
 /// Puts bytes that were read ahead back in front of their source.
 [[nodiscard]] std::unique_ptr<ByteSource> prepend(std::string head, std::unique_ptr<ByteSource> rest);
 

@@ -68,14 +68,17 @@ std::string_view last_character_of(std::string_view text) {
 
 class DecodedSource final : public ByteSource {
  public:
-  DecodedSource(std::unique_ptr<ByteSource> source, std::string encoding, std::string name)
+  DecodedSource(std::unique_ptr<ByteSource> source, std::string encoding, std::string name, std::uint64_t line,
+                std::string hint)
       : source_(std::move(source)),
         encoding_(std::move(encoding)),
         name_(std::move(name)),
-        converter_(open_converter("UTF-8", encoding_), iconv_close) {
+        hint_(std::move(hint)),
+        converter_(open_converter("UTF-8", encoding_), iconv_close),
+        line_(line) {
     if (!converter_) {
-      throw Error(ErrorCode::malformed, {name_, 1}, "unknown encoding " + in_quotes(encoding_),
-                  std::string(encoding_names_hint));
+      throw Error(ErrorCode::malformed, {name_, line_}, "unknown encoding " + in_quotes(encoding_),
+                  hint_.empty() ? std::string(encoding_names_hint) : hint_);
     }
   }
 
@@ -119,18 +122,19 @@ class DecodedSource final : public ByteSource {
 
   [[noreturn]] void fail(std::string cause) const {
     throw Error(ErrorCode::malformed, {name_, line_}, std::move(cause),
-                "state the encoding that the file was saved in");
+                hint_.empty() ? "state the encoding that the file was saved in" : hint_);
   }
 
   std::unique_ptr<ByteSource> source_;
   std::string encoding_;
   std::string name_;
+  std::string hint_;
   std::unique_ptr<void, int (*)(iconv_t)> converter_;
   ByteBuffer raw_;
   ByteBuffer text_;
   std::string_view unread_;
   int failure_ = 0;
-  std::uint64_t line_ = 1;
+  std::uint64_t line_;
   bool after_return_ = false;
   bool has_ended_ = false;
 };
@@ -155,8 +159,8 @@ std::optional<std::size_t> find_invalid_utf8(std::string_view bytes) {
 }
 
 std::unique_ptr<ByteSource> decode(std::unique_ptr<ByteSource> source, const std::string& encoding,
-                                   const std::string& name) {
-  return std::make_unique<DecodedSource>(std::move(source), encoding, name);
+                                   const std::string& name, std::uint64_t first_line, std::string hint) {
+  return std::make_unique<DecodedSource>(std::move(source), encoding, name, first_line, std::move(hint));
 }
 
 Encoder::Encoder(const std::string& encoding)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,9 +19,10 @@ namespace xmlmap {
 [[nodiscard]] std::optional<std::size_t> find_invalid_utf8(std::string_view bytes);
 
 /// Reads `source` as UTF-8, through iconv. An unknown encoding, or bytes outside it, give a `malformed` error at
-/// `name` and the line.
+/// `name` and the line, counted from `first_line`. A `hint` takes the place of the usual one.
 [[nodiscard]] std::unique_ptr<ByteSource> decode(std::unique_ptr<ByteSource> source, const std::string& encoding,
-                                                 const std::string& name);
+                                                 const std::string& name, std::uint64_t first_line = 1,
+                                                 std::string hint = {});
 
 /// Turns UTF-8 into another encoding, through iconv. It writes any byte-order mark once. One thread.
 ///

@@ -18,7 +18,8 @@ struct InferOptions : RunOptions {
   std::optional<std::size_t> depth;                 ///< levels below the root; what lies deeper is kept as markup
   /// Where the mapping will be kept: it names `schema_files` relative to this. Unset: by their absolute paths.
   std::optional<std::filesystem::path> mapping_folder;
-  bool quotes_samples = true;  ///< a comment beside each column shows its first value
+  bool quotes_samples = true;       ///< a comment beside each column shows its first value
+  Repairs* repairs_made = nullptr;  ///< if set, it is told what was mended in the samples
 
   std::size_t piece_bytes = 256 << 10;  ///< how much input a thread takes at a time
 };

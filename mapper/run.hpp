@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "io/files/input.hpp"
+#include "io/xml/repair/repairs.hpp"
 #include "model/error.hpp"
 #include "model/limits.hpp"
 
@@ -39,6 +40,7 @@ struct Summary {
   std::uint64_t rejects = 0;
   std::vector<std::string> notes;       ///< what was passed over, and what never matched
   std::vector<LeftBehind> left_behind;  ///< the most frequent first
+  std::vector<RepairCount> repairs;     ///< made to the XML that was read; each is among the notes too
 };
 
 /// What flatten, build and infer have in common. The result never depends on threads or memory.
@@ -60,6 +62,12 @@ struct RunOptions {
   Limits limits;
   RunControl* control = nullptr;
 
+  // For XML inputs.
+  std::optional<Repair> repair;      ///< unset: as the mapping says, or none where the input is validated
+  std::string xml_encoding;          ///< the real one, whatever the documents declare
+  bool recursive = false;            ///< as in `InputOptions`
+  std::vector<std::string> include;  ///< likewise
+
   /// Files that the caller writes, which must be none that the run reads or writes.
   std::vector<std::string> other_outputs;
   /// If set, it is called once the outputs of flatten or build are complete, and calls `publish` to make them appear.
@@ -67,8 +75,14 @@ struct RunOptions {
   std::function<void(const Summary&, const std::function<void()>& publish)> around_publishing;
 
   [[nodiscard]] const std::atomic<bool>* cancel() const { return control ? &control->cancel : nullptr; }
-  [[nodiscard]] InputOptions input_options() const {
-    return {limits, control ? &control->progress : nullptr, temp_dir, cancel()};
+  [[nodiscard]] InputOptions input_options(bool is_strict = false) const {
+    return {.limits = limits,
+            .progress = control ? &control->progress : nullptr,
+            .temp_dir = temp_dir,
+            .cancel = cancel(),
+            .recursive = recursive,
+            .include = include,
+            .strict = is_strict};
   }
 };
 

@@ -12,6 +12,7 @@ struct Limits {
   /// Entities and attribute defaults may add 10 MB to a document, or this many times its size so far.
   std::size_t entity_expansion = 10;
   std::size_t archive_expansion = 2'000;  ///< likewise for what is unpacked from a compressed input
+  std::size_t archive_depth = 8;          ///< archives, signatures and PDFs inside each other
   /// Distinct names, where all must be remembered. Inference counts a name once for each path that leads to it.
   std::size_t names = 200'000;
   std::size_t tables = 5'000;       ///< in an inferred mapping

@@ -10,6 +10,7 @@
 
 #include "model/group_work.hpp"
 #include "model/limits.hpp"
+#include "model/repair.hpp"
 #include "model/table.hpp"
 #include "model/tree.hpp"
 
@@ -90,6 +91,7 @@ struct Mapping {
   std::map<std::string, std::optional<std::string>, std::less<>> parameters;
   std::vector<Lookup> lookups;
   std::optional<Embedded> embedded;
+  Repair repair = Repair::safe;
 
   std::vector<std::filesystem::path> schema_files;
   std::shared_ptr<const Schema> schema;

@@ -125,28 +125,27 @@ std::vector<std::string> paths_of(const std::vector<DocumentInput>& inputs) {
 }
 
 /// Calls `run` without the GIL: with the paths if all items are paths, and else with the documents.
-template <class Run>
-Summary run_on_inputs(const Mapping& mapping, const nb::list& items, const RunOptions& options,
-                      const std::string& query, const Run& run) {
+template <class Options, class Run>
+Summary run_on_inputs(const Mapping& mapping, const nb::list& items, const Options& options, const Run& run) {
   const std::vector<DocumentInput> inputs = inputs_of(items);
   const nb::gil_scoped_release released;
   const bool are_paths =
       std::ranges::none_of(inputs, [](const DocumentInput& input) { return input.stream != nullptr; });
-  if (are_paths || mapping.embedded || !query.empty()) return run(paths_of(inputs));
-  return run(*open_documents(inputs, options.input_options()));
+  if (are_paths || mapping.embedded || !options.query.empty()) return run(paths_of(inputs));
+  return run(*open_documents(inputs, options.input_options(options.strict)));
 }
 
 Summary flatten_inputs(const Mapping& mapping, const nb::list& items, nb::handle receiver, const ArrowOptions& arrow,
                        const FlattenOptions& options) {
   const FlattenTarget target = target_of(receiver, arrow, options);
-  return run_on_inputs(mapping, items, options, options.query,
+  return run_on_inputs(mapping, items, options,
                        [&](auto&& inputs) { return flatten(mapping, inputs, target, options); });
 }
 
 Summary flatten_nested(const Mapping& mapping, const nb::list& items, const Path& location,
                        const FlattenOptions& options) {
   const FlattenTarget target = target_at({.location = location, .nested = true}, mapping, options);
-  return run_on_inputs(mapping, items, options, options.query,
+  return run_on_inputs(mapping, items, options,
                        [&](auto&& inputs) { return flatten(mapping, inputs, target, options); });
 }
 
@@ -236,8 +235,7 @@ Summary convert_inputs(const Mapping& from, const nb::list& items, const Mapping
                        nb::handle write, const ConvertOptions& options) {
   CallbackSink sink(write);
   const BuildOutput output{.location = location, .stream = write.is_none() ? nullptr : &sink};
-  return run_on_inputs(from, items, options, options.query,
-                       [&](auto&& inputs) { return convert(from, inputs, to, output, options); });
+  return run_on_inputs(from, items, options, [&](auto&& inputs) { return convert(from, inputs, to, output, options); });
 }
 
 std::string infer_inputs(const nb::list& items, const InferOptions& options) {
@@ -288,16 +286,22 @@ void define_options(nb::module_& native) {
       .def_rw("value", &Limits::value_bytes)
       .def_rw("entity_expansion", &Limits::entity_expansion)
       .def_rw("archive_expansion", &Limits::archive_expansion)
+      .def_rw("archive_depth", &Limits::archive_depth)
       .def_rw("names", &Limits::names)
       .def_rw("tables", &Limits::tables)
       .def_rw("columns", &Limits::columns)
       .def_rw("aliases", &Limits::aliases)
       .def_rw("mapping_depth", &Limits::mapping_depth);
+  nb::enum_<Repair>(native, "Repair").value("none", Repair::none).value("safe", Repair::safe).value("all", Repair::all);
   nb::class_<RunOptions>(native, "RunOptions")
       .def_rw("only", &RunOptions::tables)
       .def_rw("limit", &RunOptions::limit)
       .def_rw("rejects", &RunOptions::rejects)
       .def_rw("max_rejects", &RunOptions::max_rejects)
+      .def_rw("repair", &RunOptions::repair)
+      .def_rw("xml_encoding", &RunOptions::xml_encoding)
+      .def_rw("recursive", &RunOptions::recursive)
+      .def_rw("include", &RunOptions::include)
       .def_rw("threads", &RunOptions::threads)
       .def_rw("memory", &RunOptions::memory)
       .def_rw("temp_dir", &RunOptions::temp_dir)
@@ -364,6 +368,15 @@ void define_results(nb::module_& native) {
                      return rows;
                    })
       .def_ro("documents", &Summary::documents)
+      .def_prop_ro("repairs",
+                   [](const Summary& summary) {
+                     nb::list repairs;
+                     for (const RepairCount& made : summary.repairs) {
+                       repairs.append(nb::make_tuple(lenient_text(made.name()), made.count,
+                                                     lenient_text(made.first.source), made.first.line));
+                     }
+                     return repairs;
+                   })
       .def_ro("rejects", &Summary::rejects)
       .def_prop_ro("notes", [](const Summary& summary) {
         nb::list notes;

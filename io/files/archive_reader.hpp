@@ -16,6 +16,7 @@ class ArchiveReader : public ByteSource {
   struct Member {
     std::string name;
     bool is_link = false;
+    bool is_aside = false;  ///< it only comes with another member, which is the document
   };
   /// Goes on to the next member that is no folder.
   [[nodiscard]] virtual std::optional<Member> next() = 0;

@@ -27,6 +27,12 @@ struct InputOptions {
   ReadProgress* progress = nullptr;
   std::filesystem::path temp_dir;             ///< for a zip that comes through a pipe; empty: the system's
   const std::atomic<bool>* cancel = nullptr;  ///< once set, it ends the wait for a silent pipe
+
+  bool allows_none = false;  ///< a folder with no documents is no error
+  bool recursive = false;    ///< the subfolders of a folder are read too
+  /// If there are any, only the files in folders and archives that match one are read; see `FileChoice`.
+  std::vector<std::string> include;
+  bool strict = false;  ///< a file that would be passed over is an error
 };
 
 /// Opens a file, or standard input for "-", and unpacks it if it is compressed. Throws an I/O error with a hint.
@@ -58,7 +64,7 @@ class DocumentSource {
   [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
 };
 
-/// Files, the XML files of folders in name order, the members of archives, and "-".
+/// Files, the XML files of folders in name order, the members of archives, what signed files and PDFs hold, and "-".
 /// Throws at once if one of `paths` does not exist.
 [[nodiscard]] std::unique_ptr<DocumentSource> open_documents(std::span<const std::string> paths,
                                                              const InputOptions& options = {});

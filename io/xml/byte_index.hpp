@@ -64,6 +64,10 @@ class ByteIndex {
   std::optional<std::size_t> first_forbidden_;
 };
 
+/// The first offset from `from` on of a character that XML forbids; else the size. `text` is valid UTF-8, and twice
+/// `padding` bytes after it can be read.
+[[nodiscard]] std::size_t find_forbidden_character(std::string_view text, std::size_t from);
+
 [[nodiscard]] std::size_t count_newlines(std::string_view text);
 
 }  // namespace xmlmap

@@ -88,6 +88,16 @@ std::size_t index_xml_bytes(std::string_view text, std::uint64_t* HWY_RESTRICT t
   return first_forbidden;
 }
 
+std::size_t next_forbidden(std::string_view text, std::size_t from) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  hn::Vec<Bytes> all_bytes = hn::Zero(Bytes());
+  for (; from < text.size(); from += 64) {
+    const std::size_t found = first_forbidden_of(bytes, from, marks_of_word(bytes + from, all_bytes).suspects);
+    if (found != SIZE_MAX) return std::min(found, text.size());
+  }
+  return text.size();
+}
+
 std::size_t count_line_feeds(std::string_view text) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   std::size_t count = 0;
@@ -105,6 +115,7 @@ HWY_AFTER_NAMESPACE();
 namespace xmlmap {
 
 XMLMAP_SIMD_EXPORT(index_xml_bytes);
+XMLMAP_SIMD_EXPORT(next_forbidden);
 XMLMAP_SIMD_EXPORT(count_line_feeds);
 
 void ByteIndex::build(std::string_view text) {
@@ -121,6 +132,10 @@ void ByteIndex::build(std::string_view text) {
 
   if (!is_ascii) forbidden = std::min(forbidden, find_invalid_utf8(text).value_or(forbidden));
   first_forbidden_ = forbidden < text.size() ? std::optional(forbidden) : std::nullopt;
+}
+
+std::size_t find_forbidden_character(std::string_view text, std::size_t from) {
+  return XMLMAP_SIMD_CALL(next_forbidden)(text, from);
 }
 
 std::size_t count_newlines(std::string_view text) { return XMLMAP_SIMD_CALL(count_line_feeds)(text); }

@@ -42,7 +42,7 @@ bool starts_with_declaration(std::string_view head) {
   return head.size() > 5 && head.starts_with("<?xml") && is_xml_space(head[5]);
 }
 
-XmlDeclaration parse_declaration(std::string_view head, const std::string& source) {
+XmlDeclaration parse_declaration(std::string_view head, const Place& place) {
   if (!starts_with_declaration(head)) return {};
   std::string_view rest = head.substr(5);
   const auto version = take_setting(rest, "version");
@@ -51,7 +51,7 @@ XmlDeclaration parse_declaration(std::string_view head, const std::string& sourc
   rest = after_space(rest);
   if (!version || !is_version(*version) || (encoding && !is_encoding_name(*encoding)) ||
       (standalone && standalone != "yes" && standalone != "no") || !rest.starts_with("?>")) {
-    throw Error(ErrorCode::malformed, {source, 1}, "the XML declaration is not well-formed",
+    throw Error(ErrorCode::malformed, place, "the XML declaration is not well-formed",
                 R"(write it as <?xml version="1.0" encoding="UTF-8"?>)");
   }
   return {head.size() - rest.size() + 2, std::string(encoding.value_or(""))};

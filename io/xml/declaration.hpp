@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "model/error.hpp"
+
 namespace xmlmap {
 
 /// `<?xml version="1.0" encoding="…" standalone="…"?>`
@@ -13,7 +15,7 @@ struct XmlDeclaration {
 
 [[nodiscard]] bool starts_with_declaration(std::string_view head);
 
-/// `head` is the start of a document, up to its first `>` at least. Throws a `malformed` error at `source`.
-[[nodiscard]] XmlDeclaration parse_declaration(std::string_view head, const std::string& source);
+/// `head` is the start of a document, up to its first `>` at least. Throws a `malformed` error at `place`.
+[[nodiscard]] XmlDeclaration parse_declaration(std::string_view head, const Place& place);
 
 }  // namespace xmlmap

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "io/xml/input.hpp"
 #include "io/xml/libxml_reader.hpp"
@@ -20,13 +21,31 @@ class DocumentReader {
   void start(const Prolog& prolog) {
     libxml_ = prolog.needs_libxml2 ? std::make_unique<LibxmlReader>(prolog, limits_, handler_) : nullptr;
     if (!libxml_) scanner_.start_document(prolog);
+    source_ = prolog.source;
+    open_repairs_ = prolog.repairs;
   }
 
   /// Reads the next prepared piece; the scanner can be told to pass over its start.
   void read(Piece& piece, std::size_t from = 0) {
-    if (libxml_) return libxml_->read(piece);
-    scanner_.scan(piece, from, piece.bytes.size());
-    scanner_.finish_piece();
+    if (libxml_) {
+      libxml_->read(piece);
+    } else {
+      scanner_.scan(piece, from, piece.bytes.size());
+      scanner_.finish_piece();
+      piece.repairs.add(scanner_.take_repairs());
+    }
+    open_repairs_.add(piece.repairs);
+    if (piece.is_last) repairs_.append(std::exchange(open_repairs_, {}), source_);
+  }
+
+  /// Those of the documents that were read to their end since the last call. How much was mended in a document that
+  /// failed would depend on where its pieces were cut.
+  [[nodiscard]] Repairs take_repairs() { return std::exchange(repairs_, {}); }
+  /// For a run that ends early: those made so far in the present document.
+  [[nodiscard]] Repairs unfinished_repairs() const {
+    Repairs named;
+    named.append(open_repairs_, source_);
+    return named;
   }
 
   /// Null while libxml2 does the reading.
@@ -37,6 +56,9 @@ class DocumentReader {
   Limits limits_;
   Scanner<Handler> scanner_;
   std::unique_ptr<LibxmlReader> libxml_;
+  std::string source_;
+  Repairs open_repairs_;
+  Repairs repairs_;
 };
 
 }  // namespace xmlmap

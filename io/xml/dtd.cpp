@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "io/files/names.hpp"
 #include "io/xml/guarded_parser.hpp"
+#include "io/xml/repair/references.hpp"
 
 namespace xmlmap {
 namespace {
@@ -71,16 +73,24 @@ const std::string* find_entity(const Dtd* dtd, std::string_view name) {
   return text != nullptr && text->has_value() ? &**text : nullptr;
 }
 
-Error entity_error(const Dtd* dtd, std::string_view name, Place place) {
-  if (declaration_of(dtd, name) != nullptr) {
+bool declares_entity(const Dtd* dtd, std::string_view name) { return declaration_of(dtd, name) != nullptr; }
+
+Error entity_error(const Dtd* dtd, std::string_view name, Place place, const RepairPolicy& repair) {
+  if (declares_entity(dtd, name) && dtd->is_broken) {
+    return {ErrorCode::malformed, std::move(place),
+            fmt::format("the entity {} is declared in a DOCTYPE that is not well-formed", name), "correct the DOCTYPE"};
+  }
+  if (declares_entity(dtd, name)) {
     return {ErrorCode::malformed, std::move(place), fmt::format("the entity {} is external", name),
             "a document cannot make xmlmap read another file; if you trust it, expand it first with xmllint --noent"};
   }
   const bool names_file = dtd != nullptr && !dtd->unread_file.empty();
+  const std::string by_hand =
+      names_file ? fmt::format("name the document's DTD, {}, with --schema or schema:", in_quotes(dtd->unread_file))
+                 : "write the character itself, or declare the entity in a DTD named with --schema";
+  const std::optional<MendedReference> mended = mend_reference(fmt::format("&{};", name), dtd);
   return {ErrorCode::malformed, std::move(place), fmt::format("the entity &{}; is not declared", name),
-          names_file ? fmt::format("the document's DTD, {}, is read only if you name it with --schema or schema:",
-                                   in_quotes(dtd->unread_file))
-                     : "write the character itself, or declare the entity in a DTD named with --schema"};
+          mended ? repair.hint(mended->level, by_hand) : by_hand};
 }
 
 std::shared_ptr<const Dtd> read_doctype(std::string_view head, const Prolog& prolog, const XmlOptions& options) {
@@ -100,6 +110,23 @@ std::shared_ptr<const Dtd> read_doctype(std::string_view head, const Prolog& pro
         more->add_default_declarations(rules.declarations);
       }
     }
+  }
+  return dtd;
+}
+
+std::shared_ptr<const Dtd> dtd_in_place_of(std::string_view doctype, const XmlOptions& options) {
+  auto dtd = std::make_shared<Dtd>(Dtd{.external = options.dtd, .is_broken = true});
+  dtd->needs_libxml2 = options.dtd && options.dtd->needs_libxml2;
+  constexpr std::string_view opening = "<!ENTITY";
+  for (std::size_t at = 0; (at = doctype.find(opening, at)) != doctype.npos;) {
+    at = std::min(doctype.find_first_not_of(" \t\r\n", at + opening.size()), doctype.size());
+    const std::string_view name = doctype.substr(at, doctype.find_first_of(" \t\r\n\"'<>", at) - at);
+    dtd->entities.emplace(name, std::nullopt);
+  }
+  const std::size_t identifier = std::min(doctype.find("SYSTEM"), doctype.find("PUBLIC"));
+  if (identifier != doctype.npos && !options.dtd) {
+    const std::string_view words = doctype.substr(identifier);
+    dtd->unread_file = as_utf8_name(words.substr(0, words.find_first_of("[>\r\n")));
   }
   return dtd;
 }

@@ -86,6 +86,8 @@ void GuardedParser::on_error(void* context, XmlErrorPointer error) noexcept {
                        error->code != XML_ERR_INVALID_URI;
   if (!matters) return;
   auto& parser = *static_cast<GuardedParser*>(static_cast<xmlParserCtxt*>(context)->_private);
+  // The reader of the content judges prefixes itself.
+  if (error->code == XML_NS_ERR_UNDEFINED_NAMESPACE) return;
   parser.in_error_callback_ = true;
   guarded<GuardedParser>(context, [&](GuardedParser& self) {
     const bool is_cut_off = error->code == XML_ERR_DOCUMENT_END && self.parser_->nameNr > 0;
@@ -134,7 +136,8 @@ xmlEntity* GuardedParser::on_entity(void* context, const xmlChar* name) noexcept
     if (found == nullptr && !is_refused) found = self.borrow_external(name);
     // Inside the DOCTYPE, libxml2 also looks up each entity that it has just declared.
     if (found == nullptr && self.parser_->inSubset == 0) {
-      throw entity_error(is_refused ? &self.refused_ : self.prolog_.dtd.get(), as_view(name), self.place());
+      throw entity_error(is_refused ? &self.refused_ : self.prolog_.dtd.get(), as_view(name), self.place(),
+                         self.prolog_.repair);
     }
     if (found != nullptr) self.charge(found->length);
     entity = found;

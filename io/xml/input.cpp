@@ -1,45 +1,16 @@
 #include "io/xml/input.hpp"
 
-#include <fmt/core.h>
-#include <libxml/encoding.h>
-#include <strings.h>
-
 #include <algorithm>
 #include <utility>
 
-#include "io/encoding.hpp"
 #include "io/xml/characters.hpp"
+#include "io/xml/repair/document_sequence.hpp"
 #include "model/error.hpp"
 
 namespace xmlmap {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
-
-/// The family of encodings that the first bytes show, and how its byte-order mark looks.
-XmlStorage storage_shown_by(std::string_view head) {
-  using namespace std::string_literals;
-  const int size = static_cast<int>(std::min<std::size_t>(head.size(), 4));
-  if (head.starts_with("\xFF\xFE\0\0"s)) return {"UTF-32LE", "\xFF\xFE\0\0"s};
-  if (head.starts_with("\0\0\xFE\xFF"s)) return {"UTF-32BE", "\0\0\xFE\xFF"s};
-  switch (xmlDetectCharEncoding(reinterpret_cast<const unsigned char*>(head.data()), size)) {
-    case XML_CHAR_ENCODING_UTF16LE:
-      return {"UTF-16LE", "\xFF\xFE"};
-    case XML_CHAR_ENCODING_UTF16BE:
-      return {"UTF-16BE", "\xFE\xFF"};
-    case XML_CHAR_ENCODING_UCS4LE:
-      return {"UTF-32LE", ""};
-    case XML_CHAR_ENCODING_UCS4BE:
-      return {"UTF-32BE", ""};
-    default:
-      return {"UTF-8", "\xEF\xBB\xBF"};
-  }
-}
-
-bool names_wide_encoding(const std::string& name) {
-  return std::ranges::any_of(std::initializer_list<std::string_view>{"UTF-16", "UTF16", "UTF-32", "UCS", "ISO-10646"},
-                             [&](auto wide) { return strncasecmp(name.c_str(), wide.data(), wide.size()) == 0; });
-}
 
 bool is_start_tag(std::string_view text, std::string_view start) {
   if (text.size() <= start.size() || !text.starts_with(start)) return false;
@@ -88,37 +59,101 @@ std::size_t find_last_start_tag(std::string_view text, std::string_view start) {
   return at;
 }
 
+XmlInput::XmlInput(const XmlOptions& options) : options_(options) {
+  if (options.repair.allows(RepairKind::following_document)) {
+    sequence_ = std::make_unique<DocumentSequence>(options.repair.allows(RepairKind::outer_text));
+  }
+}
+
+XmlInput::~XmlInput() = default;
+
 Prolog XmlInput::open(std::unique_ptr<ByteSource> source, const std::string& name) {
-  start(name, 1);
+  close();
+  file_.name = name;
+  file_.encoding = XmlFile::Encoding::declared;
   source_ = std::move(source);
-  return read_prolog(read_storage());
+  file_.storage = decode_file();
+  start_sequence();
+  file_.storage = read_storage(file_.storage);
+  return read_prolog(file_.storage);
 }
 
 Prolog XmlInput::open_text(std::string_view text, const std::string& name, std::uint64_t line) {
-  start(name, line);
+  close();
+  line_ = line;
+  file_.name = name;
+  file_.encoding = XmlFile::Encoding::stated;
+  file_.storage = {};
   ahead_.append(text);
-  return read_prolog({});
+  start_sequence();
+  return read_prolog(read_storage({}));
 }
 
 void XmlInput::jump(std::unique_ptr<ByteSource> source, std::uint64_t offset, std::uint64_t line) {
-  start(name_, line);
+  close();
   source_ = std::move(source);
   offset_ = offset;
+  line_ = line;
 }
 
-void XmlInput::start(const std::string& name, std::uint64_t line) {
-  name_ = name;
+void XmlInput::close() {
+  start(1);
+  if (std::exchange(is_in_sequence_, false)) sequence_->close();
+}
+
+void XmlInput::start(std::uint64_t line) {
   source_.reset();
+  is_decoded_ = false;
   ahead_.clear();
   given_ = offset_ = 0;
   line_ = line;
+  repairs_.clear();
+}
+
+void XmlInput::start_sequence() {
+  if (!sequence_) return;
+  if (options_.repair.allows(RepairKind::outer_text)) skip_html_message();
+  sequence_->start(ahead_, std::move(source_), line_);
+  is_in_sequence_ = true;
+  if (!sequence_->is_through()) source_ = std::make_unique<BorrowedSource>(*sequence_);
+}
+
+bool XmlInput::skip_rest(std::size_t most) { return !is_in_sequence_ || sequence_->skip(most); }
+
+bool XmlInput::has_following() { return skip_rest(SIZE_MAX) && is_in_sequence_ && sequence_->has_next(); }
+
+Prolog XmlInput::open_following() {
+  sequence_->next();
+  start(sequence_->line());
+  source_ = std::make_unique<BorrowedSource>(*sequence_);
+  repairs_.add(RepairKind::following_document, line_);
+  XmlStorage storage{.encoding = file_.storage.encoding};
+  if (drop_byte_order_mark("\uFEFF") && file_.encoding == XmlFile::Encoding::declared) storage = {"UTF-8", "\uFEFF"};
+  Prolog prolog = read_prolog(read_storage(std::move(storage)));
+  prolog.follows_another = true;
+  return prolog;
+}
+
+void XmlInput::take_following(FollowingDocuments& documents, std::size_t size) {
+  documents.file = file_;
+  documents.first_line = sequence_->line();
+  documents.bytes.clear();
+  sequence_->take_whole(documents.bytes, size);
+}
+
+void XmlInput::continue_with(const FollowingDocuments& documents) {
+  close();
+  file_ = documents.file;
+  sequence_->start_before(documents.bytes.view(), documents.first_line);
+  is_in_sequence_ = true;
 }
 
 /// Reads ahead until there are `size` bytes; false if the document is shorter.
 bool XmlInput::has(std::size_t size) {
   constexpr std::size_t step = 16 << 10;
   while (ahead_.size() < size && source_) {
-    if (ahead_.size() > std::max(options_.limits.value_bytes, step)) throw too_long(options_.limits, {name_, line_});
+    if (ahead_.size() > std::max(options_.limits.value_bytes, step))
+      throw too_long(options_.limits, {file_.name, line_});
     const std::size_t count = source_->read({ahead_.reserve(step), step});
     ahead_.extend(count);
     if (count == 0) source_.reset();
@@ -144,83 +179,32 @@ std::size_t XmlInput::check_lengths(std::string_view text) const {
     const std::string_view stretch = text.substr(start, text.find('<', start + 1) - start);
     most = stretch.size() > limit ? most_bytes_of(stretch, limit) : limit;
     if (stretch.size() > most || text.size() > indexable) {
-      throw too_long(options_.limits, {name_, line_ + count_newlines(text.substr(0, start))});
+      throw too_long(options_.limits, {file_.name, line_ + count_newlines(text.substr(0, start))});
     }
     start += stretch.size();
   }
   return most;
 }
 
-void XmlInput::decode_from(const std::string& encoding) {
-  if (!source_) source_ = std::make_unique<MemorySource>("");
-  source_ = decode(prepend(std::string(ahead_.view()), std::move(source_)), encoding, name_);
-  ahead_.clear();
+/// Appends at least `count` bytes; false if the end came first.
+bool XmlInput::read_source(ByteBuffer& bytes, std::size_t count) {
+  // A sequence keeps back the last few bytes of each read, which would take another if there were no room to spare.
+  const std::size_t enough = bytes.size() + count;
+  const std::size_t most = enough + count / 64;
+  while (bytes.size() < enough) {
+    const std::size_t got = source_->read({bytes.reserve(most - bytes.size()), most - bytes.size()});
+    if (got == 0) return false;
+    bytes.extend(got);
+  }
+  return true;
 }
 
-XmlDeclaration XmlInput::read_declaration() {
-  if (has(6) && starts_with_declaration(ahead_.view())) find(">", 0);
-  return parse_declaration(ahead_.view(), name_);
-}
-
-XmlStorage XmlInput::read_storage() {
-  has(4);
-  XmlStorage storage = storage_shown_by(ahead_.view());
-  if (!ahead_.view().starts_with(storage.byte_order_mark)) storage.byte_order_mark.clear();
-  if (const std::size_t mark = storage.byte_order_mark.size(); mark > 0) {
-    std::memmove(ahead_.data(), ahead_.data() + mark, ahead_.size() - mark);
-    ahead_.truncate(ahead_.size() - mark);
-  }
-  const bool is_wide = !is_utf8(storage.encoding);
-  if (is_wide) decode_from(storage.encoding);
-
-  const std::string declared = read_declaration().encoding;
-  if (declared.empty() || (is_wide ? names_wide_encoding(declared) : is_utf8(declared))) return storage;
-  if (is_wide || !storage.byte_order_mark.empty() || names_wide_encoding(declared)) {
-    throw Error(ErrorCode::malformed, {name_, 1},
-                fmt::format("the document declares the encoding {}, but is stored as {}", declared, storage.encoding),
-                "correct its first line, or save it in the encoding that it declares");
-  }
-  decode_from(declared);
-  return {declared, ""};
-}
-
-/// Only finds the ends. The scanner checks what comes before the DOCTYPE, and libxml2 what is in it.
-XmlPosition::Extent XmlInput::find_doctype(std::size_t from) {
-  std::size_t at = from;
-  const auto looks_at = [&](std::string_view text) {
-    return has(at + text.size()) && ahead_.view().substr(at).starts_with(text);
-  };
-  const auto skip_aside = [&] {
-    const std::size_t before = at;
-    at = looks_at("<!--") ? find("-->", at + 4) : looks_at("<?") ? find("?>", at + 2) : at;
-    return at != before;
-  };
-  do {
-    while (has(at + 1) && is_xml_space(ahead_.view()[at])) ++at;
-  } while (skip_aside());
-  if (!looks_at("<!DOCTYPE")) return {};
-
-  const std::size_t begin = at;
-  for (bool in_subset = false; has(at + 1);) {
-    if (in_subset && skip_aside()) continue;
-    const char c = ahead_.view()[at++];
-    if (c == '"' || c == '\'') at = find({&c, 1}, at);
-    if (c == '[' || c == ']') in_subset = c == '[';
-    if (c == '>' && !in_subset) break;
-  }
-  return {begin, at};
-}
-
-Prolog XmlInput::read_prolog(XmlStorage storage) {
-  Prolog prolog{.source = name_, .first_line = line_, .storage = std::move(storage), .dtd = options_.dtd};
-  const bool starts_with_root = has(2) && ahead_.view()[0] == '<' && ahead_.view()[1] != '?' && ahead_.view()[1] != '!';
-  if (!starts_with_root) {
-    prolog.declaration_end = read_declaration().size;
-    prolog.doctype = find_doctype(prolog.declaration_end);
-  }
-  if (prolog.doctype.end > 0) prolog.dtd = read_doctype(ahead_.view().substr(0, prolog.doctype.end), prolog, options_);
-  prolog.needs_libxml2 = options_.use_libxml2 || (prolog.dtd && prolog.dtd->needs_libxml2);
-  return prolog;
+std::uint64_t XmlInput::line_after(std::string_view piece) const {
+  // The sequence has counted them already.
+  const std::string_view unused = ahead_.view().substr(given_);
+  if (is_in_sequence_ && !is_decoded_ && unused.size() < piece.size())
+    return sequence_->line() - count_newlines(unused);
+  return line_ + count_newlines(piece);
 }
 
 void XmlInput::next(Piece& piece, std::size_t size, std::string_view next_start) {
@@ -229,7 +213,7 @@ void XmlInput::next(Piece& piece, std::size_t size, std::string_view next_start)
     const std::string_view ready = ahead_.view().substr(given_, count);
     bytes.append(ready);
     given_ += ready.size();
-    if (ready.size() < count && source_ && !source_->read_more(bytes, count - ready.size())) source_.reset();
+    if (ready.size() < count && source_ && !read_source(bytes, count - ready.size())) source_.reset();
     return source_ || given_ < ahead_.size();
   };
 
@@ -260,7 +244,12 @@ void XmlInput::next(Piece& piece, std::size_t size, std::string_view next_start)
 
   piece.is_last = !more;
   piece.offset = std::exchange(offset_, offset_ + bytes.size());
-  piece.first_line = std::exchange(line_, more ? line_ + count_newlines(bytes.view()) : line_);
+  piece.first_line = std::exchange(line_, more ? line_after(bytes.view()) : line_);
+  piece.repair = options_.repair;
+  piece.repairs.clear();
+  if (!more && is_in_sequence_ && sequence_->text_line() > 0) {
+    piece.repairs.add(RepairKind::outer_text, sequence_->text_line());
+  }
 }
 
 }  // namespace xmlmap

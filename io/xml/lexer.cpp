@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 #include <strings.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "io/xml/characters.hpp"
+#include "io/xml/repair/prefixes.hpp"
 
 namespace xmlmap {
 
@@ -27,6 +29,18 @@ void Lexer::start_inside(const Prolog& prolog, const Context& context) {
   last_child_ = nullptr;
   section_ = Section::none;
   expansion_ = {};
+  repairs_.clear();
+}
+
+Repairs Lexer::take_repairs(std::size_t end) {
+  Repairs taken;
+  if (!std::ranges::is_sorted(repairs_)) std::ranges::sort(repairs_);
+  for (std::size_t index = 0; index < repairs_.size() && repairs_[index].first < end; ++index) {
+    const auto [offset, kind] = repairs_[index];
+    if (index == 0 || repairs_[index - 1] != repairs_[index]) taken.add(kind, piece_->line_at(offset));
+  }
+  repairs_.clear();
+  return taken;
 }
 
 void Lexer::finish_piece() const {
@@ -52,9 +66,11 @@ void Lexer::skip_outside_root(const char*& at) {
       return;
     } else if (last_child_ == nullptr) {
       fail(at, "expected XML, found " + in_quotes(rest(at).substr(0, rest(at).find_first_of("\r\n<"))),
-           "a document starts with <");
+           prolog_->repair.hint(Repair::all, "if XML follows, remove what comes before it"));
     } else {
-      expected(at, "nothing after the root element");
+      const bool is_next_document = rest(at).starts_with("\uFEFF");
+      expected(at, "nothing after the root element",
+               prolog_->repair.hint(is_next_document ? Repair::safe : Repair::all, "remove what follows it"));
     }
   }
 }
@@ -65,7 +81,7 @@ KnownTag& Lexer::read_start_tag(const char* indent, const char*& at) {
   if (name.empty()) expected(at, "an element name after <", "in text, write < as &lt;");
   if (open_->depth == 0 && last_child_ != nullptr) {
     fail(at, fmt::format("<{}> is a second root element", name),
-         "a document has one root; for several in one file, set embedded: {separator: …}");
+         prolog_->repair.hint(Repair::safe, "give each document a file of its own"));
   }
   if (open_->depth >= limits_.depth) throw too_deep(limits_, place_of(at));
   at += name.size();
@@ -86,8 +102,14 @@ KnownTag& Lexer::read_unguessed(std::string_view name, const char*& at) {
   if (const AttributeRules* rules = prolog_->dtd ? prolog_->dtd->rules_of(name) : nullptr) {
     rules->add_default_declarations(declarations_);
   }
+  names_.push_back(name);
+  const std::size_t assumed = prolog_->repair.allows(RepairKind::undeclared_prefix)
+                                  ? assume_declarations(*open_, names_, prolog_->known_prefixes.get(), declarations_)
+                                  : 0;
   KnownTag* tag = tags_.child(*open_, name, declarations_);
   if (tag == nullptr) fail_on_name(name.data() - 1, name);
+  tag->assumed_declarations = assumed;
+  tag->has_additions = tag->rules != nullptr || assumed > 0;
   tag->written_declarations.reset();
   read_attributes(*tag, at, true);
   return *tag;
@@ -131,13 +153,20 @@ void Lexer::open_section(const char*& at) {
   if (!opens("<?", Section::instruction)) {
     // What follows the next < may lie in another piece.
     const std::string_view start = rest(at).substr(0, 9);
+    const bool is_next_document = open_->depth == 0 && last_child_ != nullptr && start == "<!DOCTYPE";
     fail(at, in_quotes(start.substr(0, start.find('<', 1))) + " cannot stand here",
-         "a DOCTYPE comes once, before the root element");
+         is_next_document ? prolog_->repair.hint(Repair::safe, "give each document a file of its own")
+                          : "a DOCTYPE comes once, before the root element");
   }
   const std::string_view target = leading_name(rest(at));
   if (target.size() == 3 && strncasecmp(target.data(), "xml", 3) == 0) {
-    fail(at, "an XML declaration can only be the very first thing in a document",
-         "remove what comes before it; for several documents in one file, set embedded: {separator: …}");
+    const std::string hint =
+        open_->depth > 0 ? fmt::format("the document may be cut off here, before </{}>; if not, remove the declaration",
+                                       open_->qualified)
+        : last_child_ != nullptr && prolog_->repair.level == Repair::none
+            ? prolog_->repair.hint(Repair::safe, "give each document a file of its own")
+            : "remove it, or what comes before it";
+    fail(at, "an XML declaration can only be the very first thing in a document", hint);
   }
   if (target.empty() || target.find(':') != std::string_view::npos) expected(at, "a name without a colon after <?");
   at += target.size();
@@ -179,7 +208,8 @@ void Lexer::fail_on_name(const char* at, std::string_view name) const {
     fail(at, fmt::format("{} is not a name, or a prefix and a name", in_quotes(name)));
   }
   fail(at, fmt::format("the prefix of {} is not declared", name),
-       fmt::format(R"(add xmlns:{}="…" to this element or one around it)", name.substr(0, colon)));
+       prolog_->repair.hint(
+           Repair::all, fmt::format(R"(add xmlns:{}="…" to this element or one around it)", name.substr(0, colon))));
 }
 
 }  // namespace xmlmap

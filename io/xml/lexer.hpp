@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "io/xml/input.hpp"
@@ -41,6 +42,8 @@ class Lexer : public XmlPosition {
 
   /// Throws what is wrong with the end of the piece just scanned: its flaw, or a document that is cut off.
   void finish_piece() const;
+  /// The repairs that it has made since the last call, before the offset `end` in the piece. Later ones are forgotten.
+  [[nodiscard]] Repairs take_repairs(std::size_t end = SIZE_MAX);
 
   /// The innermost open element; null outside the root, or inside a comment, CDATA section or instruction.
   [[nodiscard]] const KnownTag* element_in_content() const {
@@ -124,7 +127,8 @@ class Lexer : public XmlPosition {
   KnownTag& read_unguessed(std::string_view name, const char*& at);
   bool read_attributes(KnownTag& tag, const char*& at, bool is_certain);
   KnownAttribute* learn_attribute(KnownTag& tag, const char*& at, std::uint32_t declared, bool is_certain);
-  void apply_rules(KnownTag& tag);
+  /// False if that shows `tag` to be a wrong guess. `at` is where its attributes start.
+  bool apply_additions(KnownTag& tag, const char* at);
   void make_room_for_attribute(const char* at);
   void read_declarations(const char* at);
   std::string_view read_attribute_opening(const char*& at) const;
@@ -137,7 +141,11 @@ class Lexer : public XmlPosition {
   /// Appends to `expanded_` what the reference at the start of `text` stands for, and returns its size.
   /// `origin` is the reference in the document that it is, or is `depth` entities inside of.
   std::size_t expand(std::string_view text, bool is_attribute, const char* origin, int depth);
-  std::size_t expand_character(std::string_view text, const char* origin);
+  /// For a reference that XML refuses.
+  std::size_t expand_faulty(std::string_view text, const char* origin);
+  void note_repair(RepairKind kind, const char* at) {
+    repairs_.push_back({static_cast<std::size_t>(at - begin_), kind});
+  }
   void charge(std::size_t bytes, const char* at);
 
   [[nodiscard]] std::string_view rest(const char* at) const { return {at, end_}; }
@@ -159,7 +167,10 @@ class Lexer : public XmlPosition {
   std::size_t attribute_count_ = 0;
   std::uint64_t elements_with_attributes_ = 0;
   std::vector<NamespaceDeclaration> declarations_;
+  std::vector<std::string_view> names_;  ///< of the tag that `declarations_` are of, and of its attributes
   Expansion expansion_;
+  /// By offset in the piece. After a wrong guess some are there twice.
+  std::vector<std::pair<std::size_t, RepairKind>> repairs_;
   bool tags_are_stale_ = true;
 };
 

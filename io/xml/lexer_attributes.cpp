@@ -65,8 +65,8 @@ bool Lexer::read_attributes(KnownTag& tag, const char*& position, bool is_certai
   }
   if (is_certain) tag.written_declarations = declared;
   if (declared != tag.written_declarations) return false;
+  if (tag.has_additions && !apply_additions(tag, position)) return false;
   position = at;
-  if (tag.rules != nullptr) apply_rules(tag);
   return true;
 }
 
@@ -109,9 +109,10 @@ void Lexer::make_room_for_attribute(const char* at) {
   attributes_.emplace_back();
 }
 
-/// Fills `declarations_`.
+/// Fills `declarations_`, and `names_` with those of the attributes.
 void Lexer::read_declarations(const char* at) {
   declarations_.clear();
+  names_.clear();
   std::unordered_set<std::string_view> names;
   for (std::size_t count = 0; !ends_start_tag(after_xml_space(at)); ++count) {
     if (count == limits_.attributes) throw too_many_attributes(limits_, place_of(at));
@@ -119,6 +120,7 @@ void Lexer::read_declarations(const char* at) {
     if (const std::size_t close = rest(at).find(at[-1]); close != std::string_view::npos && !is_declaration(name)) {
       if (rest(at).substr(0, close).find('<') != std::string_view::npos) decode_attribute(at);
       at += close + 1;
+      names_.push_back(name);
       continue;
     }
     const std::string_view uri = decode_attribute(at);
@@ -137,12 +139,20 @@ void Lexer::declare(std::string_view prefix, std::string_view uri, const char* a
   if (prefix != "xml") declarations_.push_back({std::string(prefix), std::string(uri)});
 }
 
-void Lexer::apply_rules(KnownTag& tag) {
+bool Lexer::apply_additions(KnownTag& tag, const char* at) {
+  for (const NamespaceDeclaration& assumed : std::span(tag.declarations).last(tag.assumed_declarations)) {
+    const auto needs_it = [&](const Attribute& attribute) { return attribute.name->prefix() == assumed.prefix; };
+    if (tag.prefix() != assumed.prefix && std::ranges::none_of(attributes(), needs_it)) return false;
+  }
+  if (tag.assumed_declarations > 0) note_repair(RepairKind::undeclared_prefix, at);
+  if (tag.rules == nullptr) return true;
+
   attributes_.resize(attribute_count_);
   const std::size_t added =
       tags_.apply_rules(tag, attributes_, piece_->decoded, [&](std::string_view name) { fail_on_name(end_, name); });
   attribute_count_ = attributes_.size();
   if (added > 0) charge(added, end_);
+  return true;
 }
 
 }  // namespace xmlmap

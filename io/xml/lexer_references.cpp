@@ -3,10 +3,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "io/xml/characters.hpp"
 #include "io/xml/lexer.hpp"
+#include "io/xml/repair/references.hpp"
 
 namespace xmlmap {
 namespace {
@@ -65,6 +65,11 @@ void copy_wide(const char* from, std::size_t size, char* to) {
   do {
     std::memcpy(to + done, from + done, padding);
   } while ((done += padding) < size);
+}
+
+void append_character(std::string& text, char32_t code) {
+  char character[4];
+  text.append(character, xmlCopyCharMultiByte(reinterpret_cast<xmlChar*>(character), static_cast<int>(code)));
 }
 
 }  // namespace
@@ -130,14 +135,16 @@ std::size_t Lexer::expand(std::string_view text, bool is_attribute, const char* 
     expanded_ += common->character;
     return common->size;
   }
-  if (text.starts_with("&#")) return expand_character(text, origin);
-
-  const std::string_view name = leading_name(text.substr(1));
-  if (name.empty() || !text.substr(1 + name.size()).starts_with(';')) {
-    fail(origin, "& does not start a reference", "write it as &amp;");
+  if (text.starts_with("&#")) {
+    const NumericReference reference = leading_numeric_reference(text);
+    if (reference.size == 0 || !is_xml_character(reference.code)) return expand_faulty(text, origin);
+    append_character(expanded_, reference.code);
+    return reference.size;
   }
+
+  const std::string_view name = prolog_->dtd ? leading_entity_name(text) : std::string_view();
   const std::string* entity = find_entity(prolog_->dtd.get(), name);
-  if (entity == nullptr) throw entity_error(prolog_->dtd.get(), name, place_of(origin));
+  if (entity == nullptr) return expand_faulty(text, origin);
   if (depth == deepest)
     fail(origin, fmt::format("the entity {} holds itself, or lies inside {} others", name, deepest));
   charge(entity->size(), origin);
@@ -149,18 +156,25 @@ std::size_t Lexer::expand(std::string_view text, bool is_attribute, const char* 
   return name.size() + 2;
 }
 
-std::size_t Lexer::expand_character(std::string_view text, const char* origin) {
-  const bool is_hex = text.starts_with("&#x");
-  std::uint32_t code = 0;
-  const auto [end, problem] = std::from_chars(text.begin() + (is_hex ? 3 : 2), text.end(), code, is_hex ? 16 : 10);
-  if (end == text.end() || *end != ';') expected(text.data() == origin ? end : origin, "digits and ; after &#");
-  const std::string_view reference(text.begin(), end + 1);
-  if (problem != std::errc() || !is_xml_character(code)) {
-    fail(origin, fmt::format("XML does not allow the character {}", reference), "remove it from the document");
+std::size_t Lexer::expand_faulty(std::string_view text, const char* origin) {
+  const RepairPolicy& repair = prolog_->repair;
+  const std::optional<MendedReference> mended = mend_reference(text, prolog_->dtd.get());
+  if (mended && repair.level >= mended->level) {
+    for (const char32_t character : mended->characters) {
+      if (character != 0) append_character(expanded_, character);
+    }
+    note_repair(mended->kind, origin);
+    return mended->size;
   }
-  char character[4];
-  expanded_.append(character, xmlCopyCharMultiByte(reinterpret_cast<xmlChar*>(character), static_cast<int>(code)));
-  return reference.size();
+  if (const std::string_view name = leading_entity_name(text); !name.empty()) {
+    throw entity_error(prolog_->dtd.get(), name, place_of(origin), repair);
+  }
+  const std::size_t size = leading_numeric_reference(text).size;
+  if (size == 0) fail(origin, "& does not start a reference", repair.hint(Repair::all, "write it as &amp;"));
+  const bool is_pair = mended && mended->kind == RepairKind::surrogate_pair;
+  const char* const by_hand = is_pair ? "write the pair as one character" : "remove it from the document";
+  fail(origin, fmt::format("XML does not allow the character {}", text.substr(0, size)),
+       mended ? repair.hint(mended->level, by_hand) : by_hand);
 }
 
 bool Lexer::can_expand_by(std::uint64_t bytes) const {

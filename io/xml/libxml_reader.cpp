@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "io/xml/guarded_parser.hpp"
+#include "io/xml/repair/prefixes.hpp"
+#include "io/xml/repair/references.hpp"
 #include "io/xml/tag_tree.hpp"
 
 namespace xmlmap {
@@ -12,7 +14,7 @@ namespace xmlmap {
 class LibxmlReader::Parser final : public GuardedParser, XmlPosition {
  public:
   Parser(const Prolog& prolog, const Limits& limits, XmlHandler& handler)
-      : GuardedParser(prolog, prolog.dtd.get(), limits), source_(prolog.source), handler_(handler) {
+      : GuardedParser(prolog, prolog.dtd.get(), limits), document_(prolog), references_(prolog), handler_(handler) {
     tags_.reset(prolog.dtd);
     open_ = &tags_.top();
     xmlSAXHandler& sax = callbacks();
@@ -26,8 +28,9 @@ class LibxmlReader::Parser final : public GuardedParser, XmlPosition {
   void read(Piece& piece) {
     values_ = &piece.decoded;
     if (!handler_.keeps_tags()) tags_.trim(*open_);
-    feed(piece.bytes.view(), piece.is_last);
-    piece.check(source_);
+    repairs_ = &piece.repairs;
+    feed(references_.rewritten(piece), piece.is_last);
+    piece.check(document_.source);
   }
 
  private:
@@ -42,15 +45,27 @@ class LibxmlReader::Parser final : public GuardedParser, XmlPosition {
   }
 
   [[noreturn]] void fail_on_name(std::string_view name) const {
-    throw Error(ErrorCode::malformed, place(), fmt::format("the prefix of {} is not declared", name));
+    throw Error(ErrorCode::malformed, place(), fmt::format("the prefix of {} is not declared", name),
+                document_.repair.hint(Repair::all, "declare it"));
   }
 
-  KnownTag& tag_of(const std::string& name, std::span<const xmlChar*> namespaces) {
+  void declare_lacking_prefixes(const std::string& element, std::span<const xmlChar*> attributes) {
+    std::vector<std::string> names = {element};
+    for (std::size_t i = 0; i < attributes.size(); i += 5) names.push_back(qualified(attributes[i + 1], attributes[i]));
+    const std::vector<std::string_view> views(names.begin(), names.end());
+    if (assume_declarations(*open_, views, document_.known_prefixes.get(), declarations_) > 0) {
+      repairs_->add(RepairKind::undeclared_prefix, line());
+    }
+  }
+
+  KnownTag& tag_of(const std::string& name, std::span<const xmlChar*> namespaces,
+                   std::span<const xmlChar*> attributes) {
     if (open_->depth >= limits().depth) throw too_deep(limits(), place());
     declarations_.clear();
     for (std::size_t i = 0; i < namespaces.size(); i += 2) {
       declarations_.push_back({std::string(as_view(namespaces[i])), std::string(as_view(namespaces[i + 1]))});
     }
+    if (document_.repair.allows(RepairKind::undeclared_prefix)) declare_lacking_prefixes(name, attributes);
     KnownTag* tag = tags_.child(*open_, name, declarations_);
     if (tag == nullptr) fail_on_name(name);
     return *tag;
@@ -74,9 +89,10 @@ class LibxmlReader::Parser final : public GuardedParser, XmlPosition {
                        int namespace_count, const xmlChar** namespaces, int attribute_count, int defaulted_count,
                        const xmlChar** attributes) noexcept {
     guarded<Parser>(context, [&](Parser& self) {
+      const std::span written(attributes, 5 * static_cast<std::size_t>(attribute_count - defaulted_count));
       KnownTag& tag =
-          self.tag_of(qualified(prefix, local), {namespaces, 2 * static_cast<std::size_t>(namespace_count)});
-      self.take_attributes(tag, {attributes, 5 * static_cast<std::size_t>(attribute_count - defaulted_count)});
+          self.tag_of(qualified(prefix, local), {namespaces, 2 * static_cast<std::size_t>(namespace_count)}, written);
+      self.take_attributes(tag, written);
       self.open_ = &tag;
       self.handler_.start(tag, self.attributes_, self);
     });
@@ -107,11 +123,13 @@ class LibxmlReader::Parser final : public GuardedParser, XmlPosition {
     });
   }
 
-  const std::string& source_;
+  const Prolog& document_;
+  ReferenceRewriter references_;
   XmlHandler& handler_;
   TagTree tags_;
   KnownTag* open_ = nullptr;
   Arena* values_ = nullptr;
+  Repairs* repairs_ = nullptr;
   std::vector<NamespaceDeclaration> declarations_;
   std::vector<Attribute> attributes_;
 };

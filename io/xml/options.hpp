@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <vector>
 
+#include "io/xml/repair/repairs.hpp"
 #include "model/limits.hpp"
 
 struct _xmlDtd;
@@ -11,6 +13,7 @@ struct _xmlDtd;
 namespace xmlmap {
 
 struct Dtd;
+struct NamespaceDeclaration;
 
 /// The entities and attribute defaults of a DTD that the user named.
 [[nodiscard]] std::shared_ptr<const Dtd> dtd_from(const _xmlDtd& declarations);
@@ -22,6 +25,11 @@ struct XmlOptions {
   std::size_t piece_bytes = 256 << 10;
   /// Leaves all of the work to libxml2, which is how the scanner is tested.
   bool use_libxml2 = false;
+
+  RepairPolicy repair;
+  /// The namespaces of prefixes that a document uses without declaring them. It may be null.
+  std::shared_ptr<const std::vector<NamespaceDeclaration>> known_prefixes;
+  std::string encoding;  ///< if set, it holds whatever a document declares
 };
 
 /// How a document was stored.

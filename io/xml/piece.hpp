@@ -6,6 +6,7 @@
 
 #include "io/bytes.hpp"
 #include "io/xml/byte_index.hpp"
+#include "io/xml/repair/repairs.hpp"
 
 namespace xmlmap {
 
@@ -16,6 +17,9 @@ struct Piece {
   std::uint64_t offset = 0;  ///< in the document
   std::uint64_t first_line = 1;
   bool is_last = false;
+
+  RepairPolicy repair;
+  Repairs repairs;  ///< made to its bytes; those that take the scanner are not among them
 
   ByteIndex index;
   Arena decoded;  ///< values that are not as they were written
@@ -28,7 +32,7 @@ struct Piece {
   };
   std::optional<Flaw> flaw;
 
-  /// Builds the index, which reading needs. Any thread.
+  /// Builds the index, which reading needs, and drops forbidden characters if that is allowed. Any thread.
   void prepare();
   /// Throws the flaw, if there is one.
   void check(const std::string& source) const;

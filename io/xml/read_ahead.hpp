@@ -31,6 +31,7 @@ struct RecordRun {
   std::size_t begin = 0;
   std::size_t end = 0;
   std::uint64_t expansion = 0;  ///< as `Lexer::expansion`
+  Repairs repairs;
 };
 
 /// Calls `read_run(begin)` wherever a record seems to begin in a piece. That returns where to look for the next one.
@@ -75,6 +76,7 @@ class AdoptingReader : public DocumentReader<Handler> {
                              context_inside_(handler_, *element) == guess->handler;
       if (!was_right || !scanner->can_expand_by(run.expansion) || !adopt(run)) continue;
       scanner->count_expansion(run.expansion);
+      piece.repairs.add(run.repairs);
       adopted += run.end - run.begin;
       at = run.end;
     }

@@ -55,7 +55,9 @@ struct KnownTag : Tag {
   bool was_leaf = false;
   bool may_be_bare = true;                            ///< `<name>` says all: it has neither declarations nor `rules`
   std::optional<std::uint32_t> written_declarations;  ///< unset until a start tag has been read to its end
-  const AttributeRules* rules = nullptr;              ///< from the DTD
+  bool has_additions = false;                         ///< it has `rules` or `assumed_declarations`
+  std::uint32_t assumed_declarations = 0;  ///< the last of its declarations: for prefixes that it uses but lacks
+  const AttributeRules* rules = nullptr;   ///< from the DTD
 
   KnownTag* outer = nullptr;  ///< `parent`, or the document for the root
   std::size_t depth = 0;

@@ -72,6 +72,7 @@ class Conversion {
     options.around_publishing = [&](const Summary& built, const std::function<void()>& publish) {
       result = built;
       result.rejects = rejects_.count();
+      result.repairs = repairs_;
       result.notes.insert(result.notes.begin(), notes_.begin(), notes_.end());
       publish_run(options_, result, rejects_, publish);
     };
@@ -116,7 +117,9 @@ class Conversion {
       for (std::size_t table = 0; table < shapes.size(); ++table) shapes[table] = pairing.pairs.at(table).shape;
     };
     if (output_.stream == nullptr) target.files = {WrittenFile::at(output_.location)};
-    notes_ = flatten_(from_, target, options, real_place_).notes;
+    const Summary read = flatten_(from_, target, options, real_place_);
+    notes_ = read.notes;
+    repairs_ = read.repairs;
     std::ranges::copy(pairing.notes, std::back_inserter(notes_));
   }
 
@@ -130,6 +133,7 @@ class Conversion {
   PassedRows rows_;
   std::optional<Pairing> pairing_;
   std::vector<std::string> notes_;
+  std::vector<RepairCount> repairs_;
 };
 
 std::vector<FileId> files_at(std::span<const std::string> locations) {
@@ -146,7 +150,7 @@ std::vector<FileId> files_at(std::span<const std::string> locations) {
 namespace xmlmap {
 
 bool is_record_file(const Mapping& from, const std::string& input) {
-  constexpr std::array<std::string_view, 4> document_extensions = {".xml", ".zip", ".tar", ".tgz"};
+  constexpr std::array<std::string_view, 6> document_extensions = {".xml", ".zip", ".tar", ".tgz", ".p7m", ".pdf"};
   if (!from.has_record_codes() || std::ranges::count(document_extensions, format_extension(input)) > 0) return false;
   if (input == "-" || !regular_file_at(input)) return kind_of(input) == LocationKind::file;
   constexpr std::size_t enough_to_tell = 256;
@@ -163,7 +167,7 @@ Summary convert(const Mapping& from, std::span<const std::string> inputs, const 
   const auto records =
       std::ranges::count_if(inputs, [&](const std::string& input) { return is_record_file(from, input); });
   if (records == 0 && !from.embedded && options.query.empty()) {
-    return convert(from, *open_documents(inputs, options.input_options()), to, output, options);
+    return convert(from, *open_documents(inputs, options.input_options(options.strict)), to, output, options);
   }
   if (records > 0 && records != std::ssize(inputs)) {
     throw Error(ErrorCode::usage, {}, "some inputs are XML, and some are multi-record files",

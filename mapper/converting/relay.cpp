@@ -104,6 +104,7 @@ Relay::Relay(building::Job& job, FlattenOptions options)
     : job_(job), documents_(std::make_shared<RelayedDocuments>(options.temp_dir)), options_(std::move(options)) {
   options_.limit.reset();
   options_.rejects.reset();
+  options_.xml_encoding.clear();
   options_.max_rejects.reset();
   options_.take_bad_row = nullptr;
   options_.around_publishing = nullptr;

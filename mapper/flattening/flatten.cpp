@@ -74,7 +74,7 @@ Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, con
     throw Error(ErrorCode::usage, {mapping.source}, "--query needs a mapping for documents in a column",
                 "add embedded: {column: NAME}");
   }
-  return flatten(mapping, *open_documents(inputs, options.input_options()), target, options);
+  return flatten(mapping, *open_documents(inputs, options.input_options(options.strict)), target, options);
 }
 
 Summary flatten(const Mapping& mapping, DocumentSource& documents, const FlattenTarget& target,

@@ -12,6 +12,7 @@
 #include "mapper/matching/report/unmatched.hpp"
 #include "mapper/run/pipeline.hpp"
 #include "mapper/run/publish.hpp"
+#include "mapper/run/xml_reading.hpp"
 #include "mapper/validating/check.hpp"
 #include "model/schema/schema.hpp"
 
@@ -70,6 +71,7 @@ class Run {
 
   std::vector<std::shared_ptr<Bookmark>> skim() {
     read_all({});
+    if (!repairs_.keep_offsets()) return {};
     for (const std::shared_ptr<Bookmark>& bookmark : ordered_reader_.bookmarks()) {
       for (const std::shared_ptr<SharedRow>& row : bookmark->rows) {
         if (!row->fault || !outputs_.levels[row->level->index].matters) continue;
@@ -163,11 +165,14 @@ class Run {
   void count(const WorkItem& item) {
     for (const std::unique_ptr<RowBlock>& block : item.ready) all_.add_matched(*block);
     summary_.documents += item.document_count;
+    repairs_.append(item.repairs);
     if (item.failure && !is_limit_reached_) std::rethrow_exception(item.failure);
   }
 
   void add_notes() {
     summary_.notes = feed_.notes();
+    if (is_limit_reached_) repairs_.append(ordered_reader_.unfinished_repairs());
+    report_repairs(repairs_, summary_);
     if (outputs_.programs) std::ranges::copy(outputs_.programs->notes(), std::back_inserter(summary_.notes));
     if (taken_with_rejects_ > 0) {
       summary_.notes.push_back(counted(taken_with_rejects_, "more row") + " went with the rejected ones");
@@ -195,6 +200,7 @@ class Run {
   std::vector<std::unique_ptr<Worker>> workers_;
   std::optional<RowLimit> limit_;
 
+  Repairs repairs_;
   bool has_input_ = true;
   bool is_limit_reached_ = false;
   RowBlock all_;  ///< has no rows, only what all blocks matched
@@ -206,9 +212,11 @@ class Run {
 
 XmlOptions xml_options_for(const Mapping& mapping, const FlattenOptions& options) {
   const bool has_dtd = mapping.schema && mapping.schema->parsed_dtd;
-  return {.limits = options.limits,
-          .dtd = has_dtd ? dtd_from(*mapping.schema->parsed_dtd) : nullptr,
-          .piece_bytes = options.piece_bytes};
+  XmlOptions xml{.limits = options.limits,
+                 .dtd = has_dtd ? dtd_from(*mapping.schema->parsed_dtd) : nullptr,
+                 .piece_bytes = options.piece_bytes};
+  set_repairs(xml, options, options.validate ? Repair::none : mapping.repair, &mapping.namespaces);
+  return xml;
 }
 
 Summary run(const Plan& plan, Feed& feed, const XmlOptions& xml, const FlattenTarget& target,

@@ -78,6 +78,7 @@ std::string infer_mapping(DocumentSource& samples, const InferOptions& options) 
   inference::name_branches(top);
   if (!options.quotes_samples) inference::drop_examples(top);
   YamlDraft mapping;
+  if (options.repair == Repair::all) mapping["repair"] = "all";
   if (schema) mapping["schema"] = schema_names(options);
   if (!prefixes.added().empty()) mapping["namespaces"] = prefixes.draft();
   // A QName in a value needs all prefixes declared, and one default throughout.

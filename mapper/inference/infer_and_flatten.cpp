@@ -62,7 +62,8 @@ std::optional<std::string> first_gap(const StoredMapping& stored, MappingOverrid
   const Mapping loaded = parse_mapping(stored.yaml, stored.name, overrides);
   overrides.as_written = true;
   const Mapping written = parse_mapping(stored.yaml, stored.name, overrides);
-  inference::Survey survey = inference::survey_samples(samples, loaded.schema.get(), options, &written.namespaces);
+  inference::Survey survey =
+      inference::survey_samples(samples, loaded.schema.get(), options, &written.namespaces, loaded.repair);
   if (!options.root.empty()) inference::keep_root(survey.top, options.root);
   return inference::find_gaps(written, survey.top).first();
 }
@@ -78,7 +79,7 @@ Summary infer_and_flatten(std::span<const std::string> inputs, InferOptions infe
   inference.quotes_samples = false;
   inference.schema_files = overrides.schema_files;
   overrides.limits = options.limits;
-  std::unique_ptr<DocumentSource> documents = open_documents(inputs, options.input_options());
+  std::unique_ptr<DocumentSource> documents = open_documents(inputs, options.input_options(options.strict));
   std::optional<SpooledDocuments> spooled;
   if (std::ranges::any_of(inputs, is_pipe)) spooled.emplace(*documents, options.temp_dir);
   auto from_start = [&, is_first = true]() mutable -> DocumentSource& {
@@ -86,7 +87,7 @@ Summary infer_and_flatten(std::span<const std::string> inputs, InferOptions infe
     if (std::exchange(is_first, false)) return *documents;
     // The progress bar starts again.
     if (options.control != nullptr) options.control->progress.done = options.control->progress.total = 0;
-    return *(documents = open_documents(inputs, options.input_options()));
+    return *(documents = open_documents(inputs, options.input_options(options.strict)));
   };
 
   std::optional<StoredMapping> chosen = mapping_at_destination(earlier);

@@ -13,7 +13,7 @@ namespace xmlmap::inference {
 
 /// Reads all of `samples`. `schema` may be null. `namespaces` is as in `Survey`.
 [[nodiscard]] Survey survey_samples(DocumentSource& samples, const Schema* schema, const InferOptions& options,
-                                    const Namespaces* namespaces = nullptr);
+                                    const Namespaces* namespaces = nullptr, Repair repair = Repair::safe);
 
 /// Drops the other roots. Throws if no sample has this one.
 void keep_root(Shape& top, const std::string& name);

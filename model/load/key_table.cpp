@@ -21,6 +21,7 @@ std::vector<Key> make_key_table() {
       {S::top, "params", K::map, "Parameters and their defaults, which --set overrides."},
       {S::top, "lookups", K::map, "Tables to join rows with."},
       {S::top, "embedded", K::map, "Documents held in a column, or in one file with a marker between them."},
+      {S::top, "repair", K::word, "How much is mended in XML that is not well-formed.", "none safe all"},
 
       {S::directive, "$loop", K::text, "Each occurrence is a row of this table."},
       {S::directive, "$key", K::texts, "The columns that tell a row or group from the others under its parent."},

@@ -155,6 +155,7 @@ void read_settings(const Keys& top, const std::filesystem::path& folder, const M
   if (const Yaml* value = top.find("text")) mapping.text = read_text_format(*value, {});
   if (const Yaml* value = top.find("xml")) mapping.xml = read_xml_format(*value);
   if (const Yaml* value = top.find("embedded")) mapping.embedded = read_embedded(*value, mapping);
+  mapping.repair = top.word<Repair>("repair").value_or(mapping.repair);
   if (const Yaml* value = top.find("lookups")) {
     for (const YamlEntry& entry : value->entries) {
       if (!is_summary_lookup(entry)) mapping.lookups.push_back(read_lookup(entry, folder, mapping));

@@ -3,7 +3,7 @@
 from xmlmap._inputs import Input, Inputs
 from xmlmap._mapping import Mapping
 from xmlmap._operations import Tables, build, convert, flatten, flatten_nested, infer
-from xmlmap._options import Summary
+from xmlmap._options import RepairCount, Summary
 from xmlmap._streaming import Batches, iter_batches, open_table, schemas
 from xmlmap._table_streams import ArrowStream
 from xmlmap._validation import Finding, validate
@@ -20,6 +20,7 @@ __all__ = [
     "Inputs",
     "Mapping",
     "MappingError",
+    "RepairCount",
     "Summary",
     "Tables",
     "UsageError",

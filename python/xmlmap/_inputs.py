@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import IO, Any, TypeAlias
 
 Input: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str]
@@ -13,16 +13,17 @@ NativeInputs: TypeAlias = list[tuple[str, object]]
 _DECLARED_ENCODING = re.compile(r"""\A(\ufeff?<\?xml\s[^>]*?encoding\s*=\s*["'])[^"']*""")
 
 
-def native_inputs(inputs: Inputs, *, reread: bool = False) -> NativeInputs:
+def native_inputs(inputs: Inputs, options: Mapping[str, object], *, reread: bool = False) -> NativeInputs:
     """With `reread`, what can be read only once is taken into memory."""
     is_one = isinstance(inputs, str | os.PathLike | bytes | bytearray | memoryview) or hasattr(inputs, "read")
     items: Any = [inputs] if is_one else inputs
-    return [_native_input(item, f"<input {number}>", reread) for number, item in enumerate(items, 1)]
+    stated = bool(options.get("xml_encoding"))
+    return [_native_input(item, f"<input {number}>", reread, stated) for number, item in enumerate(items, 1)]
 
 
-def _native_input(item: Any, name: str, reread: bool) -> tuple[str, object]:
+def _native_input(item: Any, name: str, reread: bool, stated: bool) -> tuple[str, object]:
     if isinstance(item, str) and item.lstrip("\ufeff \t\r\n").startswith("<"):
-        return name, _encoded(item)
+        return name, _encoded(item, stated)
     if isinstance(item, str | os.PathLike):
         path = os.fspath(item)
         if reread and os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
@@ -36,9 +37,12 @@ def _native_input(item: Any, name: str, reread: bool) -> tuple[str, object]:
     own_name = getattr(item, "name", None)
     name = own_name if isinstance(own_name, str) and own_name else name
     if isinstance(item.read(0), str):
-        return name, _encoded(item.read())
+        return name, _encoded(item.read(), stated)
     return name, item.read() if reread else item
 
 
-def _encoded(text: str) -> bytes:
+def _encoded(text: str, stated: bool) -> bytes:
+    """A byte-order mark of UTF-16 holds against later declarations, and against an encoding that is `stated`."""
+    if stated or text.find("<?xml ", 2) >= 0:
+        return _DECLARED_ENCODING.sub(r"\1UTF-16", text).removeprefix("\ufeff").encode("utf-16")
     return _DECLARED_ENCODING.sub(r"\1UTF-8", text).encode()

@@ -16,6 +16,7 @@ class Limits(TypedDict, total=False):
     max_value: int
     max_entity_expansion: int
     max_archive_expansion: int
+    max_archive_depth: int
     max_names: int
     max_tables: int
     max_columns: int

@@ -20,6 +20,9 @@ class ErrorCode(enum.Enum):
 class OnConflict(enum.Enum):
     refuse = ...
 
+class Repair(enum.Enum):
+    safe = ...
+
 class ArrowSchemaKind(enum.Enum):
     fitted = ...
     fixed = ...
@@ -48,6 +51,7 @@ class Summary:
     rows: dict[str, int]
     documents: int
     rejects: int
+    repairs: list[tuple[str, int, str, int]]
     notes: list[str]
 
 class Mapping:

@@ -19,6 +19,7 @@ from xmlmap._options import (
     InferOptions,
     RowOptions,
     Summary,
+    XmlOptions,
     filled,
     summary_of,
 )
@@ -41,11 +42,10 @@ class Tables(dict[str, pa.Table]):
 def flatten(inputs: Inputs, mapping: Mapping | PathLike | None = None, **options: Unpack[FlattenOptions]) -> Tables:
     """XML to tables in memory. Without a mapping, one is inferred from the inputs."""
     native_options = filled(_native.FlattenOptions(), options)
-    documents = native_inputs(inputs, reread=mapping is None)
+    documents = native_inputs(inputs, options, reread=mapping is None)
     if mapping is None:
-        mapping = _infer(
-            documents, {name: value for name, value in options.items() if name in RowOptions.__optional_keys__}
-        )
+        shared = RowOptions.__optional_keys__ | XmlOptions.__optional_keys__
+        mapping = _infer(documents, {name: value for name, value in options.items() if name in shared})
     loaded = Mapping.of(mapping, options)
 
     batches: dict[str, list[pa.RecordBatch]] = defaultdict(list)
@@ -65,7 +65,7 @@ def flatten_nested(
     """XML to JSON Lines, with the rows of child tables as arrays. `output` is a file, or a folder for several outermost tables."""
     loaded = Mapping.of(mapping, options)
     native_options = filled(_native.FlattenOptions(), options)
-    documents = native_inputs(inputs)
+    documents = native_inputs(inputs, options)
     return summary_of(
         Run(native_options, lambda: _native.flatten_nested(loaded._loaded, documents, output, native_options)).result()
     )
@@ -148,7 +148,7 @@ def convert(
             lambda path, write: _native.convert_tables(target, tables, path, write, native_options),
         )
     source = Mapping.of(from_, options)._loaded
-    documents = native_inputs(inputs)
+    documents = native_inputs(inputs, options)
     return _write(
         output,
         native_options,
@@ -158,7 +158,7 @@ def convert(
 
 def infer(inputs: Inputs = (), **options: Unpack[InferOptions]) -> str:
     """The YAML of a mapping for sample documents, for a `schema`, or for both."""
-    documents = native_inputs(inputs)
+    documents = native_inputs(inputs, options)
     if not documents and not options.get("schema"):
         raise UsageError("infer needs a sample or a schema")
     return _infer(documents, options)

@@ -21,7 +21,17 @@ class RowOptions(ResourceOptions, total=False):
     max_rejects: int | None
 
 
-class ReadOptions(RowOptions, total=False):
+class FolderOptions(ResourceOptions, total=False):
+    recursive: bool
+    include: str | Iterable[str]
+
+
+class XmlOptions(FolderOptions, total=False):
+    repair: Literal["none", "safe", "all"]
+    xml_encoding: str
+
+
+class ReadOptions(RowOptions, XmlOptions, total=False):
     strict: bool
     validate: bool
     query: str
@@ -43,20 +53,30 @@ class BuildOptions(RowOptions, total=False):
     nested: bool
 
 
-class ConvertOptions(BuildOptions, total=False):
+class ConvertOptions(BuildOptions, XmlOptions, total=False):
     strict: bool
     validate_input: bool
     query: str
 
 
-class InferOptions(ResourceOptions, total=False):
+class InferOptions(XmlOptions, total=False):
     schema: PathLike | Iterable[PathLike]
     root: str
     depth: int | None
 
 
-class ValidateOptions(ResourceOptions, total=False):
+class ValidateOptions(FolderOptions, total=False):
     query: str
+
+
+@dataclass(frozen=True)
+class RepairCount:
+    """How often one kind of repair was made, and where first."""
+
+    kind: str
+    count: int
+    source: str
+    line: int
 
 
 @dataclass(frozen=True)
@@ -67,10 +87,12 @@ class Summary:
     rejects: int
     notes: list[str]
     """What was passed over, and what never matched."""
+    repairs: tuple[RepairCount, ...] = ()
 
 
 def summary_of(summary: _native.Summary) -> Summary:
-    return Summary(summary.rows, summary.documents, summary.rejects, summary.notes)
+    repairs = tuple(RepairCount(*made) for made in summary.repairs)
+    return Summary(summary.rows, summary.documents, summary.rejects, summary.notes, repairs=repairs)
 
 
 _Native = TypeVar("_Native", bound=_native.RunOptions)
@@ -93,10 +115,12 @@ def filled(native: _Native, options: Mapping[str, Any]) -> _Native:
 
 
 def _converted(name: str, value: Any) -> object:
-    if name in ("only", "schema"):
+    if name in ("only", "schema", "include"):
         return paths_in(value)
     if name == "on_conflict":
         return _native.OnConflict[value]
+    if name == "repair":
+        return _native.Repair[value]
     if name == "split" and value < 1:
         raise TypeError
     return os.fspath(value) if name in ("rejects", "rejected_rows") else value

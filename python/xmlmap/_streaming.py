@@ -87,7 +87,7 @@ def iter_batches(
     inputs: Inputs, mapping: Mapping | PathLike, *, spellings: bool = False, **options: Unpack[FlattenOptions]
 ) -> Batches:
     """The rows of all tables, in one pass over the inputs."""
-    loaded, documents, arrow = Mapping.of(mapping, options), native_inputs(inputs), fixed_schema(spellings)
+    loaded, documents, arrow = Mapping.of(mapping, options), native_inputs(inputs, options), fixed_schema(spellings)
     native_options = filled(_native.FlattenOptions(), options)
     return Batches(native_options, lambda to: _native.flatten(loaded._loaded, documents, to, arrow, native_options))
 

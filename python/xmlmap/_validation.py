@@ -38,7 +38,7 @@ def validate(
     A `mapping` gives the schema if none is named, and says where embedded documents are.
     """
     native_options = filled(_native.ValidateOptions(), {**options, "schema": schema})
-    documents = native_inputs(inputs)
+    documents = native_inputs(inputs, options)
     loaded = None if mapping is None else Mapping.of(mapping, options)._loaded
     found = Run(native_options, lambda: _native.validate(documents, loaded, native_options)).result()
     return [Finding(*members) for members in found]

@@ -24,7 +24,8 @@ std::string first_bytes(const std::string& path, std::size_t count) {
 FileKind kind_of_file(const std::string& path) {
   if (is_schema_file(path)) return FileKind::schema;
   const std::string extension = format_extension(path);
-  if (fs::is_directory(path) || extension == ".xml" || extension == ".zip" || extension == ".tar") {
+  if (fs::is_directory(path) || extension == ".xml" || extension == ".zip" || extension == ".tar" ||
+      extension == ".p7m" || extension == ".pdf") {
     return FileKind::sample;
   }
   if (kind_of(path) != LocationKind::file) return FileKind::table;
@@ -44,7 +45,7 @@ std::string start_of_sample(const std::string& path, std::size_t count) {
   const auto documents = open_documents(std::span(&path, 1));
   const std::optional<Document> document = documents->next();
   if (!document) return "";
-  const XmlOptions options;
+  const XmlOptions options{.repair = {.level = Repair::safe}};
   XmlInput input(options);
   const Prolog prolog = input.open(document->open(), document->name);
   Piece piece;
@@ -65,7 +66,7 @@ void OpenFiles::add_given(const std::string& path) {
   allow_picking_beside(path);
   std::vector<std::string> tables;
   for (const std::string& name : fs::is_directory(path) ? list_folder(path) : std::vector<std::string>()) {
-    if (format_extension(name) == ".xml") return add(path);
+    if (format_extension(name) == ".xml" || extension_of(name) == ".p7m") return add(path);
     if (format_named_by(name) != nullptr) tables.push_back(fs::path(path) / name);
   }
   for (const std::string& table : tables) add(table);

@@ -1,8 +1,10 @@
 #include "studio/server/sample_head.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "io/xml/reader.hpp"
+#include "io/xml/document_reader.hpp"
+#include "io/xml/repair/document_bounds.hpp"
 #include "model/error.hpp"
 
 namespace xmlmap::studio {
@@ -11,7 +13,21 @@ namespace {
 /// Finds the last of the least deep end tags in the second half of what it reads.
 class Cutter final : public XmlHandler {
  public:
-  void source(std::string_view piece) override { text_ += piece; }
+  /// Each piece is given before its events.
+  void add(const Piece& piece, const Prolog& prolog) {
+    // The sum may wrap around, since a repair may have dropped bytes before this piece.
+    document_start_ = text_.size() - piece.offset;
+    const std::size_t start = text_.size();
+    text_ += piece.bytes.view();
+    // It is UTF-8 now, whatever it declares. Lines keep their numbers.
+    if (piece.offset == 0)
+      blank_out(std::span(text_).subspan(start).first(std::min(prolog.declaration_end, piece.bytes.size())));
+  }
+  /// Makes up for the lines before a document that a repair has dropped.
+  void start_document(const Prolog& prolog) {
+    lines_ += count_newlines(std::string_view(text_).substr(std::exchange(counted_, text_.size())));
+    text_.append(prolog.first_line - std::min(lines_, prolog.first_line), '\n');
+  }
   void start(const Tag& /*tag*/, std::span<const Attribute> /*attributes*/, const XmlPosition& /*at*/) override {
     ++depth_;
   }
@@ -19,7 +35,7 @@ class Cutter final : public XmlHandler {
 
   void end(const Tag& tag, const XmlPosition& position) override {
     --depth_;
-    const std::uint64_t end = position.extent().end;
+    const std::uint64_t end = document_start_ + position.extent().end;
     if (depth_ > cut_depth_ && cut_ > SampleHead::most_bytes / 2) return;
     cut_ = end;
     cut_depth_ = depth_;
@@ -29,17 +45,13 @@ class Cutter final : public XmlHandler {
 
   [[nodiscard]] bool has_cut() const { return cut_ > 0; }
 
-  [[nodiscard]] std::string closed_document() const {
-    std::string document = text_.substr(0, cut_) + open_;
-    // It is UTF-8 now, whatever it declares. Lines keep their numbers.
-    const auto declaration = std::span(document).first(document.starts_with("<?xml ") ? document.find("?>") + 2 : 0);
-    std::ranges::replace_if(
-        declaration, [](char byte) { return byte != '\n'; }, ' ');
-    return document;
-  }
+  [[nodiscard]] std::string closed_document() const { return text_.substr(0, cut_) + open_; }
 
  private:
   std::string text_;
+  std::uint64_t document_start_ = 0;  ///< in `text_`
+  std::size_t counted_ = 0;
+  std::uint64_t lines_ = 1;  ///< up to `counted_`
   std::size_t depth_ = 0;
   std::uint64_t cut_ = 0;
   std::size_t cut_depth_ = 0;
@@ -49,7 +61,20 @@ class Cutter final : public XmlHandler {
 std::string closed_early(std::string_view bytes, const std::string& name, const XmlOptions& options) {
   Cutter cutter;
   try {
-    read_xml(std::make_unique<MemorySource>(bytes), name, cutter, options);
+    XmlInput input(options);
+    DocumentReader<XmlHandler> reader(cutter, options.limits);
+    Piece piece;
+    for (Prolog prolog = input.open(std::make_unique<MemorySource>(bytes), name);; prolog = input.open_following()) {
+      cutter.start_document(prolog);
+      reader.start(prolog);
+      do {
+        input.next(piece, options.piece_bytes);
+        piece.prepare();
+        cutter.add(piece, prolog);
+        reader.read(piece);
+      } while (!piece.is_last);
+      if (!input.has_following()) break;
+    }
   } catch (const Error&) {
     // The bytes end in mid-document. If the sample has a fault of its own, the scan reports it.
   }

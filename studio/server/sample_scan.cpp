@@ -35,9 +35,11 @@ void SampleScan::run(const std::stop_token& stop) {
   Clock::time_point due = Clock::now();
 
   const auto documents = open_documents(samples_, {.progress = &progress_});
-  for (std::optional<Document> document; !stop.stop_requested() && (document = documents->next());) {
+  while (!stop.stop_requested()) {
+    std::optional<Document> document;
+    if (!input.has_following() && !(document = documents->next())) break;
     try {
-      const Prolog prolog = input.open(document->open(), document->name);
+      const Prolog prolog = document ? input.open(document->open(), document->name) : input.open_following();
       surveyor.start_document(prolog.source);
       reader.start(prolog);
       do {

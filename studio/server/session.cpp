@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mapper/infer.hpp"
+#include "mapper/run/xml_reading.hpp"
 #include "model/load/load.hpp"
 #include "model/load/unfinished.hpp"
 #include "model/schema/apply.hpp"
@@ -47,9 +48,20 @@ void mention(const MappingOverrides& stand_ins, Json& preview) {
   }
 }
 
-XmlOptions reading_options(const LoadedSchema* loaded) {
+XmlOptions reading_options(const LoadedSchema* loaded, const Mapping& mapping) {
   const bool has_dtd = loaded != nullptr && loaded->schema()->is_dtd();
-  return {.dtd = has_dtd ? dtd_from(*loaded->schema()->parsed_dtd) : nullptr};
+  XmlOptions xml{.dtd = has_dtd ? dtd_from(*loaded->schema()->parsed_dtd) : nullptr};
+  set_repairs(xml, {}, mapping.repair, &mapping.namespaces);
+  return xml;
+}
+
+/// Changes whenever `reading_options` does.
+std::string reading_stamp(const LoadedSchema* loaded, const Mapping& mapping) {
+  std::string stamp = (loaded ? loaded->reading_stamp() : "") + std::to_string(static_cast<int>(mapping.repair));
+  if (mapping.repair != Repair::all) return stamp;
+  for (const Namespaces::Binding& binding : mapping.namespaces.bindings)
+    stamp += ' ' + binding.prefix + '=' + binding.uri;
+  return stamp;
 }
 
 Json scan_view(const SampleScan::State& scan) {
@@ -73,7 +85,8 @@ Session::Session(std::span<const std::string> files) : mapping_file_(mapping_amo
 void Session::prepare() {
   const std::scoped_lock lock(mutex_);
   try {
-    static_cast<void>(scan_with(schema_for(saved_mapping()).get()));
+    const Mapping mapping = saved_mapping();
+    static_cast<void>(scan_with(schema_for(mapping).get(), mapping));
   } catch (const std::exception&) {
     // The page's first call meets the same fault, and shows it.
   }
@@ -142,23 +155,24 @@ std::shared_ptr<const LoadedSchema> Session::schema_for(const Mapping& mapping) 
   return schema_;
 }
 
-std::shared_ptr<const SampleScan> Session::scan_with(const LoadedSchema* schema) {
+std::shared_ptr<const SampleScan> Session::scan_with(const LoadedSchema* schema, const Mapping& mapping) {
+  repair_ = mapping.repair;
   const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
-  return scan_.get(stamp_of(samples) + (schema ? schema->reading_stamp() : ""),
-                   [&] { return std::make_shared<SampleScan>(samples, reading_options(schema)); });
+  return scan_.get(stamp_of(samples) + reading_stamp(schema, mapping),
+                   [&] { return std::make_shared<SampleScan>(samples, reading_options(schema, mapping)); });
 }
 
-std::shared_ptr<const SampleHead> Session::head_with(const LoadedSchema* schema) {
+std::shared_ptr<const SampleHead> Session::head_with(const LoadedSchema* schema, const Mapping& mapping) {
   const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
-  return head_.get(stamp_of(samples) + (schema ? schema->reading_stamp() : ""),
-                   [&] { return std::make_shared<SampleHead>(samples, reading_options(schema)); });
+  return head_.get(stamp_of(samples) + reading_stamp(schema, mapping),
+                   [&] { return std::make_shared<SampleHead>(samples, reading_options(schema, mapping)); });
 }
 
 Json Session::outline(const Json& arguments) {
   const Direction direction = direction_of(arguments);
   const Mapping mapping = parse_unfinished_mapping(arguments.at("yaml"), mapping_file_.path());
   const std::shared_ptr<const LoadedSchema> schema = schema_for(mapping);
-  const SampleScan::State scan = scan_with(schema.get())->state();
+  const SampleScan::State scan = scan_with(schema.get(), mapping)->state();
 
   const bool has_both = schema && !files_.of_kind(FileKind::sample).empty();
   const bool shows_sampled = has_both && !arguments.value("wholeSchema", false);
@@ -182,7 +196,7 @@ Json Session::preview(const Json& arguments) {
   const Mapping drawn = parse_unfinished_mapping(arguments.at("yaml"), mapping_file_.path());
   const std::shared_ptr<const LoadedSchema> schema = schema_for(drawn);
   // The head, and below the validator, are made even while there is nothing to show, so the first column does not wait.
-  const auto head = direction == Direction::flatten ? head_with(schema.get()) : nullptr;
+  const auto head = direction == Direction::flatten ? head_with(schema.get(), drawn) : nullptr;
   const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
   const std::vector<std::string> tables = files_.of_kind(FileKind::table);
   lock.unlock();
@@ -216,7 +230,7 @@ Json Session::infer() {
   const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
   const std::vector<std::string> schemas = files_.of_kind(FileKind::schema);
   const InferOptions options{
-      {.control = control.get()}, {schemas.begin(), schemas.end()}, "", {}, mapping_file_.folder()};
+      {.control = control.get(), .repair = repair_}, {schemas.begin(), schemas.end()}, "", {}, mapping_file_.folder()};
   lock.unlock();
   return {{"yaml", infer_mapping(*open_documents(samples), options)}};
 }

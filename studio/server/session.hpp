@@ -40,8 +40,8 @@ class Session {
   // These need the lock. A schema is the mapping's, or else that of the open files, or null.
   [[nodiscard]] std::shared_ptr<RunControl> take_turn();
   [[nodiscard]] std::shared_ptr<const LoadedSchema> schema_for(const Mapping& mapping);
-  [[nodiscard]] std::shared_ptr<const SampleScan> scan_with(const LoadedSchema* schema);
-  [[nodiscard]] std::shared_ptr<const SampleHead> head_with(const LoadedSchema* schema);
+  [[nodiscard]] std::shared_ptr<const SampleScan> scan_with(const LoadedSchema* schema, const Mapping& mapping);
+  [[nodiscard]] std::shared_ptr<const SampleHead> head_with(const LoadedSchema* schema, const Mapping& mapping);
 
   std::mutex mutex_;
   MappingFile mapping_file_;
@@ -50,6 +50,7 @@ class Session {
   Cached<SampleScan> scan_;
   Cached<SampleHead> head_;
   std::shared_ptr<RunControl> running_ = std::make_shared<RunControl>();
+  Repair repair_ = Repair::safe;  ///< of the mapping that the samples were last scanned for
   bool is_ending_ = false;
   std::jthread preparing_;
 };

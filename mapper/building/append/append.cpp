@@ -42,6 +42,10 @@ Packing compression_of(const Plan& plan, const std::string& path) {
     throw Error(ErrorCode::usage, {path}, "--append cannot add to a document inside an archive",
                 "unpack the document, and append to that");
   }
+  if (contents.envelope != Envelope::none) {
+    throw Error(ErrorCode::usage, {path}, "--append cannot add to a signed file or a PDF",
+                "take the document out, and append to that");
+  }
   return contents.compression;
 }
 

@@ -71,8 +71,10 @@ class EmbeddedFeed final : public Feed {
     const Embedded& embedded = *mapping_.embedded;
     const InputOptions input = options_.input_options();
     if (!embedded.separator.empty()) {
-      return separated_documents(open_input(location, input), input_name(location), embedded.separator,
-                                 mapping_.text.encoding.value_or("UTF-8"), options_.limits);
+      return separated_documents(
+          open_input(location, input), input_name(location), embedded.separator,
+          options_.xml_encoding.empty() ? mapping_.text.encoding.value_or("UTF-8") : options_.xml_encoding,
+          options_.limits);
     }
     std::vector<std::string> wanted{embedded.column};
     for (const FieldId field : embedded.keep) wanted.push_back(mapping_.fields[field].name);

@@ -14,12 +14,19 @@ class DocumentFeed final : public Feed {
       : documents_(documents), input_(options), piece_bytes_(options.piece_bytes), allow_whole_(allow_whole) {}
 
   bool next(Load& load, std::string_view next_start) override {
-    if (!prolog_) {
+    // A document that has failed is passed over bit by bit, since its error may end the run.
+    if (!prolog_ && !input_.skip_rest(piece_bytes_)) return true;
+    const bool is_following = !prolog_ && input_.has_following();
+    if (is_following && allow_whole_) {
+      input_.take_following(load.following, piece_bytes_);
+      if (!load.following.bytes.empty()) return true;
+    } else if (!prolog_ && !is_following) {
+      input_.close();
       take_small_files(load);
       if (!load.files.empty() || !waiting_) return !load.files.empty();
     }
     try {
-      if (!prolog_) open(*std::exchange(waiting_, std::nullopt));
+      if (!prolog_) is_following ? open_following() : open(*std::exchange(waiting_, std::nullopt));
       load.prolog = prolog_;
       // The first pieces are read before there is a guess for threads to start on, so they are small.
       next_size_ = std::min(2 * next_size_, piece_bytes_);
@@ -49,9 +56,14 @@ class DocumentFeed final : public Feed {
 
   void open(const Document& document) {
     // If opening fails, this names the document.
-    prolog_ = std::make_shared<Prolog>(Prolog{document.name});
+    prolog_ = std::make_shared<Prolog>(Prolog{name_ = document.name});
     prolog_ = std::make_shared<Prolog>(input_.open(document.open(), document.name));
     next_size_ = std::max<std::size_t>(piece_bytes_ / 16, 1);
+  }
+
+  void open_following() {
+    prolog_ = std::make_shared<Prolog>(Prolog{.source = name_, .follows_another = true});
+    prolog_ = std::make_shared<Prolog>(input_.open_following());
   }
 
   DocumentSource& documents_;
@@ -59,6 +71,7 @@ class DocumentFeed final : public Feed {
   std::size_t piece_bytes_;
   bool allow_whole_;
   std::optional<Document> waiting_;
+  std::string name_;
   std::shared_ptr<const Prolog> prolog_;  ///< of the document being read
   std::size_t next_size_ = 0;
 };
@@ -70,6 +83,7 @@ void Load::clear() {
   failure = nullptr;
   is_whole = ends_part = false;
   files.clear();
+  following.bytes.clear();
   table = nullptr;
 }
 

@@ -13,7 +13,7 @@
 
 namespace xmlmap::flattening {
 
-/// What a thread takes of the input at a time: one of three things.
+/// What a thread takes of the input at a time: one of four things.
 struct Load {
   /// A piece of a document, or what went wrong in place of it.
   std::shared_ptr<const Prolog> prolog;
@@ -24,6 +24,9 @@ struct Load {
 
   /// Small files, not yet opened.
   std::vector<Document> files;
+
+  /// Small documents that follow the first in a file, if the options allow that.
+  FollowingDocuments following;
 
   /// Rows, not yet decoded, that each hold a document and then the columns to keep.
   const TableSource* table = nullptr;

@@ -80,6 +80,7 @@ void OrderedReader::read_piece(WorkItem& item) {
   } catch (const Error&) {
     return give_up_document(item, std::current_exception());
   }
+  item.repairs = reader_.take_repairs();
   if (load.piece.is_last) return end_document();
   automaton_.suspend(outputs_.output_at_start);
   if (parts_.bookmark_every) set_bookmark_if_due(load.piece);

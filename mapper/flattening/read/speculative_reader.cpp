@@ -21,6 +21,7 @@ void SpeculativeReader::read(WorkItem& item) {
   if (load.prolog && !load.failure) load.piece.prepare();
   if (load.is_piece()) return read_segments(item);
   read_documents(item);
+  item.repairs = reader_.take_repairs();
   unmatched_names_.add(automaton_.take_unmatched_names());
 }
 
@@ -30,7 +31,11 @@ void SpeculativeReader::read_documents(WorkItem& item) {
   if (load.table != nullptr) read_rows(item);
   for (const Document& file : load.files) {
     const auto read_file = [&](RowBlock& block) { read_opened(input_.open(file.open(), file.name), block, {}); };
-    if (!read_document(item, file.name, read_file)) return;
+    if (!read_document(item, file.name, read_file) || !read_following(item, file.name, {})) return;
+  }
+  if (!load.following.bytes.empty()) {
+    input_.continue_with(load.following);
+    read_following(item, load.following.file.name, {});
   }
   if (!load.prolog) return;
   read_document(item, load.prolog->source, [&](RowBlock& block) {
@@ -72,12 +77,13 @@ std::size_t SpeculativeReader::read_segment(WorkItem& item, std::size_t begin) {
     block->truncate(progress->rows);
     std::vector<Automaton::RelativePosition> positions = automaton_.relative_positions();
     std::erase_if(positions, [&](const auto& position) { return position.position > progress->children; });
-    item.segments.push_back({{.begin = begin, .end = end, .expansion = scanner_.expansion()},
-                             progress->children,
-                             std::move(positions),
-                             std::move(block),
-                             std::move(unmatched_names),
-                             automaton_.take_checked(progress->children)});
+    item.segments.push_back(
+        {{.begin = begin, .end = end, .expansion = scanner_.expansion(), .repairs = scanner_.take_repairs(end)},
+         progress->children,
+         std::move(positions),
+         std::move(block),
+         std::move(unmatched_names),
+         automaton_.take_checked(progress->children)});
   }
   return std::max(end + 1, scanner_.last_tag_offset());
 }
@@ -85,16 +91,26 @@ std::size_t SpeculativeReader::read_segment(WorkItem& item, std::size_t begin) {
 void SpeculativeReader::read_rows(WorkItem& item) {
   const std::string& source = item.load.rows.source;
   const auto take = [&](std::string_view document, std::uint64_t line, std::span<const Cell> kept) {
-    const auto read_cell = [&](RowBlock& block) {
-      read_opened(input_.open_text(document, source, line), block, kept.first(plan_.mapping().embedded->keep.size()));
-    };
-    if (!read_document(item, source, read_cell)) return false;
+    kept = kept.first(plan_.mapping().embedded->keep.size());
+    const auto read_cell = [&](RowBlock& block) { read_opened(input_.open_text(document, source, line), block, kept); };
     std::vector<RowBlock::Fault>& faults = item.documents->faults;
-    if (!faults.empty() && faults.back().bad.table.empty() && faults.back().bad.data.empty())
-      faults.back().bad.data = document;
+    const std::size_t earlier = faults.size();
+    if (!read_document(item, source, read_cell) || !read_following(item, source, kept)) return false;
+    for (RowBlock::Fault& fault : std::span(faults).subspan(earlier)) {
+      if (fault.bad.table.empty() && fault.bad.data.empty()) fault.bad.data = document;
+    }
     return true;
   };
   item.load.for_each_embedded([&](const BadRow& bad) { add_bad_document(*item.documents, plan_, bad); }, take);
+}
+
+/// Reads the further documents of the file or cell that is open. False if the run must end.
+bool SpeculativeReader::read_following(WorkItem& item, const std::string& source, std::span<const Cell> kept) {
+  const auto read_next = [&](RowBlock& block) { read_opened(input_.open_following(), block, kept); };
+  while (input_.has_following()) {
+    if (!read_document(item, source, read_next)) return false;
+  }
+  return true;
 }
 
 /// False if the run must end.

@@ -25,6 +25,7 @@ class SpeculativeReader {
 
   void read_documents(WorkItem& item);
   void read_rows(WorkItem& item);
+  bool read_following(WorkItem& item, const std::string& source, std::span<const Cell> kept);
   template <class Read>
   bool read_document(WorkItem& item, const std::string& source, Read read);
   void read_opened(const Prolog& prolog, RowBlock& block, std::span<const Cell> kept);

@@ -10,6 +10,7 @@ void WorkItem::clear() {
   segments.clear();
   ready.clear();
   document_count = 0;
+  repairs.clear();
 }
 
 bool reject_document(const std::exception_ptr& failure, const Plan& plan, const std::string& source, RowBlock& block) {

@@ -30,6 +30,7 @@ struct WorkItem {
   std::vector<Segment> segments;        ///< of a piece
   std::unique_ptr<RowBlock> documents;  ///< the rows of whole documents
   std::uint64_t document_count = 0;
+  Repairs repairs;  ///< of the documents that end in it
 
   std::vector<std::unique_ptr<RowBlock>> ready;  ///< to be finished and written
   std::exception_ptr failure;                    ///< ends the run, once those are

@@ -200,7 +200,8 @@ class Extender {
 }  // namespace inference
 
 ExtendedMapping extend_mapping(const Mapping& mapping, DocumentSource& samples, const InferOptions& options) {
-  inference::Survey survey = inference::survey_samples(samples, mapping.schema.get(), options, &mapping.namespaces);
+  inference::Survey survey =
+      inference::survey_samples(samples, mapping.schema.get(), options, &mapping.namespaces, mapping.repair);
   if (survey.top.children.empty())
     throw Error(ErrorCode::usage, {}, "there is no XML sample to extend the mapping with");
   MappingOverrides overrides{.schema_files = mapping.schema_files, .as_written = true, .limits = options.limits};

@@ -5,6 +5,7 @@
 #include "mapper/inference/passes.hpp"
 #include "mapper/inference/survey/surveyor.hpp"
 #include "mapper/run/pipeline.hpp"
+#include "mapper/run/xml_reading.hpp"
 #include "model/nearest.hpp"
 
 namespace xmlmap::inference {
@@ -36,6 +37,7 @@ struct SpeculativeSurveyor : RecordRun {
       return false;
     }
     expansion = scanner.expansion();
+    repairs = scanner.take_repairs();
     const KnownTag* element = scanner.element_in_content();
     return element != nullptr && element->depth == guess->lexer.depth;
   }
@@ -61,7 +63,7 @@ class SampleReader {
         surveyor_(survey, options.limits),
         reader_(surveyor_, options.limits, Surveyor::context_inside) {}
 
-  void run() {
+  Repairs run() {
     pipeline_.run([&](std::size_t slot) { return take(items_[slot]); },
                   {{Pipeline::Order::any, [&](std::size_t slot, std::size_t) { read_ahead(items_[slot]); }},
                    {Pipeline::Order::as_taken, [&](std::size_t slot, std::size_t) { scan(items_[slot]); }}});
@@ -69,6 +71,7 @@ class SampleReader {
     if (!sound_roots_.empty()) {
       std::erase_if(survey_.top.children, [&](const Shape& root) { return !sound_roots_.contains(&root); });
     }
+    return reader_.take_repairs();
   }
 
  private:
@@ -94,10 +97,12 @@ class SampleReader {
   bool take(Item& item) {
     while (true) {
       std::optional<Document> document;
-      if (!taking_ && !(document = samples_.next())) return false;
+      const bool is_following = !taking_ && input_.has_following();
+      if (!taking_ && !is_following && !(document = samples_.next())) return false;
       const bool has_piece = attempt([&] {
         if (document) taking_ = std::make_shared<const Prolog>(input_.open(document->open(), document->name));
-        item.guess = document || pipeline_.threads() == 1 ? nullptr : reader_.guess();
+        if (is_following) taking_ = std::make_shared<const Prolog>(input_.open_following());
+        item.guess = document || is_following || pipeline_.threads() == 1 ? nullptr : reader_.guess();
         input_.next(item.piece, xml_.piece_bytes, item.guess ? item.guess->start : std::string_view());
       });
       item.prolog = taking_;
@@ -174,12 +179,14 @@ void settle(Shape& shape) {
 }  // namespace
 
 Survey survey_samples(DocumentSource& samples, const Schema* schema, const InferOptions& options,
-                      const Namespaces* namespaces) {
+                      const Namespaces* namespaces, Repair repair) {
   XmlOptions xml{.limits = options.limits, .piece_bytes = options.piece_bytes};
   if (schema && schema->is_dtd()) xml.dtd = dtd_from(*schema->parsed_dtd);
+  set_repairs(xml, options, repair, namespaces);
   // A schema knows names by their real namespaces.
   Survey survey{.namespaces = schema == nullptr ? namespaces : nullptr};
-  SampleReader(samples, xml, options, survey).run();
+  const Repairs repairs = SampleReader(samples, xml, options, survey).run();
+  if (options.repairs_made != nullptr) *options.repairs_made = repairs;
   settle(survey.top);
   return survey;
 }
