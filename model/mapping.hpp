@@ -104,6 +104,11 @@ struct Mapping {
   [[nodiscard]] const Summarize* summary_of(ScopeId scope, Direction direction) const;
   /// The field that first had the name of a computed one; any other field itself.
   [[nodiscard]] FieldId origin_of(FieldId field) const;
+  /// True if build does without an input for it: `$optional` holds for its loop and for the one around that.
+  [[nodiscard]] bool is_optional(TableId table) const {
+    const Scope& loop = scopes[tables[table].loops.front()];
+    return loop.optional && scopes[loop.parent].optional;
+  }
   /// True if `inner` is `outer`, or lies inside it.
   [[nodiscard]] bool is_within(ScopeId inner, ScopeId outer) const;
   [[nodiscard]] bool has_record_codes() const;

@@ -187,7 +187,7 @@ class Shaper {
 
   [[nodiscard]] bool may_be_absent(FieldId id) const {
     const Field& field = mapping_.fields[id];
-    if (field.default_value) return true;
+    if (field.default_value || (mapping_.scopes[field.scope].optional && !field.required)) return true;
     const bool is_only_reported = field.role == Field::Role::file || field.role == Field::Role::line ||
                                   field.role == Field::Role::xpath || field.role == Field::Role::row_number;
     return is_only_reported && !uses_.needed_by_build.contains(id);

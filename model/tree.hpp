@@ -116,6 +116,7 @@ struct Scope {
   bool consecutive = false;
   bool whole = false;
   bool keep_parent = false;
+  bool optional = false;  ///< build's input may lack its columns, and its table; inheritance is already applied
   bool is_in_tree = true;  ///< false for the loop of a summary that no node stands for
 };
 
@@ -135,6 +136,9 @@ struct Node {
   std::vector<FieldId> fields;     ///< at most one of each role, `xpath` aside
 
   std::optional<Constant> constant;
+  bool has_condition = false;  ///< `$when`
+  /// Says for each row whether build writes the element: its `$when` holds, and it has data. Unset for `$when: true`.
+  std::optional<FieldId> condition;
   Null null = Null::omit;
   bool cdata = false;
   bool is_ignored = false;       ///< `$ignore`, here or further out

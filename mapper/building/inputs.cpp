@@ -87,14 +87,10 @@ void check_written(const Plan& plan, TableId table) {
 }
 
 std::vector<Input> complete(const Plan& plan, std::vector<Input> inputs) {
-  std::vector<TableId> given;
-  for (const Input& input : inputs) {
-    for (const TableShape& shape : input.shapes) given.push_back(shape.table);
-  }
-  std::vector<std::string> missing;
-  for (const TableId table : picked_tables(plan)) {
-    if (!is_among(given, table)) missing.push_back(plan.mapping.tables[table].name);
-  }
+  std::vector<std::string> missing = tables_without_input(plan, inputs);
+  std::erase_if(missing, [&](const std::string& name) {
+    return plan.options.tables.empty() && plan.mapping.is_optional(plan.mapping.table_named(name));
+  });
   if (!missing.empty() && (!plan.options.append || !plan.options.tables.empty())) {
     throw Error(ErrorCode::usage, {}, "there is no input for the table " + some_of(missing),
                 fmt::format("add {}=FILE, or pick the other tables with --table", missing.front()));
@@ -135,6 +131,18 @@ std::vector<TableId> picked_tables(const Plan& plan) {
   }
   std::ranges::sort(picked);
   return picked;
+}
+
+std::vector<std::string> tables_without_input(const Plan& plan, std::span<const Input> inputs) {
+  std::vector<TableId> given;
+  for (const Input& input : inputs) {
+    for (const TableShape& shape : input.shapes) given.push_back(shape.table);
+  }
+  std::vector<std::string> missing;
+  for (const TableId table : picked_tables(plan)) {
+    if (!is_among(given, table)) missing.push_back(plan.mapping.tables[table].name);
+  }
+  return missing;
 }
 
 std::vector<Input> open_inputs(const Plan& plan, std::span<const std::string> locations) {

@@ -32,6 +32,9 @@ struct Input {
 /// The tables that `--table` picks, or all.
 [[nodiscard]] std::vector<TableId> picked_tables(const Plan& plan);
 
+/// The names of the picked tables that none of `inputs` has.
+[[nodiscard]] std::vector<std::string> tables_without_input(const Plan& plan, std::span<const Input> inputs);
+
 /// Opens the inputs, those of outer tables first. Throws a usage error if a table that is needed has none.
 [[nodiscard]] std::vector<Input> open_inputs(const Plan& plan, std::span<const std::string> locations);
 [[nodiscard]] std::vector<Input> open_inputs(const Plan& plan, const BuildSource& source);

@@ -48,7 +48,7 @@ class Pairer {
     for (std::size_t index = 0; index < layout.columns.size(); ++index) {
       const ColumnLayout& column = layout.columns[index];
       std::optional<FieldId> field;
-      if (wanted.fields[index] && !(column.generated && column.optional)) {
+      if (wanted.fields[index] && (!(column.generated && column.optional) || is_key(*wanted.fields[index]))) {
         field = field_for(chain, target, column, *wanted.fields[index], notes);
       }
       if (!field && !column.optional) throw no_source_for(source, layout.name, column);
@@ -75,6 +75,10 @@ class Pairer {
   }
 
  private:
+  [[nodiscard]] bool is_key(FieldId of_target) const {
+    return std::ranges::count(to_.scopes[to_.fields[of_target].scope].key, of_target) > 0;
+  }
+
   [[nodiscard]] std::vector<TableId> table_and_those_around(TableId table) const {
     std::vector<TableId> chain = {table};
     const std::vector<ScopeId>& loops = from_.tables[table].loops;
@@ -154,7 +158,7 @@ Pairing::Pairing(const Mapping& from, const Mapping& to, std::span<const TableLa
     const std::string& name = wanted[index].name;
     if (const std::optional<TableId> source = table_called(from, name)) {
       pairs.push_back({.wanted = index, .shape = pairer.pair(*source, wanted[index], notes)});
-    } else if (needs_all || (pairs.empty() && index + 1 == wanted.size())) {
+    } else if ((needs_all && !to.is_optional(to.table_named(name))) || (pairs.empty() && index + 1 == wanted.size())) {
       std::vector<std::string> names;
       for (const Table& table : from.tables) names.push_back(table.name);
       throw Error(

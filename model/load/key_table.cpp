@@ -48,6 +48,8 @@ std::vector<Key> make_key_table() {
       {S::directive, "$count", K::text, "The number of this table's rows inside: build writes it, flatten checks it."},
       {S::directive, "$sum", K::text, "The total of TABLE.NAME over the rows inside, likewise."},
       {S::directive, "$compute", K::text, "An expression for build to write, which may total the rows inside."},
+      {S::directive, "$when", K::text, "Build writes this element only where the condition is true."},
+      {S::directive, "$optional", K::flag, "Build's input may lack columns of this loop, and the tables inside it."},
       {S::directive, "$assert", K::map, "Messages, each with a condition that this row, group or document must meet."},
       {S::directive, "$each", K::map, "Names such as `*Amount`, each with attributes for all such elements below."},
       {S::directive, "$ignore", K::flag, "What the mapping leaves behind in this branch is left on purpose."},

@@ -178,6 +178,7 @@ class TablesReader {
     WorkCompiler build(mapping_, Direction::build);
     compile_tables(build);
     compile_node_values(document, build);
+    compile_conditions(document, build);
     compile_checks(document, flatten, build);
     flatten.finish();
     build.finish();

@@ -77,7 +77,7 @@ void check_directives(const Draft& draft) {
   const bool is_group = keys.word<Grouping>("$group").value_or(Grouping::none) != Grouping::none;
   if (is_group) allow_one_of(keys, Names{"$loop", "$group"});
   allow_one_of(keys, value_directives);
-  require_beside(keys, {"$keep-parent"}, is_loop, "$loop");
+  require_beside(keys, {"$keep-parent", "$optional"}, is_loop, "$loop");
   require_beside(keys, {"$key", "$whole"}, is_loop || is_group, "$loop or $group");
   require_beside(keys, {"$default", "$required", "$first-row"}, keys.find("$column") != nullptr, "$column");
   require_beside(keys, {"$format"}, keys.find("$column") || keys.find("$compute"), "$column or $compute");
@@ -233,7 +233,8 @@ class TreeReader {
                                .place = keys.place(table ? "$loop" : "$group"),
                                .consecutive = grouping == Grouping::consecutive,
                                .whole = keys.flag("$whole").value_or(false),
-                               .keep_parent = keys.flag("$keep-parent").value_or(false)});
+                               .keep_parent = keys.flag("$keep-parent").value_or(false),
+                               .optional = keys.flag("$optional").value_or(mapping_.scopes[node.scope].optional)});
     node.scope = mapping_.scopes.size() - 1;
     node.opens_scope = true;
     if (table == nullptr) return;

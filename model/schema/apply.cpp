@@ -14,6 +14,8 @@ bool is_written_first(const Node& node) {
 void order_children(Node& node) {
   for (Node& child : node.children) order_children(child);
   if (!node.content) return;
+  // Elements of several types may have no order in common. Conditions then say where each has a child.
+  if (node.content->types().size() > 1 && std::ranges::any_of(node.children, &Node::has_condition)) return;
   const std::span content(std::stable_partition(node.children.begin(), node.children.end(), is_written_first),
                           node.children.end());
   std::vector<ContentModel::Places> places;

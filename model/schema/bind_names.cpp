@@ -83,6 +83,7 @@ class NameBinder {
         if (!name.uri) adopt_namespace(name, globals, schema_.roots.empty() ? "" : schema_.roots[0]->name.uri, root);
         const auto global = schema_.globals.find(schema_name(name, schema_));
         if (global == schema_.globals.end()) {
+          if (is_of_another_schema(name, root.step)) continue;
           refuse_name(root.place, fmt::format("{} has no root element {}", schema_.source, name.text()), name, globals);
         }
         found.push_back(global->second);
@@ -94,6 +95,17 @@ class NameBinder {
   }
 
  private:
+  /// True for one of a root's several names, if the schema has nothing in its namespace but has another of them. From
+  /// then on, any step with several names may have some for that other kind of document.
+  bool is_of_another_schema(const NameTest& name, const Step& root) {
+    const auto is_in_its_namespace = [&](const auto& global) { return global.first.uri == name.uri; };
+    const auto is_known = [&](const NameTest& other) { return schema_.globals.contains(schema_name(other, schema_)); };
+    const bool is_foreign =
+        name.uri && std::ranges::none_of(schema_.globals, is_in_its_namespace) && std::ranges::any_of(root.names, is_known);
+    has_other_roots_ |= is_foreign;
+    return is_foreign;
+  }
+
   /// Gives a name the namespace in which `names` has it, if they do.
   void adopt_namespace(NameTest& name, const std::vector<ExpandedName>& names, const std::string& preferred,
                        const Node& node) const {
@@ -250,8 +262,12 @@ class NameBinder {
       if (child.step.kind != Step::Kind::child) continue;
       Declarations found;
       other_versions_.bind(child, [&] {
-        for (NameTest& name : child.step.names)
+        const auto is_known = [&](const NameTest& name) { return !content.places_of(schema_name(name, schema_)).empty(); };
+        const bool may_skip = has_other_roots_ && std::ranges::any_of(child.step.names, is_known);
+        for (NameTest& name : child.step.names) {
+          if (may_skip && !is_known(name)) continue;
           found.push_back(name.local == "*" ? nullptr : bind_element(name, content, parent, child));
+        }
       });
       bind_inside(child, found);
       // Recursion needs a loop even where each level has one element.
@@ -267,6 +283,7 @@ class NameBinder {
   const Schema& schema_;
   ContentModels& models_;
   OtherVersions other_versions_;
+  bool has_other_roots_ = false;
 };
 
 }  // namespace

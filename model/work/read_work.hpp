@@ -27,6 +27,8 @@ void compile_row_work(TableId table, WorkCompiler& compiler);
 
 /// `$value`, `$ref`, `$count`, `$sum` and `$compute`, once build's tables are declared.
 void compile_node_values(const Draft& document, WorkCompiler& build);
+/// `$when`, after that.
+void compile_conditions(const Draft& document, WorkCompiler& build);
 /// `$assert`, and flatten's check of `$count` and `$sum`, after that.
 void compile_checks(const Draft& document, WorkCompiler& flatten, WorkCompiler& build);
 

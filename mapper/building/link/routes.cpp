@@ -174,10 +174,13 @@ Routes::Routes(const Plan& plan, std::span<const Input> inputs)
 
 Route::Purpose Routes::purpose_of(const Level& level) const {
   if (given_[level.id]) return Route::Purpose::write;
-  const bool has_given_inside = std::ranges::any_of(plan_.levels, [&](const Level& inner) {
+  return has_given_inside(level) ? Route::Purpose::locate : Route::Purpose::none;
+}
+
+bool Routes::has_given_inside(const Level& level) const {
+  return std::ranges::any_of(plan_.levels, [&](const Level& inner) {
     return given_[inner.id] && inner.item->id > level.item->id && inner.item->id < level.item->end;
   });
-  return has_given_inside ? Route::Purpose::locate : Route::Purpose::none;
 }
 
 Route& Routes::add_route(const Level& level, Route::Purpose purpose) {
@@ -205,9 +208,11 @@ Feed Routes::make_feed(const Input& input, std::size_t index) {
 
   const bool nests = purpose == Route::Purpose::write && level.recursion != nullptr &&
                      has[*level.scope->enclosing_row] && has[*level.scope->row_number];
+  LineOrder order = line_order_of(input, index);
+  order.needs_no_generated_key |= level.scope->optional && !has[*level.scope->row_number] && !has_given_inside(level);
   const auto make_route = [&](const Level& own) {
     Route& route = add_route(own, purpose);
-    RouteMaker(plan_, route, line_order_of(input, index)).make(nests);
+    RouteMaker(plan_, route, order).make(nests);
     route.rules = ValueRules(plan_, own, ruled_fields(plan_, route));
     if (purpose != Route::Purpose::none) check_placeable(route, has, input.medium);
     return &route;

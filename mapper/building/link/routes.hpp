@@ -95,6 +95,7 @@ class Routes {
  private:
   Feed make_feed(const Input& input, std::size_t index);
   Route& add_route(const Level& level, Route::Purpose purpose);
+  [[nodiscard]] bool has_given_inside(const Level& level) const;
   [[nodiscard]] Route::Purpose purpose_of(const Level& level) const;
   void check_placeable(const Route& route, const std::vector<bool>& has, Medium medium);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <set>
 
 #include "mapper/building/plan/late_work.hpp"
 #include "mapper/building/plan/written_tree.hpp"
@@ -53,13 +54,19 @@ class Planner {
   };
 
   /// Of a column's paths, build writes the first that the schema allows. Fields are numbered as they are written.
-  void choose_paths(const Node& node) {
+  /// A path under a `$when` is written whenever that holds, and takes no part in the choice.
+  void choose_paths(const Node& node, bool is_conditional = false) {
+    is_conditional |= node.has_condition;
     const auto rank = [&](FieldId id) { return std::pair(mapping_.fields[id].is_outside_schema, id); };
     for (const FieldId id : node.fields) {
+      if (is_conditional) {
+        conditional_paths_.insert(id);
+        continue;
+      }
       FieldId& chosen = written_paths_.emplace(mapping_.column_of(id), id).first->second;
       chosen = std::ranges::min(chosen, id, {}, rank);
     }
-    for (const Node& child : node.children) choose_paths(child);
+    for (const Node& child : node.children) choose_paths(child, is_conditional && !node.opens_scope);
   }
 
   Item& add_item(const Node& node, Level* level, std::size_t depth, Reasons& outer) {
@@ -78,6 +85,10 @@ class Planner {
     drop_computed_attributes(item, reasons);
     item.end = plan_.items.size();
     find_rivals(item);
+    if (node.condition) {
+      store_field(plan_, *node.condition);
+      reasons = {.flags = {*node.condition}};
+    }
     settle_rules(item, reasons);
     if (!node.opens_scope) {
       add_all(outer.columns, reasons.columns);
@@ -133,7 +144,7 @@ class Planner {
       const Field& column = mapping_.fields[path];
       if (column.role == Role::file || column.role == Role::line || column.role == Role::xpath) continue;
       const FieldId id = mapping_.column_of(path);
-      const bool is_written = written_paths_.at(id) == path;
+      const bool is_written = conditional_paths_.contains(path) || written_paths_.at(id) == path;
       if (is_written && plan_.field_items[id] == nullptr) plan_.field_items[id] = &item;
       (!is_written ? reasons.read_only : column.role == Role::present ? reasons.flags : reasons.columns).push_back(id);
       if (column.role == Role::name && item.has_open_name) item.name = id;
@@ -227,7 +238,7 @@ class Planner {
     const Node& node = *item.node;
     const bool has_data = !reasons.columns.empty() || !reasons.flags.empty();
     const bool is_only_read = !has_data && !reasons.read_only.empty();
-    item.always = node.required_by_schema || (node.null != Node::Null::omit && !is_only_read);
+    item.always = !node.condition && (node.required_by_schema || (node.null != Node::Null::omit && !is_only_read));
     item.nil = node.null == Node::Null::nil && node.step.is_element();
     item.cues = has_data || is_only_read ? reasons.columns : reasons.constants;
     item.read_only_cues = reasons.read_only;
@@ -280,6 +291,7 @@ class Planner {
   Plan& plan_;
   const Mapping& mapping_;
   std::map<FieldId, FieldId> written_paths_;  ///< by column
+  std::set<FieldId> conditional_paths_;
 };
 
 }  // namespace

@@ -20,7 +20,7 @@ void drop_shadowed_children(Node& node) {
     if (!has_predicate(child.step) && !child.required_by_schema) plain.push_back(child.step);
   }
   std::erase_if(node.children, [&](const Node& child) {
-    return has_predicate(child.step) && std::ranges::count(plain, Step{child.step.kind, child.step.names}) > 0;
+    return has_predicate(child.step) && !child.has_condition && std::ranges::count(plain, Step{child.step.kind, child.step.names}) > 0;
   });
 }
 
@@ -80,7 +80,9 @@ class TreeChecker {
     constexpr std::size_t highest_number = 10'000;
     const Step& step = node.step;
     if (step.kind == Step::Kind::descendant) refuse(node, "it may stand at any depth", "give its full path");
-    if (!step.xpath.empty()) refuse(node, "its predicate is XPath", "use a number, or a value as in [@type='home']");
+    if (!step.xpath.empty() && !node.has_condition) {
+      refuse(node, "its predicate is XPath", "use a number, or a value as in [@type='home'], or add a $when");
+    }
     if (step.position > highest_number) refuse(node, "its number is above 10000", "use a $loop");
     if (step.names.size() > 1 || (!step.names.empty() && step.names.front().local == "*")) {
       if (step.kind == Step::Kind::attribute) refuse(node, "it has no one name", "give each attribute a key");

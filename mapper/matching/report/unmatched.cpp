@@ -29,7 +29,7 @@ class UnmatchedReport {
     for (const PlanNode* child : node.children) {
       if (child->source == nullptr || !gives_data(*child->source)) continue;
       if (matched_[child->index] == RowBlock::only_named) {
-        without_clue_.push_back(child->source);
+        if (!is_optional(*child->source)) without_clue_.push_back(child->source);
       } else {
         matched_[child->index] != 0 ? visit(*child) : report(*child);
       }
@@ -50,6 +50,8 @@ class UnmatchedReport {
   }
 
  private:
+  [[nodiscard]] bool is_optional(const Node& node) const { return plan_.mapping().scopes[node.scope].optional; }
+
   static std::string never_matched(const Node& node) {
     return fmt::format("{}: {} never matched", node.place.text(), node.step.text());
   }
@@ -76,6 +78,7 @@ class UnmatchedReport {
       if (has_loop(source)) throw Error(ErrorCode::data, source.place, cause, cure);
       return notes_.push_back(fmt::format("{}: {}; {}", source.place.text(), cause, cure));
     }
+    if (is_optional(source)) return;
     if (!nearest) nearest = nearest_word(name.local, others);
     if (!nearest) return without_clue_.push_back(&source);
     notes_.push_back(fmt::format("{}; the document has {}", never_matched(source), *nearest));
