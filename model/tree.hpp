@@ -116,7 +116,7 @@ struct Scope {
   bool consecutive = false;
   bool whole = false;
   bool keep_parent = false;
-  bool optional = false;  ///< build's input may lack its columns, and its table; inheritance is already applied
+  bool optional = false;   ///< build's input may lack its columns, and its table; inheritance is already applied
   bool is_in_tree = true;  ///< false for the loop of a summary that no node stands for
 };
 

@@ -172,7 +172,8 @@ Summary Job::publish(const std::function<void()>& publish_documents) {
   for (const Input& input : inputs) {
     for (std::string& note : input.source->notes()) summary.notes.push_back(std::move(note));
   }
-  if (const std::vector<std::string> absent = tables_without_input(plan, inputs); !absent.empty() && !plan.options.append)
+  if (const std::vector<std::string> absent = tables_without_input(plan, inputs);
+      !absent.empty() && !plan.options.append)
     summary.notes.push_back("there was no input for " + some_of(absent, absent.size()));
   std::ranges::move(plan.programs.notes(), std::back_inserter(summary.notes));
   if (plan.options.append) note_appended(summary, matched, plan.options.on_conflict);

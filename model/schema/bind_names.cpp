@@ -100,8 +100,8 @@ class NameBinder {
   bool is_of_another_schema(const NameTest& name, const Step& root) {
     const auto is_in_its_namespace = [&](const auto& global) { return global.first.uri == name.uri; };
     const auto is_known = [&](const NameTest& other) { return schema_.globals.contains(schema_name(other, schema_)); };
-    const bool is_foreign =
-        name.uri && std::ranges::none_of(schema_.globals, is_in_its_namespace) && std::ranges::any_of(root.names, is_known);
+    const bool is_foreign = name.uri && std::ranges::none_of(schema_.globals, is_in_its_namespace) &&
+                            std::ranges::any_of(root.names, is_known);
     has_other_roots_ |= is_foreign;
     return is_foreign;
   }
@@ -262,7 +262,9 @@ class NameBinder {
       if (child.step.kind != Step::Kind::child) continue;
       Declarations found;
       other_versions_.bind(child, [&] {
-        const auto is_known = [&](const NameTest& name) { return !content.places_of(schema_name(name, schema_)).empty(); };
+        const auto is_known = [&](const NameTest& name) {
+          return !content.places_of(schema_name(name, schema_)).empty();
+        };
         const bool may_skip = has_other_roots_ && std::ranges::any_of(child.step.names, is_known);
         for (NameTest& name : child.step.names) {
           if (may_skip && !is_known(name)) continue;

@@ -20,7 +20,8 @@ void drop_shadowed_children(Node& node) {
     if (!has_predicate(child.step) && !child.required_by_schema) plain.push_back(child.step);
   }
   std::erase_if(node.children, [&](const Node& child) {
-    return has_predicate(child.step) && !child.has_condition && std::ranges::count(plain, Step{child.step.kind, child.step.names}) > 0;
+    return has_predicate(child.step) && !child.has_condition &&
+           std::ranges::count(plain, Step{child.step.kind, child.step.names}) > 0;
   });
 }
 

@@ -17,27 +17,30 @@ BOOST_AUTO_TEST_CASE(conditions_pick_among_the_paths_of_a_column) {
                "<d><r k=\"a\"><in><a>1</a></in></r><r k=\"b\"><b unit=\"m\">2</b></r><r k=\"b\"/></d>\n");
   }
   BOOST_TEST(output_of(*this, "xmlmap flatten d.xml -m m.yaml") == read("r.csv"));
-  BOOST_TEST(contains(failure_of(*this, "xmlmap build r.csv -m m.yaml --append -o d.xml"), "$when"));
+  BOOST_TEST(contains(failure_of(*this, "xmlmap build r.csv -m m.yaml --append -o d.xml", 2), "$when"));
 }
 
 BOOST_AUTO_TEST_CASE(a_condition_may_use_totals_and_lets_any_predicate_build) {
-  write("m.yaml", one_line + R"(tree: {d: {none: {$when: count(r) = 0}, "r[. > 0]": {$loop: r, $when: true, $column: v}}})");
+  write("m.yaml",
+        one_line + R"(tree: {d: {none: {$when: count(r) = 0}, "r[. > 0]": {$loop: r, $when: true, $column: v}}})");
   BOOST_TEST(output_of(*this, "printf 'v\\n1\\n' | xmlmap build - -m m.yaml") == "<d><r>1</r></d>\n");
   BOOST_TEST(output_of(*this, "printf 'v\\n' | xmlmap build - -m m.yaml") == "<d><none/></d>\n");
 }
 
 BOOST_AUTO_TEST_CASE(a_condition_cannot_leave_out_rows) {
   write("m.yaml", "tree: {d/w: {$when: 1 = 2, r: {$loop: r, $column: v}}}");
-  BOOST_TEST(contains(failure_of(*this, "xmlmap check m.yaml"), "`where`"));
+  BOOST_TEST(contains(failure_of(*this, "xmlmap check m.yaml", 2), "`where`"));
 }
 
 BOOST_AUTO_TEST_CASE(an_optional_loop_does_without_columns_and_inner_tables) {
-  write("m.yaml", one_line + "tree: {d/o: {$loop: o, $optional: true, $key: id, id: {$column: id, $required: true}, "
-                             "note: note, l: {$loop: l, $column: v}}}");
+  write("m.yaml", one_line +
+                      "tree: {d/o: {$loop: o, $optional: true, $key: id, id: {$column: id, $required: true}, "
+                      "note: note, l: {$loop: l, $column: v}}}");
   write("t/o.csv", "id\n1\n");
   BOOST_TEST(output_of(*this, "xmlmap build t/ -m m.yaml") == "<d><o><id>1</id></o></d>\n");
   write("from.yaml", "tree: {x: {$loop: o, $column: id}}");
-  BOOST_TEST(output_of(*this, "echo '<x>1</x>' | xmlmap convert - --from from.yaml --to m.yaml") == "<d><o><id>1</id></o></d>\n");
+  BOOST_TEST(output_of(*this, "echo '<x>1</x>' | xmlmap convert - --from from.yaml --to m.yaml") ==
+             "<d><o><id>1</id></o></d>\n");
   BOOST_TEST(contains(run("xmlmap build t/ -m m.yaml").err, "there was no input for l"));
   write("t/o.csv", "note\nx\n");
   BOOST_TEST(contains(failure_of(*this, "xmlmap build t/ -m m.yaml"), "missing column \"id\""));
