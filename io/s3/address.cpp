@@ -21,6 +21,11 @@ Address::Address(std::string_view address) {
     throw Error(ErrorCode::usage, {std::string(address)}, in_quotes(bucket) + " is no name of a bucket",
                 "write s3://BUCKET/KEY");
   }
+  // libcurl would resolve them as in a path, and so ask for another key, or another bucket.
+  if (const std::string parts = '/' + key + '/'; parts.find("/./") != parts.npos || parts.find("/../") != parts.npos) {
+    throw Error(ErrorCode::usage, {std::string(address)}, "a key cannot have . or .. as a part",
+                "write it out in full");
+  }
 }
 
 std::string url_encoded(std::string_view text, std::string_view kept) {

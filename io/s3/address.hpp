@@ -9,7 +9,7 @@ namespace xmlmap::s3 {
 
 /// s3://BUCKET/KEY. The key is taken as it is written, so % and ? are ordinary characters in it.
 struct Address {
-  /// Throws a usage error if no bucket can have that name.
+  /// Throws a usage error if no bucket can have that name, or if the key has . or .. between its slashes.
   explicit Address(std::string_view address);
 
   std::string bucket;

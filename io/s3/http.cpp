@@ -203,7 +203,6 @@ Transfer::Transfer(HttpSession& session, const Settings& settings, const Request
   handle.set(CURLOPT_PRIVATE, this);
   handle.set(CURLOPT_ERRORBUFFER, handle.error.data());
   handle.set(CURLOPT_URL, url_for(settings, request).c_str());
-  handle.set(CURLOPT_PATH_AS_IS, 1L);
   handle.set(CURLOPT_USERAGENT, "xmlmap");
   // Ranges gain speed only on connections of their own.
   handle.set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
@@ -284,7 +283,7 @@ void Transfer::end(int result) {
   if (thrown_) std::rethrow_exception(thrown_);
   if (result == CURLE_OK) return;
   constexpr std::array hopeless = {CURLE_UNSUPPORTED_PROTOCOL, CURLE_URL_MALFORMAT, CURLE_PEER_FAILED_VERIFICATION,
-                                   CURLE_SSL_CACERT_BADFILE};
+                                   CURLE_SSL_CACERT_BADFILE, CURLE_BAD_FUNCTION_ARGUMENT};
   constexpr std::array unconnected = {CURLE_COULDNT_RESOLVE_PROXY, CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT,
                                       CURLE_SSL_CONNECT_ERROR};
   is_hopeless_ = std::ranges::count(hopeless, result) > 0;

@@ -85,4 +85,6 @@ std::string Settings::url_of(const Address& address) const {
   return fmt::format("{}{}.{}/{}", base.substr(0, host), address.bucket, base.substr(host), key);
 }
 
+std::string configured_endpoint() { return endpoint_in(Profile(), {}); }
+
 }  // namespace xmlmap::s3

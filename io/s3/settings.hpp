@@ -24,4 +24,7 @@ struct Settings {
   [[nodiscard]] std::string url_of(const Address& address) const;
 };
 
+/// `Settings::endpoint`, for a client that finds its own credentials.
+[[nodiscard]] std::string configured_endpoint();
+
 }  // namespace xmlmap::s3
