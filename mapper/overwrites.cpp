@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "io/files/names.hpp"
 #include "mapper/open_mapping.hpp"
 #include "model/load/load.hpp"
+#include "model/schema/files.hpp"
 #include "model/schema/schema.hpp"
 
 namespace xmlmap {
@@ -14,7 +16,8 @@ std::vector<std::string> locations_named_by(const Mapping& mapping) {
   std::vector<std::string> locations{mapping.source};
   locations.insert(locations.end(), mapping.schema_files.begin(), mapping.schema_files.end());
   if (mapping.schema) {
-    locations.insert(locations.end(), mapping.schema->files.begin(), mapping.schema->files.end());
+    std::ranges::copy(files_of(*mapping.schema), std::back_inserter(locations));
+    locations.push_back(std::filesystem::path(mapping.schema->source).replace_filename("catalog.xml"));
   }
   for (const Lookup& lookup : mapping.lookups) {
     locations.insert(locations.end(), {lookup.file, lookup.mapping, lookup.database});
@@ -23,21 +26,22 @@ std::vector<std::string> locations_named_by(const Mapping& mapping) {
   return locations;
 }
 
-/// Also what the mappings of its lookups read.
-void add_files_read_by(const Mapping& mapping, std::vector<FileId>& files) {
-  std::vector<std::filesystem::path> new_mappings;
+/// An object has one name only, so the store need not be asked.
+std::optional<FileStatus> identify(const std::string& location) {
+  return is_in_store(location) ? FileStatus(location) : regular_file_at(location);
+}
+
+void add_files_read_by(const Mapping& mapping, std::vector<FileId>& seen_mappings, std::vector<std::string>& files) {
+  std::ranges::copy_if(locations_named_by(mapping), std::back_inserter(files),
+                       [](const std::string& location) { return identify(location).has_value(); });
   for (const Lookup& lookup : mapping.lookups) {
-    const std::optional<FileStatus> own = regular_file_at(lookup.mapping);
-    if (own && std::ranges::count(files, own->id) == 0) new_mappings.push_back(lookup.mapping);
-    const std::string folder = lookup.file;
-    if (own && is_folder(folder)) std::ranges::copy(open_documents({&folder, 1})->files(), std::back_inserter(files));
-  }
-  for (const std::string& location : locations_named_by(mapping)) {
-    if (const std::optional<FileStatus> file = regular_file_at(location)) files.push_back(file->id);
-  }
-  for (const std::filesystem::path& file : new_mappings) {
+    const std::optional<FileStatus> own = identify(lookup.mapping);
+    if (!own) continue;
+    if (is_folder(lookup.file)) std::ranges::copy(documents_in_folder(lookup.file), std::back_inserter(files));
+    if (std::ranges::count(seen_mappings, own->id) > 0) continue;
+    seen_mappings.push_back(own->id);
     try {
-      add_files_read_by(open_mapping(file, {.limits = mapping.limits}), files);
+      add_files_read_by(open_mapping(lookup.mapping, {.limits = mapping.limits}), seen_mappings, files);
     } catch (const Error&) {
       // A run that needs this lookup reports the mistake; any other reads nothing through it.
       continue;
@@ -57,9 +61,18 @@ bool lead_to_one_name(const std::string& one, const std::string& other) {
 
 }  // namespace
 
+std::vector<std::string> files_read_by(const Mapping& mapping) {
+  std::vector<FileId> seen_mappings;
+  std::vector<std::string> files;
+  add_files_read_by(mapping, seen_mappings, files);
+  return files;
+}
+
 OverwriteGuard::OverwriteGuard(const Mapping& mapping, std::vector<FileId> inputs, const RunOptions& options)
     : read_(std::move(inputs)) {
-  add_files_read_by(mapping, read_);
+  for (const std::string& location : files_read_by(mapping)) {
+    if (const std::optional<FileStatus> file = identify(location)) read_.push_back(file->id);
+  }
   if (options.rejects) claim({WrittenFile::at(*options.rejects == "-" ? "/dev/stderr" : *options.rejects)});
   for (const std::string& output : options.other_outputs) claim({WrittenFile::at(output)});
 }
@@ -72,8 +85,7 @@ void OverwriteGuard::claim(const std::vector<WrittenFile>& outputs) {
 
 OverwriteGuard::Output OverwriteGuard::checked(const WrittenFile& file) const {
   using enum WrittenFile::Use;
-  // An object has one name only, so the store need not be asked.
-  Output output{file, is_in_store(file.path) ? FileStatus(file.path) : status_of(file.path)};
+  Output output{file, is_in_store(file.path) ? identify(file.path) : status_of(file.path)};
   if (output.status && !output.status->is_regular) return output;
   if (output.status && output.use != shared && std::ranges::count(read_, output.status->id) > 0) {
     throw Error(ErrorCode::usage, {output.path}, "the run reads this file, and would overwrite it",

@@ -10,6 +10,9 @@
 
 namespace xmlmap {
 
+/// The paths of the mapping's own file, of its schemas and lookups, and of all that these read in turn.
+[[nodiscard]] std::vector<std::string> files_read_by(const Mapping& mapping);
+
 /// Keeps a run from writing over what it reads, and from writing two things to one file. It throws a usage error.
 class OverwriteGuard {
  public:

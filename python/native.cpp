@@ -13,6 +13,7 @@
 
 #include "io/files/names.hpp"
 #include "mapper/xmlmap.hpp"
+#include "python/stores.hpp"
 
 namespace nb = nanobind;
 
@@ -20,12 +21,27 @@ namespace xmlmap {
 namespace {
 
 using Path = std::filesystem::path;
-using PartTuple = std::tuple<Path, std::uint64_t, std::uint64_t, nb::bytes>;
+using PartTuple = std::tuple<nb::object, std::uint64_t, std::uint64_t, nb::bytes>;
 
 std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
 nb::object lenient_text(std::string_view text) {
   return nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+}
+
+/// A `pathlib.Path` would drop a slash of an address.
+nb::object path_text(std::string_view path) {
+  return nb::steal(PyUnicode_DecodeFSDefaultAndSize(path.data(), std::ssize(path)));
+}
+
+/// The caller keeps `take` alive for the run.
+void send_rejects_to(RunOptions& options, nb::handle take) {
+  options.rejects = "-";
+  options.take_bad_row = [take](const BadRow& row) {
+    const nb::gil_scoped_acquire held;
+    take(lenient_text(row.place.source), row.place.line, row.table, row.column, lenient_text(row.reason),
+         lenient_text(row.data));
+  };
 }
 
 template <class Work>
@@ -152,7 +168,7 @@ Summary flatten_nested(const Mapping& mapping, const nb::list& items, const Path
 Summary flatten_part(const Mapping& mapping, const PartTuple& part, nb::handle receiver, const ArrowOptions& arrow,
                      const FlattenOptions& options) {
   const auto& [path, begin, end, context] = part;
-  const FilePart stretch{path, begin, end, std::string(view_of(context))};
+  const FilePart stretch{nb::cast<Path>(path), begin, end, std::string(view_of(context))};
   return without_gil([&] { return flatten(mapping, stretch, target_of(receiver, arrow, options), options); });
 }
 
@@ -160,7 +176,7 @@ std::vector<PartTuple> split(const Mapping& mapping, const Path& path, std::uint
                              const FlattenOptions& options) {
   std::vector<PartTuple> parts;
   for (const FilePart& part : without_gil([&] { return split_file(mapping, path, size, options); })) {
-    parts.emplace_back(part.path, part.begin, part.end, nb::bytes(part.context.data(), part.context.size()));
+    parts.emplace_back(path_text(part.path), part.begin, part.end, nb::bytes(part.context.data(), part.context.size()));
   }
   return parts;
 }
@@ -297,6 +313,7 @@ void define_options(nb::module_& native) {
       .def_rw("only", &RunOptions::tables)
       .def_rw("limit", &RunOptions::limit)
       .def_rw("rejects", &RunOptions::rejects)
+      .def("send_rejects_to", send_rejects_to)
       .def_rw("max_rejects", &RunOptions::max_rejects)
       .def_rw("repair", &RunOptions::repair)
       .def_rw("xml_encoding", &RunOptions::xml_encoding)
@@ -401,6 +418,7 @@ NB_MODULE(_native, native) {
   nb::set_leak_warnings(false);
   define_options(native);
   define_results(native);
+  define_stores(native);
   nb::class_<Mapping>(native, "Mapping")
       .def_ro("yaml", &Mapping::yaml)
       .def_prop_ro("now", [](const Mapping& mapping) { return mapping.parameter("now"); })
@@ -410,8 +428,9 @@ NB_MODULE(_native, native) {
   native.def("flatten_part", flatten_part);
   native.def("split", split);
   native.def("documents_in_folder", [](const Path& folder) {
-    const std::vector<std::string> paths = documents_in_folder(folder);
-    return std::vector<Path>(paths.begin(), paths.end());
+    nb::list paths;
+    for (const std::string& path : documents_in_folder(folder)) paths.append(path_text(path));
+    return paths;
   });
   native.def("flatten_nested", flatten_nested);
   native.def("build", build_tables, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());

@@ -56,4 +56,4 @@ def spark(bench: Bench) -> None:
     ours, theirs = call_seconds(bench, "spark_readers.py")
     size = bench.megabytes("in.xml")
     detail = f"{size / ours:,.0f} MB/s; baseline {size / theirs:,.0f}"
-    bench.at_least("Under Spark, warm, against its own XML reader", theirs / ours, 5, detail=detail)
+    bench.at_least("Under Spark, warm, against its own XML reader", theirs / ours, 10, detail=detail)

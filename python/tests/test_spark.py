@@ -1,24 +1,26 @@
 """On a real Spark, with two executor processes."""
 
 import os
+import shutil
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pyarrow.parquet as pq
 import pyspark
 import pytest
+from object_store import Bucket
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from samples import ORDERS, examples, orders_xml, run, values_mapping, values_xml
 
 import xmlmap
 from xmlmap.spark import XmlmapDataSource
-from xmlmap.spark._settings import Settings
 
 
 @pytest.fixture(scope="module")
-def spark(tmp_path_factory: pytest.TempPathFactory) -> Iterator[SparkSession]:
+def spark(tmp_path_factory: pytest.TempPathFactory, store_settings: None) -> Iterator[SparkSession]:
     home = Path(pyspark.__file__).parent
     os.environ.update(SPARK_HOME=str(home), SPARK_SCALA_VERSION="2.13", SPARK_LOCAL_IP="127.0.0.1")
     session = (
@@ -35,8 +37,12 @@ def spark(tmp_path_factory: pytest.TempPathFactory) -> Iterator[SparkSession]:
     session.stop()
 
 
-def load(spark: SparkSession, path: str, table: str, mapping: str = ORDERS, **options: int) -> DataFrame:
-    return spark.read.format("xmlmap").options(mapping=mapping, table=table, **options).load(os.path.abspath(path))
+def load(spark: SparkSession, path: str, table: str, mapping: str = ORDERS, **options: int | str) -> DataFrame:
+    return (
+        spark.read.format("xmlmap")
+        .options(mapping=mapping, table=table, **options)
+        .load(path if "://" in path else os.path.abspath(path))
+    )
 
 
 def test_a_split_file_gives_the_command_lines_rows_and_keys(spark: SparkSession) -> None:
@@ -101,8 +107,11 @@ def test_the_manuals_examples_run(spark: SparkSession) -> None:
     # This Spark started in another folder than the test.
     for path in ("orders.yaml", "inbox/", "out/"):
         code = code.replace(f'"{path}"', repr(os.path.abspath(path)))
-    exec(code, {"spark": spark})
+    names: dict[str, Any] = {"spark": spark}
+    exec(code, names)
     assert xmlmap.flatten("out", ORDERS)["lines"].num_rows == 3
+    Path("inbox/cut.xml").write_bytes(orders_xml(3)[:-20])
+    assert [(Path(row.source).name, row.line) for row in names["rejects"].collect()] == [("cut.xml", 1)]
 
 
 def test_a_folder_gives_the_files_that_the_command_line_reads(spark: SparkSession) -> None:
@@ -113,7 +122,19 @@ def test_a_folder_gives_the_files_that_the_command_line_reads(spark: SparkSessio
     assert load(spark, "mixed", "orders").count() == 5
 
 
-@pytest.mark.parametrize("path", ["dbfs:/out", "s3://bucket/out", "file://host/out"])
-def test_a_path_with_a_scheme_is_never_taken_for_a_local_one(path: str) -> None:
-    with pytest.raises(xmlmap.UsageError, match="mount the store"):
-        Settings({"mapping": ORDERS, "path": path})
+def test_a_job_needs_no_disk_in_common(spark: SparkSession, bucket: Bucket) -> None:
+    """From a bucket to a bucket, in parts, with a lookup that is gone by the time that the tasks run."""
+    bucket.put("inbox/many.xml", orders_xml(6000))
+    Path("driver").mkdir()
+    Path("driver/shops.csv").write_text("code,city\nnorth,Tromsø\n")
+    work = "{join: [{lookup: shops, by: {code: shop}}], compute: {city: shops.city}}"
+    Path("driver/m.yaml").write_text(
+        ORDERS + f"lookups: {{shops: {{file: shops.csv}}}}\ntables: {{orders: {{flatten: {work}}}}}"
+    )
+    orders = load(spark, bucket.at("inbox/"), "orders", os.path.abspath("driver/m.yaml"), part_bytes=300_000)
+    orders.write.format("xmlmap").options(mapping=ORDERS, table="orders").mode("append").save(bucket.at("out/"))
+    assert len(bucket.names("out")) == 3
+    assert xmlmap.flatten(bucket.at("out/"), ORDERS)["orders"]["id"].to_pylist() == list(range(1, 6001))
+    orders.explain()
+    shutil.rmtree("driver")
+    assert [(order.id, order.city) for order in orders.collect()] == [(id, "Tromsø") for id in range(1, 6001)]

@@ -39,11 +39,11 @@ class Mapping:
         schema: PathLike | Iterable[PathLike] = (),
         **limits: Unpack[Limits],
     ) -> None:
-        is_text = isinstance(source, str) and ("\n" in source or source.startswith(("tree:", "{")))
+        is_text = isinstance(source, str) and is_yaml(source)
         file = "mapping.yaml" if is_text else os.fspath(source)
-        self._file = os.path.abspath(file)
+        self._file = file if is_address(file) else os.path.abspath(file)
         self._params = {name: _spelt(value) for name, value in (params or {}).items()}
-        self._schema = [os.path.abspath(path) for path in paths_in(schema)]
+        self._schema = [path if is_address(path) else os.path.abspath(path) for path in paths_in(schema)]
         self._limits = limits
         self._load(str(source) if is_text else None, file)
 
@@ -77,6 +77,14 @@ class Mapping:
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         yaml, self._file, self._params, self._schema, self._limits = state
         self._load(yaml, self._file)
+
+
+def is_yaml(source: str) -> bool:
+    return "\n" in source or source.startswith(("tree:", "{"))
+
+
+def is_address(location: str) -> bool:
+    return "://" in location
 
 
 def paths_in(paths: PathLike | Iterable[PathLike]) -> list[str]:

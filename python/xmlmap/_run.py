@@ -46,7 +46,7 @@ class Receiver:
     """Turns what the native module exports into pyarrow's objects, with no copy."""
 
     def __init__(self, deliver: Callable[[str, pa.RecordBatch], None]) -> None:
-        self._deliver = deliver
+        self.deliver = deliver
         self._tables: dict[int, tuple[str, pa.Schema]] = {}
 
     @property
@@ -58,7 +58,7 @@ class Receiver:
 
     def take(self, table: int, batch: object) -> None:
         name, schema = self._tables[table]
-        self._deliver(name, pa.record_batch(_ExportedBatch(schema, batch)))
+        self.deliver(name, pa.record_batch(_ExportedBatch(schema, batch)))
 
 
 class _ExportedSchema:

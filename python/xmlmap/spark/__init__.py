@@ -20,9 +20,10 @@ class XmlmapDataSource(DataSource):
         return from_arrow_schema(XmlReader(Settings(self.options)).schema)
 
     def reader(self, schema: StructType) -> XmlReader:
-        if schema.simpleString() != self.schema().simpleString():
+        reader = XmlReader(Settings(self.options))
+        if schema.simpleString() != from_arrow_schema(reader.schema).simpleString():
             raise ValueError("the mapping gives the schema: leave .schema() out, and select or cast after the load")
-        return XmlReader(Settings(self.options))
+        return reader
 
     def writer(self, schema: StructType, overwrite: bool) -> XmlWriter:
         return XmlWriter(Settings(self.options), overwrite)
