@@ -24,7 +24,7 @@ class ConvertCommand final : public Command {
     app.add_option("--to", to_, "The mapping that writes the output")->type_name("FILE")->required();
     app.add_option("-o,--output", output_.location, "A file, or a pattern such as 'out/{id}.xml' (standard output)")
         ->type_name("FILE");
-    app.add_flag("--strict", options_.strict, "An element or attribute that --from lacks is a bad row")->needs(from);
+    app.add_flag("--strict", options_.strict, "Data that --from leaves behind is a bad row")->needs(from);
     app.add_flag("--validate", options_.validate_input, "Check the input against the schema of --from")->needs(from);
     app.add_option("--query", options_.query, "The rows of a database that hold the documents")
         ->type_name("SQL")

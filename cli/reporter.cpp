@@ -8,6 +8,7 @@
 #include <chrono>
 #include <optional>
 
+#include "cli/left_behind.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/signals.hpp"
 #include "io/files/output.hpp"
@@ -32,7 +33,7 @@ std::string summary_text(const Summary& summary, const RunOptions& options) {
     text += counted(summary.rejects, "reject") + (options.rejects == "-" ? "\n" : " in " + *options.rejects + '\n');
   }
   for (const std::string& note : summary.notes) text += fmt::format("note: {}\n", note);
-  return text;
+  return text + left_behind_text(summary.left_behind);
 }
 
 std::string summary_json(const Summary& summary, double seconds) {
@@ -44,8 +45,10 @@ std::string summary_json(const Summary& summary, double seconds) {
     repairs.push_back(
         {{"kind", made.name()}, {"count", made.count}, {"source", made.first.source}, {"line", made.first.line}});
   }
-  const Json report = {{"tables", rows},     {"documents", summary.documents}, {"rejects", summary.rejects},
-                       {"repairs", repairs}, {"notes", summary.notes},         {"seconds", seconds}};
+  const Json report = {
+      {"tables", rows},     {"documents", summary.documents}, {"rejects", summary.rejects},
+      {"repairs", repairs}, {"notes", summary.notes},         {"left_behind", left_behind_json(summary.left_behind)},
+      {"seconds", seconds}};
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -41,7 +41,7 @@ void XmlArguments::add_inputs(CLI::App& app) {
 
 void XmlArguments::add_other_options(CLI::App& app) {
   add_row_options(app, options);
-  app.add_flag("--strict", options.strict, "An element or attribute that the mapping lacks is a bad row");
+  app.add_flag("--strict", options.strict, "Data that the mapping leaves behind is a bad row");
   app.add_flag("--validate", options.validate, "Check the input against the schema");
   app.add_option("--root", inference.root, "The root element, when inferring from a schema")->type_name("NAME");
   app.add_option("--query", options.query, "The rows of a database that hold the documents")->type_name("SQL");

@@ -9,7 +9,7 @@ namespace xmlmap {
 
 /// Those of build are about the output, and `tables` picks among those of the mapping that writes it.
 struct ConvertOptions : BuildOptions {
-  bool strict = false;          ///< an element or attribute of the input that `from` does not map is a bad row
+  bool strict = false;          ///< data that `from` leaves behind is a bad row
   bool validate_input = false;  ///< against the schema of `from`
   std::string query;            ///< if `from` has `embedded`, for a database
 };

@@ -14,7 +14,7 @@
 namespace xmlmap {
 
 struct FlattenOptions : RunOptions {
-  bool strict = false;                 ///< an element or attribute that the tree does not map is a bad row
+  bool strict = false;                 ///< data that the mapping leaves behind is a bad row
   bool validate = false;               ///< against the mapping's schema
   std::string query;                   ///< with `embedded`, for a database
   std::uint64_t first_row_number = 0;  ///< added to every generated key, to keep those of several runs apart

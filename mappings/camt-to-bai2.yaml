@@ -6,6 +6,7 @@ params: {sender: BANK, receiver: TINWORKS}
 text: {delimiter: ",", terminator: /}
 
 tree:
+  $ignore: true                         # BAI2 has no place for the rest
   Document/BkToCstmrStmt:
     $loop: groups
     GrpHdr/CreDtTm: created datetime

@@ -6,24 +6,29 @@
 schema: statement/statement.xsd
 
 tree:
+  Document/BkToCstmrStmt/GrpHdr: {$ignore: true}
   Document/BkToCstmrStmt/Stmt:
     $loop: statements
     # A bank numbers the statements of each account by themselves.
     $key: [account, statement]
     Id: statement
+    CreDtTm: {$ignore: true}
     Acct/Id: {IBAN: account, Othr/Id: other_account}
     Bal[Tp/CdOrPrtry/Cd='OPBD']:
       Amt: opening decimal
       CdtDbtInd: opening_side
+      $ignore: true                     # its date and currency
     Bal[Tp/CdOrPrtry/Cd='CLBD']:
       Amt: closing decimal
       CdtDbtInd: closing_side
+      $ignore: true
     Ntry:
       $loop: entries
       BookgDt/Dt: booked date
       ValDt/Dt: value_date date
       Amt: {$column: amount decimal, "@Ccy": currency}
       CdtDbtInd: side
+      Sts|BkTxCd: {$ignore: true}
       NtryDtls/TxDtls:
         $loop: transactions
         Refs/EndToEndId: reference

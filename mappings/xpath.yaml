@@ -9,3 +9,4 @@ tree:
       items integer: sum(line/qty)
       last_sku: line[last()]/sku
       shop: /orders/header/shop
+  orders/order: {$ignore: true}         # the smaller orders are left on purpose

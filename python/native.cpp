@@ -395,6 +395,14 @@ void define_results(nb::module_& native) {
                      return repairs;
                    })
       .def_ro("rejects", &Summary::rejects)
+      .def_prop_ro("left_behind",
+                   [](const Summary& summary) {
+                     nb::list entries;
+                     for (const auto& [path, count, first, remark, hint] : summary.left_behind)
+                       entries.append(nb::make_tuple(path, count, lenient_text(first.source), first.line, remark,
+                                                     lenient_text(hint)));
+                     return entries;
+                   })
       .def_prop_ro("notes", [](const Summary& summary) {
         nb::list notes;
         for (const std::string& note : summary.notes) notes.append(lenient_text(note));

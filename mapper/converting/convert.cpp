@@ -72,8 +72,9 @@ class Conversion {
     options.around_publishing = [&](const Summary& built, const std::function<void()>& publish) {
       result = built;
       result.rejects = rejects_.count();
-      result.repairs = repairs_;
-      result.notes.insert(result.notes.begin(), notes_.begin(), notes_.end());
+      result.repairs = flattened_.repairs;
+      result.notes.insert(result.notes.begin(), flattened_.notes.begin(), flattened_.notes.end());
+      result.left_behind = flattened_.left_behind;
       publish_run(options_, result, rejects_, publish);
     };
     const BuildSource source{.medium = Medium::database,
@@ -117,10 +118,8 @@ class Conversion {
       for (std::size_t table = 0; table < shapes.size(); ++table) shapes[table] = pairing.pairs.at(table).shape;
     };
     if (output_.stream == nullptr) target.files = {WrittenFile::at(output_.location)};
-    const Summary read = flatten_(from_, target, options, real_place_);
-    notes_ = read.notes;
-    repairs_ = read.repairs;
-    std::ranges::copy(pairing.notes, std::back_inserter(notes_));
+    flattened_ = flatten_(from_, target, options, real_place_);
+    std::ranges::copy(pairing.notes, std::back_inserter(flattened_.notes));
   }
 
   const Mapping from_;
@@ -132,8 +131,7 @@ class Conversion {
   std::function<Place(Place)> real_place_;
   PassedRows rows_;
   std::optional<Pairing> pairing_;
-  std::vector<std::string> notes_;
-  std::vector<RepairCount> repairs_;
+  Summary flattened_;
 };
 
 std::vector<FileId> files_at(std::span<const std::string> locations) {

@@ -9,6 +9,7 @@
 #include "mapper/flattening/read/load_sizer.hpp"
 #include "mapper/flattening/read/ordered_reader.hpp"
 #include "mapper/flattening/read/speculative_reader.hpp"
+#include "mapper/matching/report/left_behind.hpp"
 #include "mapper/matching/report/unmatched.hpp"
 #include "mapper/run/pipeline.hpp"
 #include "mapper/run/publish.hpp"
@@ -98,7 +99,7 @@ class Run {
  private:
   struct Worker {
     explicit Worker(Run& run)
-        : speculative_reader(run.plan_, run.checks_, run.xml_, run.outputs_.has_rejects, run.unmatched_names_),
+        : speculative_reader(run.plan_, run.checks_, run.xml_, run.outputs_.has_rejects),
           finisher(run.outputs_, *run.sink_, run.limit_ ? &*run.limit_ : nullptr) {}
     SpeculativeReader speculative_reader;
     Finisher finisher;
@@ -118,10 +119,7 @@ class Run {
 
   void advance(WorkItem& item) {
     ordered_reader_.advance(item);
-    unmatched_names_.add(ordered_reader_.take_unmatched_names());
-    for (Segment& segment : item.segments) {
-      if (!segment.block) unmatched_names_.add(std::move(segment.unmatched_names));
-    }
+    left_behind_.add(std::exchange(item.left_behind, {}));
   }
 
   Worker& worker(std::size_t thread) {
@@ -177,9 +175,10 @@ class Run {
     if (taken_with_rejects_ > 0) {
       summary_.notes.push_back(counted(taken_with_rejects_, "more row") + " went with the rejected ones");
     }
-    if (is_limit_reached_ || !is_whole_input_ || summary_.documents == 0) return;
-    std::ranges::copy(report_unmatched(plan_, all_.matched, unmatched_names_.all()),
-                      std::back_inserter(summary_.notes));
+    if (is_limit_reached_) return;
+    summary_.left_behind = report_left_behind(plan_, left_behind_);
+    if (!is_whole_input_ || summary_.documents == 0) return;
+    std::ranges::copy(report_unmatched(plan_, all_.matched, left_behind_), std::back_inserter(summary_.notes));
   }
 
   const FlattenOptions& options_;
@@ -195,7 +194,7 @@ class Run {
   OrderedReader ordered_reader_;
   bool is_whole_input_;
   const Pipeline pipeline_;
-  UnmatchedNameLog unmatched_names_;
+  LossLog left_behind_;
   std::vector<WorkItem> items_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::optional<RowLimit> limit_;

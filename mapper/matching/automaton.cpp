@@ -32,8 +32,9 @@ Automaton::Automaton(const Plan& plan, const Checks& checks, MatchObserver* obse
     : plan_(plan),
       checks_(checks),
       observer_(observer),
-      states_(plan, !checks.strict && observer == nullptr),
+      states_(plan, !checks.strict && observer == nullptr, observer == nullptr),
       captures_(plan),
+      losses_(plan.mapping().namespaces, checks.strict),
       checker_(checks.check != nullptr ? checks.check->make_checker(checks.options) : nullptr) {}
 
 Automaton::~Automaton() = default;
@@ -48,6 +49,7 @@ void Automaton::reset(RowBlock& block, const std::string& source) {
   is_holding_ = false;
   update_listeners();
   source_ = source;
+  losses_.start_document(source);
   use_block(block);
 }
 
@@ -70,7 +72,7 @@ void Automaton::start_document(RowBlock& block, const std::string& source, std::
     cells[plan_.location_of(plan_.mapping().embedded->keep[i]).slot] = kept[i];
 
   if (observer_ != nullptr) observer_->open_row(document, row, RowBuilder::no_handle);
-  frames_.push() = {&states_.of_document()};
+  frames_.push() = {.state = &states_.of_document(), .tag = &outer_tag_};
   matches_.push() = {.node = &document, .row = row, .owns_row = true};
   add_counters(document);
   add_unnamed_matches(0);
@@ -87,7 +89,8 @@ void Automaton::start_inside(RowBlock& block, const std::string& source, const C
     matches_.push() = {.node = node, .row = row};
     nodes.push_back(node);
   }
-  frames_.push() = {&states_.inside(nodes, &context.root_uri)};
+  frames_.push() = {
+      .state = &states_.inside(nodes, &context.root_uri), .tag = &outer_tag_, .is_left = !context.watches_text};
   floor_ = 1;
   last_child_ = {.rows = block.inherited};
 }
@@ -113,6 +116,7 @@ std::optional<Automaton::Context> Automaton::context_at(std::size_t depth) const
   std::optional<std::string> check = checker_ ? checker_->context_at(depth) : "";
   if (!check) return std::nullopt;
   Context context{.root_uri = *frames_[depth].state->root_uri, .rows = rows_.shapes(), .check = std::move(*check)};
+  context.watches_text = frames_[depth].state->text != Verdict::kept && !frames_[depth].is_left;
   context.rows.resize(next.first_handle);
   for (std::uint32_t match = frames_[depth].first_match; match < next.first_match; ++match) {
     if (matches_[match].node->kind == PlanNode::Kind::unnamed) return std::nullopt;
@@ -123,12 +127,16 @@ std::optional<Automaton::Context> Automaton::context_at(std::size_t depth) const
 
 std::size_t Automaton::count_lasting_elements() {
   std::size_t count = 0;
-  for (Frame& frame : std::span(frames_).subspan(1)) count += std::exchange(frame.has_lasted, true);
+  for (Frame& frame : std::span(frames_).subspan(1)) {
+    count += frame.has_lasted;
+    frame.has_lasted = 1;
+  }
   return count;
 }
 
 std::optional<Automaton::Progress> Automaton::progress_to(std::uint64_t offset) {
-  if (depth() > 0 || is_holding_) return std::nullopt;
+  // A run of text that was counted as left behind may go on, and must not be counted again.
+  if (depth() > 0 || is_holding_ || frames_[0].counted_run == run_of(frames_[0])) return std::nullopt;
   return Progress{offset, rows_.block().rows.size(), frames_[0].children};
 }
 
@@ -146,7 +154,7 @@ std::optional<Automaton::Progress> Automaton::progress_to(std::uint64_t offset) 
 void Automaton::start_slowly(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) {
   if (const auto* known = static_cast<const State*>(tag.memo);
       only_checks_ && known != nullptr && known->only_leads_on) {
-    start_quickly(*known, attributes, position);
+    start_quickly(tag, *known, attributes, position);
     return check_start(tag, attributes, position);
   }
   if (!is_holding_) [[likely]] {
@@ -170,8 +178,9 @@ void Automaton::hold(const State& state) {
 }
 
 void Automaton::text(std::string_view piece) {
-  if (!has_listeners_) return;
   if (is_holding_) return xpath_->tree().text(piece);
+  if (frames_.back().state->text != Verdict::kept && !is_blank(piece)) watch_text(piece);
+  if (!has_listeners_) return;
   captures_.text(piece);
   if (checker_) checker_->text(piece);
 }
@@ -203,7 +212,7 @@ void Automaton::start_element(const Tag& tag, std::span<const Attribute> attribu
   if (observer_ != nullptr) observer_->before_start_tag(tag, state);
   const Element element{tag, attributes, position, state, ++frames_.back().children};
   const std::uint32_t first_of_parent = frames_.back().first_match;
-  push_frame(state);
+  push_frame(tag, state);
   const Frame& frame = frames_.back();
   ++elements_;
   listed_matches_ = frame.first_match;
@@ -213,7 +222,11 @@ void Automaton::start_element(const Tag& tag, std::span<const Attribute> attribu
     }
   }
   if (state.parent_has_any) capture_if_any(first_of_parent, element);
-  if (checks_.strict) check_mapped(element);
+  if (state.whole != Verdict::kept || !attributes.empty()) watch_element(attributes, position);
+  if (state.has_constant) {
+    captures_.push({.what = Take::What::own_text}, rows_.innermost(), position.line());
+    update_listeners();
+  }
   if (!has_listeners_) [[likely]] {
     return;
   }
@@ -237,10 +250,11 @@ void Automaton::leaf_slowly(const Tag& tag, std::span<const Attribute> attribute
       only_checks_ && known != nullptr && known->leaf != State::Leaf::slowly) {
     note_progress(position);
     checker_->leaf(tag, attributes, content, position);
-    if (checker_->faults.empty()) return leaf_quickly(*known, attributes, content, position);
+    if (checker_->faults.empty()) return leaf_quickly(tag, *known, attributes, content, position);
     // The leaf may be a row, which must be open to take its faults.
     start_element(tag, attributes, position, *known);
     take_faults(tag);
+    if (known->text != Verdict::kept) watch_text(content);
     if (!content.empty()) captures_.text(content);
     return end_element(tag, position);
   }
@@ -249,18 +263,31 @@ void Automaton::leaf_slowly(const Tag& tag, std::span<const Attribute> attribute
   end_slowly(tag, position);
 }
 
-void Automaton::enter_leaf(const State& state, Handle row, std::span<const Attribute> attributes,
-                           std::string_view content, const XmlPosition& position) {
+[[gnu::always_inline]] inline void Automaton::enter_leaf(const Tag& tag, const State& state, Handle row,
+                                                         std::span<const Attribute> attributes,
+                                                         std::string_view content, const XmlPosition& position) {
   const PlanNode& node = *state.edge.to;
   if (node.opens != nullptr) {
     const Handle parent = std::exchange(row, rows_.push());
     open_row(node, row, parent, position);
   }
-  const bool is_nil = take_attributes(node, row, attributes, state, position);
+  const bool is_nil = take_attributes(node, row, attributes, state, position, &tag);
   if (state.slot != nullptr) take_value(node.takes.front(), row, is_nil ? Cell() : Cell::padded(content), position);
   if (node.opens != nullptr) {
     rows_.close(row);
     rows_.pop();
+  }
+}
+
+void Automaton::leaf_by_edge(const Tag& tag, const State& state, std::span<const Attribute> attributes,
+                             std::string_view content, const XmlPosition& position) {
+  const bool is_plain =
+      state.is_plainly_kept && !state.has_constant && (state.text == Verdict::kept || content.empty());
+  if (!is_plain && may_lose_more(state, attributes, content)) watch_leaf(tag, state, attributes, content, position);
+  for (const Match& match : own_matches()) {
+    if (match.node != state.edge.from) continue;
+    matched_[state.edge.to->index] = 1;
+    enter_leaf(tag, state, match.row, attributes, content, position);
   }
 }
 

@@ -6,8 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "io/xml/characters.hpp"
 #include "io/xml/events.hpp"
 #include "mapper/matching/captures.hpp"
+#include "mapper/matching/left_behind/counter.hpp"
 #include "mapper/matching/match_observer.hpp"
 #include "mapper/matching/row_builder.hpp"
 #include "mapper/matching/states.hpp"
@@ -38,6 +40,7 @@ class Automaton final : public XmlHandler {
     std::vector<RowBuilder::Shape> rows;
     std::vector<std::pair<const PlanNode*, Handle>> matches;
     std::string check;
+    bool watches_text = false;
     friend bool operator==(const Context&, const Context&) = default;
   };
 
@@ -64,7 +67,10 @@ class Automaton final : public XmlHandler {
   void start_inside(RowBlock& block, const std::string& source, const Context& context);
 
   /// Leaves one block, and goes on in the next. See `RowBuilder`.
-  void suspend(const std::vector<bool>& output_at_start) { rows_.suspend(output_at_start); }
+  void suspend(const std::vector<bool>& output_at_start) {
+    rows_.suspend(output_at_start);
+    losses_.flush();
+  }
   void resume(RowBlock& block);
   /// After each piece: copies the text of open elements out of it, and throws if one has grown past the limit.
   void end_piece();
@@ -94,7 +100,11 @@ class Automaton final : public XmlHandler {
   [[nodiscard]] const Progress& progress_to_last_child() const { return last_child_; }
   [[nodiscard]] std::optional<Progress> progress_to(std::uint64_t offset);
   [[nodiscard]] const std::vector<RelativePosition>& relative_positions() const { return relative_positions_; }
-  [[nodiscard]] std::set<UnmatchedName> take_unmatched_names() { return states_.take_unmatched_names(); }
+
+  /// What the mapping has left behind.
+  [[nodiscard]] LossCounter& losses() { return losses_; }
+  /// After `adopt` and `resume`: counts in what the other automaton has left behind.
+  void adopt_losses(const LossCounter::Result& losses);
 
   // The common cases of these are inlined into the scanner; see the end of this file.
   void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) override;
@@ -111,13 +121,18 @@ class Automaton final : public XmlHandler {
   /// An open element. The indexes say where its entries start in the other stacks.
   struct Frame {
     const State* state = nullptr;
+    const Tag* tag = nullptr;
     std::uint32_t first_match = 0;
     std::uint32_t first_capture = 0;
     std::uint32_t first_counter = 0;
     Handle first_handle = 0;
     std::uint32_t children = 0;
-    bool has_lasted = false;  ///< it was open at the last `count_lasting_elements`
+    std::uint32_t counted_run : 30 = 0;  ///< the last run of text that was counted as left behind
+    std::uint32_t is_left : 1 = 0;       ///< as a whole, or its text is not to be counted for another reason
+    std::uint32_t has_lasted : 1 = 0;    ///< it was open at the last `count_lasting_elements`
   };
+  /// Tells the text after the last child from that before it.
+  static std::uint32_t run_of(const Frame& frame) { return frame.children % (1U << 29) + 1; }
   /// A node of the plan that an open element fits.
   struct Match {
     const PlanNode* node = nullptr;
@@ -141,7 +156,7 @@ class Automaton final : public XmlHandler {
 
   /// Counts a child of the innermost element, and returns that element's first match.
   std::uint32_t count_child(const XmlPosition& position);
-  void push_frame(const State& state);
+  void push_frame(const Tag& tag, const State& state);
   void pop_frame();
   void note_progress(const XmlPosition& position);
   void reset(RowBlock& block, const std::string& source);
@@ -152,15 +167,18 @@ class Automaton final : public XmlHandler {
     only_checks_ = !has_others && checker_ != nullptr;
   }
 
-  void start_quickly(const State& state, std::span<const Attribute> attributes, const XmlPosition& position);
-  void leaf_quickly(const State& state, std::span<const Attribute> attributes, std::string_view content,
+  void start_quickly(const Tag& tag, const State& state, std::span<const Attribute> attributes,
+                     const XmlPosition& position);
+  void leaf_quickly(const Tag& tag, const State& state, std::span<const Attribute> attributes, std::string_view content,
                     const XmlPosition& position);
   void start_slowly(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position);
   void end_slowly(const Tag& tag, const XmlPosition& position);
   void leaf_slowly(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
                    const XmlPosition& position);
-  void enter_leaf(const State& state, Handle row, std::span<const Attribute> attributes, std::string_view content,
-                  const XmlPosition& position);
+  void leaf_by_edge(const Tag& tag, const State& state, std::span<const Attribute> attributes, std::string_view content,
+                    const XmlPosition& position);
+  void enter_leaf(const Tag& tag, const State& state, Handle row, std::span<const Attribute> attributes,
+                  std::string_view content, const XmlPosition& position);
   void start_element(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position,
                      const State& state);
   void end_element(const Tag& tag, const XmlPosition& position);
@@ -184,9 +202,9 @@ class Automaton final : public XmlHandler {
   void claim(std::uint32_t match, std::uint32_t place);
 
   // automaton_values.cpp
-  /// Returns whether the element is nil.
+  /// Returns whether the element is nil. If it has one match, it counts what is left behind of `counted_in`.
   bool take_attributes(const PlanNode& node, Handle row, std::span<const Attribute> attributes, const State& state,
-                       const XmlPosition& position);
+                       const XmlPosition& position, const Tag* counted_in);
   void take_value(const Take& take, Handle row, Cell text, const XmlPosition& position);
   void take_from_element(const Take& take, Handle row, const Element& element, bool is_nil);
   void take_position(const Slot& slot, Handle row, const Element& element);
@@ -197,8 +215,30 @@ class Automaton final : public XmlHandler {
   void finish_any_captures(std::size_t first);
   void finish_capture(std::size_t index, std::size_t first_own);
 
+  // automaton_left_behind.cpp
+  void watch_element(std::span<const Attribute> attributes, const XmlPosition& position);
+  void watch_attributes(std::span<const Attribute> attributes, const XmlPosition& position);
+  void watch_text(std::string_view piece, std::optional<std::uint64_t> row_line = {});
+  void watch_constant(std::string_view text, std::uint64_t line);
+  [[nodiscard]] bool may_lose_more(const State& state, std::span<const Attribute> attributes, std::string_view content);
+  void watch_leaf(const Tag& tag, const State& state, std::span<const Attribute> attributes, std::string_view content,
+                  const XmlPosition& position);
+  [[nodiscard]] static bool keeps_text(const PlanNode& node, std::string_view text, Loss& loss);
+  [[nodiscard]] Conditions condition_of(Handle row) const;
+  template <class Rule>
+  [[nodiscard]] Conditions conditions_where(std::span<const Match> matches, const Rule& keeps) const;
+  [[nodiscard]] Conditions conditions_of_captures() const;
+  void leave_unless(Conditions keepers, std::span<const Match> around, const LossCounter::Subject& subject, Loss loss,
+                    std::uint64_t line);
+  void refuse_loss(Handle row, const std::string& key, std::uint64_t line);
+  void decide_losses(Handle condition, bool holds);
+  void count_loss(const Tag& element, Loss loss, const XmlPosition& position);
+  void count_attribute(const Tag& element, const Attribute& attribute, const State& state, const XmlPosition& position);
+  [[nodiscard]] std::span<const Match> own_matches() const {
+    return {matches_.begin() + frames_.back().first_match, matches_.end()};
+  }
+
   // automaton_checks.cpp
-  void check_mapped(const Element& element);
   [[noreturn]] void refuse_root(const Tag& tag, const XmlPosition& position) const;
   void check_start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position);
   void check_end(const Tag& tag, const XmlPosition& position);
@@ -221,6 +261,8 @@ class Automaton final : public XmlHandler {
   std::uint64_t elements_ = 0;
   std::uint32_t listed_matches_ = 0;
   Captures captures_;
+  LossCounter losses_;
+  Tag outer_tag_;  ///< has no name, and stands for the document or for the element of `start_inside`
   std::uint32_t* matched_ = nullptr;
   bool has_listeners_ = false;  ///< something needs every event, so the inlined short cuts are off
   std::string source_;
@@ -249,8 +291,9 @@ class Automaton final : public XmlHandler {
   return parent.first_match;
 }
 
-[[gnu::always_inline]] inline void Automaton::push_frame(const State& state) {
+[[gnu::always_inline]] inline void Automaton::push_frame(const Tag& tag, const State& state) {
   frames_.push() = {.state = &state,
+                    .tag = &tag,
                     .first_match = matches_.size(),
                     .first_capture = captures_.size(),
                     .first_counter = counters_.size(),
@@ -263,14 +306,15 @@ class Automaton final : public XmlHandler {
   if (state == nullptr || !state->only_leads_on || has_listeners_) [[unlikely]] {
     return start_slowly(tag, attributes, position);
   }
-  start_quickly(*state, attributes, position);
+  start_quickly(tag, *state, attributes, position);
 }
 
-[[gnu::always_inline]] inline void Automaton::start_quickly(const State& state, std::span<const Attribute> attributes,
+[[gnu::always_inline]] inline void Automaton::start_quickly(const Tag& tag, const State& state,
+                                                            std::span<const Attribute> attributes,
                                                             const XmlPosition& position) {
   const std::uint32_t first_of_parent = count_child(position);
   const std::uint32_t first_own = matches_.size();
-  push_frame(state);
+  push_frame(tag, state);
   for (const auto& [from, to] : state.edges) {
     for (std::uint32_t match = first_of_parent; match < first_own; ++match) {
       if (matches_[match].node != from) continue;
@@ -281,8 +325,17 @@ class Automaton final : public XmlHandler {
         rows_.open(row, *to->opens, parent, position.line());
       }
       matches_.push() = {.node = to, .row = row, .from = match, .owns_row = to->opens != nullptr};
-      if (!attributes.empty()) take_attributes(*to, row, attributes, state, position);
+      if (!attributes.empty()) take_attributes(*to, row, attributes, state, position, &tag);
     }
+  }
+  if (state.is_plainly_kept) [[likely]] {
+    return;
+  }
+  if (state.whole == Verdict::left) {
+    if (first_of_parent != first_own && !LossCounter::count_again(tag, Loss::whole))
+      count_loss(tag, Loss::whole, position);
+  } else if (state.whole == Verdict::depends || !attributes.empty()) {
+    watch_element(state.has_one_match ? std::span<const Attribute>() : attributes, position);
   }
 }
 
@@ -318,21 +371,29 @@ class Automaton final : public XmlHandler {
   if (state == nullptr || state->leaf == State::Leaf::slowly || has_listeners_) [[unlikely]] {
     return leaf_slowly(tag, attributes, content, position);
   }
-  leaf_quickly(*state, attributes, content, position);
+  leaf_quickly(tag, *state, attributes, content, position);
 }
 
-[[gnu::always_inline]] inline void Automaton::leaf_quickly(const State& state, std::span<const Attribute> attributes,
+[[gnu::always_inline]] inline void Automaton::leaf_quickly(const Tag& tag, const State& state,
+                                                           std::span<const Attribute> attributes,
                                                            std::string_view content, const XmlPosition& position) {
   const std::uint32_t first_of_parent = count_child(position);
-  if (state.leaf == State::Leaf::ignore) return;
-  for (const Match& match : std::span(matches_.begin() + first_of_parent, matches_.end())) {
-    if (match.node != state.edge.from) continue;
-    matched_[state.edge.to->index] = 1;
-    if (state.leaf == State::Leaf::only_text && attributes.empty()) [[likely]] {
+  if (state.leaf == State::Leaf::only_text && attributes.empty()) [[likely]] {
+    for (const Match& match : std::span(matches_.begin() + first_of_parent, matches_.end())) {
+      if (match.node != state.edge.from) continue;
+      matched_[state.edge.to->index] = 1;
       rows_.take(match.row, *state.slot, Cell::padded(content), position);
-    } else {
-      enter_leaf(state, match.row, attributes, content, position);
     }
+  } else if (state.leaf == State::Leaf::left) {
+    if (first_of_parent != matches_.size() && !LossCounter::count_again(tag, Loss::whole))
+      count_loss(tag, Loss::whole, position);
+  } else if (state.leaf == State::Leaf::ignore) {
+    return;
+  } else if (state.leaf == State::Leaf::left_text && attributes.empty() && !content.empty() &&
+             !is_xml_space(content[0])) {
+    if (!LossCounter::count_again(tag, Loss::text)) count_loss(tag, Loss::text, position);
+  } else {
+    leaf_by_edge(tag, state, attributes, content, position);
   }
 }
 

@@ -26,10 +26,12 @@ void Automaton::unpack(Unpacker& unpacker, std::span<const Tag* const> open, Row
   reset(block, source);
   frames_.push() = unpacker.take<Frame>();
   frames_.back().state = &states_.of_document();
+  frames_.back().tag = &outer_tag_;
   for (const Tag* tag : open) {
     const State& state = states_.of_element(*tag, *frames_.back().state);
     frames_.push() = unpacker.take<Frame>();
     frames_.back().state = &state;
+    frames_.back().tag = tag;
   }
   for (auto count = unpacker.take<std::uint32_t>(); count > 0; --count) {
     matches_.push() = unpacker.take<Match>();

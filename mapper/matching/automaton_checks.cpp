@@ -1,4 +1,4 @@
-// What the automaton refuses: a wrong root, what --strict finds unmapped, and what the schema does not allow.
+// What the automaton refuses: a wrong root, and what the schema does not allow.
 
 #include <fmt/core.h>
 
@@ -32,39 +32,11 @@ void Automaton::end_piece() {
     throw too_long(checks_.options.limits, {source_, xpath_->tree().open_line()});
   }
   captures_.own_text();
+  losses_.flush();
   for (std::size_t index = 0; index < captures_.size(); ++index) {
     const Capture& capture = captures_[index];
     if (capture.pieces.size() + capture.markup.markup().size() > checks_.options.limits.value_bytes) {
       throw too_long(checks_.options.limits, {source_, capture.line});
-    }
-  }
-}
-
-void Automaton::check_mapped(const Element& element) {
-  if (captures_.take_whole_element(frames_.back().first_capture)) return;
-  const Handle row = rows_.innermost();
-  const auto report = [&](const std::string& what) {
-    rows_.fault(row, "", {what + " is not in the mapping", "add it, as xmlmap infer --extend does"},
-                element.position.line());
-  };
-  const auto own = std::span(matches_).subspan(frames_.back().first_match);
-  // What lies on the way to a //name counts as mapped, unless it is inside a row that the way does not lead to.
-  const auto maps_it = [&](const Match& match) { return match.node->kind != PlanNode::Kind::carrier; };
-  if (std::ranges::none_of(own, maps_it)) {
-    if (std::ranges::count(own, row, &Match::row) == 0) report(fmt::format("<{}>", element.tag.qualified));
-    return;
-  }
-  for (const auto& [name, value] : element.attributes) {
-    const auto is_mapped_by = [&, &name = name](const Match& match) {
-      const auto tests_it = [&](const ValuePredicate& test) {
-        return test.elements.empty() && test.attribute && states_.matches(*test.attribute, *name, "");
-      };
-      return std::ranges::count(states_.of_attribute(*name, element.state).edges, match.node, &Edge::from) > 0 ||
-             std::ranges::any_of(match.node->step.values, tests_it);
-    };
-    const bool is_bookkeeping = name->uri == xsi_namespace && name->local != "type";
-    if (!is_bookkeeping && std::ranges::none_of(own, is_mapped_by)) {
-      report(fmt::format("the attribute {} of <{}>", name->qualified, element.tag.qualified));
     }
   }
 }

@@ -82,8 +82,8 @@ void Automaton::enter(const PlanNode& node, std::uint32_t from, Handle row, cons
       .node = &shape, .row = row, .from = from, .first_counter = counters_.size(), .owns_row = node.opens != nullptr};
   if (observer_ != nullptr && node.source != nullptr && node.guarded == nullptr) observer_->match_element(node, row);
 
-  const bool is_nil =
-      !element.attributes.empty() && take_attributes(shape, row, element.attributes, element.state, element.position);
+  const bool is_nil = !element.attributes.empty() &&
+                      take_attributes(shape, row, element.attributes, element.state, element.position, nullptr);
   for (const Take& take : shape.takes) take_from_element(take, row, element, is_nil);
   if (node.is_simple) [[likely]] {
     return;
@@ -118,6 +118,7 @@ void Automaton::leave_slowly(const Match& match) {
   if (match.node->guarded == nullptr) return close_row(match.row, true);
   const bool holds = rows_.passes_tests(match.row) && is_at_position(*match.node, match.from);
   if (holds) claim(match.from, frames_[frames_.size() - 2].children);
+  decide_losses(match.row, holds);
   close_row(match.row, holds);
 }
 

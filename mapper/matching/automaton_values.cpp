@@ -28,15 +28,20 @@ xmlNode& Automaton::node_of(const Element& element) {
 }
 
 bool Automaton::take_attributes(const PlanNode& node, Handle row, std::span<const Attribute> attributes,
-                                const State& state, const XmlPosition& position) {
+                                const State& state, const XmlPosition& position, const Tag* counted_in) {
   bool is_nil = false;
-  for (const auto& [name, value] : attributes) {
+  for (const Attribute& written : attributes) {
+    const auto& [name, value] = written;
     const State& attribute = states_.of_attribute(*name, state);
     const Cell text = Cell::padded(value);
     if (attribute.edge.from == &node && attribute.slot != nullptr && !attribute.is_nil) [[likely]] {
       matched_[attribute.edge.to->index] = 1;
       rows_.take(row, *attribute.slot, text, position);
       continue;
+    }
+    if (attribute.whole != Verdict::kept && counted_in != nullptr && state.has_one_match) {
+      if (attribute.whole == Verdict::left && LossCounter::count_again(*name, Loss::whole)) continue;
+      count_attribute(*counted_in, written, attribute, position);
     }
     if (attribute.is_nil) is_nil = trimmed(text).text() == "true" || trimmed(text).text() == "1";
     for (const auto& [from, to] : attribute.edges) {
@@ -148,6 +153,8 @@ void Automaton::finish_any_captures(std::size_t first) {
 }
 
 void Automaton::finish_capture(std::size_t index, std::size_t first_own) {
+  if (captures_[index].take.slot == nullptr)
+    return watch_constant(captures_[index].result(rows_.block().arena).text(), captures_[index].line);
   if (first_own > 0 && captures_.wait_for_outer(index, first_own, rows_.block().arena)) return;
   const Capture& capture = captures_[index];
   Arena& arena = rows_.block().arena;

@@ -99,12 +99,9 @@ void Captures::own_text() {
   for (const auto& capture : open()) own_piece(*capture);
 }
 
-bool Captures::take_whole_element(std::size_t first_own) const {
-  for (std::size_t index = 0; index < size_; ++index) {
-    const Take::What what = all_[index]->take.what;
-    if (index < first_own ? what != Take::What::own_text : what == Take::What::xml) return true;
-  }
-  return false;
+bool Captures::takes_whole_element(std::size_t index, std::size_t first_own) const {
+  const Take::What what = all_[index]->take.what;
+  return index < first_own ? what != Take::What::own_text : what == Take::What::xml;
 }
 
 }  // namespace xmlmap::flattening

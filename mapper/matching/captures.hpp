@@ -12,7 +12,7 @@ namespace xmlmap::flattening {
 
 /// The text or markup of one open element, on its way to a cell.
 struct Capture {
-  Take take;
+  Take take;  ///< has no slot if the text is only compared with a constant
   RowBuilder::Handle row = 0;
   std::uint64_t line = 0;
   std::uint32_t any_of = Row::none;  ///< for `$any`, the parent's match
@@ -59,8 +59,8 @@ class Captures {
   /// Copies what still lies in the input, which is about to go.
   void own_text();
 
-  /// True if the innermost element, whose captures are those from `first_own` on, is taken with its attributes.
-  [[nodiscard]] bool take_whole_element(std::size_t first_own) const;
+  /// True if that capture takes the innermost element with its attributes. The element's own start at `first_own`.
+  [[nodiscard]] bool takes_whole_element(std::size_t index, std::size_t first_own) const;
 
  private:
   [[nodiscard]] std::span<const std::unique_ptr<Capture>> open() const { return {all_.data(), size_}; }

@@ -4,6 +4,7 @@
 
 #include "mapper/matching/xpath/xpath_reach.hpp"
 #include "model/qname.hpp"
+#include "model/xml_names.hpp"
 
 namespace xmlmap::flattening {
 
@@ -24,6 +25,7 @@ class PlanCompiler {
     for (ScopeId id = 0; id < mapping_.scopes.size(); ++id) {
       if (!mapping_.scopes[id].is_in_tree) add_level(plan_.scope_levels_[mapping_.scopes[id].parent], id);
     }
+    settle_coverage();
     for (const PlanNode& node : plan_.nodes_) {
       for (const PlanNode* child : node.children) writable(child).is_simple = is_simple(*child, node);
       if (node.children.size() > 32) index_children(writable(&node));
@@ -172,6 +174,8 @@ class PlanCompiler {
     node.asks_xpath = asks_xpath;
     node.is_held = needs_.held.contains(&source);
     node.repeats = source.opens_scope;
+    if (asks_xpath) note_names_in(source.step.xpath);
+    if (!source.step.predicates().empty()) node.family = node.index;
     std::vector<const Clause*> late;
     for (const Clause& clause : filter.clauses) {
       (clause.is_decided_by_start_tag() ? node.attribute_clauses : late).push_back(&clause);
@@ -182,6 +186,7 @@ class PlanCompiler {
     RowLevel& condition = add_level(&outer, std::nullopt);
     node.opens = &condition;
     condition.is_in_doubt = !late.empty();
+    plan_.has_doubts_ |= condition.is_in_doubt;
     for (const Clause* clause : late) add_requirement(node, condition, *clause);
     PlanNode& guarded = add_node(PlanNode::Kind::element, source.step);
     node.guarded = &guarded;
@@ -242,7 +247,15 @@ class PlanCompiler {
       if (field.role == Field::Role::value && mapping_.has_column_inside_too(source))
         node.takes.back().what = Take::What::own_text;
       node.takes.back().is_qname = holds_qnames(mapping_, field, source.step);
-      if (is_alias) add_alias(field, streamed->second);
+      is_alias ? add_alias(field, streamed->second) : note_names_in(field.xpath);
+    }
+    // A key that says nothing at all names its text on purpose.
+    const bool is_bare =
+        source.fields.empty() && source.children.empty() && !source.opens_scope && !source.required_by_schema;
+    if (source.has_fixed_value && !source.is_ignored) {
+      node.fixed_value = &source.constant->text;
+    } else {
+      node.takes_value |= is_bare || source.constant;
     }
     if (source.constant && source.constant->stated) {
       const Field& field = mapping_.fields[*source.constant->stated];
@@ -257,6 +270,55 @@ class PlanCompiler {
     add_path(*anchor.node, path.steps).takes.push_back({Take::What::text, &source});
     RowLevel& owner = *plan_.scope_levels_[field.scope];
     owner.aliases.push_back({slot_for(owner, field).index, {anchor.level, source.index}});
+  }
+
+  /// Function names and words in literals are taken too, which can only keep a name out of the summary.
+  void note_names_in(std::string_view xpath) {
+    while (!xpath.empty()) {
+      const std::string_view name = leading_name(xpath);
+      if (!name.empty()) plan_.names_in_xpath_.emplace(name.substr(name.rfind(':') + 1));
+      xpath.remove_prefix(name.empty() ? leading_character(xpath).size() : name.size());
+    }
+  }
+
+  /// Each node comes after those around it.
+  void settle_coverage() {
+    plan_.nodes_.front().is_ignored = tree_.is_ignored;
+    for (PlanNode& node : plan_.nodes_) {
+      const auto takes_text = [](const Take& take) {
+        using enum Take::What;
+        return take.what == text || take.what == own_text || take.what == xml || take.what == inner_xml ||
+               take.what == xpath;
+      };
+      node.takes_value |= std::ranges::any_of(node.takes, takes_text) ||
+                          (node.kind == PlanNode::Kind::attribute && node.fixed_value == nullptr);
+      std::vector<const PlanNode*> inside = node.children;
+      inside.insert(inside.end(), node.unnamed.begin(), node.unnamed.end());
+      if (node.guarded != nullptr) inside.push_back(node.guarded);
+      for (const PlanNode* inner : inside) {
+        PlanNode& child = writable(inner);
+        if (!child.has_predicate()) child.family = node.family;
+        child.rows_around = node.rows_around + (child.opens != nullptr && child.opens->scope != nullptr);
+        child.is_ignored = child.source != nullptr ? child.source->is_ignored : node.is_ignored;
+      }
+    }
+    const auto is_watched_way = [](const PlanNode& node) {
+      return node.kind == PlanNode::Kind::carrier && !node.is_ignored;
+    };
+    if (std::ranges::any_of(plan_.nodes_, is_watched_way)) carry_ignoring_down();
+  }
+
+  /// A `//name` looks into ignored branches too, so these need a match at every depth to say that they are ignored.
+  void carry_ignoring_down() {
+    for (std::size_t index = 0, end = plan_.nodes_.size(); index < end; ++index) {
+      PlanNode& node = plan_.nodes_[index];
+      if (!node.is_ignored || node.kind != PlanNode::Kind::element || node.guarded != nullptr) continue;
+      PlanNode& carrier = add_node(PlanNode::Kind::carrier, {.names = {{.local = "*"}}});
+      carrier.children = {&carrier};
+      carrier.family = node.family;
+      carrier.is_ignored = true;
+      node.children.push_back(&carrier);
+    }
   }
 
   static Take::What what_is_taken(const Field& field, const Step& step) {

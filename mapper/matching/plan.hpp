@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -125,6 +126,16 @@ struct PlanNode {
 
   /// It has no predicate and no unnamed parent or child, and takes at most one text.
   bool is_simple = false;
+
+  // What tells whether data is left behind; see left_behind/coverage.hpp.
+  std::uint32_t family = 0;       ///< the index of the innermost node at or around it that has a predicate
+  std::uint32_t rows_around = 0;  ///< how many loops and groups are at or around it
+  bool is_ignored = false;
+  bool takes_value = false;                  ///< the element's own text, or the attribute's value
+  const std::string* fixed_value = nullptr;  ///< `$value`
+
+  [[nodiscard]] bool has_predicate() const { return family == index; }
+  [[nodiscard]] std::uint32_t rows_around_key() const { return kind == Kind::carrier ? 0 : rows_around; }
 };
 
 /// The tree of a mapping, compiled for flatten. Immutable; threads share it. The mapping must outlive it.
@@ -147,6 +158,11 @@ class Plan {
   /// The mapping's; unset if it has none.
   [[nodiscard]] std::optional<std::string> default_namespace() const;
 
+  /// True if some predicate is decided only at its element's end.
+  [[nodiscard]] bool has_doubts() const { return has_doubts_; }
+  /// True if an XPath that does not stream may read something of this name.
+  [[nodiscard]] bool is_named_in_xpath(const std::string& local) const { return names_in_xpath_.contains(local); }
+
   /// The slot of the document's row that holds its name.
   static constexpr std::uint32_t source_slot = 0;
 
@@ -162,6 +178,8 @@ class Plan {
   std::deque<Field> added_fields_;
   std::deque<Filter> filters_;
   Arena constants_;
+  bool has_doubts_ = false;
+  std::set<std::string> names_in_xpath_;
 };
 
 }  // namespace xmlmap::flattening

@@ -58,6 +58,10 @@ class RowBuilder {
   [[nodiscard]] Handle handles() const { return open_.size(); }
   [[nodiscard]] bool has_row(Handle handle) const { return open_[handle].level != nullptr; }
   [[nodiscard]] Handle innermost() const;
+  /// Of a handle that has a row.
+  [[nodiscard]] const RowLevel& level_of(Handle handle) const { return *open_[handle].level; }
+  [[nodiscard]] Handle parent_of(Handle handle) const { return open_[handle].parent; }
+  [[nodiscard]] std::uint32_t row_of(Handle handle) const { return open_[handle].row; }
 
   [[gnu::always_inline]] void open(Handle handle, const RowLevel& level, Handle parent, std::uint64_t line) {
     RowBlock& block = *block_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mapper/matching/left_behind/counter.hpp"
 #include "mapper/matching/names.hpp"
 
 namespace xmlmap::flattening {
@@ -26,6 +27,25 @@ std::vector<const PlanNode*> candidates_for(std::string_view local, const PlanNo
   return children;
 }
 
+const NameTest* find_namesake(const XmlName& name, const State& parent) {
+  for (const PlanNode* from : parent.nodes) {
+    for (const PlanNode* to : candidates_for(name.local, *from)) {
+      if (to->kind != PlanNode::Kind::element || to->source == nullptr || to->source->only_ignores()) continue;
+      const auto found = std::ranges::find(to->step.names, name.local, &NameTest::local);
+      if (found != to->step.names.end()) return &*found;
+    }
+  }
+  return nullptr;
+}
+
+State::Leaf leaf_with_no_key(const State& state) {
+  if (state.whole == Verdict::left) return State::Leaf::left;
+  if (state.whole == Verdict::depends) return State::Leaf::by_edge;
+  if (state.edges.empty()) return State::Leaf::ignore;
+  const bool is_on_the_way = std::ranges::count(state.nodes, 0U, &PlanNode::family) > 0;
+  return state.text == Verdict::left && is_on_the_way ? State::Leaf::left_text : State::Leaf::by_edge;
+}
+
 }  // namespace
 
 bool States::matches(const NameTest& test, const XmlName& name, const std::string& root_uri) const {
@@ -36,6 +56,7 @@ const State& States::inside(const std::vector<const PlanNode*>& nodes, const std
   State state;
   for (const PlanNode* node : nodes) add_with_unnamed(*node, state.nodes);
   state.root_uri = root_uri != nullptr ? &*root_uris_.insert(*root_uri).first : nullptr;
+  if (judges_ && root_uri != nullptr) judge_text(state);
   return keep(std::move(state));
 }
 
@@ -46,7 +67,6 @@ const State& States::work_out(const XmlName& name, const State& parent, PlanNode
   state.is_nil = is_attribute && name.local == "nil" && name.uri == xsi_namespace;
   state.is_held = parent.root_uri == nullptr && plan_.document().is_held;
   for (const PlanNode* from : parent.nodes) {
-    bool is_known = from->children.empty();
     for (const PlanNode* to : candidates_for(name.local, *from)) {
       const auto fits = [&](const NameTest& test) { return matches(test, name, *state.root_uri); };
       if ((to->kind == PlanNode::Kind::attribute) != is_attribute || std::ranges::none_of(to->step.names, fits))
@@ -54,11 +74,10 @@ const State& States::work_out(const XmlName& name, const State& parent, PlanNode
       state.edges.push_back({from, to});
       state.is_held |= to->is_held || to->shape->is_held;
       add_with_unnamed(*to->shape, state.nodes);
-      is_known |= to->kind != PlanNode::Kind::carrier;
     }
-    if (!is_known && unmatched_names_.size() < most_unmatched_names)
-      unmatched_names_.insert({from->index, is_attribute, name.local, name.uri});
   }
+  if (judges_ && !plan_.is_named_in_xpath(name.local))
+    is_attribute ? judge_attribute(name, parent, state) : judge_element(name, parent, state);
   state.parent_has_any = std::ranges::any_of(parent.nodes, [](const PlanNode* from) { return from->any != nullptr; });
   const bool may_be_any = !is_attribute && std::ranges::any_of(parent.nodes, [&](const PlanNode* from) {
     const auto claims = [&](const Edge& edge) { return edge.from == from && edge.to->kind == PlanNode::Kind::element; };
@@ -66,28 +85,85 @@ const State& States::work_out(const XmlName& name, const State& parent, PlanNode
   });
   const bool is_wrong_root = parent.root_uri == nullptr && state.edges.empty();
   if (allow_shortcuts_ && !may_be_any && !is_wrong_root && !state.is_held) find_shortcut(state);
+  if (state.whole == Verdict::left || state.leaf == State::Leaf::left_text) LossCounter::prepare(name);
   State& kept = keep(std::move(state));
   name.memo = &kept;
   return kept;
+}
+
+void States::judge_element(const XmlName& name, const State& parent, State& state) const {
+  const auto is_key = [](const Edge& edge) { return edge.to->kind != PlanNode::Kind::carrier; };
+  if (!plan_.mapping().namespaces.ignore && std::ranges::none_of(state.edges, is_key))
+    state.namesake = find_namesake(name, parent);
+  std::uint32_t fewest_rows = 0;
+  std::uint32_t most_rows = 0;
+  for (const PlanNode* from : parent.nodes) {
+    most_rows = std::max(most_rows, from->rows_around_key());
+    if (from->family == 0) fewest_rows = std::max(fewest_rows, from->rows_around_key());
+  }
+  state.whole = verdict_of(parent.nodes, [&](const PlanNode& from) {
+    if (from.is_ignored && state.namesake == nullptr) return Keeps::yes;
+    Keeps most = Keeps::no;
+    for (const Edge& edge : state.edges) {
+      if (edge.from != &from) continue;
+      if (is_key(edge)) {
+        most = std::max(most, edge.to->has_predicate() ? Keeps::maybe : Keeps::yes);
+      } else if (state.namesake == nullptr && carrier_keeps(*edge.to, fewest_rows)) {
+        most = std::max(most, carrier_keeps(*edge.to, most_rows) ? Keeps::yes : Keeps::maybe);
+      }
+    }
+    return most;
+  });
+  if (state.whole != Verdict::left) judge_text(state);
+}
+
+void States::judge_text(State& state) {
+  state.text = verdict_of(state.nodes, keeps_value);
+  state.has_constant = state.text != Verdict::kept && std::ranges::any_of(state.nodes, &PlanNode::fixed_value);
+  if (state.has_constant) state.text = Verdict::kept;
+}
+
+void States::judge_attribute(const XmlName& name, const State& element, State& state) const {
+  if (is_bookkeeping(name) || element.whole == Verdict::left) return;
+  state.whole = verdict_of(element.nodes, [&](const PlanNode& node) {
+    Keeps most = keeps_unnamed(node, name, state) ? Keeps::yes : Keeps::no;
+    for (const Edge& edge : state.edges) most = std::max(most, edge.from == &node ? keeps_value(*edge.to) : Keeps::no);
+    return most;
+  });
+}
+
+bool States::keeps_unnamed(const PlanNode& node, const XmlName& attribute, const State& state) const {
+  const auto tests_it = [&](const NodeTest& test) {
+    return matches(test.path[0].names[0], attribute, *state.root_uri);
+  };
+  return node.is_ignored || std::ranges::any_of(node.attribute_clauses, [&](const Clause* clause) {
+           return std::ranges::any_of(clause->tests, tests_it);
+         });
 }
 
 void States::find_shortcut(State& state) {
   std::vector<Edge> edges;
   std::ranges::copy_if(state.edges, std::back_inserter(edges),
                        [](const Edge& edge) { return edge.to->kind != PlanNode::Kind::carrier; });
-  state.only_leads_on = !state.parent_has_any && std::ranges::all_of(state.edges, [&](const Edge& edge) {
-    return edge.to->is_simple && edge.to->takes.empty() && std::ranges::count(state.edges, edge.to, &Edge::to) == 1;
-  });
-  if (edges.empty()) state.leaf = State::Leaf::ignore;
+  state.only_leads_on =
+      !state.parent_has_any && !state.has_constant && std::ranges::all_of(state.edges, [&](const Edge& edge) {
+        return edge.to->is_simple && edge.to->takes.empty() && std::ranges::count(state.edges, edge.to, &Edge::to) == 1;
+      });
+  state.has_one_match = state.edges.size() == 1 && edges.size() == 1;
+  state.is_plainly_kept = state.whole == Verdict::kept && (state.has_one_match || state.edges.empty());
+  if (edges.empty()) state.leaf = leaf_with_no_key(state);
   if (edges.size() != 1 || !edges[0].to->is_simple) return;
   state.edge = edges[0];
   state.slot = state.edge.to->takes.empty() ? nullptr : state.edge.to->takes[0].slot;
-  state.leaf = state.slot != nullptr && state.edge.to->opens == nullptr ? State::Leaf::only_text : State::Leaf::by_edge;
+  state.leaf = state.slot != nullptr && state.edge.to->opens == nullptr && state.whole == Verdict::kept &&
+                       state.text == Verdict::kept && !state.has_constant
+                   ? State::Leaf::only_text
+                   : State::Leaf::by_edge;
 }
 
 State& States::keep(State&& state) {
   auto key = std::tuple(state.edges, state.nodes, state.root_uri, state.is_nil, state.is_held, state.parent_has_any,
-                        state.only_leads_on, state.leaf);
+                        state.only_leads_on, state.leaf, state.whole, state.text, state.namesake);
   return states_.try_emplace(std::move(key), std::move(state)).first->second;
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/xml/events.hpp"
+#include "mapper/matching/left_behind/coverage.hpp"
 #include "mapper/matching/plan.hpp"
 
 namespace xmlmap::flattening {
@@ -32,31 +33,25 @@ struct State {
   bool only_leads_on = false;
 
   /// How a childless element can be handled in one step.
-  enum class Leaf { slowly, ignore, only_text, by_edge };
+  enum class Leaf { slowly, ignore, left, left_text, only_text, by_edge };
   Leaf leaf = Leaf::slowly;
   Edge edge;                   ///< the only one that matters
   const Slot* slot = nullptr;  ///< where its text goes, if anywhere
-};
 
-/// A name in the document that matched no child of a node.
-struct UnmatchedName {
-  std::uint32_t parent = 0;  ///< the index of the node
-  bool is_attribute = false;
-  std::string local;
-  std::string uri;
-  bool operator<(const UnmatchedName& other) const {
-    return std::tie(parent, is_attribute, local, uri) <
-           std::tie(other.parent, other.is_attribute, other.local, other.uri);
-  }
+  Verdict whole = Verdict::kept;
+  Verdict text = Verdict::kept;  ///< of an element; `kept` if it `has_constant`
+  bool has_constant = false;
+  bool has_one_match = false;          ///< at most
+  bool is_plainly_kept = true;         ///< nothing but `take_attributes` need look at its start tag
+  const NameTest* namesake = nullptr;  ///< a key that it would match, were it in another namespace
 };
-
-inline constexpr std::size_t most_unmatched_names = 2'000;
 
 /// Works out each path's state when it is first seen, and keeps it in the name's memo. One thread at a time.
 class States {
  public:
-  /// Without `allow_shortcuts`, every leaf is `Leaf::slowly`.
-  States(const Plan& plan, bool allow_shortcuts) : plan_(plan), allow_shortcuts_(allow_shortcuts) {}
+  /// Without `allow_shortcuts`, every leaf is `Leaf::slowly`. Unless it `judges`, everything is `kept`.
+  States(const Plan& plan, bool allow_shortcuts, bool judges = true)
+      : plan_(plan), allow_shortcuts_(allow_shortcuts), judges_(judges) {}
 
   const State& of_element(const Tag& tag, const State& parent) {
     return tag.memo != nullptr ? *static_cast<const State*>(tag.memo) : work_out(tag, parent, PlanNode::Kind::element);
@@ -73,23 +68,26 @@ class States {
   const State& inside(const std::vector<const PlanNode*>& nodes, const std::string* root_uri);
 
   [[nodiscard]] bool matches(const NameTest& test, const XmlName& name, const std::string& root_uri) const;
-  /// A sample of those met since the last call, for suggestions. A name is met once for as long as its memo lasts.
-  [[nodiscard]] std::set<UnmatchedName> take_unmatched_names() { return std::exchange(unmatched_names_, {}); }
+  /// True if `node` keeps an attribute of its element that it has no key for.
+  [[nodiscard]] bool keeps_unnamed(const PlanNode& node, const XmlName& attribute, const State& state) const;
 
  private:
   const State& work_out(const XmlName& name, const State& parent, PlanNode::Kind kind);
+  void judge_element(const XmlName& name, const State& parent, State& state) const;
+  void judge_attribute(const XmlName& name, const State& element, State& state) const;
+  static void judge_text(State& state);
   State& keep(State&& state);
   static void find_shortcut(State& state);
 
   const Plan& plan_;
   bool allow_shortcuts_;
+  bool judges_;
   std::map<std::tuple<std::vector<Edge>, std::vector<const PlanNode*>, const std::string*, bool, bool, bool, bool,
-                      State::Leaf>,
+                      State::Leaf, Verdict, Verdict, const NameTest*>,
            State>
       states_;
   const State* document_ = nullptr;
   std::set<std::string> root_uris_;
-  std::set<UnmatchedName> unmatched_names_;
 };
 
 }  // namespace xmlmap::flattening

@@ -3,7 +3,7 @@
 from xmlmap._inputs import Input, Inputs
 from xmlmap._mapping import Mapping
 from xmlmap._operations import Tables, build, convert, flatten, flatten_nested, infer
-from xmlmap._options import RepairCount, Summary
+from xmlmap._options import LeftBehind, RepairCount, Summary
 from xmlmap._streaming import Batches, iter_batches, open_table, schemas
 from xmlmap._table_streams import ArrowStream
 from xmlmap._validation import Finding, validate
@@ -18,6 +18,7 @@ __all__ = [
     "Finding",
     "Input",
     "Inputs",
+    "LeftBehind",
     "Mapping",
     "MappingError",
     "RepairCount",

@@ -65,6 +65,7 @@ class Summary:
     rejects: int
     repairs: list[tuple[str, int, str, int]]
     notes: list[str]
+    left_behind: list[tuple[str, int, str, int, str, str]]
 
 class Mapping:
     yaml: str

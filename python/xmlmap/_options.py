@@ -80,6 +80,19 @@ class RepairCount:
 
 
 @dataclass(frozen=True)
+class LeftBehind:
+    """Data that the mapping has no place for."""
+
+    path: str
+    count: int
+    source: str
+    line: int
+    """With `source`, where it stands first."""
+    remark: str
+    hint: str
+
+
+@dataclass(frozen=True)
 class Summary:
     rows: dict[str, int]
     """By table."""
@@ -88,11 +101,14 @@ class Summary:
     notes: list[str]
     """What was passed over, and what never matched."""
     repairs: tuple[RepairCount, ...] = ()
+    left_behind: tuple[LeftBehind, ...] = ()
+    """The most frequent first."""
 
 
 def summary_of(summary: _native.Summary) -> Summary:
     repairs = tuple(RepairCount(*made) for made in summary.repairs)
-    return Summary(summary.rows, summary.documents, summary.rejects, summary.notes, repairs=repairs)
+    left = tuple(LeftBehind(*entry) for entry in summary.left_behind)
+    return Summary(summary.rows, summary.documents, summary.rejects, summary.notes, repairs=repairs, left_behind=left)
 
 
 _Native = TypeVar("_Native", bound=_native.RunOptions)

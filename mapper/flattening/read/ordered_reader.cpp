@@ -81,6 +81,7 @@ void OrderedReader::read_piece(WorkItem& item) {
     return give_up_document(item, std::current_exception());
   }
   item.repairs = reader_.take_repairs();
+  if (load.piece.is_last || load.ends_part) item.left_behind = automaton_.losses().take().certain;
   if (load.piece.is_last) return end_document();
   automaton_.suspend(outputs_.output_at_start);
   if (parts_.bookmark_every) set_bookmark_if_due(load.piece);
@@ -98,6 +99,7 @@ void OrderedReader::scan_piece(WorkItem& item) {
     pending_.add(std::move(segment.block));
     block_ = item.pool.take();
     automaton_.resume(*block_);
+    automaton_.adopt_losses(segment.losses);
     return true;
   });
   automaton_.end_piece();
@@ -169,6 +171,7 @@ void OrderedReader::give_up_if_too_many_rejects(WorkItem& item) {
 
 void OrderedReader::give_up_document(WorkItem& item, const std::exception_ptr& failure) {
   has_given_up_ = true;
+  automaton_.losses().discard_document();
   if (outputs_.has_rejects) {
     const std::unique_ptr<RowBlock> last = std::exchange(block_, item.pool.take());
     block_->add_matched(*last);

@@ -32,7 +32,6 @@ class OrderedReader {
   [[nodiscard]] std::shared_ptr<const Guess> guess() const { return reader_.guess(); }
   [[nodiscard]] bool has_ready_blocks() const { return has_ready_blocks_; }
 
-  [[nodiscard]] std::set<UnmatchedName> take_unmatched_names() { return automaton_.take_unmatched_names(); }
   [[nodiscard]] Repairs unfinished_repairs() const { return reader_.unfinished_repairs(); }
   [[nodiscard]] const std::vector<std::shared_ptr<Bookmark>>& bookmarks() const { return bookmarks_; }
 

@@ -6,11 +6,10 @@
 namespace xmlmap::flattening {
 
 SpeculativeReader::SpeculativeReader(const Plan& plan, const Checks& checks, const XmlOptions& options,
-                                     bool has_rejects, UnmatchedNameLog& unmatched_names)
+                                     bool has_rejects)
     : plan_(plan),
       options_(options),
       has_rejects_(has_rejects),
-      unmatched_names_(unmatched_names),
       automaton_(plan, checks),
       reader_(automaton_, options.limits),
       input_(options),
@@ -22,7 +21,7 @@ void SpeculativeReader::read(WorkItem& item) {
   if (load.is_piece()) return read_segments(item);
   read_documents(item);
   item.repairs = reader_.take_repairs();
-  unmatched_names_.add(automaton_.take_unmatched_names());
+  item.left_behind = automaton_.losses().take().certain;
 }
 
 void SpeculativeReader::read_documents(WorkItem& item) {
@@ -52,11 +51,15 @@ void SpeculativeReader::read_segments(WorkItem& item) {
   read_runs(item.load.piece, guess_->start, [&](std::size_t begin) { return read_segment(item, begin); });
 }
 
+void SpeculativeReader::start_segment(const WorkItem& item, RowBlock& block) {
+  automaton_.start_inside(block, item.load.prolog->source, guess_->handler);
+  scanner_.start_inside(*item.load.prolog, guess_->lexer);
+}
+
 std::size_t SpeculativeReader::read_segment(WorkItem& item, std::size_t begin) {
   Piece& piece = item.load.piece;
   std::unique_ptr<RowBlock> block = item.pool.take();
-  automaton_.start_inside(*block, item.load.prolog->source, guess_->handler);
-  scanner_.start_inside(*item.load.prolog, guess_->lexer);
+  start_segment(item, *block);
   std::optional<Automaton::Progress> progress;
   try {
     const std::size_t stop = scanner_.scan(piece, begin, piece.bytes.size());
@@ -66,11 +69,17 @@ std::size_t SpeculativeReader::read_segment(WorkItem& item, std::size_t begin) {
   } catch (const Error&) {
     // So is this one: the guess may be wrong, and if not, the ordered reader meets the same error.
   }
+  const bool has_read_further = !progress;
   if (!progress) progress = automaton_.progress_to_last_child();
   const std::size_t end = progress->children == 0 ? begin : progress->offset - piece.offset;
-  std::set<UnmatchedName> unmatched_names = automaton_.take_unmatched_names();
-  // This segment may not count, so the next one must meet them again.
-  if (unmatched_names_.wants_any_of(unmatched_names)) scanner_.forget_tags();
+  const std::size_t next = std::max(end + 1, scanner_.last_tag_offset());
+  if ((has_read_further || end == begin) && automaton_.losses().has_any()) {
+    // Rows can be cut off after the last whole child, but what was left behind must be counted anew.
+    automaton_.losses().discard_document();
+    block->clear();
+    start_segment(item, *block);
+    if (end > begin) scanner_.scan(piece, begin, end);
+  }
   if (end == begin) {
     item.pool.give(std::move(block));
   } else {
@@ -82,10 +91,10 @@ std::size_t SpeculativeReader::read_segment(WorkItem& item, std::size_t begin) {
          progress->children,
          std::move(positions),
          std::move(block),
-         std::move(unmatched_names),
+         automaton_.losses().take(),
          automaton_.take_checked(progress->children)});
   }
-  return std::max(end + 1, scanner_.last_tag_offset());
+  return next;
 }
 
 void SpeculativeReader::read_rows(WorkItem& item) {
@@ -119,11 +128,14 @@ bool SpeculativeReader::read_document(WorkItem& item, const std::string& source,
   RowBlock& block = *item.documents;
   const std::uint32_t first_row = block.rows.size();
   ++item.document_count;
+  // A document may fail before the automaton hears of it, and must not take the counts of the one before along.
+  automaton_.losses().start_document(source);
   try {
     read(block);
     return true;
   } catch (const Error&) {
     block.truncate(first_row);
+    automaton_.losses().discard_document();
     if (has_rejects_ && reject_document(std::current_exception(), plan_, source, block)) return true;
     item.failure = std::current_exception();
     return false;

@@ -4,7 +4,6 @@
 
 #include "io/xml/document_reader.hpp"
 #include "mapper/flattening/read/work_item.hpp"
-#include "mapper/matching/report/unmatched_name_log.hpp"
 
 namespace xmlmap::flattening {
 
@@ -13,8 +12,7 @@ namespace xmlmap::flattening {
 class SpeculativeReader {
  public:
   /// The arguments must outlive it.
-  SpeculativeReader(const Plan& plan, const Checks& checks, const XmlOptions& options, bool has_rejects,
-                    UnmatchedNameLog& unmatched_names);
+  SpeculativeReader(const Plan& plan, const Checks& checks, const XmlOptions& options, bool has_rejects);
 
   void read(WorkItem& item);
 
@@ -22,6 +20,7 @@ class SpeculativeReader {
   void read_segments(WorkItem& item);
   /// Returns where to look for the next one.
   std::size_t read_segment(WorkItem& item, std::size_t begin);
+  void start_segment(const WorkItem& item, RowBlock& block);
 
   void read_documents(WorkItem& item);
   void read_rows(WorkItem& item);
@@ -33,7 +32,6 @@ class SpeculativeReader {
   const Plan& plan_;
   const XmlOptions& options_;
   bool has_rejects_;
-  UnmatchedNameLog& unmatched_names_;
   Automaton automaton_;
   DocumentReader<Automaton> reader_;
   XmlInput input_;

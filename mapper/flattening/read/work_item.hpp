@@ -18,7 +18,7 @@ struct Segment : RecordRun {
   std::uint32_t children = 0;
   std::vector<Automaton::RelativePosition> positions;
   std::unique_ptr<RowBlock> block;  ///< null once the ordered reader has adopted it
-  std::set<UnmatchedName> unmatched_names;
+  LossCounter::Result losses;
   std::unique_ptr<validating::Checker::Run> checked;  ///< null unless the run validates
 };
 
@@ -30,7 +30,8 @@ struct WorkItem {
   std::vector<Segment> segments;        ///< of a piece
   std::unique_ptr<RowBlock> documents;  ///< the rows of whole documents
   std::uint64_t document_count = 0;
-  Repairs repairs;  ///< of the documents that end in it
+  Repairs repairs;      ///< of the documents that end in it
+  LossLog left_behind;  ///< by the documents that end in it
 
   std::vector<std::unique_ptr<RowBlock>> ready;  ///< to be finished and written
   std::exception_ptr failure;                    ///< ends the run, once those are

@@ -16,7 +16,13 @@ std::string outcome_of(const std::string& mapping, const std::vector<std::string
                        const FlattenOptions& options, bool use_libxml2 = false) {
   try {
     const test::Flattened result = test::flatten_documents(mapping, documents, options, use_libxml2);
-    return result.tables + "\ndetails:\n" + result.rejects;
+    std::string counts;
+    std::string places;
+    for (const Summary::LeftBehind& left : result.summary.left_behind) {
+      counts += left.path + ' ' + left.remark + ' ' + std::to_string(left.count) + '\n';
+      places += left.first.text() + '\n';
+    }
+    return result.tables + counts + "\ndetails:\n" + result.rejects + places;
   } catch (const Error& error) {
     BOOST_REQUIRE_MESSAGE(error.code() != ErrorCode::mapping, error.what());
     return "failed with " + std::to_string(static_cast<int>(error.code())) + "\ndetails:\n" + error.what();
@@ -43,6 +49,7 @@ BOOST_AUTO_TEST_CASE(rows_and_errors_do_not_depend_on_the_parser_the_pieces_the_
       std::vector<std::string> documents{test::random_document(random, 30), test::random_document(random, 2)};
       if (round % 3 == 0) documents[0] = test::mutated(documents[0], random);
       FlattenOptions options = round % 2 == 0 ? test::with_rejects() : FlattenOptions();
+      options.strict = round == 10;
       options.threads = 1;
       const std::string expected = outcome_of(mapping, documents, options);
       finished += !has_failed(expected);
