@@ -33,6 +33,9 @@ class InferCommand final : public Command {
     app.add_option("--depth", options_.depth, "Keep as markup what lies more than N levels below the root")
         ->type_name("N")
         ->check(CLI::Range(0, 1'000'000).description(""));
+    app.add_option("--rows", options_.rows, "One wide table, with a row for each such element")
+        ->type_name("ELEMENT")
+        ->excludes(extend);
     reporter_.add_options(app);
     add_xml_input_options(app, options_);
     add_resource_options(app, options_);
@@ -68,7 +71,12 @@ class InferCommand final : public Command {
 
   std::vector<std::string> write_new(DocumentSource& samples) {
     if (!is_in_store(output_)) options_.mapping_folder = std::filesystem::path(output_).parent_path();
-    const std::string yaml = infer_mapping(samples, options_);
+    InferredMapping inferred = infer(samples, options_);
+    std::ranges::copy(write_text(inferred.yaml), std::back_inserter(inferred.notes));
+    return inferred.notes;
+  }
+
+  std::vector<std::string> write_text(const std::string& yaml) {
     if (output_ == "-") {
       standard_output()->write(yaml);
       return {};

@@ -38,6 +38,7 @@ class PreviewCommand final : public Command {
 
 const Listed<PreviewCommand> preview_command(30, "preview", "The first rows of each table; writes nothing",
                                              "  xmlmap preview orders.xml\n"
+                                             "  xmlmap preview orders.xml --rows line\n"
                                              "  xmlmap preview orders.xml -m orders.yaml --table lines --limit 30");
 
 }  // namespace

@@ -37,6 +37,9 @@ void XmlArguments::add_inputs(CLI::App& app) {
       ->required()
       ->type_name("");
   app.add_option("-m,--mapping", mapping_file, "Without one, it is inferred from the input")->type_name("FILE");
+  app.add_option("--rows", inference.rows, "With no mapping: one wide table, with a row for each such element")
+      ->type_name("ELEMENT")
+      ->excludes("--mapping");
 }
 
 void XmlArguments::add_other_options(CLI::App& app) {

@@ -8,14 +8,19 @@
 namespace xmlmap::fuzz {
 namespace {
 
-void infer_from_sample(std::string_view document) {
-  InferOptions options;
+void infer_with_rows(std::string_view document, const std::string& rows) {
+  InferOptions options{.rows = rows};
   options.threads = 1;
   options.limits = small_limits;
   OneDocument sample(document);
   const std::string yaml = infer_mapping(sample, options);
   const auto refusal = refusal_of([&] { static_cast<void>(flattened(parse_mapping(yaml), document)); });
   if (refusal && refusal->code() != ErrorCode::limit) finding(std::string(refusal->what()) + " with\n" + yaml);
+}
+
+void infer_from_sample(std::string_view document) {
+  infer_with_rows(document, "");
+  infer_with_rows(document, document.size() % 2 == 0 ? "/*/*" : "*");
 }
 
 Texts sample_seeds() { return contents_in("mappings", ".xml") + literals_in("tests/mapper/inference", "</"); }

@@ -16,6 +16,8 @@ struct InferOptions : RunOptions {
   std::vector<std::filesystem::path> schema_files;  ///< XSDs, or one DTD
   std::string root;                                 ///< the root element, where a schema offers several
   std::optional<std::size_t> depth;                 ///< levels below the root; what lies deeper is kept as markup
+  /// If set, the mapping has one table, with a row for each element of this name, or at a path that ends so.
+  std::string rows;
   /// Where the mapping will be kept: it names `schema_files` relative to this. Unset: by their absolute paths.
   std::optional<std::filesystem::path> mapping_folder;
   bool quotes_samples = true;       ///< a comment beside each column shows its first value
@@ -24,8 +26,16 @@ struct InferOptions : RunOptions {
   std::size_t piece_bytes = 256 << 10;  ///< how much input a thread takes at a time
 };
 
-/// The text of a mapping that takes all of `samples` to tables and back. With a schema there need be no samples.
+struct InferredMapping {
+  std::string yaml;
+  std::vector<std::string> notes;  ///< on what a mapping for `rows` leaves out
+};
+
+/// A mapping that takes all of `samples` to tables and back. With a schema there need be no samples.
 /// With `rejects`, a malformed sample is passed over, for flatten to report. Memory: some 500 bytes a distinct path.
+/// For `rows` the samples may be read twice, so what cannot be opened again is kept in a temporary file.
+[[nodiscard]] InferredMapping infer(DocumentSource& samples, const InferOptions& options = {});
+/// Only its text.
 [[nodiscard]] std::string infer_mapping(DocumentSource& samples, const InferOptions& options = {});
 
 struct ExtendedMapping {

@@ -254,9 +254,12 @@ Summary convert_inputs(const Mapping& from, const nb::list& items, const Mapping
   return run_on_inputs(from, items, options, [&](auto&& inputs) { return convert(from, inputs, to, output, options); });
 }
 
-std::string infer_inputs(const nb::list& items, const InferOptions& options) {
+/// The mapping, and the notes.
+nb::tuple infer_inputs(const nb::list& items, const InferOptions& options) {
   const std::vector<DocumentInput> inputs = inputs_of(items);
-  return without_gil([&] { return infer_mapping(*open_documents(inputs, options.input_options()), options); });
+  const InferredMapping inferred =
+      without_gil([&] { return infer(*open_documents(inputs, options.input_options()), options); });
+  return nb::make_tuple(inferred.yaml, inferred.notes);
 }
 
 /// Each finding as a tuple, in the order of the members of Python's `Finding`.
@@ -354,6 +357,7 @@ void define_options(nb::module_& native) {
       .def(nb::init<>())
       .def_rw("schema", &InferOptions::schema_files)
       .def_rw("root", &InferOptions::root)
+      .def_rw("rows", &InferOptions::rows)
       .def_rw("depth", &InferOptions::depth);
   nb::class_<ValidateOptions, RunOptions>(native, "ValidateOptions")
       .def(nb::init<>())

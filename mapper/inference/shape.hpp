@@ -20,6 +20,7 @@ struct ShapeName {
 
   [[nodiscard]] const std::string& uri() const { return expanded.uri; }
   [[nodiscard]] const std::string& local() const { return expanded.local; }
+  [[nodiscard]] bool is_wildcard() const { return local() == "*"; }
   [[nodiscard]] std::string qualified() const { return prefix.empty() ? local() : prefix + ':' + local(); }
   [[nodiscard]] ExpandedName in(const Schema& schema) const {
     return schema.is_dtd() ? ExpandedName{"", qualified()} : expanded;
@@ -39,7 +40,7 @@ struct AttributeShape {
 };
 
 /// Why the inside of an element goes into one column.
-enum class Markup { no, mixed, spaced, open, deep, recursive };
+enum class Markup { no, mixed, narrative, spaced, open, deep, recursive };
 
 /// What samples and a schema show of the elements at one path.
 struct Shape {
@@ -58,6 +59,7 @@ struct Shape {
     std::size_t index = 0;          ///< among its siblings, as they first appeared
     std::vector<bool> follows;      ///< by that index: the siblings that have stood just before it
     std::uint64_t last_parent = 0;  ///< the parent's `count` when it last occurred
+    std::uint64_t parents = 0;      ///< how many occurrences of the parent have it
     bool positioned = false;
 
     [[nodiscard]] bool comes_after(const Site& sibling) const {
@@ -66,7 +68,8 @@ struct Shape {
   } site;
 
   Kind kind = Kind::element;
-  ShapeName name;  ///< "*" stands for very many names
+  ShapeName name;                      ///< "*" stands for very many names of one namespace
+  std::vector<ShapeName> other_names;  ///< of the siblings that were merged into it
   std::list<AttributeShape> attributes;
   std::list<Shape> children;
 
@@ -74,10 +77,18 @@ struct Shape {
   bool is_like = false;  ///< it has the shape of the nearest namesake around it that `has_like`
   bool has_like = false;
   bool leads_to_like = false;  ///< it lies between the two, so it cannot be a loop
+  bool is_partial = false;     ///< the elements have further children, which a mapping has keys for already
 
   Shape& add_child(ShapeName child_name);
-  /// Adds the occurrences of `other`, but not its site.
+  /// Adds the occurrences of `other`, but not its site or its names.
   void merge(Shape other);
+  /// Makes one child of those at `indexes`, which ascend. It has all their names, and the place of the first.
+  Shape& merge_children(const std::vector<std::size_t>& indexes);
+  /// False if no occurrence has two of the children at `indexes`, or one of them twice.
+  [[nodiscard]] bool may_have_several(const std::vector<std::size_t>& indexes) const;
+  /// `name` and `other_names`.
+  [[nodiscard]] std::vector<ShapeName> names() const;
+  [[nodiscard]] bool has_many_names() const { return !other_names.empty() || name.is_wildcard(); }
   void keep_as_markup(Markup reason);
   [[nodiscard]] bool is_loop() const { return site.repeats || has_like; }
 };
@@ -87,8 +98,10 @@ struct Survey {
   /// If set, names that a mapping with these cannot tell apart share a shape, and those that it can do not. So a name
   /// that it spells plainly has no URI here, and under `as-written` the prefix stands in for the URI.
   const Namespaces* namespaces = nullptr;
-  Shape top;  ///< its children are the roots, and its count is that of the documents
+  Shape top;                ///< its children are the roots, and its count is that of the documents
+  std::uint64_t files = 0;  ///< fewer than the documents if some follow each other in one
   std::vector<NamespaceDeclaration> declarations;
+  Namespaces versions;              ///< only its lists: those of the roots that were merged
   bool has_plain_elements = false;  ///< in no namespace, also inside markup
   bool has_qnames = false;          ///< some values hold a prefix
 };

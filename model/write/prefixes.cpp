@@ -70,7 +70,10 @@ std::string Prefixes::spell(const Name& name) {
 
 YamlDraft Prefixes::draft() const {
   YamlDraft entries;
-  for (const Binding& binding : added()) entries[binding.prefix.empty() ? "default" : binding.prefix] = binding.uri;
+  for (const Binding& binding : added()) {
+    const std::vector<std::string>* const list = namespaces_.list_with(binding.uri);
+    entries[binding.prefix.empty() ? "default" : binding.prefix] = list ? YamlDraft(*list) : YamlDraft(binding.uri);
+  }
   entries.layout = YamlDraft::Layout::lines;
   return entries;
 }

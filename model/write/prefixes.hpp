@@ -26,6 +26,7 @@ class Prefixes {
   [[nodiscard]] std::string spell(const Name& name);
   /// Does nothing if the prefix is taken. "" is the default.
   void offer(const std::string& prefix, const std::string& uri);
+  [[nodiscard]] bool has_versions(const std::string& uri) const { return namespaces_.list_with(uri) != nullptr; }
   [[nodiscard]] bool is_bound(const std::string& prefix) const;
 
   [[nodiscard]] std::span<const Namespaces::Binding> added() const {

@@ -11,6 +11,8 @@ namespace xmlmap {
 namespace {
 
 constexpr std::size_t longest_joined_path = 70;
+/// YAML wants a "?" before a key of more than 1024 characters.
+constexpr std::size_t longest_implicit_key = 1000;
 constexpr std::size_t widest_braces = 80;
 constexpr std::size_t furthest_comment = 64;
 
@@ -36,7 +38,11 @@ class YamlDraft::Writer {
  public:
   void write(const YamlDraft& node, std::size_t indent) {
     for (const auto& [key, value] : node.entries_) {
-      const std::string start = node.is_list_ ? "-" : scalar(key) + ':';
+      std::string start = node.is_list_ ? "-" : scalar(key) + ':';
+      if (start.size() > longest_implicit_key) {
+        lines_.push_back({.indent = indent, .text = "? " + scalar(key)});
+        start = ":";
+      }
       Line& line = lines_.emplace_back(Line{.indent = indent, .text = start});
       if (fits_one_line(value)) {
         line.text += ' ' + on_one_line(value, false, line.comment);

@@ -83,6 +83,17 @@ def test_without_a_mapping_one_is_inferred_and_builds_back() -> None:
     assert xmlmap.flatten(xmlmap.build(tables), ORDERS) == xmlmap.flatten("orders.xml", ORDERS)
 
 
+def test_rows_gives_one_wide_table_and_says_what_it_leaves_out() -> None:
+    document = b"<d><o n='a'><l><F name='Qty'>1</F><F name='Sku'>x</F></l><p a='' b=''/><p a='' b=''/></o><o n='b'><l/></o></d>"
+    tables = xmlmap.flatten(io.BytesIO(document), rows="l")
+    assert list(tables) == ["l"]
+    assert tables["l"].to_pydict() == {"o_n": ["a", "b"], "qty": [1, None], "sku": ["x", None]}
+    assert "d/o/p" in tables.summary.notes[0]
+    assert tables.mapping.yaml == xmlmap.infer(document, rows="l")
+    with pytest.raises(xmlmap.UsageError, match="rows="):
+        xmlmap.flatten("orders.xml", ORDERS, rows="line")
+
+
 def test_a_table_with_no_rows_has_its_columns() -> None:
     assert xmlmap.flatten(orders_xml(0), ORDERS)["lines"].column_names == ["orders_row", "sku", "price"]
 

@@ -39,13 +39,26 @@ class Tables(dict[str, pa.Table]):
     summary: Summary
 
 
-def flatten(inputs: Inputs, mapping: Mapping | PathLike | None = None, **options: Unpack[FlattenOptions]) -> Tables:
-    """XML to tables in memory. Without a mapping, one is inferred from the inputs."""
+def flatten(
+    inputs: Inputs,
+    mapping: Mapping | PathLike | None = None,
+    *,
+    rows: str | None = None,
+    **options: Unpack[FlattenOptions],
+) -> Tables:
+    """XML to tables in memory. Without a mapping, one is inferred from the inputs.
+
+    With `rows`, that gives one wide table, with a row for each element of this name.
+    """
+    if rows is not None and mapping is not None:
+        raise UsageError("rows= infers a mapping, so it cannot stand beside one")
     native_options = filled(_native.FlattenOptions(), options)
     documents = native_inputs(inputs, options, reread=mapping is None)
+    left_out: list[str] = []
     if mapping is None:
-        shared = RowOptions.__optional_keys__ | XmlOptions.__optional_keys__
-        mapping = _infer(documents, {name: value for name, value in options.items() if name in shared})
+        shared = RowOptions.__optional_keys__ | XmlOptions.__optional_keys__ | {"rows"}
+        given = {name: value for name, value in {**options, "rows": rows}.items() if name in shared}
+        mapping, left_out = _infer(documents, given)
     loaded = Mapping.of(mapping, options)
 
     batches: dict[str, list[pa.RecordBatch]] = defaultdict(list)
@@ -53,6 +66,7 @@ def flatten(inputs: Inputs, mapping: Mapping | PathLike | None = None, **options
     arrow = _native.ArrowOptions(_native.ArrowSchemaKind.fitted, False)
     run = Run(native_options, lambda: _native.flatten(loaded._loaded, documents, receiver, arrow, native_options))
     summary = summary_of(run.result())
+    summary.notes[:0] = left_out
 
     tables = Tables({name: pa.Table.from_batches(batches[name], schema) for name, schema in receiver.schemas.items()})
     tables.mapping, tables.summary = loaded, summary
@@ -161,10 +175,10 @@ def infer(inputs: Inputs = (), **options: Unpack[InferOptions]) -> str:
     documents = native_inputs(inputs, options)
     if not documents and not options.get("schema"):
         raise UsageError("infer needs a sample or a schema")
-    return _infer(documents, options)
+    return _infer(documents, options)[0]
 
 
-def _infer(documents: NativeInputs, options: collections.abc.Mapping[str, Any]) -> str:
+def _infer(documents: NativeInputs, options: collections.abc.Mapping[str, Any]) -> tuple[str, list[str]]:
     native_options = filled(_native.InferOptions(), options)
     return Run(native_options, lambda: _native.infer(documents, native_options)).result()
 

@@ -62,6 +62,7 @@ class ConvertOptions(BuildOptions, XmlOptions, total=False):
 class InferOptions(XmlOptions, total=False):
     schema: PathLike | Iterable[PathLike]
     root: str
+    rows: str
     depth: int | None
 
 

@@ -36,12 +36,16 @@ void add_children(YamlDraft& draft, const Branch& parent, const std::string& pat
     if (branch.is_loop && !is_unnamed) node.add("$loop", branch.table);
     for (const Column& column : branch.columns) {
       const std::string type = column.kind == TypeKind::text ? "" : ' ' + Type{column.kind}.name();
-      node.add(column.directive, column.name + type).comment = column.comment;
-      if (column.is_qname) node.add("$format", std::string(qname_format));
+      YamlDraft& entry = column.xpath.empty() ? node.add(column.directive, column.name + type)
+                                              : node[column.directive].add(column.name + type, column.xpath);
+      entry.comment = column.comment;
+      if (!column.xpath.empty()) node[column.directive].layout = YamlDraft::Layout::lines;
+      if (column.is_qname && column.xpath.empty()) node.add("$format", std::string(qname_format));
     }
     for (const auto& [directive, value] : branch.settings) node.add(directive, value);
+    if (!branch.left_out.empty()) node.add("$ignore", "true").comment = "left out: " + branch.left_out;
     add_children(node, branch, "", branch.has_like ? branch.table : recursive_table);
-    if (branch.children.empty() && !branch.is_loop && branch.columns.size() <= 1)
+    if (branch.children.empty() && !branch.is_loop && branch.columns.size() <= 1 && !node.has("$xpath"))
       node.layout = YamlDraft::Layout::braces;
   }
 }
@@ -63,7 +67,7 @@ YamlDraft draft_children(const Branch& parent, const std::string& path) {
 }
 
 Prefixes prefixes_of(const Survey& survey) {
-  Prefixes prefixes;
+  Prefixes prefixes(survey.versions);
   if (const auto uri = default_namespace(survey)) prefixes.offer("", *uri);
   for (const auto& [prefix, uri] : survey.declarations) {
     if (!prefix.empty()) prefixes.offer(prefix, uri);

@@ -1,3 +1,5 @@
+#include <boost/container_hash/hash.hpp>
+
 #include <algorithm>
 #include <functional>
 #include <map>
@@ -14,16 +16,50 @@ namespace {
 constexpr std::size_t longest_column = 58;
 constexpr std::size_t longest_table = 46;
 constexpr std::size_t small_part = 6;
+/// If all the columns of a part have names of several words and this length, they can do without the part's name.
+constexpr std::size_t shortest_telling_name = 14;
 
 using Path = std::vector<const Branch*>;
 
 struct Wanted {
   std::string* name = nullptr;
   Path path;
-  std::string ending;       ///< a last word that is no step
-  std::size_t last = 1;     ///< how many steps at the end it has in any case
-  std::string if_reserved;  ///< stands before a reserved word
+  std::string ending;             ///< a last word that is no step
+  std::size_t last = 1;           ///< how many steps at the end it has in any case
+  std::string if_reserved;        ///< stands before a reserved word
+  bool is_bookkeeping = false;    ///< a column such as `$file`, which holds no value of the document
+  bool is_named_by_data = false;  ///< it needs no part's name in front, and may be a reserved word
+  /// Set if a role lies on its path: that step, and the first of the names under it.
+  const Branch* role = nullptr;
+  const Wanted* first_in_role = nullptr;
 };
+
+/// True for an element with several parts in it and no value of its own, such as the one around a header and a body.
+bool is_wrapper(const Branch& step) {
+  return step.columns.empty() && step.children.size() > 1 && std::ranges::all_of(step.children, &Branch::has_elements);
+}
+
+/// The elements that have most of their columns in common with a sibling, as a buyer has with a seller.
+std::set<const Branch*> find_roles(const std::vector<Wanted>& wanted) {
+  // The holders of each way down to a column, by their parent and a hash of its words.
+  std::map<std::pair<const Branch*, std::size_t>, std::vector<const Branch*>> holders;
+  for (const Wanted& one : wanted) {
+    std::size_t way = 0;
+    for (std::size_t i = one.path.size(); i-- > 0 && !one.is_bookkeeping;) {
+      if (one.path[i]->has_elements()) holders[{i > 0 ? one.path[i - 1] : nullptr, way}].push_back(one.path[i]);
+      boost::hash_combine(way, one.path[i]->word);
+    }
+  }
+  std::map<const Branch*, std::ptrdiff_t> shared_less_own;
+  for (const auto& [way, steps] : holders) {
+    for (const Branch* step : steps) shared_less_own[step] += steps.size() > 1 ? 2 : -1;
+  }
+  std::set<const Branch*> roles;
+  for (const auto& [step, balance] : shared_less_own) {
+    if (balance > 0 && !is_vague(step->word)) roles.insert(step);
+  }
+  return roles;
+}
 
 class Namer {
  public:
@@ -44,9 +80,10 @@ class Namer {
   }
 
  private:
-  [[nodiscard]] std::string word_of(const Branch& step) const {
-    if (!qualified_.contains(&step)) return step.word;
-    return step.prefix.empty() ? step.word + "_attr" : snake_case(step.prefix) + '_' + step.word;
+  [[nodiscard]] std::string word_of(const Branch& step, bool is_last = false) const {
+    const std::string& word = is_last || step.short_word.empty() ? step.word : step.short_word;
+    if (!qualified_.contains(&step)) return word;
+    return step.prefix.empty() ? word + "_attr" : snake_case(step.prefix) + '_' + word;
   }
 
   [[nodiscard]] std::string spelt(const Wanted& one) const {
@@ -54,10 +91,10 @@ class Namer {
     for (std::size_t i = 0; i < one.path.size(); ++i) {
       const Branch* step = one.path[i];
       if (i + one.last >= one.path.size() || shown_.contains({owner(one, *step), step}))
-        name = joined(name, word_of(*step));
+        name = joined(name, word_of(*step, i + 1 == one.path.size() && one.ending.empty()));
     }
     if (!one.ending.empty()) name += (name.empty() ? "" : "_") + one.ending;
-    if (is_reserved(name)) {
+    if (!one.is_named_by_data && is_reserved(name)) {
       name = of_ == Of::tables         ? name + (name.ends_with('s') || is_reserved(name + 's') ? "_list" : "s")
              : one.if_reserved == name ? name + "_value"
                                        : one.if_reserved + '_' + name;
@@ -77,25 +114,55 @@ class Namer {
     }
   }
 
-  /// The columns of a part of a table, such as an address, all start with its name. An element that holds most of the
-  /// table is no such part.
+  /// The columns of a part of a table, such as an address, all start with its name. Where a role lies on the way to
+  /// them, such as buyer or seller, that name says most. Otherwise it is the outermost part.
   void show_parts() {
+    const std::set<const Branch*> roles = find_roles(wanted_);
+    find_parts();
+    parts_.insert(roles.begin(), roles.end());
+    std::set<const Branch*> chosen;
+    std::set<const Branch*> needed = roles;
+    std::map<const Branch*, const Wanted*> firsts;
+    for (Wanted& one : wanted_) {
+      if (one.is_named_by_data) continue;
+      auto part = std::ranges::find_if(one.path, [&](const Branch* step) { return roles.contains(step); });
+      if (part != one.path.end()) {
+        one.role = *part;
+        one.first_in_role = firsts.try_emplace(*part, &one).first->second;
+      } else {
+        part = std::ranges::find_if(one.path, [&](const Branch* step) { return parts_.contains(step); });
+      }
+      if (part == one.path.end()) continue;
+      const std::string own = spelt(one);
+      if (own.size() < shortest_telling_name || own.find('_') == std::string::npos || is_vague(own))
+        needed.insert(*part);
+      chosen.insert(*part);
+    }
+    for (const Branch* part : chosen) {
+      if (needed.contains(part)) shown_.insert({nullptr, part});
+    }
+  }
+
+  /// An element that holds most of the table is no part of it, nor is one that all values lie in.
+  void find_parts() {
     std::map<const Branch*, std::size_t> columns;
+    std::size_t values = 0;
     for (const Wanted& one : wanted_) {
+      if (one.is_bookkeeping) continue;
+      ++values;
       for (const Branch* step : one.path) ++columns[step];
     }
     for (const auto& [step, count] : columns) {
-      if (count < wanted_.size() && (count <= small_part || 5 * count <= 2 * wanted_.size())) parts_.insert(step);
-    }
-    for (const Wanted& one : wanted_) {
-      const auto part = std::ranges::find_if(one.path, [&](const Branch* step) { return parts_.contains(step); });
-      if (part != one.path.end()) shown_.insert({nullptr, *part});
+      if (count < values && (count <= small_part || (5 * count <= 2 * values && !is_wrapper(*step))))
+        parts_.insert(step);
     }
   }
 
   /// The name for which it is decided whether to show `step`. Null if that is decided for all names under it at once.
   [[nodiscard]] const Wanted* owner(const Wanted& one, const Branch& step) const {
-    return parts_.contains(&step) ? nullptr : &one;
+    const auto role = std::ranges::find(one.path, one.role);
+    if (role != one.path.end() && std::find(one.path.begin(), role, &step) != role) return one.first_in_role;
+    return parts_.contains(&step) && !one.is_named_by_data ? nullptr : &one;
   }
 
   /// Makes names that clash show more of their paths. Returns false if that changed nothing.
@@ -131,7 +198,7 @@ class Namer {
 
   using Shown = std::set<std::pair<const Wanted*, const Branch*>>;
 
-  /// Shows the nearest steps in which the paths differ.
+  /// Shows the nearest steps in which the paths differ. One that all of them share tells none apart.
   bool show_difference(const std::vector<const Wanted*>& namesakes, bool is_taken, const Shown& shown_before) {
     std::size_t longest = 0;
     for (const Wanted* one : namesakes) longest = std::max(longest, one->path.size());
@@ -145,6 +212,8 @@ class Namer {
       for (const Wanted* one : namesakes) {
         if (back <= one->last || back > one->path.size()) continue;
         const Branch* branch = one->path[one->path.size() - back];
+        const auto lies_in_it = [&](const Wanted* other) { return std::ranges::count(other->path, branch) > 0; };
+        if (!is_taken && std::ranges::all_of(namesakes, lies_in_it)) continue;
         const Shown::value_type step{owner(*one, *branch), branch};
         is_new |= !shown_before.contains(step);
         shown_.insert(step);
@@ -180,9 +249,9 @@ void list_tables(Branch& branch, Path& path, std::vector<Wanted>& wanted) {
     wanted.push_back({&branch.table, Path(path.begin(), path.end() - (is_anonymous ? 1 : 0))});
   }
   for (Branch& child : branch.children) {
-    path.push_back(&child);
+    if (!child.word.empty()) path.push_back(&child);
     list_tables(child, path, wanted);
-    path.pop_back();
+    if (!child.word.empty()) path.pop_back();
   }
 }
 
@@ -215,16 +284,29 @@ class ColumnNamer {
  private:
   static Wanted wanted_for(Column& column, const Branch& row, const Path& path) {
     Wanted one{.name = &column.name, .path = path, .ending = column.word, .if_reserved = row.word};
-    if (path.empty()) {
+    one.is_bookkeeping = (column.directive != "$column" && column.directive != "$xpath") ||
+                         (!path.empty() && path.back()->step.starts_with("@xsi:"));
+    one.is_named_by_data = !column.xpath.empty() || std::ranges::any_of(path, &Branch::is_named_by_data);
+    if (column.directive == "$file" || column.directive == "$namespace") one.path.clear();
+    if (one.path.empty()) {
       if (one.ending.empty()) one.ending = row.word;
       return one;
     }
     // An attribute, or a vague word such as id, gets the name of its element in front, unless that is the root.
     const Branch& leaf = *path.back();
     const bool has_owner = path.size() > (row.is_loop ? 1 : 2);
-    if (has_owner && (leaf.kind != Branch::Kind::element || (is_vague(leaf.word) && column.word.empty()))) one.last = 2;
+    if (has_owner &&
+        (leaf.kind != Branch::Kind::element || (is_vague(leaf.word) && column.word.empty() && !leaf.is_named_by_data)))
+      one.last = 2;
+    if (path.size() > 1 && path.end()[-2]->is_named_by_data) one.last = 2;
     if (leaf.kind == Branch::Kind::attribute && has_owner && is_vague(path.end()[-2]->word)) one.last = 3;
     return one;
+  }
+
+  /// In <birthTime value="1932"/>, the attribute does what a text would.
+  static bool is_value_of(const Branch& child, const Branch& element) {
+    const auto holds_text = [](const Column& column) { return column.directive == "$column"; };
+    return child.step == "@value" && std::ranges::none_of(element.columns, holds_text);
   }
 
   static void list_columns(Branch& branch, const Branch& row, Path& path, std::vector<Wanted>& wanted,
@@ -235,9 +317,10 @@ class ColumnNamer {
         loops.push_back(&child);
         continue;
       }
-      path.push_back(&child);
+      const bool is_named = !child.word.empty() && (path.empty() || !is_value_of(child, branch));
+      if (is_named) path.push_back(&child);
       list_columns(child, row, path, wanted, loops);
-      path.pop_back();
+      if (is_named) path.pop_back();
     }
   }
 
@@ -248,6 +331,7 @@ class ColumnNamer {
 }  // namespace
 
 void name_branches(Branch& top, const TakenNames& taken) {
+  shorten_words(top);
   std::vector<Wanted> tables;
   Path path;
   list_tables(top, path, tables);

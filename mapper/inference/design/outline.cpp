@@ -25,27 +25,6 @@ std::string shortened(std::string_view text) {
   return line;
 }
 
-Column value_column(const Values& values, const ValueRule* rule, std::uint64_t count, std::string_view name,
-                    std::string_view owner) {
-  Column column{.kind = values.kind.value_or(TypeKind::text),
-                .comment = shortened(values.example),
-                .is_comment_a_value = !values.example.empty(),
-                .is_qname = values.has_rebound_prefix};
-  if (rule == nullptr) {
-    column.kind = column_kind(values, name, owner);
-    return column;
-  }
-  const bool is_wider =
-      Type{rule->kind}.is_number() && Type{column.kind}.is_number() && rule->kind != TypeKind::integer;
-  column.kind = count == 0 || !values.kind || is_wider || column.kind == rule->kind ? rule->kind : TypeKind::text;
-  if (column.comment.empty()) {
-    std::string choices;
-    for (const std::string& choice : rule->enumeration) choices += (choices.empty() ? "" : " | ") + choice;
-    column.comment = shortened(choices);
-  }
-  return column;
-}
-
 /// Null if the schema does not say. A DTD has no types, so there too the samples decide.
 const ValueRule* text_rule(const Shape& shape) {
   static const ValueRule any_text;
@@ -59,6 +38,8 @@ std::string reason_for(Markup markup) {
   switch (markup) {
     case Markup::mixed:
       return "text mixed with elements";
+    case Markup::narrative:
+      return "a text with paragraphs, lists or tables";
     case Markup::spaced:
       return "xml:space keeps the white space between its elements";
     case Markup::open:
@@ -114,12 +95,14 @@ Branch outline_unnamed(const Shape& shape, const Shape& parent, Prefixes& prefix
 struct Tally {
   std::size_t tables = 0;
   std::size_t outer_columns = 0;
+  bool has_large_outer_value = false;
 };
 
 void tally(const Branch& branch, bool is_outside, Tally& total) {
   total.tables += branch.is_loop ? 1 : 0;
   is_outside = is_outside && !branch.is_loop;
   if (is_outside) total.outer_columns += branch.columns.size();
+  total.has_large_outer_value |= is_outside && std::ranges::any_of(branch.columns, &Column::may_be_large);
   for (const Branch& child : branch.children) tally(child, is_outside, total);
 }
 
@@ -155,31 +138,59 @@ void make_locations_constant(const Shape& root, Branch& branch) {
   }
 }
 
+/// So many names in a loop are data, and the next document will have others.
+constexpr std::size_t fewest_open_names = 20;
+
+/// `a|b|c`, or a wildcard for the names of a namespace if that matches no sibling.
+std::string step_for(const Shape& shape, const Shape& parent, Prefixes& prefixes) {
+  const std::vector<ShapeName> names = shape.names();
+  if (names.size() == 1) return prefixes.spell(shape.name.to_spell(/*is_attribute=*/false));
+  const bool is_open = shape.site.repeats && !parent.is_partial &&
+                       (names.size() >= fewest_open_names || std::ranges::any_of(names, &ShapeName::is_wildcard));
+  std::set<std::string> sibling_uris;
+  for (const Shape& sibling : parent.children) {
+    for (const ShapeName& name : &sibling == &shape ? std::vector<ShapeName>() : sibling.names())
+      sibling_uris.insert(name.uri());
+  }
+  const bool is_alone = parent.children.size() == 1 &&
+                        std::ranges::all_of(names, [&](const ShapeName& one) { return one.uri() == shape.name.uri(); });
+  std::string step;
+  std::set<std::string> spelt;
+  for (const ShapeName& name : names) {
+    std::string one = prefixes.spell(name.to_spell(/*is_attribute=*/false));
+    // Without a prefix, a wildcard matches every namespace.
+    const std::size_t local = one.find(':') + 1;
+    if (is_open && (local > 0 ? !sibling_uris.contains(name.uri()) : is_alone)) one = one.substr(0, local) + '*';
+    if (spelt.insert(one).second) step += (step.empty() ? "" : "|") + one;
+  }
+  return step;
+}
+
+std::string word_for(const Shape& shape, const Shape& parent) {
+  if (!shape.has_many_names()) return snake_case(shape.name.local());
+  if (!shape.is_loop()) return "";
+  std::vector<std::string> words;
+  for (const ShapeName& name : shape.names()) words.push_back(name.is_wildcard() ? "" : snake_case(name.local()));
+  const std::string shared = shared_words(words);
+  return !shared.empty() ? shared : parent.name.is_wildcard() ? "item" : snake_case(parent.name.local()) + "_item";
+}
+
+Column name_column(const Shape& shape) {
+  const auto is_called_name = [](const auto& part) { return snake_case(part.name.local()) == "name"; };
+  const bool is_taken =
+      std::ranges::any_of(shape.attributes, is_called_name) || std::ranges::any_of(shape.children, is_called_name);
+  return {.directive = "$name", .word = is_taken || !shape.is_loop() ? "element" : "name"};
+}
+
 Branch outline_named(const Shape& shape, const Shape& parent, Prefixes& prefixes) {
-  const bool is_wildcard = shape.name.local() == "*";
-  Branch branch{.step = prefixes.spell(shape.name.to_spell(/*is_attribute=*/false)),
-                .word = is_wildcard ? snake_case(parent.name.local()) + "_item" : snake_case(shape.name.local()),
-                .is_loop = shape.is_loop() && !shape.is_like,
-                .has_like = shape.has_like,
-                .is_like = shape.is_like};
-  if (const std::size_t colon = branch.step.find(':'); colon != std::string::npos)
-    branch.prefix = branch.step.substr(0, colon);
+  Branch branch = shape.is_like ? outline_name(shape, parent, prefixes) : outline_values(shape, parent, prefixes);
+  branch.is_loop = shape.is_loop() && !shape.is_like;
+  branch.has_like = shape.has_like;
+  branch.is_like = shape.is_like;
   if (shape.is_like) return branch;
 
-  if (is_wildcard) branch.columns.push_back({.directive = "$name", .word = "name"});
-  if (shape.site.positioned)
-    branch.columns.push_back({.directive = "$position", .word = "position", .comment = "its place among its siblings"});
   const bool is_nil_when_null = has_value_column(shape) && null_means_nil(shape, parent);
-  if (shape.markup != Markup::no) {
-    branch.columns.push_back({.kind = TypeKind::inner_xml, .comment = reason_for(shape.markup)});
-  } else if (has_value_column(shape)) {
-    branch.columns.push_back(
-        value_column(shape.values, text_rule(shape), shape.count, shape.name.local(), parent.name.local()));
-  } else if (shape.has_bare && !shape.has_text) {
-    branch.columns.push_back({.directive = "$present", .word = "present", .comment = "it may be there, but empty"});
-  }
   if (is_nil_when_null) branch.settings["$null"] = "nil";
-
   for (const AttributeShape& attribute : shape.attributes) {
     if (!is_nil_when_null || !is_xsi(attribute, "nil"))
       branch.children.push_back(outline_attribute(attribute, shape, prefixes));
@@ -190,6 +201,65 @@ Branch outline_named(const Shape& shape, const Shape& parent, Prefixes& prefixes
 }
 
 }  // namespace
+
+Column value_column(const Values& values, const ValueRule* rule, std::uint64_t count, std::string_view name,
+                    std::string_view owner) {
+  Column column{.kind = values.kind.value_or(TypeKind::text),
+                .comment = shortened(values.example),
+                .is_comment_a_value = !values.example.empty(),
+                .is_qname = values.has_rebound_prefix,
+                .may_be_large = values.has_large,
+                .values = &values};
+  if (rule == nullptr) {
+    column.kind = column_kind(values, name, owner);
+    return column;
+  }
+  const bool is_wider =
+      Type{rule->kind}.is_number() && Type{column.kind}.is_number() && rule->kind != TypeKind::integer;
+  column.kind = count == 0 || !values.kind || is_wider || column.kind == rule->kind ? rule->kind : TypeKind::text;
+  if (column.comment.empty()) {
+    std::string choices;
+    for (const std::string& choice : rule->enumeration) choices += (choices.empty() ? "" : " | ") + choice;
+    column.comment = shortened(choices);
+  }
+  return column;
+}
+
+void join_values(Branch& branch) {
+  if (branch.columns.empty()) return;
+  branch.columns.back().kind = TypeKind::text;
+  branch.settings["$many"] = "join";
+  // With white space in the separator, no value is refused for holding it.
+  branch.settings["$separator"] = " | ";
+}
+
+Branch outline_name(const Shape& shape, const Shape& parent, Prefixes& prefixes) {
+  Branch branch{.step = step_for(shape, parent, prefixes), .word = word_for(shape, parent)};
+  if (const std::size_t colon = branch.step.find(':'); colon != std::string::npos && !shape.has_many_names())
+    branch.prefix = branch.step.substr(0, colon);
+  return branch;
+}
+
+Branch outline_values(const Shape& shape, const Shape& parent, Prefixes& prefixes) {
+  Branch branch = outline_name(shape, parent, prefixes);
+  std::vector<Column>& columns = branch.columns;
+  if (shape.has_many_names()) columns.push_back(name_column(shape));
+  if (shape.site.positioned)
+    columns.push_back({.directive = "$position", .word = "position", .comment = "its place among its siblings"});
+  if (shape.markup != Markup::no) {
+    columns.push_back({.kind = TypeKind::inner_xml,
+                       .comment = reason_for(shape.markup),
+                       .may_be_large = true,
+                       .values = &shape.values});
+  } else if (has_value_column(shape)) {
+    columns.push_back(
+        value_column(shape.values, text_rule(shape), shape.count, shape.name.local(), parent.name.local()));
+  } else if (shape.has_bare && !shape.has_text && !shape.has_many_names()) {
+    columns.push_back({.directive = "$present", .word = "present", .comment = "it may be there, but empty"});
+  }
+  if (shape.has_many_names() && columns.back().directive == "$column") columns.back().word = "value";
+  return branch;
+}
 
 Branch outline_attribute(const AttributeShape& attribute, const Shape& owner, Prefixes& prefixes) {
   const std::string step = prefixes.spell(attribute.name.to_spell(/*is_attribute=*/true));
@@ -225,8 +295,11 @@ Branch outline_root(const Shape& root, const Shape& top, Prefixes& prefixes) {
   Tally total;
   tally(branch, true, total);
   // A schema's loop may have no rows to carry anything.
-  const bool can_be_carried = total.tables == 1 && total.outer_columns <= most_carried_columns && root.count > 0;
+  const bool can_be_carried = total.tables == 1 && total.outer_columns <= most_carried_columns && root.count > 0 &&
+                              !total.has_large_outer_value;
   branch.is_loop |= top.count > 1 || total.tables == 0 || (total.outer_columns > 0 && !can_be_carried);
+  if (prefixes.has_versions(root.name.uri()))
+    branch.columns.insert(branch.columns.begin(), {.directive = "$namespace", .word = "namespace"});
   if (top.count > 1) branch.columns.insert(branch.columns.begin(), {.directive = "$file", .word = "file"});
   drop_needless_presence(branch, false);
   return branch;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <list>
 #include <map>
 #include <set>
@@ -18,6 +19,9 @@ struct Column {
   std::string comment;
   bool is_comment_a_value = false;
   bool is_qname = false;
+  bool may_be_large = false;
+  const Values* values = nullptr;  ///< of the shape that it was outlined from, while that lasts
+  std::string xpath;               ///< for `$xpath`
   std::string name;
 };
 
@@ -26,9 +30,14 @@ struct Branch {
   enum class Kind { element, attribute, text, unnamed, any };
 
   Kind kind = Kind::element;
-  std::string step;    ///< as a path spells it; `$sequence` and `$choice` lack their table's name
-  std::string word;    ///< its name in snake case
-  std::string prefix;  ///< to tell it from a namesake
+  std::string step;        ///< as a path spells it; `$sequence` and `$choice` lack their table's name
+  std::string word;        ///< its name in snake case; empty if it has many, and adds nothing to the names under it
+  std::string short_word;  ///< if set, it stands for `word` in front of other names
+  std::string prefix;      ///< to tell it from a namesake
+
+  bool is_named_by_data =
+      false;             ///< its word is the user's own name for the field, so it stays even if SQL reserves it
+  std::string left_out;  ///< if set, it gets `$ignore`, and this says why
 
   bool is_loop = false;
   bool has_like = false;
@@ -39,14 +48,31 @@ struct Branch {
   std::vector<Column> columns;
   std::map<std::string, std::string> settings;  ///< other directives
   std::list<Branch> children;
+
+  [[nodiscard]] bool has_keys() const { return !columns.empty() || !children.empty() || !left_out.empty(); }
+  [[nodiscard]] bool is_element() const { return kind == Kind::element || kind == Kind::unnamed; }
+  [[nodiscard]] bool has_elements() const { return std::ranges::any_of(children, &Branch::is_element); }
 };
 
+/// A column for `values`, which are those of `name` in the element `owner`. `rule` is the schema's, and may be null.
+[[nodiscard]] Column value_column(const Values& values, const ValueRule* rule, std::uint64_t count,
+                                  std::string_view name, std::string_view owner);
+/// Makes the branch's own column take all its matches, as one text.
+void join_values(Branch& branch);
+
+/// Only the step and the words of an element.
+[[nodiscard]] Branch outline_name(const Shape& shape, const Shape& parent, Prefixes& prefixes);
+/// With the element's own columns too, but no attributes or children.
+[[nodiscard]] Branch outline_values(const Shape& shape, const Shape& parent, Prefixes& prefixes);
 /// The branch for a finished shape, not yet named.
 [[nodiscard]] Branch outline_element(const Shape& shape, const Shape& parent, Prefixes& prefixes);
 [[nodiscard]] Branch outline_attribute(const AttributeShape& attribute, const Shape& owner, Prefixes& prefixes);
 [[nodiscard]] Branch outline_text(const Shape& shape);
 /// Likewise for a root, which is a loop if there are several documents or its own values deserve a table.
 [[nodiscard]] Branch outline_root(const Shape& root, const Shape& top, Prefixes& prefixes);
+
+/// Shortens the words of branches that have much in common with others.
+void shorten_words(Branch& top);
 
 /// What a mapping has already, in lower case.
 struct TakenNames {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "mapper/inference/passes.hpp"
@@ -46,7 +47,7 @@ class RecursionFinder {
   void search(const Shape& shape) {
     for (const Shape& child : shape.children) {
       way_.push_back(child.site.index);
-      if (child.name.expanded != outer_.name.expanded) {
+      if (child.name.expanded != outer_.name.expanded || !child.other_names.empty()) {
         if (!child.site.repeats && !child.leads_to_like) search(child);
       } else if (!child.is_like && !child.leads_to_like && resembles(outer_, child) &&
                  (best.empty() || child.count > count_)) {
@@ -62,13 +63,26 @@ class RecursionFinder {
   std::uint64_t count_ = 0;
 };
 
+/// True if two siblings at or under `shape` take the same name, as when rounds had merged their siblings differently.
+bool has_name_twice(const Shape& shape) {
+  std::set<ExpandedName> seen;
+  for (const Shape& child : shape.children) {
+    for (const ShapeName& name : child.names()) {
+      if (!seen.insert(name.expanded).second) return true;
+    }
+  }
+  return std::ranges::any_of(shape.children, has_name_twice);
+}
+
 /// `shape` with all rounds of the recursion merged into it; nothing if that shows that `$like` cannot express it.
 std::optional<Shape> folded(Shape shape, const Way& way) {
   std::size_t rounds = 0;
   for (Shape* inner = &follow(shape, way); inner->count > 0; inner = &follow(shape, way), ++rounds) {
+    if (inner->has_many_names()) return std::nullopt;
     Shape round = std::exchange(*inner, Shape{.site = inner->site, .name = inner->name});
     shape.merge(std::move(round));
   }
+  if (has_name_twice(shape)) return std::nullopt;
   // One element in another of its name, where neither repeats, is best left as columns.
   if (rounds == 1 && !shape.site.repeats && !follow(shape, way).site.repeats) return std::nullopt;
   Shape* step = &shape;
@@ -89,7 +103,8 @@ void fold(Shape& shape, std::vector<const Shape*>& around) {
       std::ranges::count(around, shape.name.expanded, [](const Shape* outer) { return outer->name.expanded; });
   if (std::cmp_greater_equal(rounds, most_rounds)) return shape.keep_as_markup(Markup::recursive);
   if (around.size() >= deepest_shape) return shape.keep_as_markup(Markup::deep);
-  if (const Way way = shape.leads_to_like ? Way() : RecursionFinder(shape).best; !way.empty()) {
+  if (const Way way = shape.leads_to_like || !shape.other_names.empty() ? Way() : RecursionFinder(shape).best;
+      !way.empty()) {
     if (std::optional<Shape> merged = folded(shape, way)) shape = std::move(*merged);
   }
   around.push_back(&shape);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <vector>
 
 #include "model/utf8.hpp"
@@ -49,22 +50,15 @@ constexpr std::string_view holder_words = " value val v text content item string
 constexpr std::string_view vague_words =
     " id ids name nm code cd key value val type tp kind class text txt label number no nb nr num date dt time amount "
     "amt"
-    " count ref status prtry desc description url uri href item data content ";
+    " count ref status prtry desc description url uri href item data content identification identifier"
+    " string uriid or ";
 
-bool is_listed(std::string_view words, std::string_view word) {
-  return words.find(' ' + std::string(word) + ' ') != std::string_view::npos;
-}
-
-std::vector<std::string> words_of(const std::string& name) {
-  std::vector<std::string> words(1);
-  for (const char c : name) {
-    if (c == '_') {
-      words.emplace_back();
-    } else {
-      words.back() += c;
-    }
-  }
-  return words;
+/// Tokens, hexadecimal digits and gene sequences may be base64 too, but are not meant so.
+bool looks_like_a_file(const Values& values) {
+  const auto has_between = [&](char first, char last) {
+    return std::ranges::any_of(values.example, [&](char c) { return c >= first && c <= last; });
+  };
+  return values.has_large && has_between('A', 'Z') && has_between('a', 'z') && has_between('+', '9');
 }
 
 /// The letter without its accent, if that leaves an ASCII one.
@@ -88,6 +82,10 @@ std::vector<utf8proc_int32_t> letters_of(std::string_view name) {
 
 }  // namespace
 
+bool is_listed(std::string_view words, std::string_view word) {
+  return words.find(' ' + std::string(word) + ' ') != std::string_view::npos;
+}
+
 std::string snake_case(std::string_view name) {
   const std::vector<utf8proc_int32_t> letters = letters_of(name);
   const auto is_upper = [&](std::size_t at) { return utf8proc_tolower(letters[at]) != letters[at]; };
@@ -96,7 +94,8 @@ std::string snake_case(std::string_view name) {
   };
   std::string snake;
   for (std::size_t i = 0; i < letters.size(); ++i) {
-    const bool is_separator = letters[i] == '_' || letters[i] == '-' || letters[i] == '.' || letters[i] == 0xB7;
+    const bool is_separator =
+        letters[i] < 0x80 ? std::isalnum(letters[i]) == 0 : letters[i] < 0xC0 && letters[i] != 0xB5;
     const bool is_plural = i + 1 < letters.size() && letters[i + 1] == 's' && !is_lower(i + 2);  // as in IDs
     const bool starts_word = i > 0 && is_upper(i) && (!is_upper(i - 1) || (is_lower(i + 1) && !is_plural));
     if ((is_separator || starts_word) && !snake.empty() && snake.back() != '_') snake += '_';
@@ -108,8 +107,46 @@ std::string snake_case(std::string_view name) {
   return snake.empty() || (snake[0] >= '0' && snake[0] <= '9') ? 'x' + snake : snake;
 }
 
+std::vector<std::string> words_of(const std::string& name) {
+  std::vector<std::string> words(1);
+  for (const char c : name) {
+    if (c == '_') {
+      words.emplace_back();
+    } else {
+      words.back() += c;
+    }
+  }
+  return words;
+}
+
+std::string name_of(std::span<const std::string> words) {
+  std::string name;
+  for (const std::string& word : words) name += (name.empty() ? "" : "_") + word;
+  return name;
+}
+
+std::string shared_words(const std::vector<std::string>& names) {
+  const auto without_number = [](const std::string& name) {
+    return words_of(name.substr(0, name.find_last_not_of("0123456789_") + 1));
+  };
+  std::vector<std::string> start = without_number(names.front());
+  std::vector<std::string> end = start;
+  for (const std::string& name : names) {
+    const std::vector<std::string> words = without_number(name);
+    start.erase(std::ranges::mismatch(start, words).in1, start.end());
+    end.erase(end.begin(), std::mismatch(end.rbegin(), end.rend(), words.rbegin(), words.rend()).first.base());
+  }
+  return name_of(end.empty() ? start : end);
+}
+
 std::string joined(const std::string& outer, const std::string& inner) {
+  if (inner.empty()) return outer;
   if (outer.empty() || ('_' + inner + '_').find('_' + outer + '_') != std::string::npos) return inner;
+  // As in goals/goal and KeywordList/Keyword.
+  const std::string item = outer.substr(0, outer.size() - (outer.ends_with("_list") ? 5
+                                                           : outer.ends_with('s')   ? 1
+                                                                                    : 0));
+  if ((inner + '_').starts_with(item + '_')) return inner;
   for (std::size_t at = 0; at < outer.size(); at = std::min(outer.find('_', at), outer.size()) + 1) {
     if ((inner + '_').starts_with(outer.substr(at) + '_')) return outer.substr(0, at) + inner;
   }
@@ -130,9 +167,7 @@ std::string abbreviated(const std::string& name, std::size_t size) {
     for (std::size_t i = 0; i + 1 < words.size() && length > size; ++i) shorten(words[i], letters);
   }
   for (; length > size && words.size() > 2; words.erase(words.begin() + 1)) length -= words[1].size() + 1;
-  std::string shorter;
-  for (const std::string& word : words) shorter += (shorter.empty() ? "" : "_") + word;
-  return std::string(whole_characters(shorter, size));
+  return std::string(whole_characters(name_of(words), size));
 }
 
 bool is_reserved(std::string_view name) {
@@ -140,10 +175,14 @@ bool is_reserved(std::string_view name) {
   return is_port || is_listed(reserved_words, name);
 }
 
-bool is_vague(std::string_view name) { return is_listed(vague_words, name); }
+bool is_vague(std::string_view name) {
+  return std::ranges::all_of(words_of(std::string(name)),
+                             [](const std::string& word) { return is_listed(vague_words, word); });
+}
 
 TypeKind column_kind(const Values& values, std::string_view name, std::string_view owner) {
   const TypeKind kind = values.kind.value_or(TypeKind::text);
+  if (kind == TypeKind::binary) return looks_like_a_file(values) ? kind : TypeKind::text;
   if (!Type{kind}.is_number()) return kind;
   const std::string own = snake_case(name);
   const std::vector<std::string> words = words_of(is_listed(holder_words, own) ? snake_case(owner) : own);

@@ -6,6 +6,7 @@
 #include "mapper/inference/design/outline.hpp"
 #include "mapper/inference/design/words.hpp"
 #include "mapper/inference/extend/gaps.hpp"
+#include "mapper/inference/extend/new_versions.hpp"
 #include "mapper/inference/extend/tree_text.hpp"
 #include "mapper/inference/passes.hpp"
 #include "model/limit_errors.hpp"
@@ -116,8 +117,13 @@ class Extender {
   void outline(Branch& branch, NodePath& path) {
     const Node& node = *path.back();
     const Scope& scope = mapping_.scopes[node.scope];
-    branch.word = snake_case(node.step.names.empty() ? scope.name : node.step.names.front().local);
+    const std::vector<NameTest>& names = node.step.names;
     branch.is_loop = node.opens_scope && !node.like;
+    if (names.size() == 1 && names.front().local != "*") {
+      branch.word = snake_case(names.front().local);
+    } else if (names.empty() || branch.is_loop) {
+      branch.word = snake_case(scope.name);
+    }
     if (branch.is_loop) branch.table = scope.name;
     for (const Field& field : mapping_.fields) {
       const bool opens = branch.is_loop || path.size() == 1;
@@ -132,8 +138,18 @@ class Extender {
     if (const auto gap = gaps_.by_node.find(&node); gap != gaps_.by_node.end()) outline_gap(gap->second, branch, path);
   }
 
+  void simplify(Shape& element) const {
+    keep_narratives(element);
+    if (mapping_.schema_files.empty()) merge_alike_siblings(element);
+  }
+
   void outline_gap(Shape& gap, Branch& branch, const NodePath& path) {
     const Node& node = *path.back();
+    gap.is_partial = true;
+    if (path.size() > 1) simplify(gap);
+    for (Shape& root : gap.children) {
+      if (path.size() == 1) simplify(root);
+    }
     fold_recursion(gap);
     limit_depth(gap, options_.depth ? std::optional(*options_.depth - std::min(*options_.depth, path.size() - 1))
                                     : std::nullopt);
@@ -206,9 +222,10 @@ ExtendedMapping extend_mapping(const Mapping& mapping, DocumentSource& samples, 
     throw Error(ErrorCode::usage, {}, "there is no XML sample to extend the mapping with");
   MappingOverrides overrides{.schema_files = mapping.schema_files, .as_written = true, .limits = options.limits};
   std::vector<std::string> notes;
+  Mapping with_versions = inference::with_new_versions(parse_mapping(mapping.yaml, mapping.source, overrides),
+                                                       survey.top, overrides, notes);
   // Before the schema has its say: that an element may repeat is no reason to change how it is mapped.
-  const Mapping written =
-      inference::with_new_loops(parse_mapping(mapping.yaml, mapping.source, overrides), survey.top, overrides, notes);
+  const Mapping written = inference::with_new_loops(std::move(with_versions), survey.top, overrides, notes);
 
   const auto models = mapping.schema ? std::make_unique<ContentModels>(*mapping.schema) : nullptr;
   if (models) inference::check_against_schema(survey.top, *models);

@@ -55,8 +55,17 @@ std::string TreeText::steps_of(const NodePath& path, std::size_t first) {
   return steps;
 }
 
-bool TreeText::add_loop(const NodePath& path, const std::string& table) {
-  const std::string directive = "$loop: " + table;
+bool TreeText::add_loop(const NodePath& path, const std::string& table) { return add_directive(path, "$loop", table); }
+
+bool TreeText::add_last_directive(const NodePath& path, const std::string& name, const std::string& value) {
+  const YamlEditor::BlockMap* const block = block_of(path.back());
+  if (block == nullptr) return add_directive(path, name, value);
+  editor_.append(*block, std::string(block->indent, ' ') + name + ": " + value + '\n');
+  return true;
+}
+
+bool TreeText::add_directive(const NodePath& path, const std::string& name, const std::string& value) {
+  const std::string directive = name + ": " + value;
   const auto known = entries_.find(path.back());
   if (known == entries_.end()) {
     std::size_t host = path.size() - 1;
@@ -64,9 +73,9 @@ bool TreeText::add_loop(const NodePath& path, const std::string& table) {
     std::string key = steps_of(path, host + 1);
     key.pop_back();
     const YamlEditor::BlockMap& block = *block_of(path[host]);
-    YamlDraft loop;
-    loop[key]["$loop"] = table;
-    editor_.append(block, loop.lines(block.indent));
+    YamlDraft entry;
+    entry[key][name] = value;
+    editor_.append(block, entry.lines(block.indent));
     return true;
   }
   const YamlEntry& entry = *known->second;

@@ -27,8 +27,11 @@ class TreeText {
   [[nodiscard]] static std::string steps_of(const NodePath& path, std::size_t first);
   /// Gives the last node of `path` a `$loop`. False if it is written in a way that has no room for one.
   [[nodiscard]] bool add_loop(const NodePath& path, const std::string& table);
+  /// Likewise any directive. Its column comes last in its table, if the node has a line for each key.
+  [[nodiscard]] bool add_last_directive(const NodePath& path, const std::string& name, const std::string& value);
 
  private:
+  [[nodiscard]] bool add_directive(const NodePath& path, const std::string& name, const std::string& value);
   void find_sites(const YamlEntry& entry, const Node& node, bool is_in_block);
 
   const Mapping& mapping_;

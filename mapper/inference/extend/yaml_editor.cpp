@@ -50,6 +50,28 @@ bool YamlEditor::surround(const Yaml& scalar, const std::string& before, const s
   return true;
 }
 
+bool YamlEditor::add_to_list(const Yaml& list, const std::string& item) {
+  const Yaml& last = list.items.empty() ? list : list.items.back();
+  const std::string& line = lines_[last.place.line - 1];
+  const std::size_t start = last.place.column - 1;
+  const std::string quote = line.find_first_of("\"'", start) == start ? line.substr(start, 1) : "";
+  const std::string spelt = quote + last.text + quote;
+  if (!starts_with(last.place, spelt) || (item + last.text).find_first_of("\"\\\t\r\n") != std::string::npos)
+    return false;
+  const std::string quoted = '"' + item + '"';
+  if (!list.items.empty() && !starts_with(list.place, "[")) {
+    const std::size_t indent = line.find_first_not_of(' ');
+    append({indent, last.place.line}, std::string(indent, ' ') + "- " + quoted + '\n');
+    return true;
+  }
+  // In brackets, a comma would end a plain scalar.
+  const std::string new_quote = list.items.empty() && quote.empty() ? "\"" : "";
+  if (list.items.empty()) insertions_[{last.place.line - 1, start}] = '[' + new_quote;
+  insertions_[{last.place.line - 1, start + spelt.size()}] =
+      new_quote + ", " + quoted + (list.items.empty() ? "]" : "");
+  return true;
+}
+
 std::string YamlEditor::text() const {
   std::vector<std::string> lines = lines_;
   for (auto last = insertions_.rbegin(); last != insertions_.rend(); ++last) {

@@ -28,6 +28,8 @@ class YamlEditor {
   [[nodiscard]] bool prepend_in_braces(const Yaml& map, std::string_view lines);
   /// Puts texts around a scalar. False if it is quoted, or not all on its line.
   [[nodiscard]] bool surround(const Yaml& scalar, const std::string& before, const std::string& after);
+  /// Adds a last item to a list of scalars, or makes a list of a scalar. False if that is not all on its line.
+  [[nodiscard]] bool add_to_list(const Yaml& list, const std::string& item);
   [[nodiscard]] std::string text() const;
 
  private:

@@ -49,7 +49,7 @@ void check_element(Shape& shape, const ElementDeclaration& element, const std::s
     if (declaration && !schema.is_dtd()) attribute.rule = &declaration->value;
   }
   for (Shape& child : shape.children) {
-    if (child.name.local() == "*") continue;
+    if (child.name.is_wildcard()) continue;
     const ExpandedName name = child.name.in(schema);
     const ContentModel::Places places = content.places_of(name);
     if (places.empty()) refuse_sample(schema, path + '/' + child.name.qualified());

@@ -152,28 +152,32 @@ class SampleReader {
   std::set<const Shape*> sound_roots_;
 };
 
-/// Where names were too many to keep apart, the first ones join the rest.
-void merge_into_wildcard(Shape& shape) {
-  const ShapeName name = shape.children.back().name;
-  if (std::ranges::any_of(shape.children, [&](const Shape& child) { return child.name.uri() != name.uri(); })) {
-    return shape.keep_as_markup(Markup::open);
+/// Where the names of a namespace were too many to keep apart, the first ones join the rest. `name` is the wildcard.
+void merge_into_wildcard(Shape& shape, const ShapeName& name, const Survey& survey) {
+  std::vector<std::size_t> indexes;
+  for (const Shape& child : shape.children) {
+    if (child.name.uri() == name.uri()) indexes.push_back(child.site.index);
   }
-  std::list<Shape> all = std::exchange(shape.children, {});
-  Shape& any = shape.add_child(name);
+  // A "*" without a prefix would match the children of other namespaces too.
+  const bool may_lack_prefix =
+      name.uri().empty() || std::ranges::count(survey.declarations, NamespaceDeclaration{"", name.uri()}) > 0;
+  if (may_lack_prefix && indexes.size() < shape.children.size()) return shape.keep_as_markup(Markup::open);
+  Shape& any = shape.merge_children(indexes);
+  any.name = name;
+  any.other_names.clear();
   any.site.repeats = true;
-  // In pairs, since a merge takes time for all that both sides have.
-  while (all.size() > 1) {
-    for (auto one = all.begin(); one != all.end() && std::next(one) != all.end(); one = all.erase(std::next(one))) {
-      one->merge(std::move(*std::next(one)));
-    }
-  }
-  any.merge(std::move(all.front()));
 }
 
-void settle(Shape& shape) {
-  if (!shape.children.empty() && shape.children.back().name.local() == "*") merge_into_wildcard(shape);
+void settle(Shape& shape, const Survey& survey) {
   if (shape.markup != Markup::no) shape.children.clear();
-  for (Shape& child : shape.children) settle(child);
+  std::vector<ShapeName> wildcards;
+  for (const Shape& child : shape.children) {
+    if (child.name.is_wildcard()) wildcards.push_back(child.name);
+  }
+  for (const ShapeName& name : wildcards) {
+    if (shape.markup == Markup::no) merge_into_wildcard(shape, name, survey);
+  }
+  for (Shape& child : shape.children) settle(child, survey);
 }
 
 }  // namespace
@@ -187,7 +191,7 @@ Survey survey_samples(DocumentSource& samples, const Schema* schema, const Infer
   Survey survey{.namespaces = schema == nullptr ? namespaces : nullptr};
   const Repairs repairs = SampleReader(samples, xml, options, survey).run();
   if (options.repairs_made != nullptr) *options.repairs_made = repairs;
-  settle(survey.top);
+  settle(survey.top, survey);
   return survey;
 }
 

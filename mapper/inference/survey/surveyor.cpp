@@ -9,8 +9,10 @@
 namespace xmlmap::inference {
 namespace {
 
-/// More names than this among the children of one path are data, as in <sku123>, and no table could hold them.
+/// More names of one namespace than this among the children of one path are data, as in <sku123>, and no table could
+/// hold them.
 constexpr std::size_t most_child_names = 1000;
+constexpr std::size_t most_child_names_in_all = 4000;
 constexpr std::size_t most_declarations = 200;
 /// Later passes call themselves for each level, however far the limit on depth is raised.
 constexpr std::ptrdiff_t deepest_survey = 2000;
@@ -38,8 +40,9 @@ ShapeName Surveyor::name_of(const XmlName& name, const Tag* element) const {
   ShapeName seen{.expanded = {name.uri, name.local}, .prefix = std::string(name.prefix())};
   const Namespaces* const namespaces = survey_.namespaces;
   if (namespaces == nullptr || name.uri == xsi_namespace || name.uri == xml_namespace) return seen;
+  if (element != nullptr || !name.uri.empty()) seen.expanded.uri = namespaces->first_listed(name.uri);
   const auto claims_it = [&](const Namespaces::Binding& binding) {
-    return binding.prefix.empty() || binding.uri == name.uri;
+    return binding.prefix.empty() || binding.uri == seen.uri();
   };
   const bool is_plain = element != nullptr &&
                         name.uri == (guess_ != nullptr ? guess_->root_uri : root_uri_of(*element)) &&
@@ -49,7 +52,7 @@ ShapeName Surveyor::name_of(const XmlName& name, const Tag* element) const {
 }
 
 void Surveyor::start_document(const std::string& name) {
-  document_ = name;
+  if (std::exchange(document_, name) != name) ++survey_.files;
   ++survey_.top.count;
   open_ = frames_.data();
   *open_ = {.shape = &survey_.top};
@@ -97,6 +100,14 @@ void Surveyor::note_prefix(const Tag& tag, Values& values, std::string_view text
   values.has_rebound_prefix = survey_.has_qnames = true;
 }
 
+void Surveyor::check_long_text(std::string_view rest, bool is_first) {
+  if (is_first) {
+    long_text_ = {};
+    long_text_.add({text_.data(), text_size_});
+  }
+  long_text_.add(rest);
+}
+
 void Surveyor::count_path() {
   if (++paths_ > limits_.names) throw too_many_names(limits_, {document_});
 }
@@ -133,7 +144,12 @@ Shape& Surveyor::child_named(Shape& parent, const Tag& tag) {
     if (paths_ > most_paths || open_ - frames_.data() >= deepest_survey) parent.markup = Markup::deep;
     if (parent.markup != Markup::no) return ignored_;
   }
-  if (parent.children.size() >= most_child_names) name.expanded.local = "*";
+  const auto is_in_its_namespace = [&](const Shape& child) { return child.name.uri() == name.uri(); };
+  if (parent.children.size() >= most_child_names &&
+      (children_.contains({&parent, {name.uri(), "*"}}) || parent.children.size() >= most_child_names_in_all ||
+       std::cmp_greater_equal(std::ranges::count_if(parent.children, is_in_its_namespace), most_child_names))) {
+    name.expanded.local = "*";
+  }
   Shape*& child = children_[{&parent, name.expanded}];
   if (child == nullptr) {
     count_path();

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <map>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "io/xml/characters.hpp"
@@ -56,8 +57,12 @@ class Surveyor final : public XmlHandler {
     open_->has_kept_space = open_->keeps_space;
     if (open_->last_child != nullptr) return;
     const std::size_t size = std::min(piece.size(), Values::longest_example - text_size_);
+    const bool was_full = text_size_ == Values::longest_example;
     std::memcpy(text_.data() + text_size_, piece.data(), size);
     text_size_ += size;
+    if (text_size_ == Values::longest_example && !open_->shape->values.is_settled) [[unlikely]] {
+      check_long_text(piece.substr(size), !was_full);
+    }
   }
 
   void end(const Tag& tag, const XmlPosition& /*position*/) override {
@@ -65,6 +70,9 @@ class Surveyor final : public XmlHandler {
     if (frame.last_child == nullptr) {
       note_leaf(tag, *frame.shape, {text_.data(), text_size_}, frame.has_attributes,
                 text_size_ == 0 ? frame.nil : Nil::no);
+      if (text_size_ == Values::longest_example && !long_text_.holds()) [[unlikely]] {
+        frame.shape->values.merge({.kind = TypeKind::text});
+      }
     } else if (frame.has_words) {
       frame.shape->markup = Markup::mixed;
     } else if (frame.has_kept_space && frame.shape->markup == Markup::no) {
@@ -97,17 +105,20 @@ class Surveyor final : public XmlHandler {
     Own* own = nullptr;
     std::uint64_t count = 0;
     std::uint64_t nils = 0;
+    std::uint64_t parents = 0;
   };
 
   Shape& enter(const Tag& tag, std::span<const Attribute> attributes) {
     Shape& shape = tag.memo != nullptr ? *static_cast<Shape*>(tag.memo) : learn(tag);
     ++shape.count;
     Shape::Site& site = shape.site;
-    if (const Shape* previous = open_->last_child) {
-      if (!site.comes_after(previous->site)) learn_order(*previous, shape);
-      site.repeats |= site.last_parent == open_->shape->count;
+    if (const Shape* previous = open_->last_child; previous != nullptr && !site.comes_after(previous->site))
+      learn_order(*previous, shape);
+    if (std::exchange(site.last_parent, open_->shape->count) == open_->shape->count) {
+      site.repeats = true;
+    } else {
+      ++site.parents;
     }
-    site.last_parent = open_->shape->count;
     open_->last_child = &shape;
     for (const Attribute& attribute : attributes) {
       void* const memo = attribute.name->memo;
@@ -135,6 +146,8 @@ class Surveyor final : public XmlHandler {
     }
   }
   void note_prefix(const Tag& tag, Values& values, std::string_view text);
+  /// `text_` has only the start of a text, and whether it is base64 depends on all of it.
+  void check_long_text(std::string_view rest, bool is_first);
   /// For a child of the open element.
   [[nodiscard]] bool keeps_space_in(std::span<const Attribute> attributes) const;
 
@@ -166,6 +179,7 @@ class Surveyor final : public XmlHandler {
   TypeDetector types_;
   std::array<char, Values::longest_example + padding> text_{};  ///< the first bytes of the open element's text
   std::size_t text_size_ = 0;
+  Base64Check long_text_;
   // Most documents have none of these, and are spared the search for them.
   bool has_nils_ = false;
   bool has_space_attributes_ = false;

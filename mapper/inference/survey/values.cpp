@@ -1,5 +1,8 @@
 #include "mapper/inference/survey/values.hpp"
 
+#include <algorithm>
+#include <cstdint>
+
 #include "io/xml/characters.hpp"
 
 namespace xmlmap::inference {
@@ -8,6 +11,26 @@ namespace {
 /// A longer run of digits is an identifier, and databases hold no longer decimals.
 constexpr std::size_t longest_whole_number = 18;
 constexpr std::size_t longest_typed_value = 38;
+
+/// Many words and codes are base64 by chance.
+constexpr std::size_t shortest_binary_value = 64;
+
+/// 1 or 0, and without a branch, so that the compiler can check many at once.
+std::uint8_t is_no_base64_digit(std::uint8_t c) {
+  const bool is_letter = static_cast<std::uint8_t>((c | 0x20) - 'a') < 26;
+  const bool is_digit_or_slash = static_cast<std::uint8_t>(c - '/') < 11;
+  return static_cast<std::uint8_t>(!is_letter) & static_cast<std::uint8_t>(!is_digit_or_slash) &
+         static_cast<std::uint8_t>(c != '+');
+}
+
+bool has_only_base64_digits(std::string_view text) {
+  constexpr std::size_t block = 64;
+  std::uint8_t faults = 0;
+  for (; text.size() >= block && faults == 0; text.remove_prefix(block)) {
+    for (std::size_t i = 0; i < block; ++i) faults |= is_no_base64_digit(text[i]);
+  }
+  return faults == 0 && std::ranges::none_of(text, is_no_base64_digit);
+}
 
 TypeKind common_kind(std::optional<TypeKind> known, TypeKind kind) {
   if (!known || known == kind) return kind;
@@ -20,10 +43,32 @@ void Values::merge(const Values& other) {
   if (other.kind) kind = common_kind(kind, *other.kind);
   if (example.empty()) example = other.example;
   has_rebound_prefix |= other.has_rebound_prefix;
+  has_large |= other.has_large;
   is_settled = kind == TypeKind::text && !example.empty();
 }
 
+void Base64Check::add(std::string_view piece) {
+  size_ += piece.size();
+  const std::string_view digits = piece.substr(0, piece.find_last_not_of('=') + 1);
+  has_fault_ = has_fault_ || (!digits.empty() && (fillers_ > 0 || !has_only_base64_digits(digits)));
+  fillers_ += piece.size() - digits.size();
+  if (!digits.empty()) last_digit_ = digits.back();
+}
+
+bool Base64Check::holds() const {
+  // The digits whose last four or last two bits are zero.
+  const std::string_view ends = fillers_ == 2 ? "AQgw" : "AEIMQUYcgkosw048";
+  return !has_fault_ && size_ % 4 == 0 && fillers_ <= 2 &&
+         (fillers_ == 0 || ends.find(last_digit_) != std::string_view::npos);
+}
+
 bool TypeDetector::keeps_spelling(TypeKind kind, std::string_view text) {
+  if (kind == TypeKind::binary) {
+    if (text.size() < shortest_binary_value) return false;
+    Base64Check check;
+    check.add(text);
+    return check.holds();
+  }
   if (kind == TypeKind::text || text.size() > longest_typed_value) return false;
   const bool is_number = kind == TypeKind::integer || kind == TypeKind::decimal;
   if (is_number && text.size() > longest_whole_number &&
@@ -48,7 +93,7 @@ void TypeDetector::reconsider(Values& values, std::string_view text) {
   if (!is_blank(text)) {
     one.example = text.substr(0, Values::longest_example);
     for (const TypeKind kind : {TypeKind::integer, TypeKind::decimal, TypeKind::boolean, TypeKind::date, TypeKind::time,
-                                TypeKind::datetime}) {
+                                TypeKind::datetime, TypeKind::binary}) {
       if (!keeps_spelling(kind, text)) continue;
       one.kind = kind;
       break;

@@ -15,9 +15,23 @@ struct Values {
   std::optional<TypeKind> kind;     ///< one that keeps the spelling of each; unset before the first
   std::string example;              ///< the start of the first that is not blank
   bool has_rebound_prefix = false;  ///< one is a QName whose prefix first stood for another namespace
-  bool is_settled = false;          ///< no further value can change anything
+  bool has_large = false;           ///< one fills an example, and so is too large to copy into other rows
+  bool is_settled = false;          ///< no further value can change the kind or the example
 
   void merge(const Values& other);
+};
+
+/// Finds whether a text that comes in pieces is base64 as build writes it: on one line, and with no stray bits.
+class Base64Check {
+ public:
+  void add(std::string_view piece);
+  [[nodiscard]] bool holds() const;
+
+ private:
+  std::size_t size_ = 0;
+  std::size_t fillers_ = 0;  ///< the = signs at its end
+  char last_digit_ = 'A';
+  bool has_fault_ = false;
 };
 
 /// Narrows `Values` by one value after another. One thread.
@@ -25,6 +39,9 @@ class TypeDetector {
  public:
   /// `text` must be padded like a cell.
   void note(Values& values, std::string_view text) {
+    if (text.size() >= Values::longest_example) [[unlikely]] {
+      values.has_large = true;
+    }
     if (!values.is_settled && !(values.kind && keeps_spelling(*values.kind, text))) reconsider(values, text);
   }
 

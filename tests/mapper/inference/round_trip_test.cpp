@@ -11,6 +11,7 @@
 #include "mapper/flatten.hpp"
 #include "model/load/load.hpp"
 #include "tests/mapper/inference/infer_support.hpp"
+#include "tests/support/flattened.hpp"
 
 namespace xmlmap::test {
 
@@ -113,7 +114,42 @@ class RandomDocuments {
   std::size_t budget_ = 0;
 };
 
-void check_round_trip(const std::vector<std::string>& documents) {
+/// Siblings that are much alike, as lists and as alternatives, in two versions of a format.
+class AlikeDocuments {
+ public:
+  explicit AlikeDocuments(unsigned seed) : random_(seed), names_(2 + below(24)), most_siblings_(1 + below(3) * 12) {}
+
+  std::string next() {
+    budget_ = 120;
+    const std::size_t version = below(3);
+    return fmt::format("<d xmlns='urn:d{}' xmlns:p='urn:p{}'><head/>{}{}{}</d>", version, version / 2, group(0),
+                       group(0), group(0));
+  }
+
+ private:
+  std::size_t below(std::size_t count) { return random_() % count; }
+
+  std::string group(std::size_t depth) {
+    std::string inside;
+    for (std::size_t left = 1 + below(most_siblings_); left > 0 && budget_ > 0; --left, --budget_) {
+      const std::size_t kind = below(names_);
+      const std::string name = (kind % 3 == 0 ? "p:grp" : "grp") + std::to_string(kind);
+      std::string content = most_siblings_ > 13 ? std::to_string(below(9)) : "<id>1</id><code/>";
+      if (most_siblings_ <= 13 && depth < 3 && below(3) == 0) content += group(depth + 1);
+      if (below(40) == 0) inside += below(2) == 0 ? "<other/>" : "<text><p>a</p> <p>b<b>c</b></p></text>";
+      inside += fmt::format("<{0} at='1' of='x'{1}>{2}</{0}>", name, below(4) == 0 ? " p:by='y'" : "", content);
+    }
+    return "<grp>" + inside + "</grp>";
+  }
+
+  std::mt19937 random_;
+  std::size_t names_;
+  std::size_t most_siblings_;
+  std::size_t budget_ = 0;
+};
+
+/// Returns the mapping.
+std::string check_round_trip(const std::vector<std::string>& documents) {
   const Scratch scratch;
   const std::string yaml = inferred(scratch, documents);
   BOOST_TEST_CONTEXT(documents.front() << '\n' << yaml) {
@@ -126,6 +162,7 @@ void check_round_trip(const std::vector<std::string>& documents) {
       BOOST_TEST(Essence::of(scratch.read("back/" + std::to_string(i) + ".xml")) == Essence::of(documents[i]));
     }
   }
+  return yaml;
 }
 
 BOOST_AUTO_TEST_CASE(random_documents_go_to_tables_and_come_back) {
@@ -140,6 +177,42 @@ BOOST_AUTO_TEST_CASE(random_documents_go_to_tables_and_come_back) {
       } catch (const Error& error) {
         BOOST_ERROR(error.what() << '\n' << documents.front());
       }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(merged_siblings_and_versions_come_back) {
+  const char* const more = std::getenv("XMLMAP_TEST_SEEDS");
+  std::map<std::string, int> uses = {{"$name:", 0}, {"$namespace:", 0}, {"$like:", 0}, {"p:*", 0}, {"paragraphs", 0}};
+  for (unsigned seed = 0; seed < (more ? std::stoul(more) : 40); ++seed) {
+    AlikeDocuments random(seed);
+    const std::vector<std::string> documents = {random.next(), random.next(), random.next()};
+    BOOST_TEST_CONTEXT("seed " << seed) {
+      const std::string yaml = check_round_trip(documents);
+      for (auto& [feature, count] : uses) count += contains(yaml, feature) ? 1 : 0;
+    }
+  }
+  for (const auto& [feature, count] : uses) BOOST_TEST(count > 0, feature);
+}
+
+BOOST_AUTO_TEST_CASE(any_element_can_be_the_rows_of_a_wide_table) {
+  const char* const more = std::getenv("XMLMAP_TEST_SEEDS");
+  for (unsigned seed = 0; seed < (more ? std::stoul(more) : 100); ++seed) {
+    RandomDocuments random(seed);
+    const std::vector<std::string> documents = {random.next(), random.next()};
+    const std::string name = std::string(1, static_cast<char>('a' + seed % 2));
+    const std::string both = documents[0] + documents[1];
+    std::uint64_t count = 0;
+    for (const std::string& tag : {'<' + name, "<p:" + name}) {
+      for (std::size_t at = 0; (at = both.find(tag, at)) != std::string::npos;)
+        count += contains(" >", both.substr(at += tag.size(), 1)) ? 1 : 0;
+    }
+    if (count == 0 || contains(both, "words")) continue;
+    const std::string yaml = inferred(Scratch(), documents, {.rows = name});
+    BOOST_TEST_CONTEXT("seed " << seed << '\n' << both << '\n' << yaml) {
+      const Summary summary = flatten_documents(yaml, documents).summary;
+      BOOST_REQUIRE_EQUAL(summary.tables.size(), 1U);
+      BOOST_TEST(summary.tables.front().rows == count);
     }
   }
 }

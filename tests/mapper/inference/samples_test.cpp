@@ -117,6 +117,50 @@ BOOST_AUTO_TEST_CASE(a_few_outer_values_are_carried_and_more_get_a_table) {
   BOOST_TEST(tree(*this, "<d><a>x</a></d>") == "d{$loop: d, a: a}");
 }
 
+BOOST_AUTO_TEST_CASE(a_large_outer_value_is_not_carried) {
+  const auto with_outer = [&](const std::string& content) { return tree(*this, "<d>" + content + "<r/><r/></d>"); };
+  BOOST_TEST(with_outer("<a>" + repeat("-", 999) + "</a>").starts_with("d{a: a"));
+  BOOST_TEST(with_outer("<a>" + repeat("-", 1000) + "</a>").starts_with("d{$loop: d"));
+  BOOST_TEST(with_outer("<a v='" + repeat("-", 1000) + "'/>").starts_with("d{$loop: d"));
+  BOOST_TEST(with_outer("<a>some <x>words</x></a>").starts_with("d{$loop: d"));
+}
+
+BOOST_AUTO_TEST_CASE(long_base64_is_binary_if_build_would_spell_it_the_same) {
+  const std::string file = repeat("JVBERi0x", 500);
+  for (const auto& [text, type] :
+       std::vector<std::pair<std::string, std::string>>{{file, "binary"},
+                                                        {file + "+w==", "binary"},
+                                                        {file + "<![CDATA[/w8]]>=", "binary"},
+                                                        {file + "+x==", "text"},
+                                                        {file + "w==+", "text"},
+                                                        {file + "abc", "text"},
+                                                        {file + "\n" + file + "\n\n\n", "text"},
+                                                        {file + "&#10;abc", "text"},
+                                                        {file.substr(0, 400), "text"},
+                                                        {repeat("ACGTacgt", 500), "text"},
+                                                        {repeat("00ff17ab", 500), "text"}}) {
+    for (const std::size_t piece_bytes : {100, 1 << 20}) {
+      const std::string yaml = inferred(*this, {"<d><a>" + text + "</a></d>"}, {.piece_bytes = piece_bytes});
+      BOOST_TEST(parse_mapping(yaml).fields.front().type.name() == type, text.substr(text.size() - 20));
+    }
+  }
+  BOOST_TEST(type_of(*this, {file, file}) == "binary");
+  BOOST_TEST(type_of(*this, {file, "none"}) == "text");
+}
+
+BOOST_AUTO_TEST_CASE(a_narrative_is_one_column_though_its_outermost_element_has_no_text) {
+  const std::string table = "<table><tr><td>a</td><td>b</td></tr><tr><td>c</td></tr></table>";
+  BOOST_TEST(tree(*this, "<d><id>x</id><text>" + table + "</text></d>") == "d{$loop: d, id: id, text: text inner-xml}");
+  BOOST_TEST(tree(*this, "<d><id>x</id><story><p>a <b>b</b></p><p>c</p></story></d>") ==
+             "d{$loop: d, id: id, story: story inner-xml}");
+  for (const std::string& data :
+       {"<d><id>x</id><prices>" + table + "</prices></d>", "<html><head/><body>" + table + "</body></html>",
+        "<d><text>" + table + "</text></d>",
+        std::string("<d><id>x</id><text><list><item>a</item><item>b</item></list></text></d>")}) {
+    BOOST_TEST(!contains(tree(*this, data), "inner-xml"), data);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(several_documents_get_a_row_each_with_their_file) {
   BOOST_TEST(tree_of(inferred(*this, {"<d><a>x</a></d>", "<d><b>x</b></d>"})) ==
              "d{$loop: d, $file: file, a: a, b: b}");
@@ -179,6 +223,20 @@ BOOST_AUTO_TEST_CASE(columns_take_just_enough_of_their_path_to_differ) {
              "id buyer_name buyer_town seller_name seller_town");
   BOOST_TEST(columns_of(*this, "<All><IssueDate>x</IssueDate><Line><LineID>x</LineID></Line></All>") ==
              "issue_date line_id");
+}
+
+BOOST_AUTO_TEST_CASE(names_leave_out_what_all_share) {
+  const std::string statement =
+      "<Document><BkToCstmrStmt><GrpHdr><MsgId>x</MsgId><Nb>x</Nb></GrpHdr><Stmt/><Stmt/></BkToCstmrStmt></Document>";
+  BOOST_TEST(contains(tree_of(inferred(*this, {statement, statement})), "MsgId: msg_id"));
+  const std::string party = "<Party><Name>x</Name><Town>x</Town></Party>";
+  BOOST_TEST(columns_of(*this, "<Id>x</Id><Parties><AccountingSupplierParty>" + party + "</AccountingSupplierParty>" +
+                                   "<AccountingCustomerParty>" + party + "</AccountingCustomerParty></Parties>") ==
+             "id supplier_party_name supplier_town customer_party_name customer_town");
+  BOOST_TEST(columns_of(*this, "<Id>x</Id><Total><PayableAmount>x</PayableAmount></Total><born value='x'/>") ==
+             "id payable_amount born");
+  BOOST_TEST(columns_of(*this, "<Id>x</Id><Me HKTypeIdentifierBirth='x' HKTypeIdentifierSex='x'/>") ==
+             "id me_birth me_sex");
 }
 
 BOOST_AUTO_TEST_CASE(names_are_unique_and_safe_in_sql) {

@@ -12,13 +12,14 @@ namespace xmlmap::test {
 BOOST_AUTO_TEST_SUITE(speculative_surveyors)
 
 std::string facts_of(const inference::Values& values) {
-  return fmt::format("{} '{}'", values.kind ? static_cast<int>(*values.kind) : -1, values.example);
+  return fmt::format("{} '{}' {}", values.kind ? static_cast<int>(*values.kind) : -1, values.example, values.has_large);
 }
 
 std::string facts_of(const inference::Shape& shape) {
   std::string text = fmt::format("{} {} x{} nils={} text={} bare={} markup={} repeats={} {} after", shape.name.uri(),
                                  shape.name.qualified(), shape.count, shape.nils, shape.has_text, shape.has_bare,
                                  static_cast<int>(shape.markup), shape.site.repeats, facts_of(shape.values));
+  text += fmt::format(" in {} parents", shape.site.parents);
   for (std::size_t index = 0; index < shape.site.follows.size(); ++index) {
     if (shape.site.follows[index]) text += fmt::format(" {}", index);
   }
