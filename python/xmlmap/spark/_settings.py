@@ -10,6 +10,7 @@ from xmlmap._mapping import Mapping, is_address, is_yaml
 from xmlmap.errors import UsageError
 from xmlmap.spark._sent_mapping import SentMapping
 from xmlmap.spark._stores import Stores, location_of
+from xmlmap.spark._worker import lighten_chores
 
 _KNOWN = (
     "mapping",
@@ -48,6 +49,7 @@ class Settings:
     @contextlib.contextmanager
     def mapping(self) -> Iterator[Mapping]:
         """Meanwhile its files are at hand, and addresses can be read."""
+        lighten_chores()
         mapping = self._mapping
         with self.stores.mounted():
             with mapping.unpacked() if isinstance(mapping, SentMapping) else contextlib.nullcontext(mapping) as loaded:
