@@ -441,7 +441,8 @@ NB_MODULE(_native, native) {
   native.def("split", split);
   native.def("documents_in_folder", [](const Path& folder) {
     nb::list paths;
-    for (const std::string& path : documents_in_folder(folder)) paths.append(path_text(path));
+    for (const std::string& path : without_gil([&] { return documents_in_folder(folder); }))
+      paths.append(path_text(path));
     return paths;
   });
   native.def("flatten_nested", flatten_nested);

@@ -8,6 +8,7 @@
 #include "io/files/file_choice.hpp"
 #include "io/files/input.hpp"
 #include "io/files/names.hpp"
+#include "io/files/prefetcher.hpp"
 #include "io/files/unpack.hpp"
 
 namespace xmlmap {
@@ -140,6 +141,7 @@ class FileDocuments final : public DocumentSource {
         Entry{.found = {.input = inputs_.size() - 1, .name = name, .path = name, .choice = choice}, .path = path});
     if (!status || !status->is_regular) return entry;
     entry.size = status->size;
+    prefetcher_->add(path, status->size);
     files_.push_back(status->id);
     if (options_.progress != nullptr) options_.progress->total += status->size;
     return entry;
@@ -210,9 +212,9 @@ class FileDocuments final : public DocumentSource {
     const Entry entry = std::move(waiting_.front());
     waiting_.pop_front();
     const std::string& name = entry.found.name;
-    Document plain{name, entry.size, [path = entry.path, options = file_options_, signatures = has_signatures_] {
-                     return unpack_document(std::make_unique<StoredFile>(path, options->progress, options->cancel),
-                                            *options, signatures);
+    Document plain{name, entry.size,
+                   [path = entry.path, options = file_options_, signatures = has_signatures_, files = prefetcher_] {
+                     return unpack_document(files->open(path, *options), *options, signatures);
                    }};
     // These are left for the threads to open, and to check.
     const bool is_signed = extension_of(name) == ".p7m";
@@ -221,7 +223,7 @@ class FileDocuments final : public DocumentSource {
       return plain;
     }
     auto file = entry.stream ? std::make_unique<StoredFile>(entry.stream, name, options_.progress)
-                             : std::make_unique<StoredFile>(entry.path, options_.progress, options_.cancel);
+                             : prefetcher_->open(entry.path, options_);
     Contents contents = open_contents(std::move(file), options_);
     if (entry.size && contents.is_plain) return plain;
     return take(entry.found, [&] { return std::move(contents); });
@@ -296,6 +298,7 @@ class FileDocuments final : public DocumentSource {
   FileChoice choice_;
   std::vector<GivenInput> inputs_;
   std::deque<Entry> waiting_;
+  std::shared_ptr<Prefetcher> prefetcher_ = std::make_shared<Prefetcher>();
   std::vector<FileId> files_;
   std::deque<OpenArchive> archives_;  ///< each inside the one before
 };

@@ -57,6 +57,11 @@ StoredFile::StoredFile(const std::string& path, ReadProgress* progress, const st
   stream_ = std::move(object);
 }
 
+StoredFile::StoredFile(const std::string& path, std::unique_ptr<Download> object, ReadProgress* progress)
+    : is_standard_input_(false), name_(input_name(path)), progress_(progress), size_(object->status().size) {
+  stream_ = std::move(object);
+}
+
 void StoredFile::open_file(const std::string& path) {
   file_ = path == "-" ? Descriptor::copy_of(STDIN_FILENO) : Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};

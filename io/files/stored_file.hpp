@@ -10,11 +10,15 @@
 
 namespace xmlmap {
 
+class Download;
+
 /// A file, object, pipe or "-", byte for byte as it is stored. It reads straight into the caller's buffer.
 class StoredFile final : public ByteSource {
  public:
   /// Counts what it reads in `progress->done`. Stops waiting for a pipe once `*cancel` is set.
   StoredFile(const std::string& path, ReadProgress* progress, const std::atomic<bool>* cancel = nullptr);
+  /// An object whose download has begun.
+  StoredFile(const std::string& path, std::unique_ptr<Download> object, ReadProgress* progress);
   /// A stream of the caller's, which counts as a pipe.
   StoredFile(std::shared_ptr<ByteSource> stream, std::string name, ReadProgress* progress);
 

@@ -165,6 +165,35 @@ BOOST_AUTO_TEST_CASE(a_slow_store_is_read_in_ranges_side_by_side_and_any_of_them
   BOOST_TEST(store.requests().size() > 4);
 }
 
+BOOST_AUTO_TEST_CASE(small_objects_are_fetched_ahead_once_each_and_read_in_order) {
+  store.reset({{"in/skipped.xml", "<d><o id='0'/></d>"}});
+  std::string expected = "id\n";
+  for (int id = 100; id < 160; ++id) {
+    store.put("in/" + std::to_string(id / 10) + "/o" + std::to_string(id) + ".xml",
+              "<d><o id='" + std::to_string(id) + "'/></d>");
+    expected += std::to_string(id) + '\n';
+  }
+  store.set_page_size(7);
+  const std::string flatten =
+      "xmlmap flatten s3://feeds/in --recursive --include 'o*.xml' -m m.yaml --table orders --threads ";
+  for (const char* threads : {"1", "3"}) {
+    store.treat();
+    BOOST_TEST(run(flatten + threads).out == expected);
+    BOOST_TEST(count_requests([](const Request& request) { return request.key.ends_with(".xml"); }) == 60);
+  }
+  // The first is refused until the second has been asked for.
+  store.treat([is_ahead = false](Request& request) mutable {
+    is_ahead |= request.key == "in/10/o101.xml";
+    return request.key == "in/10/o100.xml" && !is_ahead ? MockStore::refusal(503, "SlowDown") : Treatment();
+  });
+  BOOST_TEST(run(flatten + "1").out == expected);
+  store.treat([](Request& request) {
+    return request.key == "in/13/o130.xml" ? MockStore::refusal(403, "AccessDenied") : Treatment();
+  });
+  BOOST_TEST(run(flatten + "3 --rejects bad.csv")
+                 .err.starts_with("s3://feeds/in/13/o130.xml: cannot open: No. (AccessDenied)"));
+}
+
 BOOST_AUTO_TEST_CASE(objects_of_any_size_written_by_turns_appear_whole_and_only_when_published) {
   constexpr std::size_t part = 5 << 20;
   settings.write("config", "[default]\ns3 =\n  multipart_chunksize = 1KB");
