@@ -55,7 +55,8 @@ Texts damaged_seeds() {
   Texts seeds = literals_in("tests/io/xml", "<");
   std::mt19937 random(2);
   for (int records = 0; records < 20; ++records) {
-    seeds.push_back(test::mutated(test::random_document(random, records % 4), random) + test::random_document(random, 1));
+    seeds.push_back(test::mutated(test::random_document(random, records % 4), random) +
+                    test::random_document(random, 1));
   }
   return seeds;
 }

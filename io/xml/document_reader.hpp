@@ -21,7 +21,7 @@ class DocumentReader {
   void start(const Prolog& prolog) {
     libxml_ = prolog.needs_libxml2 ? std::make_unique<LibxmlReader>(prolog, limits_, handler_) : nullptr;
     if (!libxml_) scanner_.start_document(prolog);
-    source_ = prolog.source;
+    prolog_ = &prolog;
     open_repairs_ = prolog.repairs;
   }
 
@@ -35,7 +35,10 @@ class DocumentReader {
       piece.repairs.add(scanner_.take_repairs());
     }
     open_repairs_.add(piece.repairs);
-    if (piece.is_last) repairs_.append(std::exchange(open_repairs_, {}), source_);
+    if (!piece.is_last) return;
+    if (prolog_->follows_another) repairs_.append(RepairKind::following_document, prolog_->source, prolog_->first_line);
+    if (!open_repairs_.empty()) repairs_.append(open_repairs_, prolog_->source);
+    open_repairs_.clear();
   }
 
   /// Those of the documents that were read to their end since the last call. How much was mended in a document that
@@ -44,7 +47,7 @@ class DocumentReader {
   /// For a run that ends early: those made so far in the present document.
   [[nodiscard]] Repairs unfinished_repairs() const {
     Repairs named;
-    named.append(open_repairs_, source_);
+    if (!open_repairs_.empty()) named.append(open_repairs_, prolog_->source);
     return named;
   }
 
@@ -56,7 +59,7 @@ class DocumentReader {
   Limits limits_;
   Scanner<Handler> scanner_;
   std::unique_ptr<LibxmlReader> libxml_;
-  std::string source_;
+  const Prolog* prolog_ = nullptr;
   Repairs open_repairs_;
   Repairs repairs_;
 };

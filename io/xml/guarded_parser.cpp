@@ -41,6 +41,8 @@ void GuardedParser::feed(std::string_view bytes, bool is_last) {
   normalised_.extend(copy_with_unix_newlines(bytes, normalised_.reserve(bytes.size())));
   if (!counts_.allows_attributes_in(bytes)) throw too_many_attributes(limits_, place());
   const std::size_t size = normalised_.size();
+  // It may miss the end of a DOCTYPE that comes in several chunks.
+  if (!is_last && fed_ == 0 && size <= prolog_.doctype.end) return;
   // With each chunk it searches all of an unfinished section again, so chunks must grow with that.
   if (!is_last && size < unread_bytes() && size + unread_bytes() <= limits_.value_bytes) return;
   const char* text = normalised_.data();

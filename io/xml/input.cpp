@@ -60,7 +60,7 @@ std::size_t find_last_start_tag(std::string_view text, std::string_view start) {
 }
 
 XmlInput::XmlInput(const XmlOptions& options) : options_(options) {
-  if (options.repair.allows(RepairKind::following_document)) {
+  if (options.allows_several || options.repair.allows(RepairKind::following_document)) {
     sequence_ = std::make_unique<DocumentSequence>(options.repair.allows(RepairKind::outer_text));
   }
 }
@@ -98,6 +98,7 @@ void XmlInput::jump(std::unique_ptr<ByteSource> source, std::uint64_t offset, st
 
 void XmlInput::close() {
   start(1);
+  taken_ = {};
   if (std::exchange(is_in_sequence_, false)) sequence_->close();
 }
 
@@ -120,32 +121,45 @@ void XmlInput::start_sequence() {
 
 bool XmlInput::skip_rest(std::size_t most) { return !is_in_sequence_ || sequence_->skip(most); }
 
-bool XmlInput::has_following() { return skip_rest(SIZE_MAX) && is_in_sequence_ && sequence_->has_next(); }
+bool XmlInput::has_following() {
+  return !taken_.empty() || (skip_rest(SIZE_MAX) && is_in_sequence_ && sequence_->has_next());
+}
 
 Prolog XmlInput::open_following() {
-  sequence_->next();
-  start(sequence_->line());
-  source_ = std::make_unique<BorrowedSource>(*sequence_);
-  repairs_.add(RepairKind::following_document, line_);
+  if (taken_.empty()) {
+    sequence_->next();
+    start(sequence_->line());
+    source_ = std::make_unique<BorrowedSource>(*sequence_);
+  } else {
+    const FollowingDocuments::Entry document = taken_.front();
+    start(document.line);
+    ahead_.append(taken_bytes_.substr(0, document.size));
+    taken_bytes_.remove_prefix(document.size);
+    taken_ = taken_.subspan(1);
+    is_in_sequence_ = false;
+    if (document.has_text) start_sequence();
+  }
   XmlStorage storage{.encoding = file_.storage.encoding};
-  if (drop_byte_order_mark("\uFEFF") && file_.encoding == XmlFile::Encoding::declared) storage = {"UTF-8", "\uFEFF"};
-  Prolog prolog = read_prolog(read_storage(std::move(storage)));
+  // Where each record is a document, most have nothing to say.
+  const bool is_bare = has(2) && starts_with_element(ahead_.view()) && storage.encoding == "UTF-8";
+  if (!is_bare && drop_byte_order_mark("\uFEFF") && file_.encoding == XmlFile::Encoding::declared) {
+    storage = {"UTF-8", "\uFEFF"};
+  }
+  Prolog prolog = read_prolog(is_bare ? std::move(storage) : read_storage(std::move(storage)));
   prolog.follows_another = true;
   return prolog;
 }
 
 void XmlInput::take_following(FollowingDocuments& documents, std::size_t size) {
   documents.file = file_;
-  documents.first_line = sequence_->line();
-  documents.bytes.clear();
-  sequence_->take_whole(documents.bytes, size);
+  sequence_->take_whole(documents, size);
 }
 
 void XmlInput::continue_with(const FollowingDocuments& documents) {
   close();
   file_ = documents.file;
-  sequence_->start_before(documents.bytes.view(), documents.first_line);
-  is_in_sequence_ = true;
+  taken_ = documents.documents;
+  taken_bytes_ = documents.bytes.view();
 }
 
 /// Reads ahead until there are `size` bytes; false if the document is shorter.

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/bytes.hpp"
 #include "io/xml/declaration.hpp"
@@ -28,7 +30,7 @@ struct Prolog {
 
   RepairPolicy repair;
   std::shared_ptr<const std::vector<NamespaceDeclaration>> known_prefixes;  ///< as in `XmlOptions`
-  Repairs repairs;                                                          ///< those made so far
+  Repairs repairs;  ///< those made so far, but for `follows_another`
 };
 
 /// What holds for all the documents in a file.
@@ -45,8 +47,13 @@ struct XmlFile {
 
 /// Whole documents from the middle of a file, for another `XmlInput` to read.
 struct FollowingDocuments {
+  struct Entry {
+    std::size_t size = 0;
+    std::uint64_t line = 1;
+    bool has_text = false;  ///< after its root
+  };
   XmlFile file;
-  std::uint64_t first_line = 1;
+  std::vector<Entry> documents;
   ByteBuffer bytes;
 };
 
@@ -80,7 +87,7 @@ class XmlInput {
   [[nodiscard]] Prolog open_following();
   /// Instead takes out as many of them as lie whole within about `size` bytes, which may be none.
   void take_following(FollowingDocuments& documents, std::size_t size);
-  /// Makes `documents` those that follow.
+  /// Makes `documents` those that follow. They must last while they are read.
   void continue_with(const FollowingDocuments& documents);
   /// Forgets the file, with any documents that follow.
   void close();
@@ -114,6 +121,9 @@ class XmlInput {
   XmlFile file_;
   std::unique_ptr<DocumentSequence> sequence_;  ///< null if the options allow only one document
   bool is_in_sequence_ = false;                 ///< the present document comes from `sequence_`
+
+  std::span<const FollowingDocuments::Entry> taken_;  ///< those that are left, after `continue_with`
+  std::string_view taken_bytes_;
 
   // Of the present document.
   std::unique_ptr<ByteSource> source_;  ///< null once it has ended

@@ -226,13 +226,15 @@ Prolog XmlInput::read_prolog(XmlStorage storage) {
                 .dtd = options_.dtd,
                 .repair = options_.repair,
                 .known_prefixes = options_.known_prefixes};
-  prolog.declaration_end = read_declaration().size;
-  const std::size_t at = skip_asides(prolog.declaration_end);
-  constexpr std::string_view doctype = "<!DOCTYPE";
-  // One in small letters is broken, but a DOCTYPE.
-  if (looks_at(at, "<!") && has(at + doctype.size()) &&
-      strncasecmp(ahead_.data() + at, doctype.data(), doctype.size()) == 0) {
-    add_doctype(prolog, at);
+  if (!has(2) || !starts_with_element(ahead_.view())) {
+    prolog.declaration_end = read_declaration().size;
+    const std::size_t at = skip_asides(prolog.declaration_end);
+    constexpr std::string_view doctype = "<!DOCTYPE";
+    // One in small letters is broken, but a DOCTYPE.
+    if (looks_at(at, "<!") && has(at + doctype.size()) &&
+        strncasecmp(ahead_.data() + at, doctype.data(), doctype.size()) == 0) {
+      add_doctype(prolog, at);
+    }
   }
   prolog.needs_libxml2 = options_.use_libxml2 || (prolog.dtd && prolog.dtd->needs_libxml2);
   prolog.repairs = std::exchange(repairs_, {});

@@ -27,6 +27,7 @@ struct XmlOptions {
   bool use_libxml2 = false;
 
   RepairPolicy repair;
+  bool allows_several = false;  ///< documents may follow each other, and that is no repair
   /// The namespaces of prefixes that a document uses without declaring them. It may be null.
   std::shared_ptr<const std::vector<NamespaceDeclaration>> known_prefixes;
   std::string encoding;  ///< if set, it holds whatever a document declares

@@ -1,6 +1,7 @@
 #include "io/xml/repair/document_bounds.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "io/xml/byte_index.hpp"
 #include "io/xml/characters.hpp"
@@ -110,8 +111,8 @@ bool DocumentBounds::step_in_prolog() {
   constexpr std::size_t longest_name = 4 << 10;
   at_ = std::min(text_.find('<', at_), text_.size());
   if (!can_see(longest_opening)) return false;
-  if (at_ == text_.size() || open_aside()) return true;
   if (!starts_with_element(rest())) {
+    if (at_ == text_.size() || open_aside()) return true;
     // The literals of these three may hold a <.
     if (rest().starts_with("<!DOCTYPE") || rest().starts_with("<!ENTITY") || rest().starts_with("<!NOTATION")) {
       stage_ = Stage::declaration;
@@ -126,7 +127,10 @@ bool DocumentBounds::step_in_prolog() {
   const std::string_view after = rest().substr(1, longest_name);
   const std::string_view name(after.begin(), std::ranges::find_if(after, ends_tag_name));
   if (!can_see(name.size() + 2)) return false;
-  root_ = name;
+  if (root_ != name) {
+    root_ = name;
+    local_start_ = std::min(name.rfind(':') + 1, name.size() - 1);
+  }
   stage_ = name.size() == longest_name ? Stage::unknown : Stage::start_tag;
   at_ += 1 + name.size();
   return true;
@@ -161,25 +165,29 @@ bool DocumentBounds::step_in_start_tag() {
 }
 
 bool DocumentBounds::step_in_content() {
-  constexpr std::string_view cdata = "<![CDATA[";
-  constexpr std::size_t none = std::string_view::npos;
   if (!can_see(root_.size() + longest_opening + 1)) return false;
   std::size_t until = text_.size() - (is_last_ ? 0 : root_.size() + longest_opening);
   // The two bytes of </ are judged together.
   if (!is_last_ && text_[until - 1] == '<') --until;
 
   // Inside a CDATA section or not, what follows "<![CDATA[" is inside one. So of many in a row, only the last matters.
-  std::size_t last_cdata = none;
+  LandmarkSearch search{.root = root_, .local_start = local_start_};
   std::size_t cdata_end = 0;
   const auto is_in_cdata = [&] {
-    if (last_cdata != none) cdata_end = last_cdata < cdata_end ? cdata_end : text_.find("]]>", last_cdata);
-    last_cdata = none;
+    if (const char* const opening = std::exchange(search.last_cdata, nullptr); opening != nullptr) {
+      const std::size_t start = opening - text_.data();
+      if (start >= cdata_end) cdata_end = text_.find("]]>", start);
+    }
     return at_ < cdata_end;
   };
   count_lines();
-  for (; (counted_ = at_ += find_landmark(rest(), until - at_, root_, line_)) < until; ++at_) {
-    if (rest().starts_with(cdata)) {
-      last_cdata = at_;
+  for (;; ++at_) {
+    counted_ = at_ += search.next(rest(), until - at_);
+    line_ += std::exchange(search.newlines, 0);
+    if (at_ == until) break;
+    if (rest().starts_with("<![")) {
+      search.passes_cdata = true;
+      search.last_cdata = &text_[at_];
     } else if (!is_in_cdata() && take_landmark()) {
       return true;
     }
@@ -191,12 +199,12 @@ bool DocumentBounds::step_in_content() {
 bool DocumentBounds::take_landmark() {
   const bool is_end_tag = text_[at_] == '/';
   if (is_end_tag && (at_ == 0 || text_[at_ - 1] != '<')) return false;
-  if (starts_with_declaration(rest())) {
+  if (!is_end_tag && starts_with_declaration(rest())) {
     was_interrupted_ = true;
     stage_ = Stage::ended;
     return true;
   }
-  if (open_aside()) return true;
+  if (!is_end_tag && open_aside()) return true;
   const std::string_view name = rest().substr(1);
   if (name.size() <= root_.size() || !name.starts_with(root_) || !ends_tag_name(name[root_.size()])) return false;
   at_ += 1 + root_.size();
@@ -224,8 +232,7 @@ bool DocumentBounds::step_in_epilog() {
       closing_ = ">";
       return true;
     }
-    if (!blanks_text_) continue;
-    bytes_[at_] = ' ';
+    if (blanks_text_) bytes_[at_] = ' ';
     if (text_line_ != 0) continue;
     count_lines();
     text_line_ = line_;

@@ -30,7 +30,7 @@ class DocumentBounds {
   [[nodiscard]] bool was_interrupted() const { return has_ended() && was_interrupted_; }
   /// Of the first byte that is not scanned yet.
   [[nodiscard]] std::uint64_t line() const { return line_; }
-  /// Of the first text that was overwritten; else 0.
+  /// Of the first text after the root; else 0.
   [[nodiscard]] std::uint64_t text_line() const { return text_line_; }
 
  private:
@@ -55,7 +55,8 @@ class DocumentBounds {
   Stage stage_ = Stage::ended;
   std::string_view closing_;  ///< if set, all up to it is passed over first
   std::string root_;
-  std::uint64_t depth_ = 0;  ///< open elements with the root's name
+  std::size_t local_start_ = 0;  ///< of that name
+  std::uint64_t depth_ = 0;      ///< open elements with the root's name
   std::uint64_t line_ = 1;
   std::uint64_t text_line_ = 0;
   bool blanks_text_ = false;

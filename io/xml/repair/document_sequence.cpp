@@ -27,11 +27,10 @@ void DocumentSequence::start(ByteBuffer& head, std::unique_ptr<ByteSource> rest,
   head.truncate(scan_outside({head.data(), head.size()}));
 }
 
-void DocumentSequence::start_before(std::string_view documents, std::uint64_t line) {
-  reset(nullptr);
+/// Stands after a document that ends at `line`.
+void DocumentSequence::end_at(std::uint64_t line) {
   bounds_.start(line, blanks_text_);
-  scan_held();
-  held_.append(documents);
+  static_cast<void>(bounds_.scan({}, true));
 }
 
 void DocumentSequence::next() { bounds_.start(bounds_.line(), blanks_text_); }
@@ -89,7 +88,8 @@ std::size_t DocumentSequence::read(std::span<char> room) {
       continue;
     }
     const std::exception_ptr failure = failure_;
-    start_before({}, bounds_.line());
+    reset(nullptr);
+    end_at(bounds_.line());
     std::rethrow_exception(failure);
   }
   if (given_ == scanned_) {
@@ -110,9 +110,8 @@ bool DocumentSequence::skip(std::size_t most) {
     scan_held();
     if (failure_ && !bounds_.has_ended()) {
       // It is left for the next document to throw.
-      const std::exception_ptr failure = failure_;
-      start_before({}, bounds_.line());
-      failure_ = failure;
+      scanned_ = held_.size();
+      end_at(bounds_.line());
     }
   }
   given_ = scanned_;
@@ -120,25 +119,25 @@ bool DocumentSequence::skip(std::size_t most) {
   return bounds_.has_ended();
 }
 
-void DocumentSequence::take_whole(ByteBuffer& out, std::size_t size) {
+void DocumentSequence::take_whole(FollowingDocuments& out, std::size_t size) {
   while (source_ && held_.size() - given_ < size) hold_more(size - (held_.size() - given_));
   const std::size_t end = std::min(held_.size(), given_ + size);
   const bool is_last = is_all_read() && end == held_.size();
+  out.bytes.clear();
+  out.documents.clear();
   std::uint64_t line = bounds_.line();
-  DocumentBounds trial;
-  trial.start(line, false);
-  for (std::size_t at = given_; at < end; trial.start(trial.line(), false)) {
-    at += trial.scan({held_.data() + at, end - at}, is_last);
-    if (!trial.has_ended()) break;
-    // The declaration that interrupts a document must stay with it.
-    if (trial.was_interrupted()) continue;
-    scanned_ = at;
-    line = trial.line();
+  for (; given_ < end; line = bounds_.line()) {
+    bounds_.start(line, false);
+    const std::size_t count = bounds_.scan({held_.data() + given_, end - given_}, is_last);
+    if (!bounds_.has_ended()) break;
+    const std::size_t before = out.bytes.size();
+    out.bytes.append(held_.view().substr(given_, count));
+    if (bounds_.was_interrupted()) out.bytes.append(declaration_start);
+    out.documents.push_back({.size = out.bytes.size() - before, .line = line, .has_text = bounds_.text_line() > 0});
+    given_ += count;
   }
-  out.append(held_.view().substr(given_, scanned_ - given_));
-  given_ = scanned_;
-  bounds_.start(line, blanks_text_);
-  static_cast<void>(bounds_.scan({}, true));
+  scanned_ = given_;
+  end_at(line);
 }
 
 }  // namespace xmlmap

@@ -3,7 +3,7 @@
 #include <exception>
 #include <memory>
 
-#include "io/bytes.hpp"
+#include "io/xml/input.hpp"
 #include "io/xml/repair/document_bounds.hpp"
 
 namespace xmlmap {
@@ -18,9 +18,6 @@ class DocumentSequence final : public ByteSource {
   /// Starts on a file that is `head` and then `rest`, which may be null. Keeps in `head` only what is known to belong
   /// to the first document.
   void start(ByteBuffer& head, std::unique_ptr<ByteSource> rest, std::uint64_t line);
-  /// Starts before the first of `documents`.
-  void start_before(std::string_view documents, std::uint64_t line);
-
   void close() { reset(nullptr); }
 
   std::size_t read(std::span<char> room) override;
@@ -32,16 +29,17 @@ class DocumentSequence final : public ByteSource {
   // These are for when it `is_through`.
   [[nodiscard]] bool has_next() const { return given_ < held_.size() || failure_; }
   void next();
-  /// Appends the next documents to `out`, as many as lie whole within about `size` bytes.
-  void take_whole(ByteBuffer& out, std::size_t size);
+  /// Puts the next documents into `out`, as many as lie whole within about `size` bytes.
+  void take_whole(FollowingDocuments& out, std::size_t size);
 
   /// Of the next byte that `read` gives.
   [[nodiscard]] std::uint64_t line() const;
-  /// As in `DocumentBounds`.
-  [[nodiscard]] std::uint64_t text_line() const { return bounds_.text_line(); }
+  /// Of the first text after the root that was overwritten; else 0.
+  [[nodiscard]] std::uint64_t text_line() const { return blanks_text_ ? bounds_.text_line() : 0; }
 
  private:
   void reset(std::unique_ptr<ByteSource> source);
+  void end_at(std::uint64_t line);
   std::size_t read_source(std::span<char> room);
   void hold_more(std::size_t count);
   /// Scans bytes outside `held_`, which then has those that are not known to belong to the present document.

@@ -6,9 +6,19 @@
 
 namespace xmlmap {
 
-/// The first offset in `text` of `<!` or `<?`, or of a `<` or `/` that `root` may follow, judging by its first and last
-/// bytes; else `until`. It looks no further than `until`, and adds the line ends that it passes to `newlines`.
-[[nodiscard]] std::size_t find_landmark(std::string_view text, std::size_t until, std::string_view root,
-                                        std::uint64_t& newlines);
+/// A search through content for what may matter to where the root ends.
+struct LandmarkSearch {
+  std::string_view root;
+  std::size_t local_start = 0;  ///< of the root's name, after any prefix
+  /// Once it is set, a `<![` need not count as a landmark, and the last that was passed is noted instead.
+  bool passes_cdata = false;
+
+  const char* last_cdata = nullptr;
+  std::uint64_t newlines = 0;  ///< that were passed
+
+  /// The first offset in `text` of `<!` or `<?`, or of a `<` or `/` that the root's name may follow, judging by two of
+  /// its bytes; else `until`.
+  [[nodiscard]] std::size_t next(std::string_view text, std::size_t until);
+};
 
 }  // namespace xmlmap

@@ -72,10 +72,14 @@ void Repairs::add(const Repairs& more) {
 
 void Repairs::append(const Repairs& later, const std::string& source) {
   for (const RepairCount& other : later.counts_) {
-    RepairCount& known = count_of(other.kind);
-    if (known.count == 0) known.first = {other.first.source.empty() ? source : other.first.source, other.first.line};
-    known.count += other.count;
+    append(other.kind, other.first.source.empty() ? source : other.first.source, other.first.line, other.count);
   }
+}
+
+void Repairs::append(RepairKind kind, const std::string& source, std::uint64_t line, std::uint64_t count) {
+  RepairCount& known = count_of(kind);
+  if (known.count == 0) known.first = {source, line};
+  known.count += count;
 }
 
 bool Repairs::keep_offsets() const {

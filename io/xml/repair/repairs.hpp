@@ -57,6 +57,7 @@ class Repairs {
   void add(const Repairs& more);
   /// Counts in those of later documents. Any that has no source yet gets `source`.
   void append(const Repairs& later, const std::string& source = {});
+  void append(RepairKind kind, const std::string& source, std::uint64_t line, std::uint64_t count = 1);
   void clear() { counts_.clear(); }
 
   [[nodiscard]] bool empty() const { return counts_.empty(); }

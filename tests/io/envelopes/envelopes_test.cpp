@@ -49,8 +49,9 @@ struct Arrivals : Scratch {
 
   [[nodiscard]] std::string deflated(const std::string& text) const {
     write("plain", text);
-    return output_of(*this, "python3 -c 'import sys, zlib; sys.stdout.buffer.write(zlib.compress(open(\"plain\", "
-                            "\"rb\").read()))'");
+    return output_of(*this,
+                     "python3 -c 'import sys, zlib; sys.stdout.buffer.write(zlib.compress(open(\"plain\", "
+                     "\"rb\").read()))'");
   }
 };
 
@@ -60,8 +61,8 @@ BOOST_FIXTURE_TEST_CASE(a_signed_file_is_read_in_each_form_and_under_any_name, A
           base64 -w0 ber.p7m | tr -d = > line.txt; base64 der.xml.p7m > wrapped.xml; sign wrapped.xml > twice.xml.p7m.p7m
           key two; sign a.xml -signer two.pem -inkey two.key > both.p7m; (cat der.xml.p7m; printf '\r\n\0') > padded.p7m
           gzip < a.xml > a.gz; sign a.gz | gzip > packed.p7m.gz)");
-  for (const std::string name : {"der.xml.p7m", "ber.p7m", "bare.xml", "pem.P7M", "smime.p7m", "line.txt", "wrapped.xml",
-                                 "twice.xml.p7m.p7m", "both.p7m", "padded.p7m", "packed.p7m.gz"}) {
+  for (const std::string name : {"der.xml.p7m", "ber.p7m", "bare.xml", "pem.P7M", "smime.p7m", "line.txt",
+                                 "wrapped.xml", "twice.xml.p7m.p7m", "both.p7m", "padded.p7m", "packed.p7m.gz"}) {
     BOOST_TEST(documents(name) == name + "=<a>1</a>" + signer_note);
   }
   BOOST_TEST(output_of(*this, "cat ber.p7m | xmlmap flatten - -m m.yaml") == "v\n1\n");
@@ -151,7 +152,7 @@ BOOST_FIXTURE_TEST_CASE(all_layers_count_against_the_size_of_the_stored_file, Ar
   write("big.xml", "<a>" + std::string(11'000'000, ' ') + "</a>");
   write("twice.pdf", pdf_with({{"a.xml", deflated(deflated(read("big.xml"))), "/FlateDecode /FlateDecode"}}));
   write("once.pdf", pdf_with({{"a.xml", deflated(read("big.xml")), "/FlateDecode"}}));
-  make("zip -q 1.zip big.xml; zip -q 2.zip 1.zip; zip -q pdf.zip once.pdf");
+  make("zip -q 1.zip big.xml; zip -qn : 2.zip 1.zip; zip -q pdf.zip once.pdf");
   for (const std::string input : {"2.zip", "twice.pdf", "pdf.zip", "once.pdf --max-archive-expansion 10"}) {
     BOOST_TEST(contains(failure_of(*this, "xmlmap flatten -m m.yaml " + input), "--max-archive-expansion"), input);
   }
@@ -159,10 +160,12 @@ BOOST_FIXTURE_TEST_CASE(all_layers_count_against_the_size_of_the_stored_file, Ar
 }
 
 BOOST_FIXTURE_TEST_CASE(an_envelope_that_cannot_be_opened_is_a_reject, Arrivals) {
-  make("mkdir in; sign a.xml > in/1.xml.p7m; head -c 99 in/1.xml.p7m | tee in/2.xml.p7m > 3.p7m; zip -q in/4.zip 3.p7m a.xml");
+  make(
+      "mkdir in; sign a.xml > in/1.xml.p7m; head -c 99 in/1.xml.p7m | tee in/2.xml.p7m > 3.p7m; zip -q in/4.zip 3.p7m "
+      "a.xml");
   for (const std::string mapping : {" -m m.yaml", ""}) {
     const Outcome outcome = run("xmlmap flatten in --rejects bad.csv" + mapping);
-    BOOST_TEST((outcome.status == 3 && outcome.out.ends_with("\n1\n1\n")), outcome.err);
+    BOOST_TEST((outcome.status == 3 && contains(outcome.err, "a: 2 rows")), outcome.err);
     BOOST_TEST((contains(read("bad.csv"), "\nin/2.xml.p7m,") && contains(read("bad.csv"), "\n3.p7m,")));
   }
   write("a.csv", "v\n2\n");
@@ -177,8 +180,9 @@ BOOST_FIXTURE_TEST_CASE(patterns_pick_files_in_folders_and_archives, Arrivals) {
     for (std::size_t at = 0; (at = shown.find("=<a>1</a>")) != std::string::npos;) shown.erase(at, 9);
     return shown;
   };
-  BOOST_TEST(names({}) ==
-             "in/01/DAY.xml in/02/day.xml.gz in/index.xml day.xml a.xml in: passed over 1 other file: 02/deep/track.gpx");
+  BOOST_TEST(
+      names({}) ==
+      "in/01/DAY.xml in/02/day.xml.gz in/index.xml day.xml a.xml in: passed over 1 other file: 02/deep/track.gpx");
   BOOST_TEST(names({"day*.xml"}) == "in/01/DAY.xml in/02/day.xml.gz day.xml");
   BOOST_TEST(names({"*.gpx", "*.zip"}) == "in/02/deep/track.gpx day.xml a.xml");
   BOOST_TEST(names({"02/**/*"}) == "in/02/day.xml.gz in/02/deep/track.gpx");
@@ -189,7 +193,8 @@ BOOST_FIXTURE_TEST_CASE(patterns_pick_files_in_folders_and_archives, Arrivals) {
 
 BOOST_FIXTURE_TEST_CASE(strict_refuses_to_pass_a_file_over_unless_a_pattern_leaves_it_out, Arrivals) {
   make("mkdir in; cp a.xml in; echo text > in/read.me; zip -qr in.zip in");
-  for (const std::string command : {"flatten in -m m.yaml", "flatten in.zip", "convert in.zip --from m.yaml --to m.yaml"}) {
+  for (const std::string command :
+       {"flatten in -m m.yaml", "flatten in.zip", "convert in.zip --from m.yaml --to m.yaml"}) {
     BOOST_TEST(contains(failure_of(*this, "xmlmap " + command + " --strict"), "read.me: would be passed over"));
     output_of(*this, "xmlmap " + command + " --strict --include '*.xml'");
   }

@@ -45,7 +45,8 @@ struct Inputs : Scratch {
 BOOST_FIXTURE_TEST_CASE(a_folder_gives_its_xml_files_in_name_order_and_counts_the_rest, Inputs) {
   output_of(*this, "gzip in/a.xml; echo -n '<c/>' > in/C.XML; touch in/notes.txt in/.hidden.xml; mkdir in/sub.xml");
   BOOST_TEST(documents("in") ==
-             "in/C.XML=<c/> in/a.xml.gz=<a/> in/b.xml=<b/> in: passed over 2 other files: notes.txt, sub.xml");
+             "in/C.XML=<c/> in/a.xml.gz=<a/> in/b.xml=<b/> in: passed over 2 other files: notes.txt, sub.xml; "
+             "--recursive reads subfolders");
   BOOST_TEST(refusal_of("in/sub.xml").cause() == "has no *.xml file");
 }
 

@@ -73,7 +73,8 @@ void expect_mended_only_at(Repair level, Cases cases) {
 BOOST_AUTO_TEST_CASE(what_has_one_meaning_is_safe_to_mend) {
   expect_mended_only_at(
       Repair::safe,
-      {{"\r\n \n<?xml version='1.0' encoding='latin1'?>\n<d>\xE9&euro;</d>", "(d|é€) leading_blanks:1@1 html_entity:1@4"},
+      {{"\r\n \n<?xml version='1.0' encoding='latin1'?>\n<d>\xE9&euro;</d>",
+        "(d|é€) leading_blanks:1@1 html_entity:1@4"},
        {"<?xml version='1.0' encoding='utf-16'?><d>é</d>", "(d|é) encoding:1@1"},
        {"\uFEFF<?xml version='1.0' encoding='windows-1252'?><d>é</d>", "(d|é) encoding:1@1"},
        {encoded("UTF-16BE", "\uFEFF<?xml version='1.0' encoding='UTF-8'?><d>é</d>"), "(d|é) encoding:1@1"},
@@ -88,7 +89,8 @@ BOOST_AUTO_TEST_CASE(what_takes_a_choice_is_mended_only_on_request) {
   expect_mended_only_at(
       Repair::all,
       {{"<d>\n&#4;a\x07\uFFFF<![CDATA[b\0]]>&#55357;&#x0;</d>"s, "(d|\nab) forbidden_character:6@2"},
-       {"<d k='?a=1&copy=2'>A & B&&#top &nosuch; &amp;</d>", "(d k=?a=1&copy=2|A & B&&#top &nosuch; &) bare_ampersand:5@1"},
+       {"<d k='?a=1&copy=2'>A & B&&#top &nosuch; &amp;</d>",
+        "(d k=?a=1&copy=2|A & B&&#top &nosuch; &) bare_ampersand:5@1"},
        {"<d><p:a><p:b/></p:a><c q:k='1'/><c/></d>",
         "(d|(a{urn:undeclared:p}|(b{urn:undeclared:p}|))(c k{urn:undeclared:q}=1|)(c|)) undeclared_prefix:2@1"},
        {"<d xsi:nil='1'/>", "(d nil{http://www.w3.org/2001/XMLSchema-instance}=1|) undeclared_prefix:1@1"},
@@ -110,7 +112,7 @@ BOOST_AUTO_TEST_CASE(no_level_closes_a_tag_or_guesses_what_a_dtd_says) {
   const std::string whole = "<?xml version='1.0'?><!DOCTYPE d [<!ENTITY e 'x'>]><d k='&e;'><!-- c --><r>&amp;</r></d>";
   for (std::size_t size = 1; size < whole.size(); ++size) {
     BOOST_TEST(read_at(Repair::all, whole.substr(0, size)).starts_with("in.xml:1: "));
-    BOOST_TEST(read_at(Repair::all, whole + '\n' + whole.substr(0, size)).starts_with("in.xml:2: ") == (size != 21));
+    BOOST_TEST(read_at(Repair::all, whole + '\n' + whole.substr(0, size)).starts_with("in.xml:2: "));
   }
   for (const auto& [file, words] :
        Cases{{"<d/></d>", "never started"},

@@ -28,6 +28,10 @@ struct DamagedTwin {
   explicit DamagedTwin(std::mt19937& random) {
     for (const int records : {25, 0, 2, 1, 12}) {
       std::string document = test::random_document(random, records);
+      // Its root may declare one prefix twice.
+      while (test::flatten_documents("tree: {'*': {$loop: d}}", {document}, test::with_rejects()).summary.rejects > 0) {
+        document = test::random_document(random, records);
+      }
       // What is quoted is neither mended nor counted, and ends no document.
       replace_in_root(document, "[CDATA[<r>", "[CDATA[</d><d><r>&hellip; & <r>");
       sound.push_back(document);
@@ -151,8 +155,8 @@ BOOST_AUTO_TEST_CASE(a_file_is_split_into_parts_only_if_repairs_leave_its_offset
   std::string body;
   for (int row = 0; row < 50; ++row) body += fmt::format("<r>{}&eacute;&</r>", row);
   const std::string document = "<d>" + body + "</d>";
-  for (const std::string& file :
-       {document, document + document, " <?xml version='1.0'?>" + document, "<d>\x01" + body + "</d>", document + "x"}) {
+  for (const std::string& file : {document, document + document, " <?xml version='1.0'?>" + document,
+                                  "<d>\x01" + body + "</d>", document + "x"}) {
     const std::string path = scratch.write("in.xml", file);
     test::CsvTables whole;
     test::CsvTables joined;
@@ -189,8 +193,9 @@ BOOST_FIXTURE_TEST_CASE(each_command_that_mends_says_so, BrokenFiles) {
 
 BOOST_FIXTURE_TEST_CASE(validation_and_append_mend_nothing, BrokenFiles) {
   write("all.yaml", "repair: all\n" + read("m.yaml"));
-  for (const char* command : {"validate safe.xml --schema d.dtd -m all.yaml", "build r.csv -m all.yaml -o safe.xml --append",
-                              "flatten safe.xml -m all.yaml --schema d.dtd --validate"}) {
+  for (const char* command :
+       {"validate safe.xml --schema d.dtd -m all.yaml", "build r.csv -m all.yaml -o safe.xml --append",
+        "flatten safe.xml -m all.yaml --schema d.dtd --validate"}) {
     const Outcome outcome = run(std::string("xmlmap ") + command);
     BOOST_TEST((outcome.status == 1 && contains(outcome.out + outcome.err, "&eacute; is not declared")), command);
   }
@@ -199,8 +204,9 @@ BOOST_FIXTURE_TEST_CASE(validation_and_append_mend_nothing, BrokenFiles) {
 }
 
 BOOST_FIXTURE_TEST_CASE(a_mapping_that_was_inferred_with_all_repairs_keeps_them, BrokenFiles) {
-  BOOST_TEST(contains(test::output_of(*this, "xmlmap infer all.xml --repair all -o i.yaml && xmlmap flatten all.xml -m "
-                                             "i.yaml && xmlmap infer all.xml --extend i.yaml"),
+  BOOST_TEST(contains(test::output_of(*this,
+                                      "xmlmap infer all.xml --repair all -o i.yaml && xmlmap flatten all.xml -m "
+                                      "i.yaml && xmlmap infer all.xml --extend i.yaml"),
                       "a & b"));
 }
 
