@@ -57,7 +57,8 @@ tree:
               $when: true
               $column: price_quantity decimal                               # BT-149 and BT-150 again
               "@unitCode": gross_unit
-            ram:AppliedTradeAllowanceCharge:
+            ram:AppliedTradeAllowanceCharge[not(ram:ChargeIndicator/udt:Indicator='true')]:
+              $when: true
               ram:ChargeIndicator/udt:Indicator: {$value: false}
               ram:ActualAmount: price_discount decimal                      # BT-147
           ram:NetPriceProductTradePrice:

@@ -248,6 +248,7 @@ tree:
     cac:InvoiceLine|cac:CreditNoteLine:
       $loop: lines
       $name: element
+      $assert: {a line is in the currency of its invoice: line_currency = currency}
       cbc:ID: line_id                                                       # BT-126
       cbc:Note: note                                                        # BT-127
       cbc:InvoicedQuantity|cbc:CreditedQuantity:
@@ -255,6 +256,7 @@ tree:
         $column: quantity decimal                                           # BT-129
         "@unitCode": unit                                                   # BT-130
       cbc:LineExtensionAmount: net_amount decimal(2)                        # BT-131
+      cbc:LineExtensionAmount[1]/@currencyID: line_currency                 # only read, for the assertion
       cbc:AccountingCost: accounting_reference                              # BT-133
       cac:InvoicePeriod:
         cbc:StartDate: period_start date                                    # BT-134
@@ -291,8 +293,10 @@ tree:
           cbc:Value: value                                                  # BT-161
       cac:Price:
         cbc:PriceAmount: price decimal                                      # BT-146
+        cbc:PriceAmount[1]/@currencyID: line_currency
         cbc:BaseQuantity: {$column: price_quantity decimal, "@unitCode": price_unit}  # BT-149, BT-150
-        cac:AllowanceCharge:
+        cac:AllowanceCharge[not(cbc:ChargeIndicator='true' or cbc:ChargeIndicator='1')]:
+          $when: true
           cbc:ChargeIndicator: {$value: false}
           cbc:Amount: price_discount decimal                                # BT-147
           cbc:BaseAmount: gross_price decimal                               # BT-148
@@ -353,7 +357,7 @@ tables:
         note: if(subject_code is null, note, substr(note, 6))
     build:
       compute:
-        note: concat('#' || subject_code || '#', note)
+        note: concat('#' || nullif(trim(subject_code), '') || '#', note)
   preceding_invoices:
     columns: [issuer, number, reference, issued]
   attachments:

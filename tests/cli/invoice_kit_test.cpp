@@ -80,6 +80,13 @@ BOOST_FIXTURE_TEST_CASE(an_invoice_that_lacks_what_it_needs_is_refused, Kit) {
   }
 }
 
+BOOST_FIXTURE_TEST_CASE(a_price_in_another_currency_is_refused, Kit) {
+  const std::string error =
+      failure_of(*this, command("ubl", "", "") +
+                            " | sed '/LineExt\\|PriceAmount/s/EUR/USD/' | xmlmap flatten - -m m/ubl.yaml -o in/");
+  BOOST_TEST(contains(error, "a line is in the currency of its invoice"), error);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace xmlmap::test

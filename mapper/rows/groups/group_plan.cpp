@@ -27,7 +27,7 @@ class GroupPlanner {
     }
     for (std::size_t index = 0; index < plan_.programs.table_joins().size(); ++index) add_join(index);
     for (FieldId field = 0; field < mapping_.fields.size(); ++field) {
-      plan_.scopes[mapping_.fields[field].scope].fields.push_back(field);
+      if (!mapping_.fields[field].same_as) plan_.scopes[mapping_.fields[field].scope].fields.push_back(field);
     }
     for (const ScopePlan& scope : plan_.scopes) {
       const bool is_late = has_any(scope.table_needs, late_needs);
