@@ -59,7 +59,7 @@ void Program::define_key(const ExpandedName& name, const Syntax& match, const Sy
   key.uses.add_variables(definition.match->traits().uses);
   key.uses.add_variables(definition.use->traits().uses);
   // A key sees only global variables, and those do not change while a document is searched.
-  std::erase_if(key.uses.variables, [](Slot slot) { return slot <= any_variable_slot; });
+  std::erase_if(key.uses.variables, [](Slot slot) { return slot == current_item_slot || slot == any_variable_slot; });
 }
 
 }  // namespace xmlmap::xpath

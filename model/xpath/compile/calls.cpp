@@ -25,14 +25,15 @@ const Expression& Compiler::call(const Syntax& syntax) {
     throw XPathError(error.code(), error.what(), error.hint(), syntax.offset);
   }
   Operands arguments = compile_all(syntax.parts);
-  if (function->takes_context_item && count < function->most) {
+  if (function->last_argument == Function::Default::context_item && count < function->most) {
     const Expression& item = add(make_context_item(here_.focus_yield));
     const bool takes_its_text = count == 0 && here_.focus_yield != Yield::nodes &&
                                 (syntax.calls("string-length") || syntax.calls("normalize-space"));
     arguments.push_back(takes_its_text ? &add(make_call(*find_function("string"), {&item})) : &item);
   }
-  // Without a node to name the document, these look in that of the context item.
-  if (function->takes_root && count < function->most) arguments.push_back(&add(make_root()));
+
+  if (function->last_argument == Function::Default::root && count < function->most)
+    arguments.push_back(&add(make_root()));
   return add(make_call(*function, std::move(arguments)));
 }
 
@@ -80,7 +81,7 @@ void Compiler::refuse_call(const Syntax& syntax, const Function* function) const
       syntax.name.uri == function_namespace ? function_names() : std::vector<std::string>();
   if (function != nullptr) counts = {function->fewest, function->most};
   if (syntax.name.uri == schema_namespace &&
-      atomic_type_named(syntax.name.local).value_or(ItemType::notation) < ItemType::notation)
+      !is_abstract(atomic_type_named(syntax.name.local).value_or(ItemType::notation)))
     counts = {1, 1};
   for (const auto& [key, own] : program_.functions) {
     if (key.first == syntax.name) counts = {key.second, key.second};

@@ -15,7 +15,7 @@ bool is_bare_step(const Syntax& syntax, Axis axis) {
 
 bool is_name_step(const Syntax& syntax) {
   const NodeKind kind = syntax.axis == Axis::child ? NodeKind::element : NodeKind::attribute;
-  return syntax.kind == Syntax::Kind::step && syntax.axis <= Axis::attribute && syntax.test.kind == kind &&
+  return syntax.kind == Syntax::Kind::step && goes_one_down(syntax.axis) && syntax.test.kind == kind &&
          is_exact(syntax.test);
 }
 
@@ -26,6 +26,10 @@ std::span<const Syntax> alternatives_of(const Syntax& syntax) {
       syntax.kind == Syntax::Kind::union_of && syntax.parts.size() <= NamePath::most_names &&
       std::ranges::all_of(syntax.parts, [](const Syntax& part) { return is_name_step(part) && part.parts.empty(); });
   return fits ? std::span(syntax.parts) : std::span<const Syntax>();
+}
+
+bool is_equality(const Expression& test) {
+  return test.shape() == Expression::Shape::equality || test.shape() == Expression::Shape::strict_equality;
 }
 
 bool is_same_for_all_items(const Dependencies& uses) {
@@ -96,7 +100,7 @@ const Expression& Compiler::axis_step(const Expression* from, const Syntax& step
                      "use in-scope-prefixes() and namespace-uri-for-prefix()", step.offset);
   }
   const bool counts = are_positional(step.parts);
-  const bool runs_back = counts && axis > Axis::parent;
+  const bool runs_back = counts && is_reverse(axis);
   // From one node, a forward step counts as the whole path does.
   const bool filters_path = !counts || (!runs_back && (from == nullptr || from->traits().at_most_one));
   const Expression& nodes = in_focus_of(from, [&]() -> const Expression& {
@@ -136,7 +140,7 @@ const Expression& Compiler::with_predicate(const Expression& items, const Expres
   const Expression::Shape shape = predicate.shape();
   if (shape == Expression::Shape::conjunction && !traits.is_positional()) {
     const Expression* so_far = &items;
-    const auto is_join = [](const Expression* part) { return part->shape() >= Expression::Shape::equality; };
+    const auto is_join = [](const Expression* part) { return is_equality(*part); };
     // Only what can be kept gains from being taken apart.
     if (Cached::of(items) != nullptr && std::ranges::any_of(sides, is_join)) {
       for (const Expression* part : sides) {
@@ -146,7 +150,7 @@ const Expression& Compiler::with_predicate(const Expression& items, const Expres
       return *so_far;
     }
   }
-  for (std::size_t side = 0; side < 2 && shape >= Expression::Shape::equality; ++side) {
+  for (std::size_t side = 0; side < 2 && is_equality(predicate); ++side) {
     const Expression& key = *sides[side];
     const Expression& probe = *sides[1 - side];
     const Dependencies& own = key.traits().uses;

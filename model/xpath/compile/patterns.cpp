@@ -25,7 +25,7 @@ const Expression* Compiler::match(const Syntax& syntax, const Expression* origin
     return test != nullptr ? test : &add(make_constant(Item::of_boolean(true)));
   };
   if (syntax.kind == Kind::context_item) return origin_test;
-  if (syntax.kind == Kind::step && syntax.axis <= Axis::descendant_or_self) return match_step(syntax, origin_test);
+  if (syntax.kind == Kind::step && stays_inside(syntax.axis)) return match_step(syntax, origin_test);
   if (syntax.kind == Kind::root && origin_test == nullptr)
     return &add(make_step(program_, Axis::self, {.kind = NodeKind::document}));
   if (syntax.kind == Kind::path) {
@@ -64,7 +64,7 @@ const Expression& Compiler::selected_from_some_node(const Expression& nodes, con
 }
 
 const Expression* Compiler::match_step(const Syntax& step, const Expression* origin_test) {
-  const bool is_next_to_origin = step.axis <= Axis::attribute;
+  const bool is_next_to_origin = goes_one_down(step.axis);
   const bool counts = are_positional(step.parts);
   if (counts && !is_next_to_origin) return &selected_from_some_node(compile(step), origin_test);
 

@@ -34,14 +34,12 @@ bool matches_item(const SequenceType& type, const Item& item) {
 }
 
 std::string describe_type(const SequenceType& type) {
-  constexpr std::string_view kinds[] = {"document-node", "element", "attribute",
-                                        "text",          "comment", "processing-instruction"};
   if (type.kind == SequenceType::Kind::empty) return "empty-sequence()";
-  std::string text = type.kind == SequenceType::Kind::any_item ? "item()"
-                     : type.kind == SequenceType::Kind::atomic
-                         ? fmt::format("xs:{}", name_of(type.atomic))
-                         : fmt::format("{}({})", type.node.kind ? kinds[static_cast<int>(*type.node.kind)] : "node",
-                                       type.node.local.value_or(""));
+  std::string text =
+      type.kind == SequenceType::Kind::any_item ? "item()"
+      : type.kind == SequenceType::Kind::atomic
+          ? fmt::format("xs:{}", name_of(type.atomic))
+          : fmt::format("{}({})", type.node.kind ? name_of(*type.node.kind) : "node", type.node.local.value_or(""));
   return text + (type.allows_many ? (type.allows_none ? "*" : "+") : type.allows_none ? "?" : "");
 }
 
@@ -85,8 +83,8 @@ Item converted(Context& context, const Item& atom, ItemType type, std::string_vi
       if (number && compare_numbers(*number, Operator::equal, atom)) return *number;
     }
   }
-  const bool is_promoted =
-      (is_floating(type) && is_number(from) && from > type) || (type == ItemType::string && from == ItemType::any_uri);
+  const bool is_promoted = (is_floating(type) && is_number(from) && common_number_type(from, type) == type) ||
+                           (type == ItemType::string && from == ItemType::any_uri);
   if (from == ItemType::untyped_atomic || is_promoted) return cast(atom, type, context.mode, context.texts);
   throw XPathError("XPTY0004", fmt::format("{} takes an xs:{}, but got {}", user, name_of(type), describe(atom)),
                    fmt::format("cast it with xs:{}(…)", name_of(type)));

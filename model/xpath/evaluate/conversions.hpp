@@ -18,8 +18,8 @@ bool visit_atoms(Context& context, const Item& item, const Visit& visit) {
   if (!item.is_node()) return visit(item);
   const Node node = item.node();
   if (node.document->type(node.index) != nullptr) return visit_typed_values(context, node, visit);
-  return visit(
-      Item::of_text(node.text(), node.kind() < NodeKind::comment ? ItemType::untyped_atomic : ItemType::string));
+  const bool is_aside = node.kind() == NodeKind::comment || node.kind() == NodeKind::instruction;
+  return visit(Item::of_text(node.text(), is_aside ? ItemType::string : ItemType::untyped_atomic));
 }
 void append_atoms(Context& context, std::span<const Item> items, Sequence& out);
 

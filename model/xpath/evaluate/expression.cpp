@@ -155,7 +155,9 @@ Yield yield_of(const SequenceType& type) {
 }
 
 Yield either_yield(Yield one, Yield other) {
-  return one == other ? one : std::min(one, other) >= Yield::atoms ? Yield::atoms : Yield::anything;
+  return one == other                                                             ? one
+         : Traits{.yield = one}.is_atomic() && Traits{.yield = other}.is_atomic() ? Yield::atoms
+                                                                                  : Yield::anything;
 }
 
 void append_within_limit(Sequence& out, const Item& item) {

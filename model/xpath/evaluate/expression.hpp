@@ -66,7 +66,7 @@ struct Traits {
   bool may_repeat = false;      ///< `any` may give an item more often than `each`
   bool is_cheap = false;        ///< not worth keeping
 
-  [[nodiscard]] bool is_atomic() const { return yield >= Yield::atoms; }
+  [[nodiscard]] bool is_atomic() const { return yield != Yield::anything && yield != Yield::nodes; }
   [[nodiscard]] bool may_be(Yield kind) const {
     return yield == kind || yield == Yield::anything || yield == Yield::atoms ||
            (yield == Yield::quantities && kind == Yield::numbers);

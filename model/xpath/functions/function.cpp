@@ -24,7 +24,7 @@ class SingleCall final : public SingleExpression {
  public:
   SingleCall(const Function& function, Operands arguments)
       : SingleExpression(function.name, std::move(arguments), function.yield),
-        run_(function.single),
+        run_(std::get<Function::Single>(function.run)),
         name_(std::string(function.name) + "()") {
     traits_.uses.position |= function.name == "position";
     traits_.uses.size |= function.name == "last";
@@ -35,7 +35,7 @@ class SingleCall final : public SingleExpression {
   }
 
  private:
-  Item (*run_)(const Call&);
+  Function::Single run_;
   std::string name_;
 };
 
@@ -43,7 +43,7 @@ class SequenceCall final : public Expression {
  public:
   SequenceCall(const Function& function, Operands arguments)
       : Expression(function.name, std::move(arguments), function.yield),
-        run_(function.several),
+        run_(std::get<Function::Several>(function.run)),
         name_(std::string(function.name) + "()") {
     traits_.is_ordered = function.yield == Yield::nodes;
     if (function.name == "key") traits_.uses.add({.variables = {any_variable_slot}});
@@ -56,7 +56,7 @@ class SequenceCall final : public Expression {
   }
 
  private:
-  void (*run_)(const Call&, Sequence&);
+  Function::Several run_;
   std::string name_;
 };
 
@@ -69,7 +69,7 @@ Item Call::atom(std::size_t index, ItemType type) const {
 
 Item Call::node(std::size_t index) const {
   const Item value = item(index);
-  if (value.type() > ItemType::node) fail("XPTY0004", "takes a node, but got " + describe(value));
+  if (is_atomic(value.type())) fail("XPTY0004", "takes a node, but got " + describe(value));
   return value;
 }
 
@@ -133,7 +133,8 @@ std::vector<std::string> function_names() {
 }
 
 NewExpression make_call(const Function& function, Operands arguments) {
-  if (function.single != nullptr) return std::make_unique<SingleCall>(function, std::move(arguments));
+  if (std::holds_alternative<Function::Single>(function.run))
+    return std::make_unique<SingleCall>(function, std::move(arguments));
   return std::make_unique<SequenceCall>(function, std::move(arguments));
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "model/xpath/evaluate/conversions.hpp"
@@ -13,18 +14,20 @@ namespace xmlmap::xpath {
 
 class Call;
 
-/// One of the standard functions. It has either `single` or `several`.
+/// One of the standard functions.
 struct Function {
   static constexpr std::size_t no_limit = std::numeric_limits<std::size_t>::max();
+  using Single = Item (*)(const Call& call);
+  using Several = void (*)(const Call& call, Sequence& out);
+  /// What stands for the last argument if that is left out.
+  enum class Default : std::uint8_t { nothing, context_item, root };
 
   std::string_view name;
   std::size_t fewest = 0;  ///< arguments
   std::size_t most = 0;
-  Yield yield = Yield::anything;
-  Item (*single)(const Call& call) = nullptr;
-  void (*several)(const Call& call, Sequence& out) = nullptr;
-  bool takes_context_item = false;  ///< for its last argument, if that is left out
-  bool takes_root = false;          ///< likewise
+  Yield yield = Yield::anything;  ///< nodes are in document order
+  std::variant<Single, Several> run;
+  Default last_argument = Default::nothing;
 };
 
 /// The arguments of one call. Each is evaluated when it is asked for, and converted by the standard's rules.

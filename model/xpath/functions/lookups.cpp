@@ -154,10 +154,10 @@ const Document& load_document(const ProgramParts& program, std::string_view uri)
 std::span<const Function> lookup_functions() {
   using enum Yield;
   static const Function all[] = {
-      {"key", 2, 3, nodes, nullptr, find_by_key, false, true},
-      {"id", 1, 2, nodes, nullptr, find_by_id, false, true},
+      {"key", 2, 3, nodes, find_by_key, Function::Default::root},
+      {"id", 1, 2, nodes, find_by_id, Function::Default::root},
       {"doc", 1, 1, nodes, open_document},
-      {"document", 1, 1, nodes, nullptr, open_documents},
+      {"document", 1, 1, nodes, open_documents},
       {"doc-available", 1, 1, booleans, is_document_available},
   };
   return all;

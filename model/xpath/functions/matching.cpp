@@ -90,7 +90,7 @@ std::span<const Function> regex_functions() {
   static const Function all[] = {
       {"matches", 2, 3, Yield::booleans, matches_regex},
       {"replace", 3, 4, Yield::texts, replace_matches},
-      {"tokenize", 2, 3, Yield::texts, nullptr, tokenize},
+      {"tokenize", 2, 3, Yield::texts, tokenize},
   };
   return all;
 }

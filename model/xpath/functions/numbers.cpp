@@ -59,7 +59,7 @@ template <Operator is_better>
 Item extreme(const Call& call) {
   call.check_collation(1);
   Item best;
-  ItemType widest = ItemType::any_atomic;
+  ItemType widest = ItemType::integer;
   bool has_string = false;
   call.for_each_atom(0, [&](const Item& atom) {
     const Item value = aggregated(call, atom);
@@ -67,7 +67,7 @@ Item extreme(const Call& call) {
     if (!order)
       call.fail("FORG0006", fmt::format("cannot put {} in order", describe(value)), "cast all values to one type");
     if (best.is_absent() || is_nan(value) || satisfies(*order, is_better)) best = value;
-    widest = std::min(widest, value.type());
+    if (is_number(value.type())) widest = common_number_type(widest, value.type());
     has_string |= value.type() != ItemType::any_uri;
   });
   if (best.type() == ItemType::any_uri && has_string) return best.as(ItemType::string);
@@ -79,8 +79,8 @@ Item extreme(const Call& call) {
 std::span<const Function> number_functions() {
   using enum Yield;
   static const Function all[] = {
-      {"number", 0, 1, numbers, [](const Call& call) { return number_value(call.atom(0), call.context.mode); }, nullptr,
-       true},
+      {"number", 0, 1, numbers, [](const Call& call) { return number_value(call.atom(0), call.context.mode); },
+       Function::Default::context_item},
       {"abs", 1, 1, numbers, absolute},
       {"floor", 1, 1, numbers, round_number<Rounding::floor>},
       {"ceiling", 1, 1, numbers, round_number<Rounding::ceiling>},

@@ -95,7 +95,7 @@ void one_or_more(const Call& call, Sequence& out) {
 bool is_same_leaf(const Call& call, Node one, Node other) {
   if (one.kind() != other.kind() || one.name().local() != other.name().local() || one.name().uri != other.name().uri)
     return false;
-  if (one.kind() <= NodeKind::element) return true;
+  if (one.kind() == NodeKind::element || one.kind() == NodeKind::document) return true;
   if (one.document->type(one.index) == nullptr && other.document->type(other.index) == nullptr)
     return one.text() == other.text();
   Sequence left;
@@ -177,18 +177,18 @@ std::span<const Function> sequence_functions() {
        [](const Call& call) { return Item::of_boolean(call[0].exists(call.context, call.focus)); }},
       {"empty", 1, 1, booleans,
        [](const Call& call) { return Item::of_boolean(!call[0].exists(call.context, call.focus)); }},
-      {"data", 1, 1, atoms, nullptr, atomize},
-      {"distinct-values", 1, 2, atoms, nullptr, distinct_values},
-      {"index-of", 2, 3, numbers, nullptr, index_of},
-      {"insert-before", 3, 3, anything, nullptr, insert_before},
-      {"remove", 2, 2, anything, nullptr, remove_item},
-      {"reverse", 1, 1, anything, nullptr, reverse_items},
-      {"subsequence", 2, 3, anything, nullptr, subsequence},
-      {"unordered", 1, 1, anything, nullptr, append_argument},
-      {"trace", 2, 2, anything, nullptr, append_argument},
+      {"data", 1, 1, atoms, atomize},
+      {"distinct-values", 1, 2, atoms, distinct_values},
+      {"index-of", 2, 3, numbers, index_of},
+      {"insert-before", 3, 3, anything, insert_before},
+      {"remove", 2, 2, anything, remove_item},
+      {"reverse", 1, 1, anything, reverse_items},
+      {"subsequence", 2, 3, anything, subsequence},
+      {"unordered", 1, 1, anything, append_argument},
+      {"trace", 2, 2, anything, append_argument},
       {"zero-or-one", 1, 1, anything, only_item<true>},
       {"exactly-one", 1, 1, anything, only_item<false>},
-      {"one-or-more", 1, 1, anything, nullptr, one_or_more},
+      {"one-or-more", 1, 1, anything, one_or_more},
       {"deep-equal", 2, 3, booleans, deep_equal},
       {"error", 0, 3, anything, raise_error},
   };

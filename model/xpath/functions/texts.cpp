@@ -93,14 +93,15 @@ Item text_after(std::string_view text, std::string_view part) {
   return Item::of_text(text.substr(at == text.npos ? text.size() : at + part.size()));
 }
 
-/// The characters that become several when their case changes, other than Greek ones with accents.
-std::string_view special_case(std::string_view character, bool to_upper) {
-  constexpr std::pair<std::string_view, std::string_view> uppers[] = {
-      {"ß", "SS"}, {"ŉ", "ʼN"},  {"ǰ", "J\u030C"}, {"և", "ԵՒ"}, {"ﬀ", "FF"}, {"ﬁ", "FI"},
-      {"ﬂ", "FL"}, {"ﬃ", "FFI"}, {"ﬄ", "FFL"},     {"ﬅ", "ST"}, {"ﬆ", "ST"}};
-  if (!to_upper) return character == "İ" ? "i\u0307" : "";
-  const auto* const found = std::ranges::find(uppers, character, &std::pair<std::string_view, std::string_view>::first);
-  return found == std::end(uppers) ? "" : found->second;
+/// Some letters, such as ß and the ligatures, have several for a capital: those of their case folding.
+void append_capital(std::string& out, utf8proc_int32_t code) {
+  std::array<utf8proc_int32_t, 4> folded{};
+  const utf8proc_ssize_t count =
+      utf8proc_category(code) == UTF8PROC_CATEGORY_LU
+          ? 0
+          : utf8proc_decompose_char(code, folded.data(), folded.size(), UTF8PROC_CASEFOLD, nullptr);
+  if (count < 2 || count > std::ssize(folded)) return append_character(out, utf8proc_toupper(code));
+  for (const utf8proc_int32_t part : std::span(folded).first(count)) append_character(out, utf8proc_toupper(part));
 }
 
 template <bool to_upper>
@@ -122,9 +123,8 @@ Item change_case(const Call& call) {
   std::string out;
   for_each_character(text, [&](std::string_view character) {
     const auto code = static_cast<utf8proc_int32_t>(code_point_of(character));
-    const std::string_view special = code < 0x80 ? "" : special_case(character, to_upper);
-    out += special;
-    if (special.empty()) append_character(out, to_upper ? utf8proc_toupper(code) : utf8proc_tolower(code));
+    to_upper ? append_capital(out, code) : append_character(out, utf8proc_tolower(code));
+    if (!to_upper && character == "İ") out += "\u0307";
   });
   return call.copy(out);
 }
@@ -214,11 +214,13 @@ std::span<const Function> text_functions() {
        [](const Call& call) {
          return Item::of_text(string_value(call.item(0), call.context.mode, call.context.texts));
        },
-       nullptr, true},
+       Function::Default::context_item},
       {"string-length", 0, 1, numbers,
-       [](const Call& call) { return Item::of_integer(count_characters(call.text(0))); }, nullptr, true},
+       [](const Call& call) { return Item::of_integer(count_characters(call.text(0))); },
+       Function::Default::context_item},
       {"normalize-space", 0, 1, texts,
-       [](const Call& call) { return Item::of_text(collapse_space(call.text(0), call.context.texts)); }, nullptr, true},
+       [](const Call& call) { return Item::of_text(collapse_space(call.text(0), call.context.texts)); },
+       Function::Default::context_item},
       {"concat", 2, Function::no_limit, texts, concatenate},
       {"string-join", 2, 2, texts, join_strings},
       {"substring", 2, 3, texts, substring},
@@ -232,7 +234,7 @@ std::span<const Function> text_functions() {
       {"translate", 3, 3, texts, translate},
       {"normalize-unicode", 1, 2, texts, normalize_unicode},
       {"codepoints-to-string", 1, 1, texts, from_code_points},
-      {"string-to-codepoints", 1, 1, numbers, nullptr, to_code_points},
+      {"string-to-codepoints", 1, 1, numbers, to_code_points},
       {"compare", 2, 3, numbers, compare_texts<true>},
       {"codepoint-equal", 2, 2, booleans, compare_texts<false>},
       {"default-collation", 0, 0, texts, [](const Call&) { return Item::of_text(code_point_collation); }},

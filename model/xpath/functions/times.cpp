@@ -29,15 +29,17 @@ Item part_of(const Call& call) {
   if (value.is_absent()) return value;
   if (type == ItemType::duration) {
     const int months = value.span().months;
-    return part > TimePart::month ? part_of_clock(nanoseconds_of(value), part)
-                                  : Item::of_integer(part == TimePart::year ? months / 12 : months % 12);
+    return part != TimePart::year && part != TimePart::month
+               ? part_of_clock(nanoseconds_of(value), part)
+               : Item::of_integer(part == TimePart::year ? months / 12 : months % 12);
   }
   if (part == TimePart::zone) {
     const std::optional<int> zone = value.zone();
     return zone ? zone_as_duration(*zone) : Item();
   }
   const CalendarTime at = calendar_of(value);
-  if (part > TimePart::day) return part_of_clock(at.nanosecond_of_day, part);
+  if (part == TimePart::hours || part == TimePart::minutes || part == TimePart::seconds)
+    return part_of_clock(at.nanosecond_of_day, part);
   return Item::of_integer(part == TimePart::year ? at.year : part == TimePart::month ? at.month : at.day);
 }
 

@@ -11,9 +11,7 @@ namespace {
 bool is_one_boolean(std::span<const Item> items) { return items.size() == 1 && items[0].type() == ItemType::boolean; }
 
 /// In XPath 1.0, nodes that are compared with a boolean count only by whether there are any.
-Item beside_boolean(const Item& item) {
-  return item.type() <= ItemType::node ? Item::of_boolean(item.is_node()) : item;
-}
+Item beside_boolean(const Item& item) { return !is_atomic(item.type()) ? Item::of_boolean(item.is_node()) : item; }
 
 /// It holds the value of its right operand, and tries the items of the left one as they come.
 class GeneralComparison final : public BooleanExpression {
@@ -130,12 +128,11 @@ class ValueComparison final : public SingleExpression {
  private:
   /// Several are an error in all modes.
   Item only_atom(const Expression& side, Context& context, const Focus& focus) const {
-    constexpr std::string_view names[] = {"eq", "ne", "lt", "le", "gt", "ge"};
     bool has_more = false;
     const Item item = side.first(context, focus, &has_more);
     Item found;
     visit_atoms(context, item, [&](const Item& atom) { return has_more |= !std::exchange(found, atom).is_absent(); });
-    if (has_more) fail_for_several(names[static_cast<int>(comparison_)], item);
+    if (has_more) fail_for_several(spelling_of(Syntax::Kind::value_comparison, comparison_), item);
     return found;
   }
 
@@ -164,7 +161,7 @@ class NodeComparison final : public SingleExpression {
     bool has_more = false;
     const Item item = side.first(context, focus, &has_more);
     if (has_more) fail_for_several(name, item);
-    if (item.type() <= ItemType::node) return item;
+    if (!is_atomic(item.type())) return item;
     throw XPathError("XPTY0004", fmt::format("{} takes nodes, but got {}", name, describe(item)),
                      "compare values with = or <");
   }

@@ -59,7 +59,8 @@ class Subscript final : public Expression {
   bool each(Context& context, const Focus& focus, Visitor visit) const override {
     const Expression& items = operand(0);
     std::optional<HeldValue> held;
-    Focus inner;
+    // The predicate looks at no item, but last() asks that there be one.
+    Focus inner{.item = Item::of_boolean(true)};
     if (operand(1).traits().uses.size) {
       // Counting a step costs little, and may come from an index.
       inner.size =

@@ -96,7 +96,7 @@ class Path final : public Expression {
 
   Focus only_focus(Context& context, const Focus& focus) const {
     const Item item = operand(0).first(context, focus, nullptr);
-    if (item.type() > ItemType::node) fail_for_value("XPTY0019", "/", item);
+    if (is_atomic(item.type())) fail_for_value("XPTY0019", "/", item);
     return {.item = item};
   }
 

@@ -100,7 +100,10 @@ bool walk_axis(Axis axis, const Document& document, NodeIndex from, const Take& 
 class Step final : public Expression {
  public:
   Step(ProgramParts& program, Axis axis, const NodeTest& test, bool nearest_first)
-      : Expression("step", {}, Yield::nodes), axis_(axis), nearest_first_(nearest_first) {
+      : Expression("step", {}, Yield::nodes),
+        axis_(axis),
+        nearest_first_(nearest_first),
+        runs_back_(is_reverse(axis) && axis != Axis::parent) {
     distinguish(static_cast<std::uint64_t>(axis) << 1 | (nearest_first ? 1 : 0));
     if (is_exact(test)) {
       name_ = program.id_of(test);
@@ -114,15 +117,15 @@ class Step final : public Expression {
     traits_.uses.level = axis == Axis::parent || axis == Axis::ancestor ? 1 : 0;
     traits_.at_most_one = is_one_attribute || axis == Axis::self || axis == Axis::parent;
     traits_.is_cheap = traits_.at_most_one;
-    traits_.is_ordered = traits_.at_most_one || axis < Axis::parent || !nearest_first;
-    traits_.has_one_origin = axis <= Axis::self;
-    traits_.stays_inside = axis <= Axis::descendant_or_self;
-    traits_.is_flat =
-        traits_.at_most_one || axis <= Axis::self || axis == Axis::following_sibling || axis == Axis::preceding_sibling;
+    traits_.is_ordered = traits_.at_most_one || !is_reverse(axis) || !nearest_first;
+    traits_.has_one_origin = goes_one_down(axis) || axis == Axis::self;
+    traits_.stays_inside = stays_inside(axis);
+    traits_.is_flat = traits_.at_most_one || goes_one_down(axis) || axis == Axis::following_sibling ||
+                      axis == Axis::preceding_sibling;
   }
 
   bool each(Context& context, const Focus& focus, Visitor visit) const override {
-    if (axis_ <= Axis::parent || nearest_first_) return along_axis(context, focus, visit);
+    if (!runs_back_ || nearest_first_) return along_axis(context, focus, visit);
     ScratchSequence nodes(context);
     along_axis(context, focus, [&](const Item& node) {
       nodes.items.push_back(node);
@@ -136,7 +139,7 @@ class Step final : public Expression {
   }
 
   Item first(Context& context, const Focus& focus, bool* has_more) const override {
-    if (axis_ > Axis::parent && !nearest_first_) return Expression::first(context, focus, has_more);
+    if (runs_back_ && !nearest_first_) return Expression::first(context, focus, has_more);
     Item found;
     along_axis(context, focus, [&](const Item& node) {
       if (!found.is_absent()) return *has_more = true;
@@ -165,8 +168,9 @@ class Step final : public Expression {
     const auto nodes = axis_ != Axis::preceding ? listed(context, focus) : std::nullopt;
     if (!nodes) return Expression::at(context, focus, position);
     if (position > nodes->size()) return {};
-    const bool runs_back = axis_ > Axis::parent && nearest_first_;
-    return Node{focus.item.node().document, (*nodes)[runs_back ? nodes->size() - position : position - 1]};
+
+    return Node{focus.item.node().document,
+                (*nodes)[runs_back_ && nearest_first_ ? nodes->size() - position : position - 1]};
   }
 
  private:
@@ -222,16 +226,17 @@ class Step final : public Expression {
         return document.key(node) == key && visit(Item(Node{&document, node}));
       });
     }
-    const bool runs_back = axis_ > Axis::parent;
+
     for (std::size_t at = 0; at < nodes->size(); ++at) {
-      const NodeIndex node = (*nodes)[runs_back ? nodes->size() - 1 - at : at];
-      if ((!runs_back || document.end(node) <= from.index) && visit(Item(Node{&document, node}))) return true;
+      const NodeIndex node = (*nodes)[runs_back_ ? nodes->size() - 1 - at : at];
+      if ((!runs_back_ || document.end(node) <= from.index) && visit(Item(Node{&document, node}))) return true;
     }
     return false;
   }
 
   Axis axis_;
   bool nearest_first_;
+  bool runs_back_;
   bool is_of_attributes_ = false;
   std::optional<TestedNameId> name_;
   NodeTest test_;  ///< unless it has a `name_`

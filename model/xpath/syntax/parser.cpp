@@ -14,7 +14,7 @@ namespace {
 
 using Kind = Syntax::Kind;
 
-/// How tightly an operator binds.
+/// How tightly an operator binds, from the loosest to the tightest.
 enum class Level { any_of, all_of, equality, order, range, sum, product, union_of, intersection, operand };
 
 struct BinaryOperator {
@@ -56,10 +56,23 @@ constexpr BinaryOperator binary_operators[] = {
     {"except", Level::intersection, Kind::difference},
 };
 
-/// In the order of `Axis`.
-constexpr std::string_view axis_names[] = {
-    "child",     "attribute", "self",     "descendant",       "descendant-or-self", "following-sibling", "following",
-    "namespace", "parent",    "ancestor", "ancestor-or-self", "preceding-sibling",  "preceding"};
+struct NamedAxis {
+  std::string_view name;
+  Axis axis;
+};
+constexpr NamedAxis named_axes[] = {{"child", Axis::child},
+                                    {"attribute", Axis::attribute},
+                                    {"self", Axis::self},
+                                    {"descendant", Axis::descendant},
+                                    {"descendant-or-self", Axis::descendant_or_self},
+                                    {"following-sibling", Axis::following_sibling},
+                                    {"following", Axis::following},
+                                    {"namespace", Axis::namespaces},
+                                    {"parent", Axis::parent},
+                                    {"ancestor", Axis::ancestor},
+                                    {"ancestor-or-self", Axis::ancestor_or_self},
+                                    {"preceding-sibling", Axis::preceding_sibling},
+                                    {"preceding", Axis::preceding}};
 
 /// Puts a new node of that kind in the place of `inner`, which becomes its first part.
 Syntax& wrap(Syntax& inner, Kind kind) {
@@ -284,14 +297,15 @@ class Parser {
   }
 
   Axis named_axis() {
-    const auto* const found = std::ranges::find(axis_names, cursor_.word());
-    if (found == std::end(axis_names)) {
-      const std::vector<std::string> names(std::begin(axis_names), std::end(axis_names));
+    const auto* const found = std::ranges::find(named_axes, cursor_.word(), &NamedAxis::name);
+    if (found == std::end(named_axes)) {
+      std::vector<std::string> names;
+      for (const NamedAxis& known : named_axes) names.emplace_back(known.name);
       cursor_.fail(fmt::format("there is no axis {}", cursor_.word()), suggestion(cursor_.word(), names));
     }
-    cursor_.advance(found->size());
+    cursor_.advance(found->name.size());
     cursor_.expect("::");
-    return static_cast<Axis>(found - axis_names);
+    return found->axis;
   }
 
   /// False if something else comes next.
@@ -363,7 +377,7 @@ class Parser {
     }
     cursor_.expect(")");
     if (out.name.uri != schema_namespace || out.parts.size() != 1) return;
-    if (const std::optional<ItemType> type = atomic_type_named(out.name.local); type && type < ItemType::notation) {
+    if (const std::optional<ItemType> type = atomic_type_named(out.name.local); type && !is_abstract(*type)) {
       out.kind = Kind::cast;
       out.type = {.kind = SequenceType::Kind::atomic, .atomic = *type, .allows_many = false};
       name_cast_literal(out);
@@ -378,6 +392,12 @@ class Parser {
 };
 
 }  // namespace
+
+std::string_view spelling_of(Syntax::Kind kind, Operator operation) {
+  const auto* const found = std::ranges::find_if(
+      binary_operators, [&](const BinaryOperator& one) { return one.kind == kind && one.operation == operation; });
+  return found == std::end(binary_operators) ? "" : found->spelling;
+}
 
 Syntax parse(std::string_view expression, const ParseOptions& options) { return Parser(expression, options).whole(); }
 

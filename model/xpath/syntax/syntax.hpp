@@ -35,13 +35,23 @@ enum class Axis : std::uint8_t {
   following_sibling,
   following,
   namespaces,
-  // The reverse axes.
   parent,
   ancestor,
   ancestor_or_self,
   preceding_sibling,
   preceding,
 };
+
+constexpr bool is_reverse(Axis axis) {
+  using enum Axis;
+  return axis == parent || axis == ancestor || axis == ancestor_or_self || axis == preceding_sibling ||
+         axis == preceding;
+}
+constexpr bool goes_one_down(Axis axis) { return axis == Axis::child || axis == Axis::attribute; }
+/// True if it finds only the context node and what is inside it.
+constexpr bool stays_inside(Axis axis) {
+  return goes_one_down(axis) || axis == Axis::self || axis == Axis::descendant || axis == Axis::descendant_or_self;
+}
 
 /// What is left out matches anything: `node()` has none of the three, and `*` only a kind.
 struct NodeTest {
@@ -135,6 +145,9 @@ struct Syntax {
     return kind == Kind::call && name.local == function && name.uri == function_namespace;
   }
 };
+
+/// Of an operator with two operands: "idiv".
+[[nodiscard]] std::string_view spelling_of(Syntax::Kind kind, Operator operation);
 
 struct ParseOptions {
   Mode mode = Mode::standard;

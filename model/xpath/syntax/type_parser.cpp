@@ -116,7 +116,7 @@ ItemType TypeParser::atomic_type() {
 SequenceType TypeParser::single_type() {
   const std::size_t offset = cursor_.offset();
   const ItemType type = atomic_type();
-  if (type >= ItemType::notation) {
+  if (is_abstract(type)) {
     throw XPathError("XPST0080", fmt::format("nothing can be cast to xs:{}", name_of(type)), {}, offset);
   }
   return {.kind = SequenceType::Kind::atomic, .atomic = type, .allows_none = cursor_.take("?"), .allows_many = false};

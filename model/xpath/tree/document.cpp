@@ -28,6 +28,24 @@ void spell_name(std::string& out, std::string_view uri, std::string_view name) {
 
 }  // namespace
 
+std::string_view name_of(NodeKind kind) {
+  switch (kind) {
+    case NodeKind::document:
+      return "document-node";
+    case NodeKind::element:
+      return "element";
+    case NodeKind::attribute:
+      return "attribute";
+    case NodeKind::text:
+      return "text";
+    case NodeKind::comment:
+      return "comment";
+    case NodeKind::instruction:
+      break;
+  }
+  return "processing-instruction";
+}
+
 void Document::PaddedText::append(std::string_view text) {
   if (size_ + text.size() + padding > bytes_.size()) bytes_.resize((size_ + text.size() + padding) * 3 / 2);
   std::ranges::copy(text, bytes_.data() + size_);

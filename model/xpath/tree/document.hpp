@@ -22,6 +22,9 @@ inline constexpr NodeIndex no_node = std::numeric_limits<NodeIndex>::max();
 
 enum class NodeKind : std::uint8_t { document, element, attribute, text, comment, instruction };
 
+/// As a kind test spells it: "processing-instruction".
+[[nodiscard]] std::string_view name_of(NodeKind kind);
+
 /// Counts a document's distinct names from 0, which is the empty name of the nodes that have none.
 using NameId = std::uint32_t;
 /// A kind of node with a namespace and a local name: what a name test compares.
@@ -166,7 +169,9 @@ class Document {
     std::size_t size_ = 0;
   };
 
-  static bool is_in_content(NodeKind kind) { return kind <= NodeKind::element || kind == NodeKind::text; }
+  static bool is_in_content(NodeKind kind) {
+    return kind == NodeKind::element || kind == NodeKind::document || kind == NodeKind::text;
+  }
   NodeIndex add_node(NodeKind kind, NameId name, std::string_view text, const NodeSource& source);
   void close(const OpenNode& open);
   void start_names();

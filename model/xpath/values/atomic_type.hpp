@@ -73,6 +73,13 @@ constexpr bool is_duration(ItemType type) { return type >= ItemType::duration &&
 constexpr bool is_moment(ItemType type) { return type >= ItemType::date_time && type <= ItemType::month; }
 constexpr bool is_binary(ItemType type) { return type == ItemType::hex_binary || type == ItemType::base64_binary; }
 
+constexpr bool is_atomic(ItemType type) { return type != ItemType::absent && type != ItemType::node; }
+constexpr bool is_abstract(ItemType type) { return type == ItemType::notation || type == ItemType::any_atomic; }
+/// The points in time that have an order, and that a duration can move.
+constexpr bool is_whole_moment(ItemType type) {
+  return type == ItemType::date_time || type == ItemType::date || type == ItemType::time;
+}
+
 /// XML Schema's name for an atomic type, without a prefix: "dateTime".
 [[nodiscard]] std::string_view name_of(ItemType type);
 [[nodiscard]] std::optional<ItemType> atomic_type_named(std::string_view local);

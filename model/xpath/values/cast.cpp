@@ -70,7 +70,7 @@ std::optional<std::string_view> checked_text(std::string_view text, ItemType typ
 
 std::optional<Item> as_decimal_type(std::optional<Decimal> number, ItemType type, TextStore& texts) {
   if (number && type != ItemType::decimal) number = number->rounded(0, Decimal::Rounding::toward_zero);
-  if (!number || (type > ItemType::integer && !checked_text(number->text(), type, texts))) return std::nullopt;
+  if (!number || (type != base_number_type(type) && !checked_text(number->text(), type, texts))) return std::nullopt;
   return Item::of_decimal(*number, type);
 }
 
@@ -158,7 +158,7 @@ Item number_value(const Item& value, Mode mode) {
 bool truth_of(const Item& value) {
   const ItemType type = value.type();
   if (type == ItemType::boolean) return value.boolean();
-  if (type <= ItemType::node) return type == ItemType::node;
+  if (!is_atomic(type)) return type == ItemType::node;
   if (is_text(type)) return !value.text().empty();
   if (is_decimal(type)) return !value.decimal().is_zero();
   if (is_floating(type)) return value.floating() != 0 && !is_nan(value);
@@ -167,23 +167,18 @@ bool truth_of(const Item& value) {
 }
 
 ItemType item_type_of(const SimpleType& type) {
-  using enum ItemType;
-  // In the orders of `SimpleType::Form` and `Primitive`.
-  constexpr ItemType by_form[] = {absent, integer, language, name_token, name, name_without_colon, id, id_reference};
-  constexpr ItemType by_primitive[] = {string,        boolean, decimal,    single_float,  double_float, duration,
-                                       date_time,     time,    date,       year_month,    year,         month_day,
-                                       day,           month,   hex_binary, base64_binary, any_uri,      qualified_name,
-                                       qualified_name};
-  if (&type == &built_in_types().front().type) return untyped_atomic;
-  for (const BuiltInType& built_in : built_in_types()) {
-    if (&built_in.type == &type) return atomic_type_named(built_in.name).value_or(untyped_atomic);
+  const std::span<const BuiltInType> all = built_in_types();
+  auto found = std::ranges::find(all, &type, [](const BuiltInType& built_in) { return &built_in.type; });
+  if (found == all.end()) {
+    // Each comes after its base, so the first that reads a text in the same way is the one that all such types share.
+    found = std::find_if(all.begin() + 1, all.end(), [&](const BuiltInType& built_in) {
+      return built_in.type.primitive == type.primitive && built_in.type.form == type.form &&
+             built_in.type.white_space == type.white_space;
+    });
   }
-  if (type.form != SimpleType::Form::any) return by_form[static_cast<int>(type.form)];
-  if (type.primitive != Primitive::string) return by_primitive[static_cast<int>(type.primitive)];
-  using WhiteSpace = SimpleType::WhiteSpace;
-  return type.white_space == WhiteSpace::preserve  ? string
-         : type.white_space == WhiteSpace::replace ? normalized_string
-                                                   : token;
+  if (type.primitive == Primitive::notation) return ItemType::qualified_name;
+  return found == all.end() ? ItemType::untyped_atomic
+                            : atomic_type_named(found->name).value_or(ItemType::untyped_atomic);
 }
 
 void append_typed_values(const SimpleType& type, std::string_view text, Node scope, TextStore& texts, Sequence& out) {
@@ -245,9 +240,9 @@ NameParts parts_of_name(const Item& qualified_name) {
 std::string describe(const Item& item) {
   if (item.is_absent()) return "nothing";
   if (item.is_node()) {
-    constexpr std::string_view kinds[] = {"the document", "the element ", "the attribute ",
-                                          "a text node",  "a comment",    "the processing instruction "};
-    return fmt::format("{}{}", kinds[static_cast<int>(item.node().kind())], item.node().name().qualified);
+    const std::string& name = item.node().name().qualified;
+    return name.empty() ? fmt::format("a {}()", name_of(item.node().kind()))
+                        : fmt::format("the {} {}", name_of(item.node().kind()), name);
   }
   TextStore texts;
   const std::string_view text = string_value(item, Mode::standard, texts);

@@ -119,7 +119,7 @@ double rounded_floating(double number, Rounding rounding, int places) {
 }  // namespace
 
 std::partial_ordering order_numbers(const Item& left, const Item& right) {
-  const ItemType type = std::min(left.type(), right.type());
+  const ItemType type = common_number_type(left.type(), right.type());
   if (!is_floating(type)) return left.decimal().order(right.decimal()) <=> 0;
   return promoted(left, type) <=> promoted(right, type);
 }

@@ -58,7 +58,10 @@ enum class Rounding { floor, ceiling, half_toward_ceiling, half_to_even };
 [[nodiscard]] inline ItemType base_number_type(ItemType type) { return is_integer(type) ? ItemType::integer : type; }
 /// The type to which two numbers are promoted.
 [[nodiscard]] inline ItemType common_number_type(ItemType one, ItemType other) {
-  return base_number_type(std::min(one, other));
+  using enum ItemType;
+  if (one == double_float || other == double_float) return double_float;
+  if (one == single_float || other == single_float) return single_float;
+  return one == decimal || other == decimal ? decimal : integer;
 }
 
 }  // namespace xmlmap::xpath

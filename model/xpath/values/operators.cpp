@@ -16,6 +16,8 @@ std::partial_ordering order_instants(const Item& left, const Item& right) {
   return (difference < 0 ? -1 : difference > 0 ? 1 : 0) <=> 0;
 }
 
+bool needs_order_for(Operator comparison) { return comparison != Operator::equal && comparison != Operator::not_equal; }
+
 bool is_of_version_1(ItemType type) { return is_text(type) || is_number(type) || type == ItemType::boolean; }
 
 Item untyped_beside(const Item& text, ItemType other, Mode mode, TextStore& texts) {
@@ -35,7 +37,7 @@ std::optional<std::partial_ordering> order_values(const Item& left, const Item& 
   }
   if (type != right.type()) return std::nullopt;
   if (type == ItemType::boolean) return left.boolean() <=> right.boolean();
-  if (needs_order && type > ItemType::time) return std::nullopt;
+  if (needs_order && !is_whole_moment(type)) return std::nullopt;
   if (is_moment(type)) return order_instants(left, right);
   if (is_binary(type)) return left.text() <=> right.text();
   const NameParts one = parts_of_name(left);
@@ -44,8 +46,7 @@ std::optional<std::partial_ordering> order_values(const Item& left, const Item& 
 }
 
 bool compare_values(const Item& left, Operator comparison, const Item& right) {
-  if (const auto order = order_values(left, right, comparison > Operator::not_equal))
-    return satisfies(*order, comparison);
+  if (const auto order = order_values(left, right, needs_order_for(comparison))) return satisfies(*order, comparison);
   throw XPathError("XPTY0004", fmt::format("{} cannot be compared with {}", describe(left), describe(right)),
                    left.type() == right.type() ? "" : "cast one to the type of the other, as in xs:decimal(…)");
 }
@@ -53,7 +54,7 @@ bool compare_values(const Item& left, Operator comparison, const Item& right) {
 bool compare_generally(const Item& left, Operator comparison, const Item& right, Mode mode, TextStore& texts) {
   const ItemType first = left.type();
   const ItemType second = right.type();
-  const bool needs_order = comparison > Operator::not_equal;
+  const bool needs_order = needs_order_for(comparison);
   if (is_text(first) && is_text(second) && !needs_order)
     return (left.text() == right.text()) == (comparison == Operator::equal);
   if (mode != Mode::standard) {
@@ -76,8 +77,8 @@ bool compare_generally(const Item& left, Operator comparison, const Item& right,
 
 Operator mirrored(Operator comparison) {
   using enum Operator;
-  constexpr Operator mirrors[] = {equal, not_equal, greater, greater_or_equal, less, less_or_equal};
-  return mirrors[static_cast<int>(comparison)];
+  if (comparison == less || comparison == greater) return comparison == less ? greater : less;
+  return comparison == less_or_equal ? greater_or_equal : comparison == greater_or_equal ? less_or_equal : comparison;
 }
 
 bool is_same_value(const Item& left, const Item& right) {
@@ -103,14 +104,13 @@ Item as_operand(const Item& value, Mode mode, TextStore& texts) {
 Item calculate(const Item& left, Operator operation, const Item& right, Mode mode) {
   if (is_number(left.type()) && is_number(right.type())) return calculate_numbers(left, operation, right, mode);
   if (const std::optional<Item> result = calculate_times(left, operation, right)) return *result;
-  constexpr std::string_view marks[] = {"+", "-", "*", "div", "idiv", "mod"};
-  throw XPathError(
-      "XPTY0004",
-      fmt::format("{} does not take {} and {}", marks[static_cast<int>(operation) - static_cast<int>(Operator::plus)],
-                  describe(left), describe(right)),
-      is_text(left.type()) || is_text(right.type())
-          ? "join strings with concat(), or cast them to numbers, as in xs:decimal(…)"
-          : "");
+
+  throw XPathError("XPTY0004",
+                   fmt::format("{} does not take {} and {}", spelling_of(Syntax::Kind::arithmetic, operation),
+                               describe(left), describe(right)),
+                   is_text(left.type()) || is_text(right.type())
+                       ? "join strings with concat(), or cast them to numbers, as in xs:decimal(…)"
+                       : "");
 }
 
 }  // namespace xmlmap::xpath

@@ -53,12 +53,22 @@ Nanoseconds nanoseconds_at(const CalendarTime& time) {
   return (like.days() + cycles * days_in_400_years) * nanoseconds_in_a_day + time.nanosecond_of_day;
 }
 
-Primitive primitive_of_time(ItemType type) {
-  constexpr Primitive of_moments[] = {Primitive::date_time,  Primitive::date, Primitive::time,
-                                      Primitive::year_month, Primitive::year, Primitive::month_day,
-                                      Primitive::day,        Primitive::month};
-  return is_duration(type) ? Primitive::duration
-                           : of_moments[static_cast<int>(type) - static_cast<int>(ItemType::date_time)];
+struct MomentSpelling {
+  ItemType type;
+  Primitive primitive;
+  std::string_view format;  ///< of the year, the month, the day and the time of day
+};
+
+const MomentSpelling& spelling_of(ItemType moment) {
+  static constexpr MomentSpelling spellings[] = {{ItemType::date_time, Primitive::date_time, "{0}-{1:02}-{2:02}T{3}"},
+                                                 {ItemType::date, Primitive::date, "{0}-{1:02}-{2:02}"},
+                                                 {ItemType::time, Primitive::time, "{3}"},
+                                                 {ItemType::year_month, Primitive::year_month, "{0}-{1:02}"},
+                                                 {ItemType::year, Primitive::year, "{0}"},
+                                                 {ItemType::month_day, Primitive::month_day, "--{1:02}-{2:02}"},
+                                                 {ItemType::day, Primitive::day, "---{2:02}"},
+                                                 {ItemType::month, Primitive::month, "--{1:02}"}};
+  return *std::ranges::find(spellings, moment, &MomentSpelling::type);
 }
 
 /// Of a valid text that has one.
@@ -98,14 +108,10 @@ std::string duration_text(const Item& duration) {
 std::string moment_text(const Item& moment) {
   const CalendarTime at = calendar_of(moment);
   const std::int64_t second = at.nanosecond_of_day / nanoseconds_in_a_second;
-  // In the order of the types: the year, the month, the day and the time of day are the arguments.
-  constexpr std::string_view forms[] = {"{0}-{1:02}-{2:02}T{3}", "{0}-{1:02}-{2:02}", "{3}",     "{0}-{1:02}", "{0}",
-                                        "--{1:02}-{2:02}",       "---{2:02}",         "--{1:02}"};
-  std::string text =
-      fmt::format(fmt::runtime(forms[static_cast<int>(moment.type()) - static_cast<int>(ItemType::date_time)]),
-                  fmt::format("{}{:04}", at.year < 0 ? "-" : "", std::abs(at.year)), at.month, at.day,
-                  fmt::format("{:02}:{:02}:{:02}{}", second / 3'600, second / 60 % 60, second % 60,
-                              fraction_text(at.nanosecond_of_day % nanoseconds_in_a_second)));
+  std::string text = fmt::format(fmt::runtime(spelling_of(moment.type()).format),
+                                 fmt::format("{}{:04}", at.year < 0 ? "-" : "", std::abs(at.year)), at.month, at.day,
+                                 fmt::format("{:02}:{:02}:{:02}{}", second / 3'600, second / 60 % 60, second % 60,
+                                             fraction_text(at.nanosecond_of_day % nanoseconds_in_a_second)));
   const std::optional<int> zone = moment.zone();
   if (!zone) return text;
   if (*zone == 0) return text + 'Z';
@@ -113,7 +119,6 @@ std::string moment_text(const Item& moment) {
 }
 
 bool is_reckonable_duration(ItemType type) { return is_duration(type) && type != ItemType::duration; }
-bool is_reckonable_moment(ItemType type) { return type >= ItemType::date_time && type <= ItemType::time; }
 
 Nanoseconds size_of_duration(const Item& duration) { return duration.span().months + nanoseconds_of(duration); }
 
@@ -123,7 +128,8 @@ Item scaled_duration(const Item& duration, Operator operation, const Item& facto
   if (is_nan(factor)) throw XPathError("FOCA0005", "a duration is multiplied or divided by NaN");
   const bool divides = operation == Operator::divide;
   const std::optional<Decimal> exact = shortest_decimal(factor);
-  if (!exact && divides) return duration_of_size(duration.type(), 0);
+  if (!exact && (divides || (size_of_duration(duration) == 0 && std::isfinite(factor.floating()))))
+    return duration_of_size(duration.type(), 0);
   const Decimal size(size_of_duration(duration), 0);
   const std::optional<Decimal> result = !exact ? exact : divides ? size.divided_by(*exact) : size.times(*exact);
   if (!result) throw XPathError("FODT0002", "a duration is out of range");
@@ -178,7 +184,7 @@ Item make_duration(ItemType type, Nanoseconds months, Nanoseconds nanoseconds) {
 
 std::optional<Item> read_time(std::string_view text, ItemType type) {
   OrderedValue value;
-  if (!value.read(primitive_of_time(type), text)) return std::nullopt;
+  if (!value.read(is_duration(type) ? Primitive::duration : spelling_of(type).primitive, text)) return std::nullopt;
   std::int64_t fraction = 0;
   for (std::size_t place = 0; place < 9; ++place) {
     fraction = fraction * 10 + (place < value.digits.fraction.size() ? value.digits.fraction[place] - '0' : 0);
@@ -214,9 +220,9 @@ std::optional<Item> calculate_times(const Item& left, Operator operation, const 
   }
   if (is_reckonable_duration(second)) {
     if (is_number(first) && operation == Operator::times) return scaled_duration(right, operation, left);
-    if (is_reckonable_moment(first) && sign != 0) return moved_moment(left, right, sign);
+    if (is_whole_moment(first) && sign != 0) return moved_moment(left, right, sign);
   }
-  if (is_reckonable_moment(second)) {
+  if (is_whole_moment(second)) {
     if (is_reckonable_duration(first) && sign > 0) return moved_moment(right, left, sign);
     if (first == second && sign < 0) {
       return make_duration(ItemType::day_time_duration, 0, instant_of(left) - instant_of(right));
