@@ -13,7 +13,7 @@ void add_build_options(CLI::App& app, BuildOptions& options) {
   append->excludes(split);
   add_conflict_option(app, options.on_conflict)->needs(append);
   app.add_flag_callback(
-      "--no-validate", [&options] { options.validate = false; }, "Do not validate against the schema");
+      "--no-validate", [&options] { options.validate = false; }, "Do not validate against the schema and the rules");
   app.add_option("--root", options.root, "The root element to write, if the mapping has several")->type_name("NAME");
   add_row_options(app, options);
   app.add_option("--rejected-rows", options.rejected_rows,

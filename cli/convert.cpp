@@ -25,7 +25,8 @@ class ConvertCommand final : public Command {
     app.add_option("-o,--output", output_.location, "A file, or a pattern such as 'out/{id}.xml' (standard output)")
         ->type_name("FILE");
     app.add_flag("--strict", options_.strict, "Data that --from leaves behind is a bad row")->needs(from);
-    app.add_flag("--validate", options_.validate_input, "Check the input against the schema of --from")->needs(from);
+    app.add_flag("--validate", options_.validate_input, "Check the input against the schema and rules of --from")
+        ->needs(from);
     app.add_option("--query", options_.query, "The rows of a database that hold the documents")
         ->type_name("SQL")
         ->needs(from);
@@ -58,8 +59,8 @@ class ConvertCommand final : public Command {
     return convert(inputs_, to, output_, options_);
   }
 
-  /// A parameter goes to each mapping that has it, and the schema to the output. The settings of text files are about
-  /// the input if that is one, and else about the output.
+  /// A parameter goes to each mapping that has it, and the schema and rules to the output. The settings of text files
+  /// are about the input if that is one, and else about the output.
   [[nodiscard]] std::pair<MappingOverrides, MappingOverrides> divided_overrides() const {
     const MappingOverrides bare{.as_written = true, .limits = options_.limits};
     const Mapping from = open_mapping(from_, bare);
@@ -67,6 +68,7 @@ class ConvertCommand final : public Command {
     MappingOverrides input = overrides_;
     MappingOverrides output = overrides_;
     input.schema_files.clear();
+    input.rules = {};
     std::erase_if(input.parameters, [&](const auto& entry) { return !from.parameters.contains(entry.first); });
     // One that neither has stays, to be refused.
     std::erase_if(output.parameters, [&](const auto& entry) {

@@ -39,6 +39,11 @@ void add_override_options(CLI::App& app, MappingOverrides& overrides) {
       ->type_name("FILE")
       ->allow_extra_args(false)
       ->group(group);
+  app.add_option("--rules", overrides.rules.files, "A Schematron file (repeatable)")
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->group(group);
+  app.add_option("--phase", overrides.rules.phase, "Of the rules")->type_name("NAME")->group(group);
   app.add_option("--delimiter", overrides.delimiter, "Between the fields of text files")->group(group);
   app.add_option("--encoding", overrides.encoding, "Of text files, such as windows-1252")->group(group);
   app.add_option("--decimal", overrides.decimal, "The decimal mark in text files")->group(group);

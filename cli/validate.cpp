@@ -18,16 +18,16 @@ namespace {
 
 std::string finding_as_json(const Finding& finding) {
   using Json = nlohmann::ordered_json;
-  const Json object = {{"source", finding.source}, {"line", finding.line},          {"path", finding.path},
-                       {"rule", finding.rule},     {"level", finding.level_name()}, {"message", finding.message}};
+  Json object = {{"source", finding.source}, {"line", finding.line},          {"path", finding.path},
+                 {"rule", finding.rule},     {"level", finding.level_name()}, {"message", finding.message}};
+  if (!finding.diagnostics.empty()) object["diagnostics"] = finding.diagnostics;
   return object.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string verdict_text(const ValidateSummary& summary) {
   std::string text = counted(summary.documents, "document");
-  text += summary.invalid == 0
-              ? ", valid\n"
-              : fmt::format(", {} not valid: {}\n", summary.invalid, counted(summary.findings, "finding"));
+  text += summary.invalid == 0 ? ", valid" : fmt::format(", {} not valid", summary.invalid);
+  text += summary.findings == 0 ? "\n" : fmt::format(": {}\n", counted(summary.findings, "finding"));
   for (const std::string& note : summary.notes) text += fmt::format("note: {}\n", note);
   return text;
 }
@@ -41,9 +41,16 @@ class ValidateCommand final : public Command {
     app.add_option("--schema", options_.schema_files, "An XSD (repeatable) or a DTD")
         ->type_name("FILE")
         ->allow_extra_args(false);
-    app.add_option("-m,--mapping", mapping_file_, "For its schema, and for documents in a column")->type_name("FILE");
+    app.add_option("--rules", options_.rule_files, "A Schematron file (repeatable)")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    app.add_option("--phase", options_.phase, "Of the rules")->type_name("NAME");
+    app.add_option("-m,--mapping", mapping_file_, "For its schema and rules, and for documents in a column")
+        ->type_name("FILE");
     app.add_option("--query", options_.query, "The rows of a database that hold the documents")->type_name("SQL");
-    app.add_option("--format", format_, "Of the findings")->check(CLI::IsMember({"text", "jsonl"}))->type_name("");
+    app.add_option("--format", format_, "Of the findings")
+        ->check(CLI::IsMember({"text", "jsonl", "svrl"}))
+        ->type_name("");
     app.add_flag("-q,--quiet", quiet_, "No progress bar and no summary");
     add_folder_options(app, options_);
     add_resource_options(app, options_);
@@ -63,14 +70,17 @@ class ValidateCommand final : public Command {
     const bool is_on_terminal = isatty(STDOUT_FILENO) != 0;
     const std::unique_ptr<ByteSink> output = standard_output();
     std::string lines;
-    const auto print = [&](const Finding& finding) {
-      lines += format_ == "jsonl" ? finding_as_json(finding)
-                                  : Place{finding.source, finding.line}.text() + ": " + finding.message;
-      lines += '\n';
+    const auto write = [&](std::string_view text) {
+      lines += text;
       if (is_on_terminal) bar.reset();
       constexpr std::size_t enough_to_write = 64 << 10;
       if (is_on_terminal || lines.size() >= enough_to_write) output->write(std::exchange(lines, {}));
     };
+    const auto print = [&](const Finding& finding) {
+      if (format_ == "jsonl") write(finding_as_json(finding) + '\n');
+      if (format_ == "text") write(Place{finding.source, finding.line}.text() + ": " + finding.text() + '\n');
+    };
+    if (format_ == "svrl") options_.write_svrl = write;
     ValidateSummary summary;
     try {
       summary = validate(inputs_, print, options_);
@@ -93,9 +103,10 @@ class ValidateCommand final : public Command {
 };
 
 const Listed<ValidateCommand> validate_command(
-    25, "validate", "Check XML against a schema",
+    25, "validate", "Check XML against a schema and rules",
     "  xmlmap validate payments.xml --schema pain.001.001.09.xsd\n"
-    "  xmlmap validate inbox/ --schema v2.xsd --schema v8.xsd --format jsonl");
+    "  xmlmap validate inbox/ --schema v2.xsd --schema v8.xsd --format jsonl\n"
+    "  xmlmap validate invoices/ --rules EN16931-UBL-validation.sch --rules peppol.sch");
 
 }  // namespace
 }  // namespace xmlmap::cli

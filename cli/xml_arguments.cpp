@@ -45,11 +45,14 @@ void XmlArguments::add_inputs(CLI::App& app) {
 void XmlArguments::add_other_options(CLI::App& app) {
   add_row_options(app, options);
   app.add_flag("--strict", options.strict, "Data that the mapping leaves behind is a bad row");
-  app.add_flag("--validate", options.validate, "Check the input against the schema");
+  app.add_flag("--validate", options.validate, "Check the input against the schema and the rules");
   app.add_option("--root", inference.root, "The root element, when inferring from a schema")->type_name("NAME");
   app.add_option("--query", options.query, "The rows of a database that hold the documents")->type_name("SQL");
   add_xml_input_options(app, options);
   add_override_options(app, overrides);
+  // Rules serve nothing else, so to name them is to ask for the check.
+  for (const char* name : {"--rules", "--phase"})
+    app.get_option(name)->each([&](const auto&) { options.validate = true; });
   add_resource_options(app, options);
 }
 

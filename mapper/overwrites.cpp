@@ -15,6 +15,7 @@ namespace {
 std::vector<std::string> locations_named_by(const Mapping& mapping) {
   std::vector<std::string> locations{mapping.source};
   locations.insert(locations.end(), mapping.schema_files.begin(), mapping.schema_files.end());
+  locations.insert(locations.end(), mapping.rules.files.begin(), mapping.rules.files.end());
   if (mapping.schema) {
     std::ranges::copy(files_of(*mapping.schema), std::back_inserter(locations));
     locations.push_back(std::filesystem::path(mapping.schema->source).replace_filename("catalog.xml"));

@@ -70,6 +70,12 @@ struct Embedded {
   std::string separator;
 };
 
+/// Schematron rule sets. A run reads them when it first validates.
+struct RuleFiles {
+  std::vector<std::filesystem::path> files;
+  std::string phase;  ///< empty: the default of each set
+};
+
 /// A checked mapping. Immutable once loaded; threads share it.
 struct Mapping {
   std::string source;  ///< its name in messages
@@ -95,6 +101,7 @@ struct Mapping {
 
   std::vector<std::filesystem::path> schema_files;
   std::shared_ptr<const Schema> schema;
+  RuleFiles rules;
   std::vector<std::string> warnings;  ///< for `check`, each with its place
 
   [[nodiscard]] const GroupWork& groups(Direction direction) const {

@@ -276,7 +276,8 @@ nb::list validate_inputs(const nb::list& items, const Mapping* mapping, Validate
   nb::list tuples;
   for (const Finding& finding : findings) {
     tuples.append(nb::make_tuple(lenient_text(finding.source), finding.line, lenient_text(finding.path), finding.rule,
-                                 std::string(finding.level_name()), lenient_text(finding.message)));
+                                 std::string(finding.level_name()), lenient_text(finding.message),
+                                 finding.diagnostics));
   }
   return tuples;
 }
@@ -362,6 +363,8 @@ void define_options(nb::module_& native) {
   nb::class_<ValidateOptions, RunOptions>(native, "ValidateOptions")
       .def(nb::init<>())
       .def_rw("schema", &ValidateOptions::schema_files)
+      .def_rw("rules", &ValidateOptions::rule_files)
+      .def_rw("phase", &ValidateOptions::phase)
       .def_rw("query", &ValidateOptions::query);
   nb::enum_<ArrowOptions::Schema>(native, "ArrowSchemaKind")
       .value("fitted", ArrowOptions::Schema::fitted)
@@ -415,9 +418,11 @@ void define_results(nb::module_& native) {
 }
 
 Mapping load(const std::optional<std::string>& yaml, const Path& file, std::map<std::string, std::string> parameters,
-             std::vector<Path> schema_files, const Limits& limits) {
-  const MappingOverrides overrides{
-      .parameters = std::move(parameters), .schema_files = std::move(schema_files), .limits = limits};
+             std::vector<Path> schema_files, std::vector<Path> rule_files, std::string phase, const Limits& limits) {
+  const MappingOverrides overrides{.parameters = std::move(parameters),
+                                   .schema_files = std::move(schema_files),
+                                   .limits = limits,
+                                   .rules = {.files = std::move(rule_files), .phase = std::move(phase)}};
   return without_gil([&] { return yaml ? parse_mapping(*yaml, file, overrides) : open_mapping(file, overrides); });
 }
 

@@ -40,7 +40,7 @@ Job::Job(const Plan& the_plan, std::vector<Input> the_inputs)
       overwrites(plan.mapping, files_of(inputs, plan.options.other_inputs), plan.options),
       routes(plan, inputs),
       pipeline(plan.options),
-      check(plan.options.validate && plan.mapping.schema ? validating::schema_check(plan.mapping.schema) : nullptr),
+      check(plan.options.validate ? validating::make_check(plan.mapping, plan.options.limits) : nullptr),
       workspace(plan.options),
       input_rows(plan.options.rejects ? std::make_unique<InputRows>(inputs, plan.options) : nullptr),
       rejected_rows(plan.options.rejected_rows ? std::make_unique<RejectedRows>(plan, inputs, workspace, overwrites)
@@ -180,6 +180,7 @@ Summary Job::publish(const std::function<void()>& publish_documents) {
   note_rows(summary, bad_rows.taken_along, "left out along with rejected ones");
   if (!plan.options.limit) note_rows(summary, bad_rows.filtered, "left out by `where` or a join");
   std::ranges::copy(notes, std::back_inserter(summary.notes));
+  std::ranges::copy(warnings, std::back_inserter(summary.notes));
   if (rejected_rows) std::ranges::move(rejected_rows->write(*input_rows), std::back_inserter(summary.notes));
   publish_run(plan.options, summary, rejects,
               [&] { rejected_rows ? rejected_rows->publish_with(publish_documents) : publish_documents(); });

@@ -54,8 +54,10 @@ struct Job {
   std::unique_ptr<RejectedRows> rejected_rows;  ///< only with that option
   BadRows bad_rows;
   std::unique_ptr<RecordStore> records;
-  std::vector<std::string> notes;    ///< for the summary
-  std::vector<std::uint64_t> added;  ///< by level, as the last `render` counted
+  std::vector<std::string> notes;     ///< for the summary
+  std::vector<std::string> warnings;  ///< likewise: those of the rules, from the last check
+  std::size_t failed_checks = 0;      ///< passes over the output after which rows were rejected
+  std::vector<std::uint64_t> added;   ///< by level, as the last `render` counted
   MatchedRows matched;
 };
 

@@ -8,6 +8,7 @@
 #include "mapper/check/outline.hpp"
 #include "mapper/flatten.hpp"
 #include "mapper/rows/lookup.hpp"
+#include "mapper/validating/check.hpp"
 #include "model/utf8.hpp"
 
 namespace xmlmap {
@@ -100,7 +101,14 @@ Outline outline_memory(const Mapping& mapping) {
                                    join.lookup, columns)});
   });
   outline_held_groups(mapping, outline);
+  if (!mapping.rules.files.empty()) outline.push_back({"The rules hold one document in memory on each thread."});
   outline.push_back({outline.empty() ? "Everything streams, within --memory." : "The rest streams, within --memory."});
+  return outline;
+}
+
+Outline outline_rules(const Mapping& mapping) {
+  Outline outline;
+  for (const std::string& line : validating::describe_rules(mapping.rules, mapping.limits)) outline.push_back({line});
   return outline;
 }
 
@@ -137,6 +145,7 @@ std::string check(const Mapping& mapping) {
   text += section("Tree", outline_tree(mapping));
   text += section("Tables", outline_tables(mapping));
   text += section("Assertions", outline_assertions(mapping));
+  text += section("Rules", outline_rules(mapping));
   text += section("Parameters", outline_parameters(mapping));
   text += section("Memory", outline_memory(mapping));
   return text + section("Warnings", outline_warnings(mapping));

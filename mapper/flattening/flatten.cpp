@@ -13,6 +13,7 @@
 #include "mapper/matching/xpath/xpath_reach.hpp"
 #include "mapper/overwrites.hpp"
 #include "mapper/run/pipeline.hpp"
+#include "mapper/validating/whole_documents.hpp"
 
 namespace xmlmap {
 namespace {
@@ -86,7 +87,8 @@ Summary flattening::run(const Mapping& mapping, DocumentSource& documents, const
                         const FlattenTarget& target, const FlattenOptions& options) {
   OverwriteGuard(mapping, documents.files(), options).claim(target.files);
   // A limit must be able to end the run in the middle of a document, whatever follows there.
-  const auto feed = document_feed(documents, xml, !options.limit);
+  const bool has_rules = options.validate && !mapping.rules.files.empty();
+  const auto feed = has_rules ? validating::whole_documents(documents) : document_feed(documents, xml, !options.limit);
   return run(Plan(mapping), *feed, xml, target, options);
 }
 

@@ -15,6 +15,7 @@
 #include "mapper/run/publish.hpp"
 #include "mapper/run/xml_reading.hpp"
 #include "mapper/validating/check.hpp"
+#include "mapper/validating/warning_log.hpp"
 #include "model/schema/schema.hpp"
 
 namespace xmlmap::flattening {
@@ -22,9 +23,9 @@ namespace {
 
 std::unique_ptr<validating::Check> check_for(const Mapping& mapping, const FlattenOptions& options) {
   if (!options.validate) return nullptr;
-  if (mapping.schema) return validating::schema_check(mapping.schema);
-  throw Error(ErrorCode::usage, {}, "--validate needs a schema",
-              "name one with --schema, or with schema: in the mapping");
+  if (auto check = validating::make_check(mapping, options.limits)) return check;
+  throw Error(ErrorCode::usage, {}, "--validate needs a schema or rules",
+              "name them with --schema or --rules, or with schema: or rules: in the mapping");
 }
 
 /// A limit counts rows in order, and few of them.
@@ -56,8 +57,10 @@ class Run {
         outputs_(plan_, options, target, parts.only != nullptr),
         sizer_(plan, xml.piece_bytes, outputs_.programs ? outputs_.programs->fan_out() : 1, options.memory),
         check_(check_for(plan.mapping(), options)),
-        checks_{
-            .strict = options.strict, .check = check_.get(), .options = validating::CheckOptions::beside_rows(options)},
+        checks_{.strict = options.strict,
+                .check = check_.get(),
+                .options = validating::CheckOptions::beside_rows(options),
+                .warnings = &warnings_},
         rejects_(options),
         sink_(open_sink_for(plan.mapping(), outputs_.layouts, target, options)),
         ordered_reader_(plan_, checks_, outputs_, options, *sink_, parts),
@@ -171,6 +174,7 @@ class Run {
     summary_.notes = feed_.notes();
     if (is_limit_reached_) repairs_.append(ordered_reader_.unfinished_repairs());
     report_repairs(repairs_, summary_);
+    std::ranges::move(warnings_.notes(), std::back_inserter(summary_.notes));
     if (outputs_.programs) std::ranges::copy(outputs_.programs->notes(), std::back_inserter(summary_.notes));
     if (taken_with_rejects_ > 0) {
       summary_.notes.push_back(counted(taken_with_rejects_, "more row") + " went with the rejected ones");
@@ -188,6 +192,7 @@ class Run {
   const Outputs outputs_;
   LoadSizer sizer_;
   const std::unique_ptr<validating::Check> check_;
+  validating::WarningLog warnings_;
   const Checks checks_;
   Rejects rejects_;
   const std::unique_ptr<TableSink> sink_;

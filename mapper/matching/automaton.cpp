@@ -78,7 +78,10 @@ void Automaton::start_document(RowBlock& block, const std::string& source, std::
   add_unnamed_matches(0);
 }
 
-void Automaton::end_document() { pop_frame(); }
+void Automaton::end_document() {
+  pop_frame();
+  if (checker_ && !checker_->faults.empty()) take_broken_rules();
+}
 
 void Automaton::start_inside(RowBlock& block, const std::string& source, const Context& context) {
   reset(block, source);
@@ -142,6 +145,7 @@ std::optional<Automaton::Progress> Automaton::progress_to(std::uint64_t offset) 
 
 [[gnu::always_inline]] inline void Automaton::check_start(const Tag& tag, std::span<const Attribute> attributes,
                                                           const XmlPosition& position) {
+  if (checker_->holds_documents()) checker_->owner = rows_.row_of(rows_.innermost());
   checker_->start(tag, attributes, position);
   if (!checker_->faults.empty()) take_faults(tag);
 }
@@ -188,6 +192,7 @@ void Automaton::text(std::string_view piece) {
 void Automaton::aside(std::string_view markup) {
   if (is_holding_) return xpath_->tree().aside(markup);
   captures_.aside(markup);
+  if (checker_) checker_->aside(markup);
 }
 
 void Automaton::end_slowly(const Tag& tag, const XmlPosition& position) {

@@ -26,6 +26,7 @@ struct Checks {
   bool strict = false;
   const validating::Check* check = nullptr;
   validating::CheckOptions options;
+  validating::WarningLog* warnings = nullptr;
 };
 
 /// Matches the events of a document against a plan, and builds rows. Each open element has a frame, with a match for
@@ -164,7 +165,7 @@ class Automaton final : public XmlHandler {
   void update_listeners() {
     const bool has_others = is_capturing() || observer_ != nullptr;
     has_listeners_ = has_others || checker_ != nullptr;
-    only_checks_ = !has_others && checker_ != nullptr;
+    only_checks_ = !has_others && checker_ != nullptr && !checker_->holds_documents();
   }
 
   void start_quickly(const Tag& tag, const State& state, std::span<const Attribute> attributes,
@@ -243,6 +244,7 @@ class Automaton final : public XmlHandler {
   void check_start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position);
   void check_end(const Tag& tag, const XmlPosition& position);
   void take_faults(const Tag& tag);
+  void take_broken_rules();
 
   const Plan& plan_;
   Checks checks_;

@@ -45,6 +45,10 @@ void Automaton::end_piece() {
 void Automaton::take_faults(const Tag& tag) {
   using Kind = validating::Fault::Kind;
   for (const validating::Fault& fault : std::exchange(checker_->faults, {})) {
+    if (fault.kind == Kind::rule) {
+      checker_->faults.push_back(fault);  // for `take_broken_rules`, once all rows have ended
+      continue;
+    }
     if (fault.kind != Kind::value && fault.kind != Kind::missing) {
       throw Error(ErrorCode::malformed, {source_, fault.line}, "not valid: " + fault.brief(),
                   "have the document corrected, or read it without --validate");

@@ -9,16 +9,14 @@
 #include <vector>
 
 #include "io/xml/events.hpp"
-#include "mapper/run.hpp"
+#include "mapper/validate.hpp"
 #include "model/error.hpp"
 
 // The one interface for checks on a document. Flatten, build, append and validate know no other.
 
-namespace xmlmap {
-class Schema;
-}
-
 namespace xmlmap::validating {
+
+class WarningLog;
 
 /// One way in which a document fails a check.
 struct Fault {
@@ -28,6 +26,7 @@ struct Fault {
     unexpected,  ///< the element or attribute may not stand here
     repeated,    ///< a key or ID that an earlier element has
     dangling,    ///< a reference to a key or ID that no element has
+    rule,        ///< of a rule set, which reports all of a document's at its end, in document order
   };
 
   Kind kind = Kind::value;
@@ -37,8 +36,14 @@ struct Fault {
   std::string cause;      ///< expected a whole number, found "x"
   std::string cure;
   std::string value;  ///< the text at fault, if there is one
-  /// Local names. For a missing child, those that it may start with; for a key, the steps to its field.
+  /// Local names. For a missing child, those that it may start with; for a key, the steps to its field; for a rule,
+  /// the steps to the only node that it tests, if there is one, where "." is the element itself.
   std::vector<std::string> names;
+
+  std::string rule;  ///< the id of the assertion, whose text is the `cause`
+  Finding::Level level = Finding::Level::error;
+  std::vector<std::string> diagnostics;
+  std::uint32_t owner = 0;  ///< what `Checker::owner` was when the element started
 
   /// With `CheckOptions::traces_faults`: where in the document the element starts, and its parent, and the tag that
   /// showed the fault.
@@ -49,7 +54,9 @@ struct Fault {
   [[nodiscard]] bool is_of_identity() const { return kind == Kind::repeated || kind == Kind::dangling; }
   [[nodiscard]] bool is_missing_child() const { return kind == Kind::missing && attribute.empty(); }
   [[nodiscard]] std::string full_path() const { return attribute.empty() ? path : path + "/@" + attribute; }
-  /// The cause, after the end of the path: `Id/IBAN: expected …`.
+  [[nodiscard]] bool is_error() const { return level == Finding::Level::error; }
+  [[nodiscard]] Finding finding(const std::string& source) const;
+  /// The cause, after the end of the path: `Id/IBAN: expected …`; for a rule, after its id.
   [[nodiscard]] std::string brief() const;
 };
 
@@ -60,6 +67,7 @@ struct CheckOptions {
   /// For a caller that will drop the elements at fault. Faults then have offsets, and a reference dangles too if it
   /// leads to an element whose own reference does. Not for a document that libxml2 reads.
   bool traces_faults = false;
+  bool writes_svrl = false;  ///< into `Checker::svrl`
 
   [[nodiscard]] static CheckOptions of(const RunOptions& run) {
     return {.limits = run.limits, .memory = run.memory, .temp_dir = run.temp_dir};
@@ -94,6 +102,8 @@ class Checker : public XmlHandler {
                     const XmlPosition& position) = 0;
   /// False while white space between tags need not be reported.
   [[nodiscard]] bool wants_text() const { return wants_text_; }
+  /// True if it judges a document only at its end, and so lets no other checker read ahead.
+  [[nodiscard]] bool holds_documents() const { return holds_documents_; }
 
   /// Bytes for `start_inside` that say all that the children of the open element at `depth` depend on. Nothing if
   /// they cannot be checked apart.
@@ -106,9 +116,14 @@ class Checker : public XmlHandler {
 
   /// Each event adds those that it shows. The caller takes them out.
   std::vector<Fault> faults;
+  /// Likewise, what the standard's report says on the rules.
+  std::string svrl;
+  /// For a checker that holds documents: the caller's number for the element that starts next, which faults give back.
+  std::uint32_t owner = 0;
 
  protected:
   bool wants_text_ = false;
+  bool holds_documents_ = false;
 };
 
 /// What documents are checked against. Immutable; threads share it.
@@ -117,10 +132,22 @@ class Check {
   virtual ~Check() = default;
   /// The check must outlive the checker, and a reader's tags must meet only one checker.
   [[nodiscard]] virtual std::unique_ptr<Checker> make_checker(const CheckOptions& options) const = 0;
+  /// The start tag of the standard's report, and all else that precedes the first document.
+  [[nodiscard]] virtual std::string svrl_head() const;
 };
 
 /// For XSDs or a DTD. Throws a `mapping` error at the schema's file and line if it has a mistake.
 [[nodiscard]] std::unique_ptr<Check> schema_check(std::shared_ptr<const Schema> schema);
+
+/// For a schema, rules or both; null if there is neither. Throws a `mapping` error at the place of a mistake in them.
+[[nodiscard]] std::unique_ptr<Check> make_check(const std::shared_ptr<const Schema>& schema, const RuleFiles& rules,
+                                                const Limits& limits);
+[[nodiscard]] inline std::unique_ptr<Check> make_check(const Mapping& mapping, const Limits& limits) {
+  return make_check(mapping.schema, mapping.rules, limits);
+}
+
+/// Reads the rule sets, and gives a line on each.
+[[nodiscard]] std::vector<std::string> describe_rules(const RuleFiles& rules, const Limits& limits);
 
 /// The names of an element and of those around it, as XPath.
 [[nodiscard]] std::string path_of(const Tag& tag);

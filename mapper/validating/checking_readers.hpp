@@ -36,6 +36,7 @@ class CheckingHandler final : public XmlHandler {
     checker->leaf(tag, attributes, content, position);
   }
   void text(std::string_view piece) override { checker->text(piece); }
+  void aside(std::string_view markup) override { checker->aside(markup); }
   void end(const Tag& tag, const XmlPosition& position) override {
     checker->end(tag, position);
     least_depth_ = std::min(least_depth_, --depth_);
@@ -83,6 +84,7 @@ class SpeculativeChecker {
   void start(const Prolog& prolog);
   void read(Piece& piece) { reader_.read(piece); }
   [[nodiscard]] std::vector<Fault>& faults() { return handler_.checker->faults; }
+  [[nodiscard]] std::string& svrl() { return handler_.checker->svrl; }
 
  private:
   /// Returns where to look for the next one.

@@ -72,12 +72,13 @@ class FeedChecks {
   }
 
   static void add_verdict(Item& item, const std::string& source, std::vector<Fault>& faults,
-                          std::optional<Error> failure) {
-    if (faults.empty() && !failure) return;
+                          std::optional<Error> failure, std::string svrl = {}) {
+    if (faults.empty() && !failure && svrl.empty()) return;
     item.verdicts.push_back({.document = item.documents,
                              .source = source,
                              .faults = std::exchange(faults, {}),
-                             .failure = std::move(failure)});
+                             .failure = std::move(failure),
+                             .svrl = std::move(svrl)});
   }
 
   void read(Item& item, std::size_t thread) {
@@ -92,7 +93,7 @@ class FeedChecks {
     const auto read_whole = [&](const std::string& source, const auto& read_it) {
       ++item.documents;
       std::optional<Error> failure = failure_of(read_it);
-      add_verdict(item, source, worker.checker.faults(), std::move(failure));
+      add_verdict(item, source, worker.checker.faults(), std::move(failure), std::exchange(worker.checker.svrl(), {}));
     };
     if (load.table != nullptr) {
       load.for_each_embedded(

@@ -18,6 +18,7 @@ struct Verdict {
   std::string source;
   std::vector<Fault> faults;
   std::optional<Error> failure;  ///< it is malformed or past a limit, and was read no further
+  std::string svrl;              ///< as `Checker::svrl`, for a whole document
 };
 
 /// Checks all documents of a feed on all threads, and returns their number. `take` is given the verdicts that have

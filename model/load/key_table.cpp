@@ -13,6 +13,8 @@ std::vector<Key> make_key_table() {
       {S::top, "version", K::word, "The version of the mapping language.", "1"},
       {S::top, "tree", K::map, "The XML tree, with the tables' columns drawn on it."},
       {S::top, "schema", K::texts, "An XSD, several XSDs or a DTD, which orders and validates what build writes."},
+      {S::top, "rules", K::texts, "Schematron files, whose rules each document that build writes must pass."},
+      {S::top, "phase", K::text, "The phase of those rules, in place of their default one."},
       {S::top, "namespaces", K::any,
        "Prefixes, each with a URI or a list of them, and `default` for plain names; or `ignore` or `as-written`."},
       {S::top, "tables", K::map, "The layout of tables, work on their rows, and further outputs."},

@@ -164,6 +164,10 @@ void read_settings(const Keys& top, const std::filesystem::path& folder, const M
   for (const Yaml& file : top.items("schema")) mapping.schema_files.push_back(located(file.text, folder));
   if (!overrides.schema_files.empty()) mapping.schema_files = overrides.schema_files;
   if (stage == Stage::finished && !overrides.as_written) prefer_version_of_schema(mapping);
+  for (const Yaml& file : top.items("rules")) mapping.rules.files.push_back(located(file.text, folder));
+  mapping.rules.phase = top.text("phase").value_or("");
+  if (!overrides.rules.files.empty()) mapping.rules = overrides.rules;
+  if (!overrides.rules.phase.empty()) mapping.rules.phase = overrides.rules.phase;
 }
 
 void read_mapping(const std::filesystem::path& folder, const MappingOverrides& overrides, Stage stage,

@@ -19,6 +19,7 @@ struct MappingOverrides {
   std::optional<std::string> decimal;
   bool as_written = false;  ///< the schema is not loaded, so the tree and namespaces are those of the text
   Limits limits;            ///< on the mapping itself, and on its schema
+  RuleFiles rules;
 };
 
 /// Reads and checks a mapping, or throws an `Error` with the place of its first mistake.

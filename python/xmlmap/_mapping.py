@@ -28,7 +28,8 @@ class Mapping:
     """A checked mapping. It is immutable, so threads can share it, and it can be pickled.
 
     `source` is a path, or the YAML itself if it is a `str` with a line break or one that starts with `tree:` or `{`.
-    `params` and `schema` take the place of the mapping's own. `limits` are those on it and on its schema.
+    `params`, `schema`, `rules` and `phase` take the place of the mapping's own. `limits` are those on it and on its
+    schema.
     """
 
     def __init__(
@@ -37,6 +38,8 @@ class Mapping:
         *,
         params: dict[str, object] | None = None,
         schema: PathLike | Iterable[PathLike] = (),
+        rules: PathLike | Iterable[PathLike] = (),
+        phase: str = "",
         **limits: Unpack[Limits],
     ) -> None:
         is_text = isinstance(source, str) and is_yaml(source)
@@ -44,6 +47,7 @@ class Mapping:
         self._file = file if is_address(file) else os.path.abspath(file)
         self._params = {name: _spelt(value) for name, value in (params or {}).items()}
         self._schema = [path if is_address(path) else os.path.abspath(path) for path in paths_in(schema)]
+        self._rules = [os.path.abspath(path) for path in paths_in(rules)], phase
         self._limits = limits
         self._load(str(source) if is_text else None, file)
 
@@ -54,7 +58,7 @@ class Mapping:
                 raise TypeError(f"unknown option {name!r}")
             if value is not None:
                 setattr(limits, name.removeprefix("max_"), value)
-        self._loaded = _native.load(yaml, file, self._params, self._schema, limits)
+        self._loaded = _native.load(yaml, file, self._params, self._schema, *self._rules, limits)
 
     @classmethod
     def of(cls, mapping: Self | PathLike, options: AnyMapping[str, Any] | None = None) -> Self:
@@ -72,10 +76,10 @@ class Mapping:
 
     def __getstate__(self) -> tuple[Any, ...]:
         # Every process of a distributed run must see the same `now`.
-        return self.yaml, self._file, self._params | {"now": self._loaded.now}, self._schema, self._limits
+        return self.yaml, self._file, self._params | {"now": self._loaded.now}, self._schema, self._rules, self._limits
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        yaml, self._file, self._params, self._schema, self._limits = state
+        yaml, self._file, self._params, self._schema, self._rules, self._limits = state
         self._load(yaml, self._file)
 
 

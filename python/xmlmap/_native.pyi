@@ -73,7 +73,14 @@ class Mapping:
     def check(self) -> str: ...
 
 def load(
-    yaml: str | None, file: _Path, parameters: dict[str, str], schemas: list[str], limits: Limits, /
+    yaml: str | None,
+    file: _Path,
+    parameters: dict[str, str],
+    schemas: list[str],
+    rules: list[str],
+    phase: str,
+    limits: Limits,
+    /,
 ) -> Mapping: ...
 def flatten(
     mapping: Mapping, inputs: _Inputs, receiver: _Receiver, arrow: ArrowOptions, options: FlattenOptions, /
@@ -102,5 +109,5 @@ def convert(
 def flatten_nested(mapping: Mapping, inputs: _Inputs, location: _Path, options: FlattenOptions, /) -> Summary: ...
 def validate(
     inputs: _Inputs, mapping: Mapping | None, options: ValidateOptions, /
-) -> list[tuple[str, int, str, str, str, str]]: ...
+) -> list[tuple[str, int, str, str, str, str, list[str]]]: ...
 def infer(inputs: _Inputs, options: InferOptions, /) -> tuple[str, list[str]]: ...

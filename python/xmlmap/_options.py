@@ -132,7 +132,7 @@ def filled(native: _Native, options: Mapping[str, Any]) -> _Native:
 
 
 def _converted(name: str, value: Any) -> object:
-    if name in ("only", "schema", "include"):
+    if name in ("only", "schema", "rules", "include"):
         return paths_in(value)
     if name == "on_conflict":
         return _native.OnConflict[value]

@@ -1,4 +1,4 @@
-"""Checking documents against a schema."""
+"""Checking documents against a schema and rules."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ class Finding:
     rule: str
     level: str
     message: str
+    diagnostics: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.source}:{self.line}: {self.message}"
@@ -30,15 +31,17 @@ def validate(
     inputs: Inputs,
     schema: PathLike | Iterable[PathLike] = (),
     *,
+    rules: PathLike | Iterable[PathLike] = (),
+    phase: str | None = None,
     mapping: Mapping | PathLike | None = None,
     **options: Unpack[ValidateOptions],
 ) -> list[Finding]:
-    """All that XSDs or a DTD find wrong with the inputs; empty if they are valid.
+    """All that XSDs or a DTD, and Schematron `rules`, find in the inputs. They are valid if no level is "error".
 
-    A `mapping` gives the schema if none is named, and says where embedded documents are.
+    A `mapping` gives the schema and the rules if none are named, and says where embedded documents are.
     """
-    native_options = filled(_native.ValidateOptions(), {**options, "schema": schema})
+    native_options = filled(_native.ValidateOptions(), {**options, "schema": schema, "rules": rules, "phase": phase})
     documents = native_inputs(inputs, options)
     loaded = None if mapping is None else Mapping.of(mapping, options)._loaded
     found = Run(native_options, lambda: _native.validate(documents, loaded, native_options)).result()
-    return [Finding(*members) for members in found]
+    return [Finding(*members[:-1], diagnostics=tuple(members[-1])) for members in found]

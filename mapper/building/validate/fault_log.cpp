@@ -12,8 +12,9 @@ namespace {
 
 using validating::Fault;
 
-constexpr std::string Fault::*fault_texts[] = {&Fault::path, &Fault::attribute, &Fault::cause, &Fault::cure,
-                                               &Fault::value};
+constexpr std::string Fault::*fault_texts[] = {&Fault::path, &Fault::attribute, &Fault::cause,
+                                               &Fault::cure, &Fault::value,     &Fault::rule};
+constexpr std::vector<std::string> Fault::*fault_lists[] = {&Fault::names, &Fault::diagnostics};
 constexpr std::uint64_t Fault::*fault_numbers[] = {&Fault::line, &Fault::offset, &Fault::parent_offset,
                                                    &Fault::seen_at};
 
@@ -21,8 +22,10 @@ void append_fault(ByteBuffer& out, const Fault& fault) {
   append_raw(out, fault.kind);
   for (const auto number : fault_numbers) append_raw(out, fault.*number);
   for (const auto text : fault_texts) append_sized(out, fault.*text);
-  append_raw(out, fault.names.size());
-  for (const std::string& name : fault.names) append_sized(out, name);
+  for (const auto list : fault_lists) {
+    append_raw(out, (fault.*list).size());
+    for (const std::string& text : fault.*list) append_sized(out, text);
+  }
 }
 
 Fault read_fault(const char* bytes) {
@@ -30,8 +33,10 @@ Fault read_fault(const char* bytes) {
   Fault fault{.kind = reader.raw<Fault::Kind>()};
   for (const auto number : fault_numbers) fault.*number = reader.raw<std::uint64_t>();
   for (const auto text : fault_texts) fault.*text = reader.sized();
-  fault.names.resize(reader.raw<std::size_t>());
-  for (std::string& name : fault.names) name = reader.sized();
+  for (const auto list : fault_lists) {
+    (fault.*list).resize(reader.raw<std::size_t>());
+    for (std::string& text : fault.*list) text = reader.sized();
+  }
   return fault;
 }
 
@@ -96,7 +101,9 @@ bool FaultLog::awaits_other_table(const Fault& fault) {
 
 void FaultLog::take(std::vector<Fault>& faults) {
   for (const Fault& fault : faults) {
-    if (ends_run() || awaits_other_table(fault)) continue;
+    if (!fault.is_error()) warnings_.add(fault, {});
+    // Even a run that ends names all the rules that its first bad row breaks.
+    if (!fault.is_error() || (ends_run() && fault.kind != Fault::Kind::rule) || awaits_other_table(fault)) continue;
     ByteBuffer key;
     append_ordered(key, fault.seen_at);
     append_ordered(key, ++count_);

@@ -5,17 +5,21 @@
 
 #include "mapper/building/job.hpp"
 #include "mapper/validating/check.hpp"
+#include "mapper/validating/warning_log.hpp"
 
 namespace xmlmap::building {
 
 /// Keeps the faults of one pass over the output, within the job's memory, and gives them back in document order.
 class FaultLog {
  public:
-  explicit FaultLog(Job& job) : job_(job), of_content_(job.workspace), of_keys_(job.workspace) {}
+  explicit FaultLog(Job& job) : job_(job), of_content_(job.workspace), of_keys_(job.workspace) { job.warnings.clear(); }
 
   /// Empties `faults`. A child that a later append will bring is no fault, but a note in the job's summary.
   void take(std::vector<validating::Fault>& faults);
+  /// Warnings do not count.
   [[nodiscard]] bool empty() const { return of_content_.empty() && of_keys_.empty(); }
+  [[nodiscard]] bool has_only_warnings() const { return empty() && !warnings_.empty(); }
+  [[nodiscard]] validating::WarningLog& warnings() { return warnings_; }
   /// True if more faults would change nothing, since the run has nowhere to reject the first to.
   [[nodiscard]] bool ends_run() const { return !empty() && !job_.plan.options.rejects; }
 
@@ -29,6 +33,7 @@ class FaultLog {
   Job& job_;
   RecordStore of_content_;
   RecordStore of_keys_;
+  validating::WarningLog warnings_;
   std::uint64_t count_ = 0;
   std::optional<RecordCursor> cursor_;
 };

@@ -23,12 +23,14 @@ FaultTracer::FaultTracer(Job& job, FaultLog& faults, Output output)
       faults_(faults),
       output_(std::move(output)),
       fault_(faults.next()),
-      rejections_(job.workspace),
-      unnamed_rows_(job.plan.levels.size()) {}
+      rows_(job),
+      unnamed_rows_(job.plan.levels.size()) {
+  if (faults.empty()) warnings_ = faults.warnings().examples_last_first();
+}
 
 void FaultTracer::follow(const XmlChunk& written, std::uint64_t offset) {
   const std::string_view traces = written.traces.view();
-  for (RawReader reader(traces.data()); fault_ && reader.at() < traces.end();) {
+  for (RawReader reader(traces.data()); !is_done() && reader.at() < traces.end();) {
     auto trace = reader.raw<Trace>();
     trace.offset += offset;
     blame_before(trace.offset);
@@ -37,6 +39,7 @@ void FaultTracer::follow(const XmlChunk& written, std::uint64_t offset) {
 }
 
 void FaultTracer::add(const Trace& trace, std::string_view path) {
+  rows_.offer_origin(trace.origin, path);
   while (!open_.empty() && !path.starts_with(open_.back().path)) open_.pop_back();
   // A list repeats its element within one record.
   if (!open_.empty() && open_.back().trace.item == trace.item && open_.back().path == path &&
@@ -50,7 +53,14 @@ void FaultTracer::add(const Trace& trace, std::string_view path) {
 }
 
 void FaultTracer::blame_before(std::uint64_t offset) {
-  for (; fault_ && fault_->seen_at < offset; fault_ = faults_.next()) blame(*fault_);
+  for (; fault_ && fault_->seen_at < offset; fault_ = faults_.next()) {
+    fault_->kind == validating::Fault::Kind::rule ? blame_for_rule(*fault_) : blame(*fault_);
+  }
+  for (; !warnings_.empty() && warnings_.back()->fault.seen_at < offset; warnings_.pop_back()) {
+    const Source* const source = row_of_rule(warnings_.back()->fault).first;
+    const Origin origin = source != nullptr ? source->trace.origin : 0;
+    warnings_.back()->place = origin != 0 ? job_.origins.place_of(origin) : place_in_output(warnings_.back()->fault);
+  }
 }
 
 /// The element that starts here, or the column whose markup holds it. Null for one that append found in the document.
@@ -120,6 +130,20 @@ void FaultTracer::refuse_constant(const validating::Fault& fault, const Item& it
   }
 }
 
+/// A `$ref` shows the value of an outer row, and that one row is at fault.
+const FaultTracer::Source* FaultTracer::owner_of(FieldId column, const Source* source) const {
+  const Plan& plan = job_.plan;
+  const auto owns_column = [&](const Source& one) {
+    return plan.levels[one.trace.level].scope == &plan.mapping.scopes[plan.mapping.fields[column].scope];
+  };
+  const auto owner = std::find_if(open_.rbegin(), open_.rend(), owns_column);
+  return !owns_column(*source) && owner != open_.rend() ? &*owner : source;
+}
+
+Place FaultTracer::place_in_output(const validating::Fault& fault) const {
+  return {output_.name, output_.has_lines ? fault.line : 0};
+}
+
 void FaultTracer::blame(const validating::Fault& fault) {
   const Plan& plan = job_.plan;
   const Mapping& mapping = plan.mapping;
@@ -130,52 +154,93 @@ void FaultTracer::blame(const validating::Fault& fault) {
       fault.is_missing_child() && item != nullptr && item->level != nullptr && item->level->kind != Level::Kind::part;
   const std::optional<FieldId> column = lacks_rows ? std::nullopt : column_of(item);
   if (item != nullptr && !column) refuse_constant(fault, *value_item_of(item));
-  if (column && !fault.is_of_identity()) {
-    // A `$ref` shows the value of an outer row, and that one row is at fault.
-    const auto owns_column = [&](const Source& one) {
-      return plan.levels[one.trace.level].scope == &mapping.scopes[mapping.fields[*column].scope];
-    };
-    const auto owner = std::find_if(open_.rbegin(), open_.rend(), owns_column);
-    if (!owns_column(*source) && owner != open_.rend()) source = &*owner;
-  }
+  if (column && !fault.is_of_identity()) source = owner_of(*column, source);
 
   const Trace trace = source != nullptr ? source->trace : Trace();
   const Level& level = plan.levels[trace.level];
   const std::string column_name = column ? mapping.fields[*column].name : "";
   if (trace.origin == 0 || (level.rooted && !output_.may_reject_documents)) {
-    throw Error(ErrorCode::data,
-                trace.origin != 0 ? job_.origins.place_of(trace.origin)
-                                  : Place{output_.name, output_.has_lines ? fault.line : 0},
+    throw Error(ErrorCode::data, trace.origin != 0 ? job_.origins.place_of(trace.origin) : place_in_output(fault),
                 (column ? column_name + ": " : "") + fault.brief(),
                 "the document must fit " + mapping.schema->source + "; --no-validate writes it as it is");
   }
 
-  if (std::ranges::count(blamed_, source->path) > 0) return;
-  std::erase_if(blamed_, [&](const std::string& path) {
-    return !source->path.starts_with(path) && !path.starts_with(source->path);
-  });
-  blamed_.push_back(source->path);
-  amend(rejections_, 0, {.level = level.id, .flags = Record::bad}, source->path, 0, "");
   // A row that cannot stand without the rows that it has lost goes with them, and is no fault of its own.
   if (fault.is_missing_child() && !column && (lacks_rows || (item != nullptr && item->holds_levels)) &&
       trace.has_lost_rows) {
-    if (level.kind == Level::Kind::loop) ++job_.bad_rows.taken_along;
-    return;
+    return rows_.take_along(trace, source->path);
   }
   const std::string cure = lacks_rows                           ? "give it a row of " + item->level->scope->name
                            : fault.is_missing_child() && column ? "fill in " + column_name
                            : fault.kind == validating::Fault::Kind::value && column ? "correct the value"
                                                                                     : "correct the row";
-  job_.bad_rows.add(trace.origin, {.table = level.scope->name,
-                                   .column = column_name,
-                                   .reason = fault.brief(),
-                                   .hint = fmt::format("{} to fit {}", cure, mapping.schema->source),
-                                   .data = fault.value});
+  rows_.blame_for_schema(trace, source->path,
+                         {.column = column_name,
+                          .reason = fault.brief(),
+                          .hint = fmt::format("{} to fit {}", cure, mapping.schema->source),
+                          .data = fault.value});
 }
 
-void FaultTracer::reject_rows() {
+/// The row that wrote a rule's node, and the column that the rule tests if it tests only one.
+std::pair<const FaultTracer::Source*, std::optional<FieldId>> FaultTracer::row_of_rule(
+    const validating::Fault& fault) const {
+  const Source* source = source_at(fault.offset);
+  if (source == nullptr) return {};
+  const std::vector<std::string> steps = fault.attribute.empty() ? fault.names : std::vector{'@' + fault.attribute};
+  const Item* item = steps.empty() && !holds_markup(item_of(*source)) ? nullptr : &item_of(*source);
+  for (const std::string& step : steps) {
+    if (item == nullptr || holds_markup(*item) || step == ".") continue;
+    item = child_named(*item, {&step, 1});
+    if (item != nullptr && item->level != nullptr && item->level->kind != Level::Kind::part) item = nullptr;
+  }
+  std::optional<FieldId> column = item != nullptr && value_item_of(item)->value ? column_of(item) : std::nullopt;
+  if (column) source = owner_of(*column, source);
+  // A summary's row is in no input, and goes only with the row around it.
+  while (job_.plan.levels[source->trace.level].is_summary && source != open_.data()) {
+    column.reset();
+    --source;
+  }
+  return {source, column};
+}
+
+void FaultTracer::blame_for_rule(const validating::Fault& fault) {
+  const Plan& plan = job_.plan;
+  auto [source, column] = row_of_rule(fault);
+  // Each pass may take rows one level further out. Beyond that the rows only break rules for each other's absence.
+  const bool still_fails = job_.failed_checks > plan.levels.size();
+  if (source != nullptr && (still_fails || plan.levels[source->trace.level].rooted || source->trace.origin == 0)) {
+    const auto is_document = [&](const Source& one) { return one.trace.level == plan.document_level().id; };
+    const auto document = std::ranges::find_if(open_, is_document);
+    const bool may_hold_back = (output_.may_reject_documents || plan.options.split) && document != open_.end();
+    if (!may_hold_back && of_no_row_.empty() && source->trace.origin != 0) {
+      first_of_no_row_ = job_.origins.place_of(source->trace.origin);
+    }
+    if (!plan.levels[source->trace.level].rooted) column.reset();
+    source = may_hold_back ? &*document : nullptr;
+  }
+  if (source != nullptr) {
+    return rows_.blame_for_rule(source->trace, source->path, column ? plan.mapping.fields[*column].name : "", fault);
+  }
+  if (first_of_no_row_.source.empty() && of_no_row_.empty()) first_of_no_row_ = place_in_output(fault);
+  constexpr std::size_t most_named = 20;
+  const bool is_new = std::ranges::count(of_no_row_, fault.rule, &validating::Fault::rule) == 0;
+  if (is_new && of_no_row_.size() < most_named) of_no_row_.push_back(fault);
+}
+
+void FaultTracer::finish() {
   blame_before(UINT64_MAX);
-  job_.reject_records(rejections_);
+  if (faults_.empty()) {
+    job_.warnings = faults_.warnings().notes();
+    return;
+  }
+  ++job_.failed_checks;
+  // What no row can answer for may be cured by the rows that go.
+  if (rows_.reject()) return;
+  validating::BrokenRules broken;
+  for (const validating::Fault& fault : of_no_row_) broken.add(fault);
+  throw Error(ErrorCode::data, first_of_no_row_,
+              (job_.failed_checks > 1 ? "without the rejected rows, the document still fails: " : "") + broken.text(),
+              "the document must pass the rules; --no-validate writes it as it is");
 }
 
 }  // namespace xmlmap::building

@@ -70,7 +70,7 @@ void validate(Job& job, const Validation& validation) {
   while (job.check) {
     FaultLog faults(job);
     check_result(job, validation, faults);
-    if (faults.empty()) return;
+    if (faults.empty() && !faults.has_only_warnings()) return;
     FaultTracer tracer(job, faults, {.name = validation.name, .has_lines = true});
     const XmlChunkSource source = validation.open();
     XmlChunk chunk;
@@ -78,7 +78,8 @@ void validate(Job& job, const Validation& validation) {
       job.plan.stop_if_cancelled();
       tracer.follow(chunk, offset);
     }
-    tracer.reject_rows();
+    tracer.finish();
+    if (faults.empty()) return;
   }
 }
 

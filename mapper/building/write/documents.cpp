@@ -30,14 +30,14 @@ void check_documents(Job& job, const DocumentStyle& style, DocumentSink* sink, F
   if (refusal && faults.empty()) std::rethrow_exception(refusal);
 }
 
-void reject_rows_at_fault(Job& job, const DocumentStyle& style, FaultLog& faults, FaultTracer::Output output) {
+void trace_faults(Job& job, const DocumentStyle& style, FaultLog& faults, FaultTracer::Output output) {
   FaultTracer tracer(job, faults, std::move(output));
   job.render([&] { return style.renderer({.traces = true}); }, nullptr,
              [&](const XmlChunk& written, std::vector<validating::Fault>&) {
                tracer.follow(written, ChunkChecks::offset_of(written));
                return !tracer.is_done();
              });
-  tracer.reject_rows();
+  tracer.finish();
 }
 
 /// May replace `sink` with a new one for the same output.
@@ -50,11 +50,11 @@ void write_valid_documents(Job& job, const DocumentStyle& style, std::unique_ptr
     if (!job.check) break;
     FaultLog faults(job);
     check_documents(job, style, writes_while_checking ? sink.get() : nullptr, faults);
+    if (faults.has_only_warnings()) trace_faults(job, style, faults, {.name = output.location});
     if (faults.empty()) break;
     if (writes_while_checking) sink.reset();
-    reject_rows_at_fault(
-        job, style, faults,
-        {.name = output.location, .may_reject_documents = takes_any_number && !job.plan.options.split});
+    trace_faults(job, style, faults,
+                 {.name = output.location, .may_reject_documents = takes_any_number && !job.plan.options.split});
     if (writes_while_checking) sink = open_document_sink(job, output);
   }
   if (!writes_while_checking) {
