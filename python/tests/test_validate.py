@@ -1,3 +1,4 @@
+import pickle
 from pathlib import Path
 
 import pytest
@@ -29,3 +30,22 @@ def test_a_wrong_or_absent_schema_is_an_error_and_no_finding() -> None:
         xmlmap.validate(b"<d/>", "d.xsd")
     with pytest.raises(xmlmap.UsageError):
         xmlmap.validate(b"<d/>")
+
+
+RULES = """<schema xmlns="http://purl.oclc.org/dsdl/schematron" queryBinding="xslt2">
+<phase id="none"/><diagnostics><diagnostic id="x">use 0</diagnostic></diagnostics>
+<pattern><rule context="d"><assert id="A" test=". >= 0" diagnostics="x">negative</assert></rule></pattern></schema>"""
+
+
+def test_rules_give_findings_with_their_diagnostics() -> None:
+    Path("r.sch").write_text(RULES)
+    (finding,) = xmlmap.validate(b"<d>-1</d>", rules="r.sch")
+    assert (finding.rule, finding.level, finding.message, finding.diagnostics) == ("A", "error", "negative", ("use 0",))
+    assert [finding.rule for finding in xmlmap.validate(b"<d>1</d>", rules=["r.sch"], phase="none")] == ["unchecked"]
+
+
+def test_a_mapping_keeps_its_rules_when_it_is_pickled() -> None:
+    Path("r.sch").write_text(RULES)
+    mapping = pickle.loads(pickle.dumps(xmlmap.Mapping("tree: {d: {$loop: d, $column: v}}", rules="r.sch")))
+    with pytest.raises(xmlmap.Error, match=r"\[A\] negative \(use 0\)"):
+        xmlmap.flatten(b"<d>-1</d>", mapping, validate=True)

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 
-#include "io/files/input.hpp"
 #include "io/xml/characters.hpp"
 #include "io/xml/document_builder.hpp"
 #include "io/xml/reader.hpp"
@@ -95,7 +94,8 @@ const SourceFile& Sources::read(const fs::path& file) {
   fresh->path = file.lexically_normal();
   DocumentBuilder builder(fresh->tree);
   builder.clear();
-  read_xml(open_input(file.string(), {.limits = limits_}), fresh->path.string(), builder, {.limits = limits_});
+  const std::string bytes = read_schema_file(file);
+  read_xml(std::make_unique<MemorySource>(bytes), fresh->path.string(), builder, {.limits = limits_});
   return *(known = std::move(fresh));
 }
 
