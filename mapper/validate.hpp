@@ -21,8 +21,8 @@ struct Finding {
   std::string source;
   std::uint64_t line = 0;  ///< 0 if it is unknown
   std::string path;        ///< as XPath; empty if the document is malformed
-  std::string
-      rule;  ///< value, missing, unexpected, repeated, dangling, malformed, limit, unchecked; or an assertion's id
+  std::string rule;  ///< value, missing, unexpected, repeated, dangling, assertion, malformed, limit, unchecked; or an
+                     ///< assertion's id
   Level level = Level::error;
   std::string message;                   ///< the path, the cause and the cure; or an assertion's own text
   std::vector<std::string> diagnostics;  ///< of an assertion

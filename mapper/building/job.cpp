@@ -25,7 +25,11 @@ void note_appended(Summary& summary, const MatchedRows& matched, OnConflict poli
   note_rows(summary, matched.different - changed, "had other values than the document, which keeps its own");
 }
 
-std::vector<FileId> files_of(const std::vector<Input>& inputs, std::vector<FileId> files) {
+std::vector<FileId> files_of(const std::vector<Input>& inputs, const validating::Check* check,
+                             std::vector<FileId> files) {
+  for (const std::string& path : check != nullptr ? check->rule_files() : std::vector<std::string>()) {
+    if (const std::optional<FileStatus> file = regular_file_at(path)) files.push_back(file->id);
+  }
   for (const Input& input : inputs) {
     if (input.file) files.push_back(input.file->id);
   }
@@ -37,10 +41,10 @@ std::vector<FileId> files_of(const std::vector<Input>& inputs, std::vector<FileI
 Job::Job(const Plan& the_plan, std::vector<Input> the_inputs)
     : plan(the_plan),
       inputs(std::move(the_inputs)),
-      overwrites(plan.mapping, files_of(inputs, plan.options.other_inputs), plan.options),
+      check(plan.options.validate ? validating::make_check(plan.mapping, plan.options.limits) : nullptr),
+      overwrites(plan.mapping, files_of(inputs, check.get(), plan.options.other_inputs), plan.options),
       routes(plan, inputs),
       pipeline(plan.options),
-      check(plan.options.validate ? validating::make_check(plan.mapping, plan.options.limits) : nullptr),
       workspace(plan.options),
       input_rows(plan.options.rejects ? std::make_unique<InputRows>(inputs, plan.options) : nullptr),
       rejected_rows(plan.options.rejected_rows ? std::make_unique<RejectedRows>(plan, inputs, workspace, overwrites)

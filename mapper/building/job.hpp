@@ -44,10 +44,10 @@ struct Job {
 
   const Plan& plan;
   std::vector<Input> inputs;
+  const std::unique_ptr<validating::Check> check;  ///< that all output must pass; null if there is none
   OverwriteGuard overwrites;
   const Routes routes;
   const Pipeline pipeline;
-  const std::unique_ptr<validating::Check> check;  ///< that all output must pass; null if there is none
   Workspace workspace;
   Origins origins;
   std::unique_ptr<InputRows> input_rows;        ///< only if bad rows let the run go on

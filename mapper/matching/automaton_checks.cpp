@@ -49,7 +49,7 @@ void Automaton::take_faults(const Tag& tag) {
       checker_->faults.push_back(fault);  // for `take_broken_rules`, once all rows have ended
       continue;
     }
-    if (fault.kind != Kind::value && fault.kind != Kind::missing) {
+    if (fault.kind != Kind::value && fault.kind != Kind::missing && fault.kind != Kind::assertion) {
       throw Error(ErrorCode::malformed, {source_, fault.line}, "not valid: " + fault.brief(),
                   "have the document corrected, or read it without --validate");
     }

@@ -17,6 +17,8 @@ const char* name_of(Fault::Kind kind) {
       return "repeated";
     case Fault::Kind::dangling:
       return "dangling";
+    case Fault::Kind::assertion:
+      return "assertion";
     case Fault::Kind::rule:
       break;
   }

@@ -26,6 +26,7 @@ struct Fault {
     unexpected,  ///< the element or attribute may not stand here
     repeated,    ///< a key or ID that an earlier element has
     dangling,    ///< a reference to a key or ID that no element has
+    assertion,   ///< the element fails an xs:assert, which its end tag shows
     rule,        ///< of a rule set, which reports all of a document's at its end, in document order
   };
 
@@ -132,6 +133,8 @@ class Check {
   virtual ~Check() = default;
   /// The check must outlive the checker, and a reader's tags must meet only one checker.
   [[nodiscard]] virtual std::unique_ptr<Checker> make_checker(const CheckOptions& options) const = 0;
+  /// All that its rule sets have read so far: their own files, their includes, and what `document()` names.
+  [[nodiscard]] virtual std::vector<std::string> rule_files() const { return {}; }
   /// The start tag of the standard's report, and all else that precedes the first document.
   [[nodiscard]] virtual std::string svrl_head() const;
 };

@@ -97,6 +97,10 @@ FaultTracer::Culprit FaultTracer::culprit_of(const validating::Fault& fault) con
   if (own == nullptr) return {};
   const Item* item = &item_of(*own);
   if (holds_markup(*item)) return {.source = own, .item = item};
+  if (fault.kind == validating::Fault::Kind::assertion) {
+    const bool has_own_value = value_item_of(item)->value && !value_item_of(item)->node->constant;
+    return {.source = own, .item = has_own_value ? item : nullptr};
+  }
   if (fault.is_missing_child()) return lacking_row(fault, *own);
   for (const std::string& step : fault.attribute.empty() ? fault.names : std::vector{'@' + fault.attribute}) {
     if (item != nullptr) item = child_named(*item, {&step, 1});
@@ -154,7 +158,8 @@ void FaultTracer::blame(const validating::Fault& fault) {
       fault.is_missing_child() && item != nullptr && item->level != nullptr && item->level->kind != Level::Kind::part;
   const std::optional<FieldId> column = lacks_rows ? std::nullopt : column_of(item);
   if (item != nullptr && !column) refuse_constant(fault, *value_item_of(item));
-  if (column && !fault.is_of_identity()) source = owner_of(*column, source);
+  const bool is_of_one_value = !fault.is_of_identity() && fault.kind != validating::Fault::Kind::assertion;
+  if (column && is_of_one_value) source = owner_of(*column, source);
 
   const Trace trace = source != nullptr ? source->trace : Trace();
   const Level& level = plan.levels[trace.level];

@@ -195,6 +195,12 @@ class RulesCheck final : public Check {
   [[nodiscard]] std::unique_ptr<Checker> make_checker(const CheckOptions& options) const override {
     return std::make_unique<RulesChecker>(sets_, schema_ ? schema_->make_checker(options) : nullptr, options);
   }
+  [[nodiscard]] std::vector<std::string> rule_files() const override {
+    std::vector<std::string> files;
+    for (const std::unique_ptr<RuleSet>& set : sets_)
+      std::ranges::move(set->sources->files(), std::back_inserter(files));
+    return files;
+  }
   [[nodiscard]] std::string svrl_head() const override { return schematron::svrl_head(sets_); }
 
  private:

@@ -191,6 +191,15 @@ const xpath::Document& Sources::document(std::string_view uri, const std::option
                           "rules read only files in their own folders, or below those; put a copy there");
 }
 
+std::vector<std::string> Sources::files() {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> paths;
+  for (const auto& [canonical, file] : files_) {
+    if (file) paths.push_back(file->path.string());
+  }
+  return paths;
+}
+
 std::string normalized_space(std::string_view text) {
   std::string plain;
   plain.reserve(text.size());

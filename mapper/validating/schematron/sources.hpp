@@ -67,6 +67,8 @@ class Sources {
   /// `base` if that is given. Throws `XPathError`. Any thread, once the includes are read.
   [[nodiscard]] const xpath::Document& document(std::string_view uri,
                                                 const std::optional<std::filesystem::path>& base = {});
+  /// Those that were read so far.
+  [[nodiscard]] std::vector<std::string> files();
 
  private:
   const SourceFile& read(const std::filesystem::path& file);
