@@ -11,6 +11,7 @@
 #include "io/files/store.hpp"
 #include "io/s3/settings.hpp"
 #include "mapper/overwrites.hpp"
+#include "mapper/validating/check.hpp"
 
 namespace nb = nanobind;
 
@@ -124,7 +125,13 @@ void define_stores(nb::module_& native) {
       .def(nb::init<const std::vector<std::string>&, const nb::object&>())
       .def("close", [](Mount& mount) { mount.mounts->clear(); });
   native.def("s3_endpoint", s3::configured_endpoint);
-  native.def("files_read_by", files_read_by, nb::call_guard<nb::gil_scoped_release>());
+  const auto files_with_rules = [](const Mapping& mapping) {
+    std::vector<std::string> files = files_read_by(mapping);
+    const auto rules = validating::make_check(nullptr, mapping.rules, mapping.limits);
+    if (rules) std::ranges::move(rules->rule_files(), std::back_inserter(files));
+    return files;
+  };
+  native.def("files_read_by", files_with_rules, nb::call_guard<nb::gil_scoped_release>());
 }
 
 }  // namespace xmlmap
