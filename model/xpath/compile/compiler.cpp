@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/xpath/compile/rewrites.hpp"
 #include "model/xpath/limits.hpp"
 #include "model/xpath/operations/cached.hpp"
 #include "model/xpath/values/numbers.hpp"
@@ -14,32 +15,6 @@ namespace {
 [[noreturn]] void fail_for_length(std::size_t offset) {
   throw XPathError("XPDY0130", fmt::format("more than {} steps and operators build on each other", longest_chain),
                    "split it into parts", offset);
-}
-
-bool mentions(const Syntax& syntax, const ExpandedName& variable) {
-  std::vector<const Syntax*> open = {&syntax};
-  while (!open.empty()) {
-    const Syntax& next = *open.back();
-    open.pop_back();
-    if (next.kind == Syntax::Kind::variable && next.name == variable) return true;
-    for (const Syntax& part : next.parts) open.push_back(&part);
-  }
-  return false;
-}
-
-/// The `value` of `some $x in list satisfies $x = value`, or null.
-const Syntax* sought_value(const Syntax& some) {
-  const Syntax& test = some.parts[1];
-  if (some.kind != Syntax::Kind::some || test.kind != Syntax::Kind::comparison || test.operation != Operator::equal)
-    return nullptr;
-  for (const std::size_t side : {0, 1}) {
-    const Syntax& other = test.parts[1 - side];
-    if (test.parts[side].kind == Syntax::Kind::variable && test.parts[side].name == some.name &&
-        !mentions(other, some.name)) {
-      return &other;
-    }
-  }
-  return nullptr;
 }
 
 }  // namespace
@@ -99,6 +74,7 @@ const Expression& Compiler::compile(const Syntax& syntax) {
   using Kind = Syntax::Kind;
   const Restorer restorer(here_);
   enter(syntax);
+  if (const Expression* const other = compile_rewritten(syntax)) return *other;
   const std::span<const Syntax> parts = syntax.parts;
   switch (syntax.kind) {
     case Kind::sequence:
@@ -149,6 +125,11 @@ const Expression& Compiler::compile(const Syntax& syntax) {
     default:
       return compile_pair(syntax);
   }
+}
+
+const Expression* Compiler::compile_rewritten(const Syntax& syntax) {
+  std::optional<Syntax> other = rewritten(syntax, program_.options.mode);
+  return other ? &compile(rewritten_.emplace_front(std::move(*other))) : nullptr;
 }
 
 const Expression& Compiler::compile_pair(const Syntax& syntax) {
@@ -217,10 +198,6 @@ const Expression& Compiler::variable(const Syntax& syntax) {
 
 const Expression& Compiler::binding(const Syntax& syntax) {
   const Expression& items = compile(syntax.parts[0]);
-  const Mode mode = program_.options.mode;
-  if (const Syntax* const sought = mode == Mode::standard ? sought_value(syntax) : nullptr) {
-    return add(make_general_comparison(compile(*sought), Operator::equal, items, mode));
-  }
   const bool is_let = syntax.kind == Syntax::Kind::let;
   const Slot slot = program_.slots++;
   const Expression* body = nullptr;

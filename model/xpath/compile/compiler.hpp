@@ -1,5 +1,6 @@
 #pragma once
 
+#include <forward_list>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -55,6 +56,7 @@ class Compiler {
   const Expression& kept(const Expression& expression);
   void enter(const Syntax& syntax);
   const Expression& compile(const Syntax& syntax);
+  const Expression* compile_rewritten(const Syntax& syntax);
   const Expression& compile_pair(const Syntax& syntax);
   Operands compile_all(std::span<const Syntax> parts);
   const Expression& compile_test(const Syntax& syntax) { return as_test(compile(syntax)); }
@@ -80,6 +82,10 @@ class Compiler {
     return make();
   }
   const Expression& path(std::span<const Syntax> parts);
+  const Expression& steps_from(const Expression* from, std::span<const Syntax> parts);
+  const Expression& steps_from_likely_one(const Expression& from, std::span<const Syntax> steps);
+  [[nodiscard]] bool gains_from_both_sides(const Syntax& step);
+  const Expression& sideways_step(const Syntax& step);
   const Expression& follow(const Expression* from, const Expression& step);
   const Expression* name_steps(const Expression* from, std::span<const Syntax>& parts);
   const Expression& axis_step(const Expression* from, const Syntax& step, Axis axis);
@@ -100,6 +106,7 @@ class Compiler {
   bool is_in_function_ = false;
   /// Each is compiled once, although a path looks at its predicates before it decides how to apply them.
   std::unordered_map<const Syntax*, const Expression*> predicates_;
+  std::forward_list<Syntax> rewritten_;
 };
 
 }  // namespace xmlmap::xpath

@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "model/xpath/compile/compiler.hpp"
+#include "model/xpath/compile/rewrites.hpp"
+#include "model/xpath/functions/function.hpp"
 #include "model/xpath/operations/cached.hpp"
 
 namespace xmlmap::xpath {
@@ -48,14 +50,36 @@ const Expression& Compiler::follow(const Expression* from, const Expression& ste
 }
 
 const Expression& Compiler::path(std::span<const Syntax> parts) {
-  const Expression* so_far = nullptr;
-  if (parts.size() > 1 && parts[0].kind == Syntax::Kind::context_item && parts[1].kind == Syntax::Kind::step)
-    parts = parts.subspan(1);
+  const auto is_step = [](const Syntax& part) { return part.kind == Syntax::Kind::step; };
+  if (parts.size() > 1 && parts[0].kind == Syntax::Kind::context_item && is_step(parts[1])) parts = parts.subspan(1);
+  const std::span<const Syntax> rest = parts.subspan(1);
+  const bool starts_far_away =
+      parts[0].kind == Syntax::Kind::variable || (is_step(parts[0]) && parts[0].axis == Axis::ancestor);
+  if (starts_far_away && std::ranges::all_of(rest, is_step) &&
+      std::ranges::any_of(rest, [](const Syntax& step) { return !step.parts.empty(); })) {
+    return steps_from_likely_one(compile(parts[0]), rest);
+  }
   const auto levels =
       std::ranges::find_if_not(parts, [](const Syntax& part) { return is_bare_step(part, Axis::parent); }) -
       parts.begin();
-  if (levels > 0) so_far = &add(make_ancestor(levels));
-  for (parts = parts.subspan(levels); !parts.empty();) {
+  return steps_from(levels > 0 ? &add(make_ancestor(levels)) : nullptr, parts.subspan(levels));
+}
+
+/// `ancestor::a` or `$a` is found anew for each context, but is most often the same node as last time. So the steps
+/// are kept for that node.
+const Expression& Compiler::steps_from_likely_one(const Expression& from, std::span<const Syntax> steps) {
+  const Expression& from_one = follow(&from, in_focus_of(&from, [&]() -> const Expression& {
+    ++here_.loop_depth;
+    return steps_from(nullptr, steps);
+  }));
+  if (from.traits().at_most_one) return from_one;
+  const Expression& second = add(make_subscript(from, add(make_constant(Item::of_integer(2)))));
+  return add(make_condition(add(make_call(*find_function("exists"), {&second})), steps_from(&from, steps), from_one));
+}
+
+const Expression& Compiler::steps_from(const Expression* from, std::span<const Syntax> parts) {
+  const Expression* so_far = from;
+  while (!parts.empty()) {
     if (const Expression* const longer = name_steps(so_far, parts)) {
       so_far = longer;
       continue;
@@ -100,6 +124,9 @@ const Expression& Compiler::axis_step(const Expression* from, const Syntax& step
                      "use in-scope-prefixes() and namespace-uri-for-prefix()", step.offset);
   }
   const bool counts = are_positional(step.parts);
+  if (is_sideways(axis) && !counts && (from == nullptr || from->traits().at_most_one) && gains_from_both_sides(step)) {
+    return follow(from, in_focus_of(from, [&]() -> const Expression& { return sideways_step(step); }));
+  }
   const bool runs_back = counts && is_reverse(axis);
   // From one node, a forward step counts as the whole path does.
   const bool filters_path = !counts || (!runs_back && (from == nullptr || from->traits().at_most_one));
@@ -110,6 +137,30 @@ const Expression& Compiler::axis_step(const Expression* from, const Syntax& step
     return chosen.traits().is_ordered ? chosen : add(make_reversed(chosen));
   });
   return filters_path ? filtered(follow(from, nodes), step.parts) : follow(from, nodes);
+}
+
+/// True if what the step finds on both sides of its context node can be kept, or looked up.
+bool Compiler::gains_from_both_sides(const Syntax& step) {
+  if (step.parts.empty()) return !is_exact(step.test);
+  const auto is_steady = [&](const Syntax& predicate) {
+    return std::ranges::none_of(predicate_of(predicate, Yield::nodes).traits().uses.variables, [&](Slot slot) {
+      return slot == current_item_slot || std::ranges::count(locals_, slot, &Local::slot) > 0;
+    });
+  };
+  const auto changing = std::ranges::find_if_not(step.parts, is_steady);
+  if (changing == step.parts.end()) return true;
+  const Expression& predicate = predicate_of(*changing, Yield::nodes);
+  return is_equality(predicate.shape() == Expression::Shape::conjunction ? *predicate.operands()[0] : predicate);
+}
+
+const Expression& Compiler::sideways_step(const Syntax& step) {
+  const bool is_to_siblings = step.axis == Axis::preceding_sibling || step.axis == Axis::following_sibling;
+  const Expression& top = add(is_to_siblings ? make_ancestor(1) : make_root());
+  const Expression& all = follow(&top, in_focus_of(&top, [&]() -> const Expression& {
+    return add(make_step(program_, is_to_siblings ? Axis::child : Axis::descendant, step.test));
+  }));
+  const Expression& plain = filtered(add(make_step(program_, step.axis, step.test)), step.parts);
+  return add(make_sideways(step.axis, plain, filtered(all, step.parts)));
 }
 
 const Expression& Compiler::predicate_of(const Syntax& predicate, Yield focus) {

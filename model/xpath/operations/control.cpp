@@ -45,10 +45,17 @@ class Condition final : public Expression {
       : Expression("if", {&test, &then, &otherwise}, either_yield(then.traits().yield, otherwise.traits().yield)) {
     traits_.at_most_one = then.traits().at_most_one && otherwise.traits().at_most_one;
     traits_.is_ordered = then.traits().is_ordered && otherwise.traits().is_ordered;
+    traits_.may_repeat = then.traits().may_repeat || otherwise.traits().may_repeat;
   }
 
   bool each(Context& context, const Focus& focus, Visitor visit) const override {
     return branch(context, focus).each(context, focus, visit);
+  }
+  bool any(Context& context, const Focus& focus, Visitor visit) const override {
+    return branch(context, focus).any(context, focus, visit);
+  }
+  std::size_t count(Context& context, const Focus& focus) const override {
+    return branch(context, focus).count(context, focus);
   }
   Item first(Context& context, const Focus& focus, bool* has_more) const override {
     return branch(context, focus).first(context, focus, has_more);

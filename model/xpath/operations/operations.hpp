@@ -52,6 +52,10 @@ struct NamePath {
 };
 [[nodiscard]] NewExpression make_name_path(const NamePath& path);
 
+/// `plain` is a step to the nodes before or after, with its predicates. Among many nodes it takes those of
+/// `on_both_sides` that are on its axis.
+[[nodiscard]] NewExpression make_sideways(Axis axis, const Expression& plain, const Expression& on_both_sides);
+
 // Paths and sets of nodes.
 
 [[nodiscard]] NewExpression make_path(const Expression& from, const Expression& step);
