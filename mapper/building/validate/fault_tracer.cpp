@@ -58,7 +58,7 @@ void FaultTracer::blame_before(std::uint64_t offset) {
   }
   for (; !warnings_.empty() && warnings_.back()->fault.seen_at < offset; warnings_.pop_back()) {
     const Source* const source = row_of_rule(warnings_.back()->fault).first;
-    const Origin origin = source != nullptr ? source->trace.origin : 0;
+    const Origin origin = source != nullptr ? row_trace_of(*source).origin : 0;
     warnings_.back()->place = origin != 0 ? job_.origins.place_of(origin) : place_in_output(warnings_.back()->fault);
   }
 }
@@ -186,6 +186,13 @@ void FaultTracer::blame(const validating::Fault& fault) {
                           .data = fault.value});
 }
 
+/// The record of a document has the origin of the run's first row, which need not even be in it.
+Trace FaultTracer::row_trace_of(const Source& source) const {
+  Trace trace = source.trace;
+  if (job_.plan.levels[trace.level].kind == Level::Kind::document) trace.origin = 0;
+  return trace;
+}
+
 /// The row that wrote a rule's node, and the column that the rule tests if it tests only one.
 std::pair<const FaultTracer::Source*, std::optional<FieldId>> FaultTracer::row_of_rule(
     const validating::Fault& fault) const {
@@ -217,14 +224,15 @@ void FaultTracer::blame_for_rule(const validating::Fault& fault) {
     const auto is_document = [&](const Source& one) { return one.trace.level == plan.document_level().id; };
     const auto document = std::ranges::find_if(open_, is_document);
     const bool may_hold_back = (output_.may_reject_documents || plan.options.split) && document != open_.end();
-    if (!may_hold_back && of_no_row_.empty() && source->trace.origin != 0) {
+    if (!may_hold_back && of_no_row_.empty() && row_trace_of(*source).origin != 0) {
       first_of_no_row_ = job_.origins.place_of(source->trace.origin);
     }
     if (!plan.levels[source->trace.level].rooted) column.reset();
     source = may_hold_back ? &*document : nullptr;
   }
   if (source != nullptr) {
-    return rows_.blame_for_rule(source->trace, source->path, column ? plan.mapping.fields[*column].name : "", fault);
+    return rows_.blame_for_rule(row_trace_of(*source), source->path, column ? plan.mapping.fields[*column].name : "",
+                                fault);
   }
   if (first_of_no_row_.source.empty() && of_no_row_.empty()) first_of_no_row_ = place_in_output(fault);
   constexpr std::size_t most_named = 20;

@@ -53,6 +53,7 @@ class FaultTracer {
   [[nodiscard]] Place place_in_output(const validating::Fault& fault) const;
   void blame(const validating::Fault& fault);
   [[nodiscard]] std::pair<const Source*, std::optional<FieldId>> row_of_rule(const validating::Fault& fault) const;
+  [[nodiscard]] Trace row_trace_of(const Source& source) const;
   void blame_for_rule(const validating::Fault& fault);
   void refuse_constant(const validating::Fault& fault, const Item& item) const;
 

@@ -56,19 +56,20 @@ BOOST_FIXTURE_TEST_CASE(only_warnings_and_infos_do_not_fail, Ruled) {
 }
 
 BOOST_FIXTURE_TEST_CASE(a_test_that_cannot_be_evaluated_is_an_error_but_an_unused_variable_is_not, Ruled) {
-  use_rules(R"(<let name="g" value="xs:date(d)" / > <pattern><rule context = "d[. > 1]" /><rule context = "d">
-            <let name = "v" value = "xs:date(.)" /><assert id = "A" test = "true() or $v or $g" />
-            <assert id = "B" flag = "warning" test = "exists($v)" /></ rule></ pattern>) ");
-      BOOST_TEST(texts("<d>x</d>").starts_with("/d: [B] the rule cannot be evaluated here: "));
+  use_rules(R"x(<let name="g" value="xs:date(d)"/><pattern><rule context="d[. > 1]"/><rule context="d">
+    <let name="v" value="xs:date(.)"/><assert id="A" test="true() or $v or $g"/>
+    <assert id="B" flag="warning" test="exists($v)"/></rule></pattern>)x");
+  BOOST_TEST(texts("<d>x</d>").starts_with("/d: [B] the rule cannot be evaluated here: "));
   BOOST_TEST(faults("<d>2027-01-04</d>") == "");
 }
 
 BOOST_FIXTURE_TEST_CASE(messages_have_values_diagnostics_and_a_subject, Ruled) {
-  use_rules(R"(<pattern><rule context="d"><let name="n" value="count(a)"/>
+  use_rules(R"x(<pattern><rule context="d"><let name="n" value="count(a)"/>
     <assert id="A" test="false()" subject="a[2]" diagnostics="one two">[A] <name/> has
       <emph><value-of select="$n"/></emph> <name path="*[1]"/>: <value-of select="a"/>
       <xsl:if test="a">!</xsl:if></assert></rule></pattern>
-    <diagnostics><diagnostic id="one">n=<value-of select="$n"/></diagnostic><diagnostic id="two">t</diagnostic></diagnostics>)");
+    <diagnostics><diagnostic id="one">n=<value-of select="$n"/></diagnostic>
+      <diagnostic id="two">t</diagnostic></diagnostics>)x");
   BOOST_TEST(texts("<d><a>x</a><a>y</a></d>") == "/d/a[2]: [A] d has 2 a: x y ! (n=2) (t)\n");
 }
 
@@ -124,19 +125,18 @@ BOOST_FIXTURE_TEST_CASE(a_phase_picks_patterns_and_may_set_variables, Ruled) {
 }
 
 BOOST_FIXTURE_TEST_CASE(variables_follow_each_document_and_each_node, Ruled) {
-  use_rules(
-      R"(<let name="limit" value="$base + d/@n"/><let name="base" value="10"/><let name="codes"><u:c>x</u:c> <u:c>y</u:c></let>
+  use_rules(R"x(<let name="limit" value="$base + d/@n"/><let name="base" value="10"/>
+    <let name="codes"><u:c>x</u:c> <u:c>y</u:c></let>
     <pattern><rule context="a"><let name="own" value="@k"/>
-      <assert id="A" test=". le string($limit)" /
-      > <assert id = "B" test = "$own = $codes/u:c" /></ rule></ pattern>) ");
-      write("in/1.xml", "<d n='5'><a k='x'>13</a><a k='z'>13</a></d>");
+      <assert id="A" test=". le string($limit)"/><assert id="B" test="$own = $codes/u:c"/></rule></pattern>)x");
+  write("in/1.xml", "<d n='5'><a k='x'>13</a><a k='z'>13</a></d>");
   write("in/2.xml", "<d n='1'><a k='y'>13</a></d>");
   BOOST_TEST(run("xmlmap validate in --rules rules/r.sch --threads 1 | cut -d' ' -f1-3").out ==
              "in/1.xml:1: /d/a[2]: [B]\nin/2.xml:1: /d/a: [A]\n");
 }
 
 BOOST_FIXTURE_TEST_CASE(functions_convert_their_texts_and_may_call_themselves, Ruled) {
-  const std::string functions = R"(
+  const std::string functions = R"x(
     <xsl:function name="u:odd" as="xs:boolean"><xsl:param name="n" as="xs:integer"/>
       <xsl:choose><xsl:when test="$n = 0"><xsl:value-of select="1 = 2"/></xsl:when>
         <xsl:otherwise><xsl:sequence select="not(u:odd($n - 1))"/></xsl:otherwise></xsl:choose></xsl:function>
@@ -144,7 +144,7 @@ BOOST_FIXTURE_TEST_CASE(functions_convert_their_texts_and_may_call_themselves, R
       <xsl:variable name="text">(<xsl:value-of select="$items" separator="+"/><xsl:text> </xsl:text>
         <xsl:sequence select="1"/> <xsl:sequence select="2"/><xsl:if test="$items[3]">…</xsl:if>)</xsl:variable>
       <xsl:sequence select="$text"/></xsl:function>
-    <pattern><rule context="absent"/></pattern>)";
+    <pattern><rule context="absent"/></pattern>)x";
   BOOST_TEST(value_of("u:odd(a[1]/@k), u:odd(40)", functions) == "true false");
   BOOST_TEST(value_of("u:list(a)", functions) == "(x+y 1 2)");
 }
