@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <vector>
 
+#include "io/files/store.hpp"
 #include "model/error.hpp"
 #include "studio/server/server.hpp"
 
@@ -47,6 +48,8 @@ void serve(std::span<const std::string> words) {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&endings, signal);
   pthread_sigmask(SIG_BLOCK, &endings, nullptr);
 
+  // Opening a mapping must not make the studio connect anywhere.
+  const MountedStore no_objects("s3://", refusing_store("the studio reads no objects", "name a local copy"));
   Server server(words.subspan(2), std::stoi(words[0]));
   fmt::print("{}\n", server.address());
   std::fflush(stdout);

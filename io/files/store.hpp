@@ -43,6 +43,9 @@ class Store {
 /// A mounted one, or S3. Null for a path, and for any other address.
 [[nodiscard]] std::shared_ptr<const Store> store_of(std::string_view address);
 
+/// One to mount where nothing is to be read: it throws a usage error with these words.
+[[nodiscard]] std::shared_ptr<const Store> refusing_store(std::string cause, std::string hint);
+
 /// While it lasts, all runs of the process read the addresses that start with `prefix`, such as "hdfs://", from
 /// `store`.
 class MountedStore {

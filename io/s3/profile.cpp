@@ -34,6 +34,12 @@ std::string_view without_comment(std::string_view line) {
   return without_outer_space(line);
 }
 
+/// Values are often pasted from a shell's `export` line.
+std::string_view without_quotes(std::string_view value) {
+  const bool is_quoted = value.find_first_of("\"'") == 0 && value.find(value.front(), 1) == value.size() - 1;
+  return is_quoted ? value.substr(1, value.size() - 2) : value;
+}
+
 /// No line is ever quoted in a message, since any may hold a secret.
 std::map<std::string, Section> read_sections(const std::string& path) {
   std::map<std::string, Section> sections;
@@ -58,7 +64,7 @@ std::map<std::string, Section> read_sections(const std::string& path) {
       outer = value.empty() ? name + '.' : "";
       outer_indent = indent;
     }
-    (*section)[outer + name] = value;
+    (*section)[outer + name] = name == "credential_process" ? value : without_quotes(value);
   }
   return sections;
 }

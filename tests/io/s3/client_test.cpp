@@ -6,6 +6,7 @@
 #include "io/files/input.hpp"
 #include "io/files/names.hpp"
 #include "io/files/output.hpp"
+#include "io/files/store.hpp"
 #include "io/files/stored_file.hpp"
 #include "tests/io/s3/mock_store.hpp"
 
@@ -276,6 +277,15 @@ BOOST_AUTO_TEST_CASE(a_document_for_each_row_takes_one_request_each_and_no_right
   BOOST_TEST(outcome.status == 0, outcome.err);
   BOOST_TEST(store.requests().size() == 2);
   BOOST_TEST((store.objects().contains("out/a b.xml") && store.objects().contains("out/c%2Fd.xml")));
+}
+
+BOOST_AUTO_TEST_CASE(a_mounted_store_takes_the_place_of_s3_while_it_lasts) {
+  {
+    const MountedStore mount("s3://", refusing_store("not now", ""));
+    BOOST_TEST(error_reading("s3://feeds/in/a.xml") == "s3://feeds/in/a.xml: not now");
+    BOOST_TEST(store.requests().empty());
+  }
+  BOOST_TEST(read_whole("s3://feeds/in/a.xml").starts_with("<d>"));
 }
 
 BOOST_AUTO_TEST_CASE(what_cannot_work_in_a_store_is_refused_and_writes_nothing) {

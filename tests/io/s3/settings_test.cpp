@@ -45,7 +45,7 @@ BOOST_AUTO_TEST_CASE(the_url_follows_from_the_region_the_endpoint_and_the_bucket
 
 BOOST_AUTO_TEST_CASE(profile_files_are_read_as_people_save_them) {
   write("credentials",
-        "\uFEFF[ night ] ; a note\r\n# aws_access_key_id = old\r\n  AWS_ACCESS_KEY_ID=id\r\n"
+        "\uFEFF[ night ] ; a note\r\n# aws_access_key_id = old\r\n  AWS_ACCESS_KEY_ID='id'\r\n"
         "  aws_secret_access_key =  a/b+c=#;d  # rotated\r\n");
   write("config",
         "[default]\nregion = us-west-2\n[profile  \"night\"]\nregion = eu-west-1\naws_session_token = stale\n"
