@@ -71,6 +71,7 @@ class WorkbookSink final : public TableSink {
       : name_(destination.location),
         layouts_(std::move(layouts)),
         rows_(layouts_.size(), 1),
+        files_(destination.temp_dir, destination.cancel),
         writer_(files_.stage(name_), name_, destination.temp_dir) {
     make_room_for_descriptors(layouts_.size());
     sheets_.resize(layouts_.size());

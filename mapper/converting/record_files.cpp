@@ -42,7 +42,10 @@ FlattenOptions for_all_tables(const RunOptions& run) {
 class RecordFiles final : public Relay {
  public:
   RecordFiles(building::Job& job, const BuildOutput& output, Summary& written)
-      : Relay(job, for_all_tables(job.plan.options)), output_(output), written_(written) {
+      : Relay(job, for_all_tables(job.plan.options)),
+        output_(output),
+        written_(written),
+        files_(job.plan.options.temp_dir, job.plan.options.cancel()) {
     const std::string& location = output.location;
     if (kind_of(location) != LocationKind::file || !format_of(location).delimiter) {
       throw Error(ErrorCode::usage, {without_password(location)},

@@ -24,7 +24,10 @@ std::string cause_of(const BadRow& row) {
 }
 
 Rejects::Rejects(const RunOptions& options)
-    : is_allowed_(options.rejects.has_value()), take_(options.take_bad_row), most_(options.max_rejects) {
+    : is_allowed_(options.rejects.has_value()),
+      take_(options.take_bad_row),
+      files_(options.temp_dir),
+      most_(options.max_rejects) {
   if (!options.rejects || take_) return;
   sink_ = *options.rejects == "-" ? std::make_unique<StandardError>() : files_.create(*options.rejects);
   unwritten_ = "source,line,table,column,reason,data\n";

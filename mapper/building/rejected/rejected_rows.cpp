@@ -67,7 +67,7 @@ class LostOrigins {
 
 RejectedRows::RejectedRows(const Plan& plan, std::span<const Input> inputs, Workspace& workspace,
                            OverwriteGuard& overwrites)
-    : plan_(plan), inputs_(inputs), workspace_(workspace), lost_(workspace) {
+    : plan_(plan), inputs_(inputs), workspace_(workspace), lost_(workspace), files_(plan.options.temp_dir) {
   if (!plan.options.rejects) {
     throw Error(ErrorCode::usage, {}, "--rejected-rows needs --rejects", "add --rejects FILE, which lists the reasons");
   }
