@@ -113,6 +113,22 @@ tables:
     assert [row["source"] for row in rows_of(tasks[1])] == [bucket.at("in/invalid.xml")]
 
 
+def test_the_tasks_have_the_rules_with_their_includes_and_documents() -> None:
+    namespace = "xmlns='http://purl.oclc.org/dsdl/schematron'"
+    known = "<assert test=\"@id = document('ids.xml')//@id\">unknown order</assert>"
+    Path("driver").mkdir()
+    Path("driver/m.yaml").write_text(f"{IDS}\nrules: main.sch")
+    Path("driver/main.sch").write_text(f"<schema {namespace} queryBinding='xslt2'><include href='known.sch'/></schema>")
+    Path("driver/known.sch").write_text(f"<pattern {namespace}><rule context='order'>{known}</rule></pattern>")
+    Path("driver/ids.xml").write_text("<ids><i id='1'/><i id='3'/></ids>")
+    tasks = plan("orders.xml", "$rejects", "driver/m.yaml", validate="true")
+    writer = pickle.dumps(XmlWriter(Settings({"path": "out", "mapping": "driver/m.yaml"}), False))
+    shutil.rmtree("driver")
+    assert ["unknown order" in row["reason"] for row in rows_of(tasks)] == [True]
+    with pytest.raises(xmlmap.DataError, match="unknown order"):
+        pickle.loads(writer).write(iter([pa.record_batch({"id": [1, 2]})]))
+
+
 def test_the_tables_and_the_rejects_agree() -> None:
     Path("in").mkdir()
     Path("in/a.xml").write_bytes(orders_xml(2).replace(b"2027-01-02", b"soon").replace(b"1.50", b"dear"))

@@ -100,6 +100,10 @@ const SourceFile& Sources::read(const fs::path& file) {
 }
 
 const SourceFile& Sources::read_rules(const fs::path& file, const Place& asked_at) {
+  if (file.native().find("://") != std::string::npos) {
+    throw Error(ErrorCode::mapping, asked_at, "rules are read from local files only",
+                "download them, with all that they include, and name the copy with --rules");
+  }
   std::error_code fault;
   const fs::path canonical = fs::canonical(file, fault);
   if (fault || !fs::is_regular_file(canonical, fault)) {

@@ -295,6 +295,7 @@ BOOST_AUTO_TEST_CASE(what_cannot_work_in_a_store_is_refused_and_writes_nothing) 
            {"flatten s3://feeds/in/ -o s3://feeds/t.db", "a SQLite database cannot be used in an object store"},
            {"build s3://feeds/t.db -m m.yaml", "a SQLite database cannot be used in an object store"},
            {"validate s3://feeds/in/ --schema s3://feeds/a.xsd", "a schema is read from local files only"},
+           {"validate s3://feeds/in/ --rules s3://feeds/a.sch", "from local files only"},
            {"flatten s3://feeds/in/b.xml", "no such object\n  hint: did you mean s3://feeds/in/a.xml?"},
            {"flatten 's3://feeds/in/2027*.xml'", "are not expanded"},
            {"flatten s3://feeds/../other/a.xml", "cannot have . or .."},
