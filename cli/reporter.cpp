@@ -17,6 +17,19 @@
 namespace xmlmap::cli {
 namespace {
 
+/// A run with a ledger says what became of its inputs, and any other only how many documents it had.
+std::string inputs_text(const Summary& summary) {
+  using enum InputTally::Status;
+  const auto count = [&](InputTally::Status status) {
+    return std::ranges::count(summary.inputs, status, &InputTally::status);
+  };
+  if (std::ranges::all_of(summary.inputs, [](const InputTally& input) { return input.sha256.empty(); })) {
+    return summary.documents > 1 ? counted(summary.documents, "document") + '\n' : "";
+  }
+  return fmt::format("{}: {} loaded, {} skipped, {} rejected\n", counted(summary.inputs.size(), "document"),
+                     count(loaded), count(skipped), count(rejected));
+}
+
 std::string summary_text(const Summary& summary, const RunOptions& options) {
   constexpr std::ptrdiff_t most_empty_listed = 5;
   std::vector<Summary::TableCount> tables = summary.tables;
@@ -28,12 +41,27 @@ std::string summary_text(const Summary& summary, const RunOptions& options) {
   std::string text;
   for (const auto& [table, rows] : tables) text += fmt::format("{:<{}} {}\n", table + ':', width, counted(rows, "row"));
   if (folded > 0) text += counted(folded, "table") + " with no rows\n";
-  if (summary.documents > 1) text += counted(summary.documents, "document") + '\n';
+  text += inputs_text(summary);
   if (summary.rejects > 0) {
     text += counted(summary.rejects, "reject") + (options.rejects == "-" ? "\n" : " in " + *options.rejects + '\n');
   }
   for (const std::string& note : summary.notes) text += fmt::format("note: {}\n", note);
   return text + left_behind_text(summary.left_behind);
+}
+
+void add_load_counts(const Summary& summary, nlohmann::ordered_json& report) {
+  for (const RowChanges& changes : summary.changes) {
+    report["changes"][changes.table] = {{"inserted", changes.inserted},
+                                        {"updated", changes.updated},
+                                        {"unchanged", changes.unchanged},
+                                        {"deleted", changes.deleted}};
+  }
+  auto& inputs = report["inputs"] = nlohmann::ordered_json::array();
+  for (const InputTally& input : summary.inputs) {
+    inputs.push_back(
+        {{"source", input.source}, {"status", input.status_name()}, {"rows", input.rows}, {"rejects", input.rejects}});
+    if (!input.sha256.empty()) inputs.back()["sha256"] = input.sha256;
+  }
 }
 
 std::string summary_json(const Summary& summary, double seconds) {
@@ -45,10 +73,11 @@ std::string summary_json(const Summary& summary, double seconds) {
     repairs.push_back(
         {{"kind", made.name()}, {"count", made.count}, {"source", made.first.source}, {"line", made.first.line}});
   }
-  const Json report = {
+  Json report = {
       {"tables", rows},     {"documents", summary.documents}, {"rejects", summary.rejects},
       {"repairs", repairs}, {"notes", summary.notes},         {"left_behind", left_behind_json(summary.left_behind)},
       {"seconds", seconds}};
+  add_load_counts(summary, report);
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -56,12 +56,16 @@ void XmlArguments::add_other_options(CLI::App& app) {
   add_resource_options(app, options);
 }
 
-Summary XmlArguments::flatten_to(const std::function<FlattenTarget(const Mapping&)>& target_for,
-                                 const std::string& location) const {
+void XmlArguments::refuse_mappings_among_inputs() const {
   for (const std::string& input : inputs) {
     if (!input.ends_with(".yaml") && !input.ends_with(".yml")) continue;
     throw Error(ErrorCode::usage, {input}, "a mapping is no input", "write -m before it");
   }
+}
+
+Summary XmlArguments::flatten_to(const std::function<FlattenTarget(const Mapping&)>& target_for,
+                                 const std::string& location) const {
+  refuse_mappings_among_inputs();
   if (mapping_file.empty()) return infer_and_flatten(inputs, inference, overrides, target_for, options, location);
   MappingOverrides limited = overrides;
   limited.limits = options.limits;

@@ -24,6 +24,7 @@ struct XmlArguments {
 
   void add_inputs(CLI::App& app);
   void add_other_options(CLI::App& app);
+  void refuse_mappings_among_inputs() const;
   /// `location` is where the tables go, which may have a mapping already.
   Summary flatten_to(const std::function<FlattenTarget(const Mapping&)>& target_for,
                      const std::string& location = {}) const;

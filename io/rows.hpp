@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "io/bytes.hpp"
+#include "io/tally.hpp"
 #include "model/error.hpp"
 #include "model/value/cell.hpp"
 
@@ -42,7 +43,14 @@ struct RowBatch {
 
   std::string source;             ///< the file that the rows came from, up to `later_sources`
   std::vector<TableRows> tables;  ///< one for each layout that the source or sink was opened with
-  /// For a multi-record file only: the table of each row, in file order.
+  /// From flatten: the stretch of the batch that comes from one input.
+  struct InputPart {
+    InputTally tally;                 ///< of this stretch
+    bool starts_input = false;        ///< else it goes on with the input before it
+    std::vector<std::uint32_t> rows;  ///< by table
+  };
+  std::vector<InputPart> inputs;
+  /// For a multi-record file, and where rows delete others: the table of each row, in file order.
   std::vector<std::uint32_t> order;
   std::vector<Flaw> flaws;  ///< in file order
 
@@ -119,6 +127,8 @@ class TableSink {
   /// One thread at a time, in the order of the rows. A parent's row may come in a later batch than its children's,
   /// except in a multi-record file.
   virtual void write(RowBatch& batch) = 0;
+  /// After the last `write`. A sink that finds bad rows only now rejects them here, and corrects the counts.
+  virtual void settle(const RunTally& /*tally*/) {}
   /// Does as much of `commit` as can be done without a trace at the destination. It need not be called.
   virtual void prepare_commit() {}
   virtual void commit() = 0;

@@ -31,6 +31,10 @@ struct FlattenTarget {
   bool nests = false;
   /// If set, it may change the columns of the chosen tables before `open` gets their layouts.
   std::function<void(std::vector<TableShape>&)> reshape;
+  bool needs_order = false;  ///< the sink reads `RowBatch::order`
+  std::string ledger;        ///< a database; the documents that its ledger has are skipped
+  /// If set, it completes the list of inputs before the sink settles it.
+  std::function<void(std::vector<InputTally>&)> complete_inputs;
 };
 
 /// Writes to a folder, file or database.

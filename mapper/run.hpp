@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "io/files/input.hpp"
+#include "io/tally.hpp"
 #include "io/xml/repair/repairs.hpp"
 #include "model/error.hpp"
 #include "model/limits.hpp"
@@ -23,10 +24,7 @@ struct RunControl {
 };
 
 struct Summary {
-  struct TableCount {
-    std::string table;
-    std::uint64_t rows = 0;
-  };
+  using TableCount = TableTally;
   /// Data in the documents that the mapping has no place for.
   struct LeftBehind {
     std::string path;  ///< from the root, as in a/b, a/@c or a/text(); "…" stands for those that are too many to list
@@ -41,6 +39,8 @@ struct Summary {
   std::vector<std::string> notes;       ///< what was passed over, and what never matched
   std::vector<LeftBehind> left_behind;  ///< the most frequent first
   std::vector<RepairCount> repairs;     ///< made to the XML that was read; each is among the notes too
+  std::vector<InputTally> inputs;       ///< of flatten, in their order
+  std::vector<RowChanges> changes;      ///< for each table that flatten stores in a database
 };
 
 /// What flatten, build and infer have in common. The result never depends on threads or memory.

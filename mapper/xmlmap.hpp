@@ -11,6 +11,7 @@
 #include "mapper/flatten.hpp"
 #include "mapper/infer.hpp"
 #include "mapper/infer_and_flatten.hpp"
+#include "mapper/infer_and_load.hpp"
 #include "mapper/open_mapping.hpp"
 #include "mapper/split.hpp"
 #include "mapper/validate.hpp"

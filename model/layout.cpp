@@ -4,6 +4,11 @@
 
 namespace xmlmap {
 
+bool TableLayout::has_natural_key() const {
+  return !primary_key.empty() &&
+         std::ranges::none_of(primary_key, [&](std::size_t part) { return columns[part].generated; });
+}
+
 std::vector<ColumnLayout> folded_columns(const TableLayout& table, std::size_t extra_rows) {
   const FoldedRows& folded = *table.folded;
   if (!folded.list.empty()) return {{.name = folded.list, .optional = table.columns.front().optional}};

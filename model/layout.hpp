@@ -127,6 +127,9 @@ struct TableLayout {
   RecordRules rules;
   std::optional<FoldedRows> folded;  ///< set only if `parent` is
   std::string sheet;                 ///< a workbook's sheet by name, pattern or number; empty: that of the table's name
+
+  /// True if it has a primary key, and all of that comes from the data.
+  [[nodiscard]] bool has_natural_key() const;
 };
 
 /// The columns that a folded table adds to its parent's: its list, or its own for each number, and for `extra_rows`

@@ -100,6 +100,7 @@ struct Table {
 
   RowWork flatten;
   RowWork build;
+  std::optional<TableId> deletes;  ///< in a database, its rows delete those of this table that have their key
   bool otherwise = false;
   bool output = true;
   std::vector<FieldId> inputs;  ///< its fields of role `input`

@@ -12,6 +12,7 @@
 #include <algorithm>
 
 #include "io/files/names.hpp"
+#include "io/tables/open.hpp"
 #include "mapper/xmlmap.hpp"
 #include "python/stores.hpp"
 
@@ -163,6 +164,31 @@ Summary flatten_nested(const Mapping& mapping, const nb::list& items, const Path
   const FlattenTarget target = target_at({.location = location, .nested = true}, mapping, options);
   return run_on_inputs(mapping, items, options,
                        [&](auto&& inputs) { return flatten(mapping, inputs, target, options); });
+}
+
+Summary load_database(const Mapping* mapping, const nb::list& items, const Destination& destination,
+                      const FlattenOptions& options) {
+  if (mapping == nullptr) {
+    const std::vector<DocumentInput> inputs = inputs_of(items);
+    return without_gil([&] { return infer_and_load(inputs, destination, options); });
+  }
+  const FlattenTarget target = target_at(destination, *mapping, options);
+  return run_on_inputs(*mapping, items, options, options.query,
+                       [&](auto&& inputs) { return flatten(*mapping, inputs, target, options); });
+}
+
+void make_destination(Destination* made, const Path& location, bool replaces, bool appends, const std::string& rule,
+                      bool once, bool evolve) {
+  using enum Destination::Existing;
+  const Destination::Existing existing = appends ? append : replaces ? replace : refuse;
+  Destination destination{.location = location, .existing = existing, .once = once, .evolve = evolve};
+  if (medium_of(destination.location, false) != Medium::database) {
+    throw Error(ErrorCode::usage, {}, "load needs a database", "name FILE.db, postgresql://… or mysql://…");
+  }
+  if (rule != "refuse" && !destination.set_conflict_rule(rule)) {
+    throw Error(ErrorCode::usage, {}, "on_conflict is keep, update or newer:COLUMN, and not " + in_quotes(rule));
+  }
+  new (made) Destination(std::move(destination));
 }
 
 Summary flatten_part(const Mapping& mapping, const PartTuple& part, nb::handle receiver, const ArrowOptions& arrow,
@@ -401,6 +427,23 @@ void define_results(nb::module_& native) {
                      }
                      return repairs;
                    })
+      .def_prop_ro("inputs",
+                   [](const Summary& summary) {
+                     nb::list inputs;
+                     for (const InputTally& input : summary.inputs) {
+                       inputs.append(nb::make_tuple(lenient_text(input.source), std::string(input.status_name()),
+                                                    input.rows, input.rejects, input.sha256));
+                     }
+                     return inputs;
+                   })
+      .def_prop_ro("changes",
+                   [](const Summary& summary) {
+                     nb::dict changes;
+                     for (const auto& [table, inserted, updated, unchanged, deleted] : summary.changes) {
+                       changes[table.c_str()] = nb::make_tuple(inserted, updated, unchanged, deleted);
+                     }
+                     return changes;
+                   })
       .def_ro("rejects", &Summary::rejects)
       .def_prop_ro("left_behind",
                    [](const Summary& summary) {
@@ -442,6 +485,8 @@ NB_MODULE(_native, native) {
       .def("check", check, nb::call_guard<nb::gil_scoped_release>());
   native.def("load", load, nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg());
   native.def("flatten", flatten_inputs);
+  nb::class_<Destination>(native, "Destination").def("__init__", make_destination);
+  native.def("load_database", load_database, nb::arg().none(), nb::arg(), nb::arg(), nb::arg());
   native.def("flatten_part", flatten_part);
   native.def("split", split);
   native.def("documents_in_folder", [](const Path& folder) {

@@ -2,7 +2,7 @@
 
 import dataclasses
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from documents import ORDERS
@@ -93,3 +93,53 @@ def memory(bench: Bench) -> None:
             bench.same("SQLite.xml", f"{title}.xml")
             detail = f"flatten {loading:.0f}, build {building:.0f}"
             bench.at_most(f"Peak memory with {title}", max(loading, building), 100, " MB", detail)
+
+
+ACCOUNTS = "tree: {d/a: {$loop: accounts, $key: id, '@id': id integer, '@v': v, e: {$loop: entries, $column: amount integer}}}"
+
+
+def write_accounts(bench: Bench, name: str, ids: Iterable[int], version: str) -> None:
+    with (bench.folder / name).open("w") as file:
+        file.write("<d>\n")
+        file.writelines(f'<a id="{number}" v="{version}"><e>{number % 997}</e></a>\n' for number in ids)
+        file.write("</d>\n")
+
+
+@job
+def ledger(bench: Bench) -> None:
+    known = max(int(100_000 * bench.scale), 100)
+    bench.write("m.yaml", ACCOUNTS)
+    for folder, numbers in (("in", range(known)), ("new", range(known, known + 100))):
+        (bench.folder / folder).mkdir()
+        for number in numbers:
+            write_accounts(bench, f"{folder}/{'new' if folder == 'new' else 'old'}-{number}.xml", [number], "x" * 2_000)
+    with servers() as addresses:
+        for title, database in zip(("SQLite", "PostgreSQL", "MariaDB"), ("t.db", *addresses)):
+            night = f"xmlmap flatten in -m m.yaml -o '{database}' --append --once"
+            bench.shell(f"rm -f in/new-* && {night}")
+            # Other bytes make them new in each round.
+            renew = "for f in new/*; do echo >> $f; done; cp new/* in/"
+            ours, theirs = bench.seconds(
+                Command(f"{night} --on-conflict update 2>&1 | grep '100 loaded' > /dev/null", renew),
+                Command("find in -type f -print0 | xargs -0 sha256sum > /dev/null", "true"),
+            )
+            what = f"100 new files beside {known:,} in the ledger of {title}, against `sha256sum`"
+            bench.at_most(what, ours / theirs, 2, detail=f"{ours:.2f} s")
+
+
+@job
+def update(bench: Bench) -> None:
+    """The same update of rows from all over a table, which is once 10 and once 100 times as large as the update."""
+    large = max(int(10_000_000 * bench.scale), 1_000)
+    bench.write("m.yaml", ACCOUNTS)
+    with servers() as addresses:
+        for title, database in zip(("SQLite", "PostgreSQL", "MariaDB"), ("t.db", *addresses)):
+            seconds = []
+            for rows in (large // 10, large):
+                write_accounts(bench, "in.xml", range(rows), "first")
+                write_accounts(bench, "update.xml", range(0, rows, rows * 100 // large), "second")
+                bench.shell(load(database))
+                line = f"xmlmap flatten update.xml -m m.yaml -o '{database}' --append --on-conflict update"
+                seconds += bench.seconds(Command(line, "sed -i 's/ v=\"/&x/' update.xml"))
+            what = f"Updating {large // 100:,} rows of {large:,} in {title}, against as many of {large // 10:,}"
+            bench.at_most(what, seconds[1] / seconds[0], 3, detail=f"{seconds[1]:.2f} s")

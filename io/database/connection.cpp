@@ -55,6 +55,19 @@ std::vector<std::vector<std::string>> Connection::fetch(const std::string& state
   return rows;
 }
 
+bool Connection::try_execute(const std::string& statement) {
+  // Only PostgreSQL ends a transaction at an error.
+  const bool needs_savepoint = dialect_.product == Product::postgresql;
+  try {
+    execute(needs_savepoint ? fmt::format("SAVEPOINT xmlmap_try; {}; RELEASE xmlmap_try", statement) : statement);
+    return true;
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::data) throw;
+    if (needs_savepoint) execute("ROLLBACK TO xmlmap_try; RELEASE xmlmap_try");
+    return false;
+  }
+}
+
 void Connection::execute_last_step(const std::string& statement) {
   try {
     execute(statement);

@@ -80,12 +80,16 @@ class Connection {
   [[nodiscard]] std::vector<std::vector<std::string>> fetch(const std::string& statement,
                                                             const std::vector<std::string>& parameters = {});
 
+  /// False if the database refuses the statement, which then leaves the transaction as it was.
+  bool try_execute(const std::string& statement);
+
   /// On a server: rolls back, and leaves the connection idle until `begin`.
   void roll_back() { execute("ROLLBACK"); }
   virtual void begin() = 0;
 
-  /// Makes a table with the columns of `select` and its rows, which lasts no longer than the transaction or connection.
-  /// Its column xmlmap_row must be unique. `index` lists what rows are looked up by, and may be empty.
+  /// Makes a table with the columns of `select`, which lasts no longer than the transaction or connection.
+  /// Its column xmlmap_row must be unique. `index` lists what rows are looked up by, and may be empty. `select` has no
+  /// rows; if the table was made before, by the same statement, it is emptied.
   virtual void create_temporary(const std::string& table, const std::string& select, const std::string& index) = 0;
   virtual void drop_temporary(const std::string& table) { execute("DROP TABLE " + table); }
 
@@ -94,6 +98,9 @@ class Connection {
   virtual void lock(std::span<const std::string> tables) = 0;
   /// Clears the way for tables to be created. Returns the names, quoted, to create them under until `commit`.
   [[nodiscard]] virtual std::vector<std::string> make_way(std::span<const NewTable> tables) = 0;
+  /// Before `make_way`, for a load whose rows must count at the same moment in its old and its new tables. MySQL then
+  /// shows the new ones while they are still empty, and a load that is killed leaves them so.
+  virtual void create_in_place() {}
   /// Once the new tables are filled: gives those that replace others the owners and rights that these had.
   virtual void restore_rights() {}
   /// Values travel apart from the statement, never as SQL.

@@ -89,7 +89,8 @@ void check_written(const Plan& plan, TableId table) {
 std::vector<Input> complete(const Plan& plan, std::vector<Input> inputs) {
   std::vector<std::string> missing = tables_without_input(plan, inputs);
   std::erase_if(missing, [&](const std::string& name) {
-    return plan.options.tables.empty() && plan.mapping.is_optional(plan.mapping.table_named(name));
+    const TableId table = plan.mapping.table_named(name);
+    return plan.options.tables.empty() && (plan.mapping.is_optional(table) || plan.mapping.tables[table].deletes);
   });
   if (!missing.empty() && (!plan.options.append || !plan.options.tables.empty())) {
     throw Error(ErrorCode::usage, {}, "there is no input for the table " + some_of(missing),

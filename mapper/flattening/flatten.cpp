@@ -10,6 +10,8 @@
 #include "mapper/flattening/earlier_tables.hpp"
 #include "mapper/flattening/read/embedded_feed.hpp"
 #include "mapper/flattening/run.hpp"
+#include "mapper/loading/database_target.hpp"
+#include "mapper/loading/once.hpp"
 #include "mapper/matching/xpath/xpath_reach.hpp"
 #include "mapper/overwrites.hpp"
 #include "mapper/run/pipeline.hpp"
@@ -65,21 +67,23 @@ Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, con
 
 Summary flatten(const Mapping& mapping, std::span<const std::string> inputs, const FlattenTarget& target,
                 const FlattenOptions& options) {
-  if (mapping.embedded) {
+  if (mapping.embedded && target.ledger.empty()) {
     OverwriteGuard(mapping, files_among(inputs), options).claim(target.files);
     const auto feed = flattening::embedded_feed(mapping, inputs, options);
     return flattening::run(flattening::Plan(mapping), *feed, flattening::xml_options_for(mapping, options), target,
                            options);
   }
-  if (!options.query.empty()) {
+  if (!mapping.embedded && !options.query.empty()) {
     throw Error(ErrorCode::usage, {mapping.source}, "--query needs a mapping for documents in a column",
                 "add embedded: {column: NAME}");
   }
+  if (!target.ledger.empty()) return loading::flatten_once(mapping, inputs, target, options);
   return flatten(mapping, *open_documents(inputs, options.input_options(options.strict)), target, options);
 }
 
 Summary flatten(const Mapping& mapping, DocumentSource& documents, const FlattenTarget& target,
                 const FlattenOptions& options) {
+  if (!target.ledger.empty()) return loading::flatten_once(mapping, documents, target, options);
   return flattening::run(mapping, documents, flattening::xml_options_for(mapping, options), target, options);
 }
 
@@ -93,6 +97,7 @@ Summary flattening::run(const Mapping& mapping, DocumentSource& documents, const
 }
 
 FlattenTarget target_at(Destination destination, const Mapping& mapping, const RunOptions& options) {
+  loading::check_load_options(destination, options);
   destination.temp_dir = options.temp_dir;
   destination.cancel = options.cancel();
   destination.threads = Pipeline(options).threads();
@@ -102,8 +107,11 @@ FlattenTarget target_at(Destination destination, const Mapping& mapping, const R
   if (destination.nested) state_nested_format(destination);
   const Medium medium =
       destination.nested ? Medium::records : medium_of(destination.location, mapping.has_record_codes());
-  return {medium, [=](std::vector<TableLayout> layouts) { return open_sink(destination, medium, std::move(layouts)); },
-          files_written_at(destination, written), destination.nested};
+  FlattenTarget target{
+      medium, [=](std::vector<TableLayout> layouts) { return open_sink(destination, medium, std::move(layouts)); },
+      files_written_at(destination, written), destination.nested};
+  if (medium == Medium::database) loading::aim_at_database(target, destination, mapping, options);
+  return target;
 }
 
 std::vector<std::string> held_in_memory(const Mapping& mapping) {

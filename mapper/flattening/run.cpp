@@ -6,6 +6,7 @@
 
 #include "io/tables/folded.hpp"
 #include "mapper/controls/controls.hpp"
+#include "mapper/flattening/finish/input_parts.hpp"
 #include "mapper/flattening/read/load_sizer.hpp"
 #include "mapper/flattening/read/ordered_reader.hpp"
 #include "mapper/flattening/read/speculative_reader.hpp"
@@ -51,6 +52,7 @@ class Run {
   Run(const Plan& plan, Feed& feed, const XmlOptions& xml, const FlattenTarget& target, const FlattenOptions& options,
       const Parts& parts)
       : options_(options),
+        target_(target),
         feed_(feed),
         xml_(xml),
         plan_(plan),
@@ -92,6 +94,8 @@ class Run {
     read_all({{any, [&](std::size_t slot, std::size_t thread) { finish(items_[slot], worker(thread).finisher); }},
               {as_taken, [&](std::size_t slot, std::size_t) { write(items_[slot]); }}});
     add_notes();
+    if (target_.complete_inputs) target_.complete_inputs(summary_.inputs);
+    sink_->settle({summary_.inputs, summary_.tables, summary_.changes, [&](const BadRow& bad) { rejects_.add(bad); }});
     sink_->prepare_commit();
     std::ranges::copy(sink_->notes(), std::back_inserter(summary_.notes));
     summary_.rejects = rejects_.count();
@@ -155,6 +159,7 @@ class Run {
   void write(WorkItem& item) {
     for (const std::unique_ptr<RowBlock>& block : item.ready) {
       for (const BadRow& bad : block->rejects) rejects_.add(bad);
+      tally_inputs(block->batch, summary_.inputs);
       sink_->write(block->batch);
       for (std::size_t table = 0; table < summary_.tables.size(); ++table) {
         summary_.tables[table].rows += block->batch.tables[table].size();
@@ -182,10 +187,13 @@ class Run {
     if (is_limit_reached_) return;
     summary_.left_behind = report_left_behind(plan_, left_behind_);
     if (!is_whole_input_ || summary_.documents == 0) return;
+    // The ledger has kept back the documents that would have matched.
+    if (target_.complete_inputs && std::ranges::all_of(summary_.inputs, &InputTally::has_bad_document)) return;
     std::ranges::copy(report_unmatched(plan_, all_.matched, left_behind_), std::back_inserter(summary_.notes));
   }
 
   const FlattenOptions& options_;
+  const FlattenTarget& target_;
   Feed& feed_;
   const XmlOptions& xml_;
   const Plan& plan_;

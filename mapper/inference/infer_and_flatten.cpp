@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "io/tables/open.hpp"
+#include "mapper/inference/choose_mapping.hpp"
 #include "mapper/inference/extend/gaps.hpp"
 #include "mapper/inference/passes.hpp"
 #include "mapper/inference/samples.hpp"
@@ -33,7 +34,10 @@ std::optional<std::string> first_gap(const StoredMapping& stored, MappingOverrid
               cure + "name the mapping to use with -m, or write to another place");
 }
 
-/// The mapping that is stored at `earlier` if it covers the samples, or else a new one if there is none.
+bool is_pipe(const std::string& input) { return input == "-" || is_pipe_or_device(input); }
+
+}  // namespace
+
 StoredMapping choose_mapping(const std::string& earlier, const inference::Rereadable& samples,
                              const InferOptions& options, MappingOverrides& overrides,
                              std::vector<std::string>& notes) {
@@ -55,10 +59,6 @@ StoredMapping choose_mapping(const std::string& earlier, const inference::Reread
   if (difference) refuse_stored(*stored, *difference, false);
   return *stored;
 }
-
-bool is_pipe(const std::string& input) { return input == "-" || is_pipe_or_device(input); }
-
-}  // namespace
 
 Summary infer_and_flatten(std::span<const std::string> inputs, InferOptions inference, MappingOverrides overrides,
                           const std::function<FlattenTarget(const Mapping&)>& target_for, const FlattenOptions& options,

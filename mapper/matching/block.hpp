@@ -64,9 +64,10 @@ struct Row {
   std::uint32_t parent = none;  ///< the row around it
   std::uint32_t first_cell = 0;
   Fate fate = Fate::live;
-  bool is_output = true;    ///< false for a copy of a row that another block gives out
-  bool is_blank = false;    ///< made by `$keep-parent`
-  bool is_counted = false;  ///< some total or number rests on its being written
+  bool is_output = true;          ///< false for a copy of a row that another block gives out
+  bool is_blank = false;          ///< made by `$keep-parent`
+  bool is_counted = false;        ///< some total or number rests on its being written
+  bool follows_document = false;  ///< a document's row, after another of the same file
 };
 
 /// A row that is open across blocks. Each of them has a copy, which is brought up to date before it is finished.

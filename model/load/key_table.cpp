@@ -68,6 +68,7 @@ std::vector<Key> make_key_table() {
       {S::table, "loop", K::texts, "Makes this another output of a loop, or every combination of sibling loops."},
       {S::table, "otherwise", K::flag, "Takes the loop's rows that no other table took."},
       {S::table, "output", K::flag, "False keeps flatten from writing the table."},
+      {S::table, "deletes", K::text, "In a database, its rows delete those of this table that have their key."},
       {S::table, "flatten", K::map, "Work on rows on their way out of XML."},
       {S::table, "build", K::map, "Work on rows on their way into XML."},
 

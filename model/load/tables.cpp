@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/deletes.hpp"
 #include "model/load/control_records.hpp"
 #include "model/load/draft.hpp"
 #include "model/load/text_keys.hpp"
@@ -185,6 +186,9 @@ class TablesReader {
     for (const auto& [id, keys] : entries_) {
       check_inputs(id, keys.find("build") != nullptr, build);
       if (keys.find("columns")) list_columns(columns_[id], id, mapping_);
+    }
+    for (const auto& [id, keys] : entries_) {
+      if (const Yaml* const deletes = keys.find("deletes")) set_deletes(mapping_, id, deletes->text, deletes->place);
     }
     for (const auto& [id, keys] : lookups_) {
       const Table& table = mapping_.tables[id];

@@ -1,9 +1,10 @@
 """XML to Arrow tables and back, from one mapping file."""
 
 from xmlmap._inputs import Input, Inputs
+from xmlmap._loading import load
 from xmlmap._mapping import Mapping
 from xmlmap._operations import Tables, build, convert, flatten, flatten_nested, infer
-from xmlmap._options import LeftBehind, RepairCount, Summary
+from xmlmap._options import InputStatus, LeftBehind, RepairCount, RowChanges, Summary
 from xmlmap._streaming import Batches, iter_batches, open_table, schemas
 from xmlmap._table_streams import ArrowStream
 from xmlmap._validation import Finding, validate
@@ -17,11 +18,13 @@ __all__ = [
     "FileError",
     "Finding",
     "Input",
+    "InputStatus",
     "Inputs",
     "LeftBehind",
     "Mapping",
     "MappingError",
     "RepairCount",
+    "RowChanges",
     "Summary",
     "Tables",
     "UsageError",
@@ -31,6 +34,7 @@ __all__ = [
     "flatten_nested",
     "infer",
     "iter_batches",
+    "load",
     "open_table",
     "schemas",
     "validate",

@@ -1,7 +1,7 @@
 import enum
 from collections.abc import Callable, Iterator
 from os import PathLike
-from typing import Protocol, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 _Path: TypeAlias = str | PathLike[str]
 _Part: TypeAlias = tuple[str, int, int, bytes]
@@ -42,6 +42,11 @@ class ArrowSchemaKind(enum.Enum):
 class ArrowOptions:
     def __init__(self, schema: ArrowSchemaKind, times_as_text: bool, /) -> None: ...
 
+class Destination:
+    def __init__(
+        self, location: _Path, replace: bool, append: bool, on_conflict: str, once: bool, evolve: bool, /
+    ) -> None: ...
+
 class RunControl:
     def cancel(self) -> None: ...
 
@@ -66,6 +71,8 @@ class Summary:
     repairs: list[tuple[str, int, str, int]]
     notes: list[str]
     left_behind: list[tuple[str, int, str, int, str, str]]
+    inputs: list[tuple[str, Literal["loaded", "skipped", "rejected"], int, int, str]]
+    changes: dict[str, tuple[int, int, int, int]]
 
 class Mapping:
     yaml: str
@@ -84,6 +91,9 @@ def load(
 ) -> Mapping: ...
 def flatten(
     mapping: Mapping, inputs: _Inputs, receiver: _Receiver, arrow: ArrowOptions, options: FlattenOptions, /
+) -> Summary: ...
+def load_database(
+    mapping: Mapping | None, inputs: _Inputs, destination: Destination, options: FlattenOptions, /
 ) -> Summary: ...
 def flatten_part(
     mapping: Mapping, part: _Part, receiver: _Receiver, arrow: ArrowOptions, options: FlattenOptions, /

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 from xmlmap import _native
@@ -94,6 +94,24 @@ class LeftBehind:
 
 
 @dataclass(frozen=True)
+class InputStatus:
+    source: str
+    status: Literal["loaded", "skipped", "rejected"]
+    rows: int
+    rejects: int
+    sha256: str
+    """Empty unless the load has a ledger."""
+
+
+@dataclass(frozen=True)
+class RowChanges:
+    inserted: int
+    updated: int
+    unchanged: int
+    deleted: int
+
+
+@dataclass(frozen=True)
 class Summary:
     rows: dict[str, int]
     """By table."""
@@ -104,12 +122,24 @@ class Summary:
     repairs: tuple[RepairCount, ...] = ()
     left_behind: tuple[LeftBehind, ...] = ()
     """The most frequent first."""
+    inputs: tuple[InputStatus, ...] = field(default=(), compare=False, repr=False)
+    changes: dict[str, RowChanges] = field(default_factory=dict)
+    """By table, for a database."""
 
 
 def summary_of(summary: _native.Summary) -> Summary:
     repairs = tuple(RepairCount(*made) for made in summary.repairs)
     left = tuple(LeftBehind(*entry) for entry in summary.left_behind)
-    return Summary(summary.rows, summary.documents, summary.rejects, summary.notes, repairs=repairs, left_behind=left)
+    return Summary(
+        summary.rows,
+        summary.documents,
+        summary.rejects,
+        summary.notes,
+        repairs=repairs,
+        left_behind=left,
+        inputs=tuple(InputStatus(*entry) for entry in summary.inputs),
+        changes={table: RowChanges(*counts) for table, counts in summary.changes.items()},
+    )
 
 
 _Native = TypeVar("_Native", bound=_native.RunOptions)

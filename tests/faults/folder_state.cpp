@@ -51,7 +51,9 @@ std::string all_rows_in(const std::string& database) {
   for (const std::string& table : Catalog(*connection).names()) {
     text += table + ":\n";
     std::multiset<std::vector<std::string>> rows;
-    for (auto& row : connection->fetch("SELECT * FROM " + connection->dialect().quote(table)))
+    // The ledger also holds the time of each load.
+    const std::string columns = table == "xmlmap_ledger" ? "sha256, source, row_count" : "*";
+    for (auto& row : connection->fetch("SELECT " + columns + " FROM " + connection->dialect().quote(table)))
       rows.insert(std::move(row));
     for (const std::vector<std::string>& row : rows) {
       for (const std::string& cell : row) text += cell + '|';

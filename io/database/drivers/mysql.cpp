@@ -41,12 +41,17 @@ class MysqlConnection final : public Connection {
   }
 
   ~MysqlConnection() override {
-    if (!new_tables_.empty() && succeeds("ROLLBACK")) drop_working_tables();
+    if (new_tables_.empty() || !succeeds("ROLLBACK")) return;
+    if (creates_in_place_) {
+      for (const NewTable& table : new_tables_) working_tables_.push_back(dialect().quote(table.name));
+    }
+    drop_working_tables();
   }
 
   void begin() override { execute("START TRANSACTION"); }
 
   void create_temporary(const std::string& table, const std::string& select, const std::string& index) override {
+    execute("DROP TEMPORARY TABLE IF EXISTS " + table);
     // A CREATE INDEX would commit.
     execute(fmt::format("CREATE TEMPORARY TABLE {} (PRIMARY KEY (xmlmap_row){}) ENGINE = InnoDB AS {}", table,
                         index.empty() ? "" : fmt::format(", KEY ({})", index), select));
@@ -87,9 +92,14 @@ class MysqlConnection final : public Connection {
   std::vector<std::string> make_way(std::span<const NewTable> tables) override {
     new_tables_.assign(tables.begin(), tables.end());
     std::vector<std::string> names;
-    for (const NewTable& table : tables) names.push_back(dialect().quote(working_name(table.name, "new")));
+    for (const NewTable& table : tables) {
+      names.push_back(dialect().quote(creates_in_place_ ? table.name : working_name(table.name, "new")));
+      if (creates_in_place_ && table.replaces) execute("DROP TABLE " + names.back());
+    }
     return names;
   }
+
+  void create_in_place() override { creates_in_place_ = true; }
 
   void insert(const Insertion& insertion, const RowFeed& rows) override {
     // Once the tables are locked, rows in a temporary table are on their way to an old one.
@@ -114,6 +124,7 @@ class MysqlConnection final : public Connection {
   }
 
   void commit() override {
+    if (creates_in_place_) new_tables_.clear();
     if (new_tables_.empty()) return execute_last_step("COMMIT");
     if (!fills_old_tables_) {
       execute("COMMIT");
@@ -195,6 +206,7 @@ class MysqlConnection final : public Connection {
   std::vector<std::string> working_tables_;
   std::vector<NewTable> new_tables_;
   bool fills_old_tables_ = false;
+  bool creates_in_place_ = false;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <set>
 
 #include "io/database/connection.hpp"
 #include "io/database/drivers/postgresql_rights.hpp"
@@ -176,16 +177,26 @@ class PostgresConnection final : public Connection {
   }
 
   /// All settings, locks and temporary tables end with the transaction, since a pooler may then hand the session on.
+  /// The planner's usual cost of a random read would have it scan a large table to match a hundredth of its rows.
   void begin() override {
+    temporary_tables_.clear();
     execute(fmt::format(
         "BEGIN ISOLATION LEVEL {}; SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO'; "
-        "SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex'; SET LOCAL cursor_tuple_fraction = 1",
-        access_ == Access::read ? "REPEATABLE READ, READ ONLY" : "READ COMMITTED"));
+        "SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex'; SET LOCAL cursor_tuple_fraction = 1{}",
+        access_ == Access::read ? "REPEATABLE READ, READ ONLY" : "READ COMMITTED",
+        access_ == Access::read ? "" : "; SET LOCAL random_page_cost = 1; SET LOCAL jit = off"));
   }
 
   /// PostgreSQL joins by hashing, so it needs no index.
   void create_temporary(const std::string& table, const std::string& select, const std::string& /*index*/) override {
-    execute(fmt::format("CREATE TEMPORARY TABLE {} ON COMMIT DROP AS {}", table, select));
+    // Each table that a transaction makes takes locks, of which the server has only some thousands.
+    const bool is_new = temporary_tables_.insert(table).second;
+    execute(is_new ? fmt::format("CREATE TEMPORARY TABLE {} ON COMMIT DROP AS {}", table, select)
+                   : "TRUNCATE " + table);
+  }
+  void drop_temporary(const std::string& table) override {
+    execute("DROP TABLE " + table);
+    temporary_tables_.erase(table);
   }
 
   std::uint64_t execute(const std::string& statement) override {
@@ -339,6 +350,7 @@ class PostgresConnection final : public Connection {
   std::unique_ptr<PGconn, FreeLibpq> connection_;
   Access access_;
   std::vector<PostgresRights> rights_;  ///< of the tables that are replaced
+  std::set<std::string> temporary_tables_;
   std::size_t cursors_ = 0;
 };
 

@@ -52,6 +52,7 @@ struct Sqlite : SharedLibrary {
   XMLMAP_IMPORT(sqlite3_value_bytes);
   XMLMAP_IMPORT(sqlite3_create_function);
   XMLMAP_IMPORT(sqlite3_result_blob64);
+  XMLMAP_IMPORT(sqlite3_result_text64);
   XMLMAP_IMPORT(sqlite3_result_value);
   XMLMAP_IMPORT(sqlite3_result_error_nomem);
 };
@@ -90,6 +91,20 @@ void typed_value(sqlite3_context* context, int /*count*/, sqlite3_value** argume
     std::string key;
     append_key(key, type, cell);
     library.sqlite3_result_blob64(context, key.data(), key.size(), SQLITE_TRANSIENT);
+  } catch (const std::bad_alloc&) {
+    library.sqlite3_result_error_nomem(context);
+  }
+}
+
+/// The SQL function xmlmap_decimal(value), which spells a number as build does. SQLite's own text has 15 digits.
+void decimal_text(sqlite3_context* context, int /*count*/, sqlite3_value** arguments) noexcept {
+  const auto& library = loaded<Sqlite>();
+  try {
+    Arena arena;
+    const int type = library.sqlite3_value_type(arguments[0]);
+    if (type != SQLITE_FLOAT && type != SQLITE_INTEGER) return library.sqlite3_result_value(context, arguments[0]);
+    const Cell text = without_exponent(sqlite_cell(library, arguments[0], arena), arena);
+    library.sqlite3_result_text64(context, text.data(), text.size(), SQLITE_TRANSIENT, SQLITE_UTF8);
   } catch (const std::bad_alloc&) {
     library.sqlite3_result_error_nomem(context);
   }
@@ -136,6 +151,8 @@ class SqliteConnection final : public Connection {
     execute("PRAGMA cache_size = -32768");
     library_.sqlite3_create_function(database_.get(), "xmlmap_value", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC, nullptr,
                                      typed_value, nullptr, nullptr);
+    library_.sqlite3_create_function(database_.get(), "xmlmap_decimal", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, nullptr,
+                                     decimal_text, nullptr, nullptr);
     library_.sqlite3_busy_timeout(database_.get(), std::numeric_limits<int>::max());
     if (options.access == Access::inspect) {
       execute("BEGIN");
@@ -148,6 +165,7 @@ class SqliteConnection final : public Connection {
   void begin() override { execute("BEGIN"); }
 
   void create_temporary(const std::string& table, const std::string& select, const std::string& index) override {
+    execute("DROP TABLE IF EXISTS temp." + table);
     execute(fmt::format("CREATE TEMPORARY TABLE {} AS {}", table, select));
     if (!index.empty()) execute(fmt::format("CREATE INDEX {0}_key ON {0} ({1})", table, index));
   }

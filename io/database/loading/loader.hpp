@@ -1,63 +1,58 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
-#include "io/database/loading/staging.hpp"
-#include "io/database/planning/target.hpp"
-#include "io/tables.hpp"
+#include "io/database/loading/deleter.hpp"
+#include "io/database/matching/matcher.hpp"
+#include "io/database/planning/load_plan.hpp"
 
 namespace xmlmap {
 
-/// Puts the rows of a load into tables that exist by now, parents first. Rows that may be there already go through a
-/// temporary table, and the database matches them, so memory stays flat.
+/// Puts the rows of a load into tables that exist by now, a step at a time. A step first deletes the rows that its
+/// inputs delete, and finds those that are there already; only then does it write, parents first.
 class Loader {
  public:
-  /// `targets` are in the order of loading.
-  Loader(Connection& connection, std::span<LoadTarget* const> targets, const Destination& destination);
+  Loader(Connection& connection, LoadPlan& plan, Incoming& incoming, const Destination& destination);
 
-  void load(const LoadTarget& target);
-  /// For the summary: the rows that were there already.
-  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+  /// No key is in two of these inputs.
+  void load(Stretch inputs);
+
+  /// By layout.
+  [[nodiscard]] const std::vector<RowChanges>& changes() const { return changes_; }
+  /// For the summary: the rows that were there already, and those that were deleted.
+  [[nodiscard]] std::vector<std::string> notes();
 
  private:
-  /// How a row is found to be there already.
-  enum class Match {
-    never,
-    by_key,       ///< its `$key` exists
-    by_parent,    ///< it has no `$key`, and the table has rows of its parent
-    with_parent,  ///< its parent's row was matched in one of the last two ways, and left out
-  };
-  struct Staging {
-    Match match = Match::never;
-    StagingTable table;
-    std::uint64_t matched = 0;
+  /// What the notes say of a table.
+  struct Findings {
+    std::uint64_t updated = 0;  ///< or would have been, had their values differed
+    std::uint64_t kept = 0;
+    std::uint64_t outdated = 0;
+    std::uint64_t deleted = 0;  ///< by their keys; for a table that deletes, the keys that it has
+    std::uint64_t differing = 0;
+    std::string first_difference;
+    std::vector<std::string> replaced;  ///< the tables of its children
   };
 
-  [[nodiscard]] Match match_for(const LoadTarget& target) const;
-  std::uint64_t mark_matches(const LoadTarget& target, const Staging& staging);
-  void refuse_lookalike_keys(const LoadTarget& target, const StagingTable& staging) const;
-  void refuse_conflicts(const LoadTarget& target, const Staging& staging) const;
-  void note_kept_rows(const LoadTarget& target, const Staging& staging);
-  void update_matches(const LoadTarget& target, const Staging& staging);
-  void delete_children(const LoadTarget& top, const LoadTarget& parent, const std::vector<std::size_t>& key,
-                       std::vector<std::string>& emptied);
-  void refuse_stranded_rows(const LoadTarget& child, const std::string& is_deleted);
-  void check_computed_columns(const LoadTarget& target, const StagingTable& staging) const;
-
-  /// The foreign keys to `target` from tables that are no part of this load.
-  [[nodiscard]] std::vector<ForeignKey> outside_keys_to(const LoadTarget& target);
-  [[nodiscard]] std::string assignment(std::string_view alias, const std::string& column,
-                                       const std::string& value) const;
+  bool match_all(Stretch inputs, std::vector<bool>& has_deleted);
+  void delete_by(const LoadTarget& keys, Stretch inputs);
+  void write(const LoadTarget& target);
+  void note_kept_rows(const LoadTarget& target, const MatchedTable& staged);
+  void update_matches(const LoadTarget& target, const MatchedTable& staged);
+  void check_computed_columns(const LoadTarget& target, const MatchedTable& staged) const;
+  void add_notes(const LoadTarget& target, std::vector<std::string>& notes);
 
   Connection& connection_;
   const SqlDialect& dialect_;
-  std::span<LoadTarget* const> targets_;
+  LoadPlan& plan_;
+  Incoming& incoming_;
   const Destination& destination_;
-  std::map<const LoadTarget*, Staging> stagings_;
-  std::optional<std::vector<ForeignKey>> foreign_keys_;
-  std::vector<std::string> notes_;
+  std::vector<LoadTarget*> order_;
+  std::vector<RowChanges> changes_;
+  std::vector<Findings> findings_;
+  Matcher matcher_;
+  Deleter deleter_;
 };
 
 }  // namespace xmlmap

@@ -23,6 +23,10 @@ std::vector<std::size_t> key_columns(const LoadTarget& target) {
   return key;
 }
 
+bool has_null_in(const LoadTarget& target, const std::vector<std::size_t>& columns) {
+  return std::ranges::any_of(columns, [&](std::size_t column) { return target.rows.facts(column).has_null; });
+}
+
 /// MySQL can index only the start of such a column, and so cannot refer to it.
 bool is_unbounded(const SqlDialect& dialect, const TargetColumn& column) {
   const std::string& type = column.declared.type;
@@ -48,8 +52,7 @@ std::vector<std::string> key_clauses(const SqlDialect& dialect, const LoadTarget
   };
   std::vector<std::string> clauses;
   const std::vector<std::size_t> key = key_columns(target);
-  const bool has_null =
-      std::ranges::any_of(key, [&](std::size_t column) { return target.rows.facts(column).has_null; });
+  const bool has_null = has_null_in(target, key);
   if (!key.empty()) clauses.push_back(fmt::format("{} ({})", has_null ? "UNIQUE" : "PRIMARY KEY", list(target, key)));
   if ((key.empty() || has_null) && dialect.requires_primary_key) clauses.push_back(surrogate_key_definition());
 
@@ -96,6 +99,7 @@ const TargetColumn* model_column(const SqlDialect& dialect, const LoadTarget& ta
   const Type& type = target.layout.columns[column].type;
   const bool depends_on_values = type.is_temporal() || type.kind == TypeKind::decimal;
   const bool is_foreign = !target.parent->is_new && dialect.product != Product::sqlite;
+  if (model.declared.type.empty()) return nullptr;
   return (depends_on_values || is_foreign) && !is_unbounded(dialect, model) ? &model : nullptr;
 }
 
@@ -133,35 +137,71 @@ std::string written_column_definition(const SqlDialect& dialect, const std::stri
   return dialect.quote(name) + ' ' + dialect.column_type({});
 }
 
-void execute_create(Connection& connection, const std::string& table, const std::vector<std::string>& parts) {
-  connection.execute(fmt::format("CREATE TABLE {} (\n  {}\n){}", table, fmt::join(parts, ",\n  "),
-                                 connection.dialect().table_options));
+std::string create_statement(const SqlDialect& dialect, const std::string& table,
+                             const std::vector<std::string>& parts) {
+  return fmt::format("CREATE TABLE {} (\n  {}\n){}", table, fmt::join(parts, ",\n  "), dialect.table_options);
+}
+
+/// Also names the column that keeps its spellings, if it needs one.
+std::string define_column(const SqlDialect& dialect, LoadTarget& target, std::size_t index) {
+  TargetColumn& column = target.columns[index];
+  if (column.declared.type.empty()) {
+    declare(dialect, target, index);
+    if (needs_written_column(dialect, target, index)) column.written = written_column_name(dialect, column.name);
+  }
+  const DeclaredColumn& declared = column.declared;
+  const bool names_clock = declared.comment == utc_comment || declared.comment == local_comment;
+  return fmt::format("{} {}{}{}{}", dialect.quote(column.name), declared.type,
+                     declared.collation.empty() ? "" : " COLLATE ", declared.collation,
+                     names_clock ? fmt::format(" COMMENT '{}'", declared.comment) : "");
+}
+
+std::string define_table(const SqlDialect& dialect, LoadTarget& target, bool with_keys) {
+  std::vector<std::string> parts;
+  for (std::size_t index = 0; index < target.columns.size(); ++index) {
+    if (!target.columns[index].name.empty()) parts.push_back(define_column(dialect, target, index));
+  }
+  for (const TargetColumn& column : target.columns) {
+    if (!column.written.empty()) parts.push_back(written_column_definition(dialect, column.written));
+  }
+  if (with_keys) std::ranges::move(key_clauses(dialect, target), std::back_inserter(parts));
+  return create_statement(dialect, target.table, parts);
 }
 
 }  // namespace
 
 void create_table(Connection& connection, LoadTarget& target) {
-  const SqlDialect& dialect = connection.dialect();
-  std::vector<std::string> parts;
-  std::vector<std::string> written_parts;
+  connection.execute(define_table(connection.dialect(), target, !adds_keys_last(connection.dialect())));
   std::vector<std::size_t> in_utc;
   for (std::size_t index = 0; index < target.columns.size(); ++index) {
-    TargetColumn& column = target.columns[index];
-    if (column.name.empty()) continue;
-    declare(dialect, target, index);
-    if (column.stored.holds_utc) in_utc.push_back(index);
-    const DeclaredColumn& declared = column.declared;
-    parts.push_back(fmt::format("{} {}{}{}", dialect.quote(column.name), declared.type,
-                                declared.collation.empty() ? "" : " COLLATE ", declared.collation));
-    if (!needs_written_column(dialect, target, index)) continue;
-    column.written = written_column_name(dialect, column.name);
-    written_parts.push_back(written_column_definition(dialect, column.written));
+    if (!target.columns[index].name.empty() && target.columns[index].stored.holds_utc) in_utc.push_back(index);
   }
-  std::ranges::move(written_parts, std::back_inserter(parts));
-  if (!adds_keys_last(dialect)) std::ranges::move(key_clauses(dialect, target), std::back_inserter(parts));
-  execute_create(connection, target.table, parts);
   target.describe(connection);
   for (const std::size_t index : in_utc) target.columns[index].stored.holds_utc = true;
+  const bool has_primary_key = !has_null_in(target, key_columns(target));
+  if (has_primary_key) target.existing_key = target.names_of(key_columns(target));
+}
+
+std::string table_creation(const SqlDialect& dialect, LoadTarget& target) {
+  return define_table(dialect, target, true);
+}
+
+std::vector<std::string> column_addition(const SqlDialect& dialect, LoadTarget& target, std::size_t index) {
+  std::vector<std::string> statements = {
+      fmt::format("ALTER TABLE {} ADD {}", target.table, define_column(dialect, target, index))};
+  const std::string& written = target.columns[index].written;
+  if (written.empty()) return statements;
+  // MySQL commits each statement, so there the two columns come in one.
+  if (dialect.product == Product::mysql) {
+    statements.back() += ", ADD " + written_column_definition(dialect, written);
+  } else {
+    statements.push_back(written_column_addition(dialect, target, written));
+  }
+  return statements;
+}
+
+std::string written_column_addition(const SqlDialect& dialect, const LoadTarget& target, const std::string& written) {
+  return fmt::format("ALTER TABLE {} ADD {}", target.table, written_column_definition(dialect, written));
 }
 
 void prepare_append(Connection& connection, LoadTarget& target) {
@@ -175,15 +215,14 @@ void prepare_append(Connection& connection, LoadTarget& target) {
     }
     if (!std::exchange(column.may_add_written, false) || !needs_written_column(dialect, target, index)) continue;
     column.written = written_column_name(dialect, column.name);
-    connection.execute(
-        fmt::format("ALTER TABLE {} ADD {}", target.table, written_column_definition(dialect, column.written)));
+    connection.execute(written_column_addition(dialect, target, column.written));
   }
 }
 
 void create_mapping_table(Connection& connection, const std::string& table) {
   std::vector<std::string> parts = {"yaml " + connection.dialect().column_type({})};
   if (connection.dialect().requires_primary_key) parts.push_back(surrogate_key_definition());
-  execute_create(connection, table, parts);
+  connection.execute(create_statement(connection.dialect(), table, parts));
 }
 
 void finish_table(Connection& connection, const LoadTarget& target) {

@@ -1,13 +1,14 @@
 #include "io/database/planning/fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <unordered_map>
 #include <utility>
 
-#include "io/database/loading/value_comparer.hpp"
+#include "io/database/matching/value_comparer.hpp"
 #include "io/database/stored_form.hpp"
 
 namespace xmlmap {
@@ -23,6 +24,14 @@ std::optional<std::string> mysql_misfit(const Type& type, std::string_view text)
   const std::size_t whole = std::min(text.find('.'), text.size()) - (text.starts_with('-') ? 1 : 0);
   if (places_of(text) <= places && whole <= mysql_most_digits - places) return std::nullopt;
   return fmt::format("MySQL holds {} digits before the point and {} after it", mysql_most_digits - places, places);
+}
+
+/// True if a null in this column makes the row's parent bad, which takes the row with it.
+bool is_refused_by_parent(const LoadTarget& target, std::size_t column) {
+  const std::vector<std::size_t>& carried = target.layout.parent_key;
+  const auto place = std::ranges::find(carried, column);
+  return target.parent != nullptr && place != carried.end() &&
+         target.parent->columns[target.parent->layout.primary_key[place - carried.begin()]].refuses_null;
 }
 
 /// Puts values into a temporary column of the type of a table's, and says what became of each.
@@ -106,6 +115,11 @@ class Trial {
   [[nodiscard]] std::string hint() const {
     const bool would_help = target_.layout.columns[index_].type.kind == column_.stored.type.kind &&
                             column_.stored.type.is_temporal() && !column_.keeps_spelling();
+    if (!column_.widening.empty()) {
+      return fmt::format(
+          "--evolve widens the column, with these statements:\n    {};\n  else change the value with `compute`",
+          fmt::join(column_.widening, ";\n    "));
+    }
     std::string general = "change the column's type, or the value with `compute`";
     if (!would_help) return general;
     return fmt::format("{}; or add a text column {} to keep it as it was written", general,
@@ -125,12 +139,17 @@ class Trial {
 
 }  // namespace
 
-FitCheck::FitCheck(const LoadTarget& target, Product product) : target_(target), known_to_fit_(target.columns.size()) {
+FitCheck::FitCheck(const LoadTarget& target, Product product, const std::function<bool(std::size_t)>& may_misfit)
+    : target_(target), known_to_fit_(target.columns.size()) {
   for (std::size_t index = 0; index < target.columns.size(); ++index) {
     const TargetColumn& column = target.columns[index];
     const Type& type = target.layout.columns[index].type;
     if (column.name.empty() || column.declared.is_computed) continue;
-    if (target.is_new) {
+    if ((column.refuses_null || column.declared.needs_value) && !is_refused_by_parent(target, index)) {
+      never_null_.push_back(index);
+    }
+    if (may_misfit && may_misfit(index)) continue;
+    if (target.is_new || column.is_missing) {
       const bool has_limits = type.kind == TypeKind::floating || type.kind == TypeKind::decimal;
       if (product == Product::mysql && has_limits) new_mysql_numbers_.push_back(index);
       continue;
@@ -138,12 +157,21 @@ FitCheck::FitCheck(const LoadTarget& target, Product product) : target_(target),
     const Column old{.index = index,
                      .capacity = {product, type, column},
                      .needs_offset = type.kind == TypeKind::datetime && column.stored.holds_utc};
-    if (!old.capacity.holds_all() || column.declared.needs_value) old_columns_.push_back(old);
+    if (!old.capacity.holds_all()) old_columns_.push_back(old);
   }
 }
 
 std::vector<FitCheck::Failure> FitCheck::failures(const TableRows& rows, const WithConnection& with_connection) const {
   std::vector<Failure> found;
+  for (const std::size_t column : never_null_) {
+    const char* const reason = target_.columns[column].refuses_null
+                                   ? "has no value, and is in the table's key"
+                                   : "has no value, and the table's column takes no null";
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      if (!rows.row(row)[column].is_null()) continue;
+      found.push_back({.row = row, .column = column, .misfit = {reason, "give it a $default"}});
+    }
+  }
   for (const std::size_t column : new_mysql_numbers_) {
     for (std::size_t row = 0; row < rows.size(); ++row) {
       if (auto reason = mysql_misfit(target_.layout.columns[column].type, rows.row(row)[column].text())) {
@@ -160,16 +188,14 @@ std::vector<FitCheck::Failure> FitCheck::failures(const TableRows& rows, const W
 
 void FitCheck::check_old_column(const Column& column, const TableRows& rows, const WithConnection& with_connection,
                                 std::vector<Failure>& found) const {
-  const bool needs_value = target_.columns[column.index].declared.needs_value;
   const auto fail = [&](std::size_t row, std::string reason, const char* hint) {
     found.push_back({.row = row, .column = column.index, .misfit = {std::move(reason), hint}});
   };
   std::vector<std::size_t> doubtful;
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const Cell cell = rows.row(row)[column.index];
-    if (cell.is_null()) {
-      if (needs_value) fail(row, "has no value, and the table's column takes no null", "give it a $default");
-    } else if (column.needs_offset && !has_offset(cell.text())) {
+    if (cell.is_null()) continue;
+    if (column.needs_offset && !has_offset(cell.text())) {
       fail(row, fmt::format("{} has no offset, and the table's column holds UTC", in_quotes(cell.text())),
            "give it its offset with `compute`, or load all of the data again with --replace");
     } else if (!column.capacity.surely_holds(cell)) {

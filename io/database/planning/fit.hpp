@@ -24,7 +24,8 @@ class FitCheck {
   /// Calls its argument with a connection in an open transaction, and for one thread at a time.
   using WithConnection = std::function<void(const std::function<void(Connection&)>&)>;
 
-  FitCheck(const LoadTarget& target, Product product);
+  /// The values of a column that `may_misfit` picks are taken as they are, unless they are null.
+  FitCheck(const LoadTarget& target, Product product, const std::function<bool(std::size_t column)>& may_misfit = {});
 
   /// In the order of the rows, and one for each at most. Any thread.
   [[nodiscard]] std::vector<Failure> failures(const TableRows& rows, const WithConnection& with_connection) const;
@@ -44,6 +45,7 @@ class FitCheck {
   const LoadTarget& target_;
   std::vector<Column> old_columns_;
   std::vector<std::size_t> new_mysql_numbers_;
+  std::vector<std::size_t> never_null_;
   // These two are used only within `WithConnection`.
   mutable std::vector<std::unordered_set<std::string>> known_to_fit_;  ///< by column
   mutable std::size_t known_bytes_ = 0;

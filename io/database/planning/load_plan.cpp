@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <map>
 
+#include "io/database/ledger.hpp"
+#include "io/database/planning/number_index.hpp"
 #include "io/database/stored_form.hpp"
 #include "io/tables/rules.hpp"
 #include "model/value/convert.hpp"
@@ -99,28 +101,42 @@ void plan_append(Connection& connection, const CatalogEntry& table, LoadTarget& 
     wanted.columns[*wanted.row_number].optional = true;
   }
   const TableColumns columns(connection, table.name, wanted);
-  if (!columns.match.missing.empty()) {
-    throw Error(ErrorCode::data, {connection.name()},
-                fmt::format("the table {} has no column {}", table.name, some_of(columns.match.missing)),
-                "add what is missing with ALTER TABLE, or load all of the data again with --replace");
-  }
-  columns.match.check({connection.name()});
+  if (!table.is_table || columns.match.missing.empty()) columns.match.check({connection.name()});
 
   target.is_new = false;
+  target.may_have_rows = true;
   target.table = dialect.quote(table.name);
   target.existing_key = columns.primary_key;
   for (std::size_t index = 0; index < target.columns.size(); ++index) {
     const std::optional<std::string> name = columns.name_of(index);
+    if (const ColumnLayout& column = wanted.columns[index]; !name && !column.optional && column.name != "_") {
+      target.columns[index] = {.name = dialect.stored_name(column.name), .is_missing = true};
+    }
     if (!name) continue;
     const std::string written = written_column_name(dialect, *name);
     target.columns[index] = {
         .name = *name, .written = columns.has(written) ? written : "", .declared = *columns.find(*name)};
   }
-  target.describe(connection);
+  if (columns.match.found > 0) target.describe(connection);
   for (std::size_t index = 0; index < target.columns.size(); ++index) {
-    if (target.columns[index].name.empty()) continue;
+    if (!columns.name_of(index)) continue;
     plan_old_column(connection, target, index);
     target.columns[index].may_add_written &= table.is_table;
+  }
+}
+
+/// Rows with a null in their key cannot be told apart by later loads. A table that has such rows already takes more.
+void refuse_null_keys(Connection& connection, LoadTarget& target) {
+  const TableLayout& layout = target.layout;
+  if (target.rules.has_blank_rows) return;
+  for (const std::size_t index : layout.primary_key) {
+    TargetColumn& column = target.columns[index];
+    if (layout.columns[index].generated) continue;
+    column.refuses_null = target.is_new || column.is_missing || column.declared.needs_value ||
+                          connection
+                              .fetch(fmt::format("SELECT 1 FROM {} WHERE {} IS NULL LIMIT 1", target.table,
+                                                 connection.dialect().quote(column.name)))
+                              .empty();
   }
 }
 
@@ -143,13 +159,15 @@ void find_last_row_numbers(Connection& connection, std::deque<LoadTarget>& targe
   for (std::size_t index = 0; index < target.columns.size(); ++index) {
     const TargetColumn& column = target.columns[index];
     const auto [owner, number] = numbering_of(targets, table, index);
-    if (column.name.empty() || number != targets[owner].layout.row_number) continue;
+    if (column.name.empty() || column.is_missing || number != targets[owner].layout.row_number) continue;
+    // Each has a query of its own, or SQLite would use no index.
     terms.push_back(fmt::format(
-        "max({})", as_row_number(connection.dialect(), connection.dialect().quote(column.name), column.declared)));
+        "(SELECT max({}) FROM {})",
+        as_row_number(connection.dialect(), connection.dialect().quote(column.name), column.declared), target.table));
     numbered.push_back(&targets[owner]);
   }
   if (terms.empty()) return;
-  const auto highest = connection.fetch(fmt::format("SELECT {} FROM {}", fmt::join(terms, ", "), target.table)).front();
+  const auto highest = connection.fetch(fmt::format("SELECT {}", fmt::join(terms, ", "))).front();
   for (std::size_t term = 0; term < terms.size(); ++term) {
     const std::uint64_t number = std::max(0LL, std::strtoll(highest[term].c_str(), nullptr, 10));
     numbered[term]->last_row_number = std::max(numbered[term]->last_row_number, number);
@@ -190,7 +208,7 @@ void plan_table(Connection& connection, const Destination& destination, const Ca
   if (existing == nullptr) return;
   std::vector<std::string> additions;
   for (auto& row : ask_about(connection, connection.dialect().additions_query, target.name)) {
-    additions.push_back(std::move(row[0]));
+    if (!row[0].starts_with(number_index_prefix)) additions.push_back(std::move(row[0]));
   }
   if (additions.empty()) return;
   plan.notes.push_back(
@@ -199,24 +217,36 @@ void plan_table(Connection& connection, const Destination& destination, const Ca
 
 }  // namespace
 
-LoadPlan::LoadPlan(Connection& connection, const Destination& destination, std::span<const TableLayout> layouts,
-                   const std::deque<WaitingRows>& rows) {
+LoadPlan::LoadPlan(Connection& connection, const Destination& destination, const Incoming& incoming) {
   const Catalog catalog(connection);
+  const std::span<const TableLayout> layouts = incoming.layouts();
   for (std::size_t table = 0; table < layouts.size(); ++table) {
-    plan_table(connection, destination, catalog, targets.emplace_back(layouts[table], rows[table]), *this);
+    LoadTarget& target = targets.emplace_back(table, layouts[table], incoming.rules(table), incoming.tables()[table]);
+    if (target.rules.deletes) continue;
+    plan_table(connection, destination, catalog, target, *this);
+    if (destination.existing == Destination::Existing::append) refuse_null_keys(connection, target);
   }
-  for (std::size_t table = 0; table < layouts.size(); ++table) {
-    const TableLayout& layout = layouts[table];
-    if (layout.parent && !layout.parent_key.empty()) targets[table].parent = &targets[*layout.parent];
-    if (!targets[table].is_new) find_last_row_numbers(connection, targets, table);
+  for (LoadTarget& target : targets) {
+    if (target.rules.deletes) continue;
+    if (target.layout.parent && !target.layout.parent_key.empty()) target.parent = &targets[*target.layout.parent];
+    if (!target.is_new) find_last_row_numbers(connection, targets, target.index);
   }
+  aim_deletions();
+  has_ledger = catalog.find(ledger_table) != nullptr;
   if (destination.mapping) {
     const std::optional<StoredMapping> stored = catalog.mapping();
-    refuse_other_mapping(*destination.mapping, stored);
+    extends_mapping = stored && stored->yaml != destination.mapping && stored->yaml == destination.earlier_mapping;
+    if (!extends_mapping) refuse_other_mapping(*destination.mapping, stored);
     saves_mapping = !stored;
-    if (!stored) new_tables.push_back({.name = mapping_table, .replaces = catalog.find(mapping_table) != nullptr});
+    has_mapping_table = catalog.find(mapping_table) != nullptr;
   }
   refuse_stranded_children(connection, new_tables);
+}
+
+void LoadPlan::aim_deletions() {
+  for (LoadTarget& target : targets) {
+    if (target.rules.deletes) target.aim_at(targets[target.rules.deletes->table]);
+  }
 }
 
 bool LoadPlan::renumber_after(const LoadPlan& earlier) {
@@ -248,7 +278,9 @@ bool LoadPlan::renumber_after(const LoadPlan& earlier) {
 
 std::vector<LoadTarget*> LoadPlan::parents_first() {
   std::vector<LoadTarget*> order;
-  for (LoadTarget& target : targets) order.push_back(&target);
+  for (LoadTarget& target : targets) {
+    if (!target.rules.deletes) order.push_back(&target);
+  }
   std::ranges::stable_sort(order, {}, [](const LoadTarget* target) {
     std::size_t depth = 0;
     while ((target = target->parent) != nullptr) ++depth;

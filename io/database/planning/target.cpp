@@ -15,7 +15,7 @@ namespace xmlmap {
 std::vector<StoredColumn> LoadTarget::stored_columns() const {
   std::vector<StoredColumn> all;
   for (const TargetColumn& column : columns) {
-    if (!column.name.empty()) all.emplace_back(column.stored).name = column.name;
+    if (!column.name.empty() && !column.is_missing) all.emplace_back(column.stored).name = column.name;
   }
   for (const TargetColumn& column : columns) {
     if (!column.written.empty()) all.push_back({.name = column.written});
@@ -40,8 +40,23 @@ void LoadTarget::describe(Connection& connection) {
   const std::unique_ptr<Cursor> cursor = connection.query(fmt::format("SELECT {} FROM {} LIMIT 0", names, table), {});
   auto described = cursor->columns().begin();
   for (TargetColumn& column : columns) {
-    if (!column.name.empty()) column.stored = *described++;
+    if (!column.name.empty() && !column.is_missing) column.stored = *described++;
   }
+}
+
+void LoadTarget::aim_at(const LoadTarget& deleted) {
+  name = deleted.name;
+  table = deleted.table;
+  is_new = deleted.is_new;
+  for (std::size_t part = 0; part < deleted.layout.primary_key.size(); ++part) {
+    TargetColumn& column = columns[rules.deletes->key[part]] = deleted.columns[deleted.layout.primary_key[part]];
+    column.refuses_null = true;
+  }
+}
+
+bool LoadTarget::is_indexed_by(std::span<const std::size_t> some) const {
+  return some.size() <= existing_key.size() &&
+         std::ranges::is_permutation(names_of(some), std::span(existing_key).first(some.size()));
 }
 
 ColumnEncoder::ColumnEncoder(const Type& type, const TargetColumn& column) : type_(type), column_(column) {
@@ -86,7 +101,7 @@ Cell ColumnEncoder::encode(Cell cell, Cell& written, Arena& arena) const {
 }
 
 TargetFeed::TargetFeed(const LoadTarget& target, const std::atomic<bool>* cancel)
-    : cancel_(cancel), reader_(target.rows.spool()) {
+    : cancel_(cancel), reader_(target.rows, target.stretch) {
   rows_.width = target.stored_columns().size();
   std::size_t next_written = target.columns.size() - std::ranges::count(target.columns, "", &TargetColumn::name);
   for (std::size_t from = 0; from < target.columns.size(); ++from) {

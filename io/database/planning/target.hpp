@@ -7,7 +7,8 @@
 
 #include "io/database/catalog.hpp"
 #include "io/database/connection.hpp"
-#include "io/database/planning/waiting_rows.hpp"
+#include "io/database/load_rules.hpp"
+#include "io/database/waiting/waiting_rows.hpp"
 
 namespace xmlmap {
 
@@ -19,24 +20,32 @@ struct TargetColumn {
   DeclaredColumn declared;       ///< in a table that is appended to
   StoredColumn stored;           ///< known once the table exists
   bool may_turn_utc = false;     ///< an empty column of ours in MySQL; its first values decide what it holds
+  bool refuses_null = false;     ///< it is in a key, which must tell rows apart
+  bool is_missing = false;       ///< the table that is appended to does not have it yet
+  /// The statements that would give the column a type that holds the mapping's; empty if there are none.
+  std::vector<std::string> widening;
   /// Added to a generated key, if another load took numbers while the input was read.
   std::uint64_t shift = 0;
 
   [[nodiscard]] bool keeps_spelling() const { return may_add_written || !written.empty(); }
 };
 
-/// One table of a load.
+/// One table of a load. If its rows delete others, it stands for the key of the table that they delete from.
 struct LoadTarget {
-  LoadTarget(const TableLayout& of, const WaitingRows& waiting)
-      : layout(of), rows(waiting), columns(of.columns.size()) {}
+  LoadTarget(std::size_t place, const TableLayout& of, const TableRules& its_rules, const WaitingRows& waiting)
+      : index(place), layout(of), rules(its_rules), rows(waiting), columns(of.columns.size()) {}
 
+  std::size_t index;  ///< among the layouts
   const TableLayout& layout;
+  const TableRules& rules;
   const WaitingRows& rows;
+  Stretch stretch;                     ///< the rows that the current step loads
   const LoadTarget* parent = nullptr;  ///< set if this table carries the parent's key
 
-  std::string name;    ///< in the database
-  std::string table;   ///< quoted; the name under which it is filled
-  bool is_new = true;  ///< and not one that is appended to
+  std::string name;            ///< in the database
+  std::string table;           ///< quoted; the name under which it is filled
+  bool is_new = true;          ///< and not one that is appended to
+  bool may_have_rows = false;  ///< it is not new, or an earlier step has filled it
   std::uint64_t last_row_number = 0;
   std::vector<std::string> existing_key;  ///< the primary key of one that is appended to
   std::vector<TargetColumn> columns;      ///< one for each of the layout's
@@ -47,6 +56,10 @@ struct LoadTarget {
   [[nodiscard]] std::vector<std::string> names_of(std::span<const std::size_t> some) const;
   /// Sets the `stored` of each column.
   void describe(Connection& connection);
+  /// For rows that delete: takes the table and the key columns of `deleted`, as they are now.
+  void aim_at(const LoadTarget& deleted);
+  /// True if the table's primary key starts with these columns, so that rows are found quickly by them.
+  [[nodiscard]] bool is_indexed_by(std::span<const std::size_t> some) const;
 };
 
 /// Turns the values of one column into what `Connection::insert` takes.
@@ -66,7 +79,7 @@ class ColumnEncoder {
   Step step_ = Step::none;
 };
 
-/// Gives a target's rows as `Connection::insert` takes them, for its `stored_columns`.
+/// Gives the rows of a target's `stretch` as `Connection::insert` takes them, for its `stored_columns`.
 class TargetFeed {
  public:
   /// Once `*cancel` is set, `next` throws.
@@ -75,6 +88,7 @@ class TargetFeed {
   [[nodiscard]] const TableRows* next();
   /// The same rows as the layout has them.
   [[nodiscard]] const TableRows& originals() const { return *originals_; }
+  [[nodiscard]] std::uint64_t number_of(std::size_t row) const { return reader_.number_of(row); }
 
  private:
   struct Column {
@@ -86,7 +100,7 @@ class TargetFeed {
   std::vector<Column> columns_;
   bool is_plain_ = false;  ///< the rows go as they are
   const std::atomic<bool>* cancel_;
-  RowSpool::Reader reader_;
+  WaitingRows::Reader reader_;
   const TableRows* originals_ = nullptr;
   TableRows rows_;
   Arena arena_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/text/text.hpp"
+#include "mapper/flattening/finish/input_parts.hpp"
 
 namespace xmlmap::flattening {
 namespace {
@@ -63,6 +64,7 @@ void Finisher::finish(RowBlock& block) {
   }
   encode(block);
   if (!block.faults.empty() || outputs_.has_rejects) list_rejects(block);
+  list_input_parts(outputs_, evaluator_.selections(), block);
 }
 
 void Finisher::rehearse(RowBlock& block, Needs known) {

@@ -193,7 +193,7 @@ Outputs::Outputs(const Plan& the_plan, const FlattenOptions& options, const Flat
     : plan(the_plan),
       levels(plan.levels().size()),
       limit(options.limit),
-      is_one_file(target.medium == Medium::records),
+      is_one_file(target.medium == Medium::records || target.needs_order),
       has_rejects(options.rejects.has_value()) {
   const Mapping& mapping = plan.mapping();
   const std::vector<TableId> chosen = chosen_tables(mapping, options, target);

@@ -64,7 +64,7 @@ struct Outputs {
   std::unique_ptr<RowPrograms> programs;
   std::unique_ptr<GroupPlan> groups;  ///< null if no row depends on other rows
   std::optional<std::uint64_t> limit;
-  bool is_one_file = false;  ///< a multi-record file, which has its rows in document order
+  bool is_one_file = false;  ///< the sink takes rows in document order, as for a multi-record file
   bool has_rejects = false;
 };
 

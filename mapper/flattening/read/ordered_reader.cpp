@@ -71,6 +71,7 @@ void OrderedReader::read_piece(WorkItem& item) {
         start_at_bookmark(parts_.only->from);
       } else {
         automaton_.start_document(*block_, prolog_->source, prolog_->first_line);
+        block_->rows[0].follows_document = prolog_->follows_another;
       }
     } else {
       automaton_.resume(*block_);
@@ -176,7 +177,10 @@ void OrderedReader::give_up_document(WorkItem& item, const std::exception_ptr& f
     const std::unique_ptr<RowBlock> last = std::exchange(block_, item.pool.take());
     block_->add_matched(*last);
     pending_.discard(document_.get(), *block_);
-    if (reject_document(failure, plan_, prolog_->source, *block_)) return pending_.add(std::move(block_));
+    if (reject_document(failure, plan_, prolog_->source, *block_)) {
+      block_->rows[0].follows_document = prolog_->follows_another;
+      return pending_.add(std::move(block_));
+    }
   } else {
     // A bad row before the failure is what the user should hear of, and a limit may be reached before it.
     leave_block();

@@ -37,12 +37,14 @@ void SpeculativeReader::read_documents(WorkItem& item) {
     read_following(item, load.following.file.name, {});
   }
   if (!load.prolog) return;
-  read_document(item, load.prolog->source, [&](RowBlock& block) {
+  const std::uint32_t first_row = item.documents->rows.size();
+  const bool is_read = read_document(item, load.prolog->source, [&](RowBlock& block) {
     automaton_.start_document(block, load.prolog->source, load.prolog->first_line);
     reader_.start(*load.prolog);
     reader_.read(load.piece);
     automaton_.end_document();
   });
+  if (is_read) item.documents->rows[first_row].follows_document = load.prolog->follows_another;
 }
 
 void SpeculativeReader::read_segments(WorkItem& item) {
@@ -117,7 +119,9 @@ void SpeculativeReader::read_rows(WorkItem& item) {
 bool SpeculativeReader::read_following(WorkItem& item, const std::string& source, std::span<const Cell> kept) {
   const auto read_next = [&](RowBlock& block) { read_opened(input_.open_following(), block, kept); };
   while (input_.has_following()) {
+    const std::uint32_t first_row = item.documents->rows.size();
     if (!read_document(item, source, read_next)) return false;
+    item.documents->rows[first_row].follows_document = true;
   }
   return true;
 }

@@ -94,6 +94,7 @@ class GapFinder {
       const bool leaves_no_trace =
           !key->opens_scope && key->fields.empty() && !key->constant && mapping_.schema_files.empty();
       if (child.has_bare && leaves_no_trace) change(*key, "is there but empty; give it $present");
+      if (child.has_bare && leaves_no_trace && std::ranges::count(gaps_.bare, key) == 0) gaps_.bare.push_back(key);
       compare(*key, child, at_any_depth);
       const bool is_in_unnamed_loop = has_key(keys, Step::Kind::sequence) || has_key(keys, Step::Kind::choice);
       if (child.site.repeats && is_plain(key) && !is_in_unnamed_loop && takes_one(*key)) gaps_.repeating.insert(key);
@@ -119,6 +120,10 @@ class GapFinder {
         (field.type.is_number() && field.type.kind != TypeKind::integer && Type{*values.kind}.is_number());
     if (!is_kept)
       change(key, fmt::format("has values that the type {} does not keep; make it text", field.type.name()));
+    if (!is_kept || !fits(field, values)) {
+      TypeKind& kind = gaps_.misfits.try_emplace(*value, values.kind.value_or(TypeKind::text)).first->second;
+      if (kind != values.kind) kind = TypeKind::text;
+    }
     if (values.has_rebound_prefix && !holds_qnames(mapping_, field, key.step)) {
       change(key, "has prefixes of several meanings; give it $format: qname");
     }

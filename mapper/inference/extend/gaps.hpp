@@ -18,6 +18,10 @@ struct Gaps {
   std::set<const Node*> repeating;   ///< keys that take one element, but would get several
   std::vector<std::string> notes;    ///< on what no new key can cure
   std::vector<std::string> changes;  ///< what is mapped, but would come back otherwise from the tables
+  /// What some of these lines are about: columns of too narrow a type, with the kind of the samples' values, and
+  /// elements that need `$present`.
+  std::map<FieldId, TypeKind> misfits;
+  std::vector<const Node*> bare;
 
   /// One of all these, for a message.
   [[nodiscard]] std::optional<std::string> first() const;

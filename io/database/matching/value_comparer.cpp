@@ -1,4 +1,4 @@
-#include "io/database/loading/value_comparer.hpp"
+#include "io/database/matching/value_comparer.hpp"
 
 #include "io/database/stored_form.hpp"
 #include "model/nearest.hpp"

@@ -1,4 +1,4 @@
-#include "io/database/loading/staging.hpp"
+#include "io/database/matching/staging.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "io/cancel.hpp"
-#include "io/database/loading/value_comparer.hpp"
+#include "io/database/matching/value_comparer.hpp"
 #include "io/database/stored_form.hpp"
 #include "model/nearest.hpp"
 #include "model/strings.hpp"
@@ -60,6 +60,17 @@ void parent_key_of(const LoadTarget& target, std::span<const Cell> row, std::str
 
 }  // namespace
 
+bool can_use_index(const SqlDialect& dialect, const JoinSide& incoming, const JoinSide& other) {
+  for (std::size_t part = 0; part < incoming.columns.size(); ++part) {
+    if (incoming.target.rows.facts(incoming.columns[part]).has_null ||
+        is_loosely_spelt(dialect, incoming.target, incoming.columns[part]) ||
+        is_loosely_spelt(dialect, other.target, other.columns[part])) {
+      return false;
+    }
+  }
+  return true;
+}
+
 std::string same_key(const SqlDialect& dialect, const JoinSide& incoming, const JoinSide& other) {
   std::vector<std::string> conditions;
   for (std::size_t part = 0; part < incoming.columns.size(); ++part) {
@@ -80,11 +91,32 @@ std::string same_key(const SqlDialect& dialect, const JoinSide& incoming, const 
   return fmt::format("{}", fmt::join(conditions, " AND "));
 }
 
+std::string bytes_differ(const SqlDialect& dialect, std::span<const std::string> names) {
+  // A chain of ORs would pass SQLite's limit on depth in a wide table.
+  std::string cases;
+  for (const std::string& name : names) {
+    cases += fmt::format(
+        " WHEN NOT ({}) THEN 1",
+        fmt::format(fmt::runtime(dialect.identical), column_of(dialect, "s", name), column_of(dialect, "t", name)));
+  }
+  return fmt::format("CASE{} ELSE 0 END = 1", cases);
+}
+
+std::string JoinedUpdate::statement(const SqlDialect& dialect) const {
+  std::vector<std::string> parts;
+  parts.reserve(assignments.size());
+  for (const auto& [column, value] : assignments) {
+    // MySQL needs the table's alias here, and the others forbid it.
+    parts.push_back(column_of(dialect, dialect.product == Product::mysql ? alias : "", column) + " = " + value);
+  }
+  return fmt::format(fmt::runtime(dialect.update_from), table, alias, from, condition, fmt::join(parts, ", "));
+}
+
 /// Walks the incoming rows that have a match in the table, in their order, each beside the values of that match.
 class StagingTable::Pairs {
  public:
   Pairs(const StagingTable& staging, std::span<const std::size_t> columns, const std::string& condition)
-      : staging_(staging), columns_(columns), comparer_(staging.target_), reader_(staging.target_.rows.spool()) {
+      : staging_(staging), columns_(columns), comparer_(staging.target_), finder_(staging.target_.rows) {
     std::vector<std::string> names;
     for (const std::size_t index : columns) {
       const TargetColumn& column = staging.target_.columns[index];
@@ -101,6 +133,7 @@ class StagingTable::Pairs {
   }
 
   bool next() {
+    stop_if_cancelled(staging_.cancel_);
     arena_.clear();
     if (!cursor_->next(stored_, arena_)) return false;
     row_ = whole_number<std::uint64_t>(stored_[0].text()).value_or(0);
@@ -108,14 +141,10 @@ class StagingTable::Pairs {
   }
   [[nodiscard]] std::uint64_t row() const { return row_; }
 
-  /// Rows must be asked for in order.
-  std::span<const Cell> incoming(std::uint64_t row) {
-    while (block_ == nullptr || row - block_start_ >= block_->size()) {
-      stop_if_cancelled(staging_.cancel_);
-      block_start_ += block_ == nullptr ? 0 : block_->size();
-      block_ = reader_.next();
-    }
-    return block_->row(row - block_start_);
+  std::span<const Cell> incoming(std::uint64_t row) { return finder_.cells(row); }
+  Cell stored(std::size_t part) {
+    const StoredColumn& column = staging_.target_.columns[columns_[part]].stored;
+    return restored(stored_[places_[part]], written(part), column, column.type, arena_);
   }
 
   std::optional<Difference> difference() {
@@ -126,7 +155,7 @@ class StagingTable::Pairs {
       // An input that does not state a computed value leaves it to the database.
       if (cells[index].is_null() && column.declared.is_computed) continue;
       if (comparer_.is_same(index, cells[index], stored_[places_[part]], written(part))) continue;
-      const Cell value = restored(stored_[places_[part]], written(part), column.stored, column.stored.type, arena_);
+      const Cell value = stored(part);
       return Difference{.row = row_, .column = index, .stored = value.is_null() ? "null" : in_quotes(value.text())};
     }
     return std::nullopt;
@@ -157,9 +186,7 @@ class StagingTable::Pairs {
   std::unique_ptr<Cursor> cursor_;
   std::vector<Cell> stored_;
   std::uint64_t row_ = 0;
-  RowSpool::Reader reader_;
-  const TableRows* block_ = nullptr;
-  std::uint64_t block_start_ = 0;
+  WaitingRows::Finder finder_;
   Arena arena_;
   std::string key_;
 };
@@ -178,7 +205,8 @@ StagingTable::StagingTable(Connection& connection, const LoadTarget& target, std
                   quoted_names(dialect_, target.stored_names()), INT64_MAX, target.table),
       index_on(dialect_, {"", target, key_}));
   fill();
-  if (dialect_.product == Product::postgresql) connection.execute("ANALYZE " + name_);
+  // Unless the planner knows how few the rows are, it goes through all of the table that they are matched with.
+  if (dialect_.product != Product::mysql) connection.execute("ANALYZE " + name_);
 }
 
 void StagingTable::fill() {
@@ -189,7 +217,6 @@ void StagingTable::fill() {
   TargetFeed feed(target_, cancel_);
   TableRows rows{.width = insertion.columns.size()};
   Arena arena;
-  std::uint64_t count = 0;
   std::string parent;
   std::string key;
   connection_.insert(insertion, [&]() -> const TableRows* {
@@ -203,7 +230,8 @@ void StagingTable::fill() {
     for (std::size_t row = 0; row < block->size(); ++row) {
       parent_key_of(target_, feed.originals().row(row), key);
       std::ranges::copy(block->row(row), std::back_inserter(rows.cells));
-      rows.cells.insert(rows.cells.end(), {arena.copy(std::to_string(count++)), key == parent ? zero : one, zero});
+      const Cell number = arena.copy(std::to_string(feed.number_of(row)));
+      rows.cells.insert(rows.cells.end(), {number, key == parent ? zero : one, zero});
       parent.swap(key);
     }
     return &rows;
@@ -212,34 +240,52 @@ void StagingTable::fill() {
 
 std::string StagingTable::matches() const { return same_key(dialect_, {"s", target_, key_}, {"t", target_, key_}); }
 
-StagingTable::Differences StagingTable::compare_rows(std::span<const std::size_t> columns, bool skips_found) const {
-  Differences found;
-  if (columns.empty()) return found;
-  // A chain of ANDs would pass SQLite's limit on depth in a wide table.
-  std::string cases = skips_found ? " WHEN s.xmlmap_found = 1 THEN 0" : "";
+std::uint64_t StagingTable::mark_matches() const {
+  return connection_.execute(
+      JoinedUpdate{name_, "s", target_.table + " AS t", matches(), {{"xmlmap_found", "1"}}}.statement(dialect_));
+}
+
+void StagingTable::for_each_difference(std::span<const std::size_t> columns,
+                                       const std::function<void(const Difference&)>& visit, bool skips_found) const {
+  if (columns.empty()) return;
+  std::vector<std::string> names;
   for (const std::size_t index : columns) {
-    for (const std::string& name : {target_.columns[index].name, target_.columns[index].written}) {
-      if (name.empty()) continue;
-      cases += fmt::format(" WHEN NOT ({}) THEN 1",
-                           fmt::format(fmt::runtime(dialect_.identical), column_of(dialect_, "s", name),
-                                       column_of(dialect_, "t", name)));
-    }
+    const TargetColumn& column = target_.columns[index];
+    names.push_back(column.name);
+    if (!column.written.empty()) names.push_back(column.written);
   }
   std::optional<std::uint64_t> last;
-  for (Pairs pairs(*this, columns, fmt::format("CASE{} ELSE 0 END = 1", cases)); pairs.next();) {
+  for (Pairs pairs(*this, columns, (skips_found ? "s.xmlmap_found = 0 AND " : "") + bytes_differ(dialect_, names));
+       pairs.next();) {
     const std::optional<Difference> difference = pairs.row() == last ? std::nullopt : pairs.difference();
     if (!difference) continue;
-    if (found.count++ == 0) found.first = *difference;
+    visit(*difference);
     last = pairs.row();
   }
+}
+
+StagingTable::Differences StagingTable::compare_rows(std::span<const std::size_t> columns, bool skips_found) const {
+  Differences found;
+  const auto note = [&](const Difference& difference) {
+    if (found.count++ == 0) found.first = difference;
+  };
+  for_each_difference(columns, note, skips_found);
   return found;
 }
 
-std::optional<std::uint64_t> StagingTable::repeated_first_row(std::span<const std::size_t> columns) const {
-  for (Pairs pairs(*this, columns, "s.xmlmap_first = 1"); pairs.next();) {
-    if (!pairs.difference()) return pairs.row();
+void StagingTable::for_each_match(std::size_t column,
+                                  const std::function<void(std::uint64_t row, Cell, Cell)>& visit) const {
+  for (Pairs pairs(*this, {&column, 1}, "s.xmlmap_found = 1"); pairs.next();) {
+    visit(pairs.row(), pairs.incoming(pairs.row())[column], pairs.stored(0));
   }
-  return std::nullopt;
+}
+
+void StagingTable::for_each_repeated_first_row(std::span<const std::size_t> columns,
+                                               const std::function<void(std::uint64_t row)>& visit) const {
+  std::optional<std::uint64_t> last;
+  for (Pairs pairs(*this, columns, "s.xmlmap_first = 1"); pairs.next();) {
+    if (pairs.row() != last && !pairs.difference()) visit(last.emplace(pairs.row()));
+  }
 }
 
 StagingTable::Differences StagingTable::compare_children(std::span<const std::size_t> columns) const {
@@ -253,7 +299,8 @@ StagingTable::Differences StagingTable::compare_children(std::span<const std::si
     std::size_t balance = 0;
     for (; has_pair && pairs.row() == first; has_pair = pairs.next()) balance += pairs.stored_hash();
     parent_key_of(target_, pairs.incoming(first), parent);
-    for (std::uint64_t row = first; row < target_.rows.spool().size(); ++row) {
+    for (std::uint64_t row = first; row < target_.stretch.end; ++row) {
+      if (target_.rows.fate(row) != RowFate::kept) continue;
       const std::span<const Cell> cells = pairs.incoming(row);
       parent_key_of(target_, cells, key);
       if (key != parent) break;
