@@ -152,11 +152,6 @@ void check_appendable(const Plan& plan, const std::string& path) {
   }
   if (plan.mapping.embedded)
     throw Error(ErrorCode::usage, {}, "--append cannot add to `embedded` documents", "build them anew");
-  for (const Item& item : plan.items) {
-    if (!item.node->has_condition) continue;
-    throw Error(ErrorCode::usage, item.node->place, "--append cannot add to a tree that has a $when",
-                "flatten the document, and build it anew with the further rows");
-  }
 }
 
 /// The rows of the document can be joined and summarized only as far as it holds their columns, and nothing renews

@@ -27,10 +27,20 @@ bool is_same_name(const Step& step, Cell a, Cell b) {
 }  // namespace
 
 Conflicts::Conflicts(const Plan& plan, const Routes& routes)
-    : plan_(plan), outline_(plan, routes), scopes_of_columns_(plan.constants.size()) {
+    : plan_(plan),
+      outline_(plan, routes),
+      scopes_of_columns_(plan.constants.size()),
+      conditional_(plan.mapping.scopes.size()) {
+  for (const Item& item : plan.items) {
+    if (item.node->condition) conditional_[item.node->scope].push_back(&item);
+  }
   for (const Scope& scope : plan.mapping.scopes) {
     for (const FieldId id : scope.fields) scopes_of_columns_[id] = &scope;
   }
+}
+
+Cell Conflicts::found_condition(const Item& item, std::string_view outline) const {
+  return boolean_cell(!outline.empty() && range_at(outline, *outline_[item].index).is_present);
 }
 
 std::optional<BadRow> Conflicts::complete_row(const Pair& pair, std::string_view amendment) const {
@@ -54,6 +64,8 @@ Conflicts::Outcome Conflicts::resolve(const Pair& pair) {
   arena_.clear();
   const OnConflict policy = plan_.options.on_conflict;
   Outcome outcome;
+  for (const Item* item : conditional_items(pair.level))
+    pair.given[*item->node->condition] = found_condition(*item, pair.outline);
   std::vector<FieldId> unchanged;
   for (const FieldId id : pair.level.scope->fields) {
     const Item* const item = plan_.field_items[id];

@@ -33,6 +33,13 @@ class Conflicts {
   /// Leaves in `given` the values that the document is to have; the same cells as in `found` where nothing changes.
   [[nodiscard]] Outcome resolve(const Pair& pair);
 
+  /// The elements of the pair's own row that have a `$when`. Append neither adds nor removes one of them.
+  [[nodiscard]] std::span<const Item* const> conditional_items(const Level& level) const {
+    return conditional_[level.scope_id];
+  }
+  /// What that element's condition is in the document: whether it is there.
+  [[nodiscard]] Cell found_condition(const Item& item, std::string_view outline) const;
+
  private:
   /// Why an item cannot be brought up to date.
   struct Obstacle {
@@ -52,7 +59,8 @@ class Conflicts {
 
   const Plan& plan_;
   const OutlinePlan outline_;
-  std::vector<const Scope*> scopes_of_columns_;  ///< by slot; null for one that is no column
+  std::vector<const Scope*> scopes_of_columns_;        ///< by slot; null for one that is no column
+  std::vector<std::vector<const Item*>> conditional_;  ///< by scope
   Arena arena_;
 };
 

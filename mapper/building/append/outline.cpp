@@ -86,10 +86,14 @@ bool OutlinePlan::copies_from_outside(const Level& level) const {
   };
   return std::any_of(plan_.items.begin() + level.item->id, plan_.items.begin() + level.item->end,
                      [&](const Item& item) {
-                       if (!item.value || *item.value >= plan_.mapping.fields.size()) return false;
-                       if (!plan_.is_worked_out(*item.value)) return is_from_outside(*item.value);
+                       const bool shows_field = item.value && *item.value < plan_.mapping.fields.size();
+                       if (shows_field && !plan_.is_worked_out(*item.value) && is_from_outside(*item.value))
+                         return true;
+                       const std::optional<Slot> worked_out =
+                           shows_field && plan_.is_worked_out(*item.value) ? item.value : item.node->condition;
+                       if (!worked_out) return false;
                        // A total's operand may read outer columns too, so any work at or inside this node counts.
-                       const ScopeId scope = plan_.mapping.fields[*item.value].scope;
+                       const ScopeId scope = plan_.mapping.fields[*worked_out].scope;
                        return std::ranges::any_of(plan_.groups->scopes, [&](const ScopePlan& inner) {
                          return plan_.mapping.is_within(inner.id, scope) &&
                                 std::ranges::any_of(plan_.groups->fields_read_in(inner), is_from_outside);
@@ -139,9 +143,9 @@ void OutlinePlan::add_items(const Item& parent, LevelRole& role, bool may_update
     ItemRole& own_role = items_[item.id] = {.parent = &parent, .order = static_cast<std::uint16_t>(order)};
     if (const auto column = plan_.mapping.field_on(*item.node, Field::Role::value))
       own_role.column = &plan_.mapping.fields[*column];
-    const bool holds_total =
-        std::any_of(plan_.items.begin() + item.id, plan_.items.begin() + item.end,
-                    [&](const Item& inner) { return inner.value && plan_.is_worked_out(*inner.value); });
+    const bool holds_total = std::any_of(
+        plan_.items.begin() + item.id, plan_.items.begin() + item.end,
+        [&](const Item& inner) { return inner.node->condition || (inner.value && plan_.is_worked_out(*inner.value)); });
     if (may_update || holds_total || item.id == 1 || item.level != nullptr || item.holds_levels) {
       own_role.index = role.outline.size();
       role.outline.push_back(&item);

@@ -61,6 +61,7 @@ void FrameValues::renew(std::span<Frame> frames) {
     // An `$assert` is about new rows, and holds nothing against an element that is only numbered anew.
     apply(frame, evaluator_.run_scope(has_input ? known_ : without(known_, Needs::input), frame.cause == 0));
   }
+  if (frame.is_open()) check_conditions(frames, existing.outline);
   if (!frame.is_open()) return;
 
   // What the document states there is not read. The splicer replaces whatever differs from what was found.
@@ -70,9 +71,38 @@ void FrameValues::renew(std::span<Frame> frames) {
     const bool is_renewed = !has_any(needs, Needs::input) || (has_input && !has_any(needs, Needs::totals));
     found_[slot] = !is_renewed ? values_[slot] : values_[slot].is_null() ? Cell::empty() : Cell();
   }
+  for (const Item* item : conflicts_->conditional_items(level)) {
+    const Slot slot = *item->node->condition;
+    found_[slot] = values_[slot] = conflicts_->found_condition(*item, existing.outline);
+  }
   repack(frame);
   pack_cells(frame.completed, found_.data(), level.stored);
   frame.completed.append(existing.outline);
+}
+
+/// Rejects the row that would make an element with a `$when` come or go.
+void FrameValues::check_conditions(std::span<Frame> frames, std::string_view outline) {
+  Frame& frame = frames.back();
+  if (outline.empty()) return;
+  const bool updates = plan_.options.on_conflict == OnConflict::update;
+  const auto is_amended = [](const Frame& outer) { return !outer.amendment.empty(); };
+  const bool reads_update =
+      frame.is(Record::has_copies) && std::ranges::any_of(frames.first(frames.size() - 1), is_amended);
+  const bool is_updated = updates && (frame.is(Record::differs) || reads_update);
+  Needs changed = Needs::outer_totals | Needs::joined_rows;
+  if (frame.cause != 0) changed |= Needs::totals;
+  if (is_renumbered(frame)) changed |= Needs::numbers;
+  for (const Item* item : conflicts_->conditional_items(*frame.level)) {
+    const Field& condition = plan_.mapping.fields[*item->node->condition];
+    const bool is_known = !has_any(condition.needs, Needs::input) || (updates && !frame.amendment.empty());
+    if (!is_known || (!is_updated && !has_any(condition.needs, changed))) continue;
+    const bool is_wanted = values_[*item->node->condition].text() == "true";
+    if (is_wanted == (conflicts_->found_condition(*item, outline).text() == "true")) continue;
+    return reject(frame, {.table = frame.level->scope->name,
+                          .reason = fmt::format("append cannot {} {}, which has a $when", is_wanted ? "add" : "remove",
+                                                item->node->step.text()),
+                          .hint = "build the document anew"});
+  }
 }
 
 void FrameValues::pass_over(Frame& frame) {

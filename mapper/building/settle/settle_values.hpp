@@ -62,6 +62,7 @@ class FrameValues {
   // settle_existing.cpp
   void renew(std::span<Frame> frames);
   [[nodiscard]] static Error fault_in_document(const Frame& frame, const BadRow& fault);
+  void check_conditions(std::span<Frame> frames, std::string_view outline);
   void check_renewable(const Frame& frame) const;
   [[nodiscard]] bool keeps_old_summary(const Frame& parent, const Level& summary) const;
 
