@@ -144,9 +144,10 @@ class RequiredAdder {
   /// An element that needs no data: a fixed value, a wrapper of such things, or else a nil.
   std::optional<Node> supply(const Node& parent, const ElementDeclaration& element, std::size_t depth) {
     const bool has_dtd_prefix = element.name.local.find(':') != std::string::npos;
-    if (depth > deepest_wrapper || element.type->abstract || has_dtd_prefix) return std::nullopt;
+    if (depth > deepest_wrapper || element.type->abstract || has_dtd_prefix || !element.alternatives.empty())
+      return std::nullopt;
     Node node = new_child(parent, Step::Kind::child, element.name);
-    node.content = models_.of({element.type});
+    node.content = models_.of(element.possible_types());
     std::vector<std::string> missing;
     add_attributes(node, missing);
     if (!missing.empty()) return std::nullopt;

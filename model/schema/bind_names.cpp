@@ -145,7 +145,7 @@ class NameBinder {
 
   bool has_open_content() {
     return !schema_.is_dtd() && std::ranges::any_of(schema_.elements, [&](const ElementDeclaration& element) {
-      return !models_.of({element.type})->wildcards().empty();
+      return !models_.of(element.possible_types())->wildcards().empty();
     });
   }
 
@@ -199,7 +199,9 @@ class NameBinder {
   std::shared_ptr<const ContentModel> content_of(const Node& node, const Declarations& elements) {
     std::vector<const ElementType*> types;
     for (const ElementDeclaration* element : elements) {
-      if (std::ranges::count(types, element->type) == 0) types.push_back(element->type);
+      for (const ElementType* type : element->possible_types()) {
+        if (std::ranges::count(types, type) == 0) types.push_back(type);
+      }
     }
     const Node* xsi_type = find_attribute(node, xsi_namespace, "type");
     const bool is_plain = std::ranges::all_of(types, [](const ElementType* type) { return type->derived.empty(); });
@@ -243,7 +245,7 @@ class NameBinder {
     for (NameTest& name : predicate.elements) {
       const ElementDeclaration* element = bind_element(name, *content, *parent, node);
       if (element == nullptr) return;
-      content = models_.with_derived({element->type}).get();
+      content = models_.with_derived(element->possible_types()).get();
       parent = &name;
     }
     if (predicate.attribute) bind_attribute(*predicate.attribute, *content, *parent, node);

@@ -34,6 +34,18 @@ bool is_schema_file(const std::filesystem::path& file) {
   return is_dtd_file(file) || lower_case(file.extension().string()) == ".xsd";
 }
 
+std::vector<const ElementType*> ElementDeclaration::possible_types() const {
+  std::vector<const ElementType*> types;
+  const auto add = [&](const ElementType* one) {
+    if (!one->is_error && std::ranges::count(types, one) == 0) types.push_back(one);
+  };
+  for (const Alternative& alternative : alternatives) add(alternative.type);
+  // Beside alternatives, `xs:anyType` would only hide what those say.
+  const bool may_keep_own = !alternatives.empty() && alternatives.back().test != nullptr && type->base != nullptr;
+  if (may_keep_own) add(type);
+  return types.empty() ? std::vector{type} : types;
+}
+
 bool ElementType::is_derived_from(const ElementType& ancestor, Derivations barred) const {
   Derivations used;
   for (const ElementType* type = this; type != nullptr && !used.overlaps(barred); type = type->base) {

@@ -35,6 +35,8 @@ struct ExpandedName {
 };
 
 struct SimpleType;
+struct XPathTest;
+class XPathTests;
 
 /// What a schema says of a text.
 struct ValueRule {
@@ -110,6 +112,7 @@ struct AttributeDeclaration {
   bool required = false;
   std::optional<std::string> fixed;
   std::optional<PresetValue> preset;
+  bool inheritable = false;  ///< the alternatives of the elements inside see it too
 };
 
 struct ElementDeclaration;
@@ -136,6 +139,7 @@ struct ElementType {
   bool has_text = false;  ///< simple or mixed content
   bool is_empty = false;  ///< it may not even hold white space
   bool is_simple = false;
+  bool is_error = false;  ///< `xs:error`, which nothing fits
   ValueRule value;
   Particle content;
   std::vector<AttributeDeclaration> attributes;
@@ -147,12 +151,19 @@ struct ElementType {
   bool extends_base = false;
   Derivations blocked;  ///< those that may not stand in its place
   std::vector<const ElementType*> union_members;
+  std::vector<const XPathTest*> assertions;  ///< its `xs:assert`, and those of its base
 
   /// True if it is `ancestor`, or comes from it by none of the `barred` ways.
   [[nodiscard]] bool is_derived_from(const ElementType& ancestor, Derivations barred) const;
 };
 
 struct ElementDeclaration {
+  /// An `xs:alternative`: the first whose test is true of an element's attributes gives it its type.
+  struct Alternative {
+    const XPathTest* test = nullptr;  ///< null for the default
+    const ElementType* type = nullptr;
+  };
+
   ExpandedName name;
   const ElementType* type = nullptr;
   bool nillable = false;
@@ -162,6 +173,10 @@ struct ElementDeclaration {
   Derivations blocked;  ///< the types that may not take the place of its own
   bool blocks_substitution = false;
   std::vector<const IdentityConstraint*> constraints;
+  std::vector<Alternative> alternatives;
+
+  /// The types that say what it may hold, `xsi:type` aside: its own, or those that its alternatives give it.
+  [[nodiscard]] std::vector<const ElementType*> possible_types() const;
 };
 
 /// All that some XSDs, or one DTD, say of documents. Immutable once loaded; threads share it.
@@ -192,6 +207,8 @@ class Schema {
   const ElementType* any_type = nullptr;
   std::vector<std::shared_ptr<const SimpleType>> simple_types;
   std::deque<IdentityConstraint> constraints;
+  std::shared_ptr<XPathTests> tests;  ///< null unless it has assertions or alternatives
+  bool has_inheritable_attributes = false;
 
   [[nodiscard]] bool is_dtd() const { return parsed_dtd != nullptr; }
 };

@@ -31,7 +31,9 @@ const ValueRule* text_rule(const Shape& shape) {
   if (shape.content == nullptr || (shape.content->schema().is_dtd() && shape.count > 0)) return nullptr;
   const ElementType& type = *shape.content->types().front();
   if (!shape.content->wildcards().empty()) return nullptr;
-  return shape.content->leaves().empty() && type.has_text ? &type.value : &any_text;
+  const auto has_same_kind = [&](const ElementType* other) { return other->value.kind == type.value.kind; };
+  const bool is_typed = type.has_text && std::ranges::all_of(shape.content->types(), has_same_kind);
+  return shape.content->leaves().empty() && is_typed ? &type.value : &any_text;
 }
 
 std::string reason_for(Markup markup) {

@@ -36,7 +36,8 @@ bool is_loose_field(const Shape& child, const ContentModel& content, const Conte
 void check_element(Shape& shape, const ElementDeclaration& element, const std::string& path, ContentModels& models) {
   const bool has_xsi_type =
       std::ranges::any_of(shape.attributes, [](const AttributeShape& one) { return one.name.expanded == xsi_type; });
-  const ContentModel& content = *(has_xsi_type ? models.with_derived({element.type}) : models.of({element.type}));
+  const std::vector<const ElementType*> types = element.possible_types();
+  const ContentModel& content = *(has_xsi_type ? models.with_derived(types) : models.of(types));
   const Schema& schema = content.schema();
   shape.content = &content;
   for (AttributeShape& attribute : shape.attributes) {
@@ -137,9 +138,10 @@ class SchemaExpander {
   }
 
   /// With its derived types if they have more to offer.
-  const ContentModel& content_of(const ElementType& type) {
-    const ContentModel& own = *models_.of({&type});
-    if (type.derived.empty()) return own;
+  const ContentModel& content_of(const ElementDeclaration& element) {
+    const ElementType& type = *element.type;
+    const ContentModel& own = *models_.of(element.possible_types());
+    if (type.derived.empty() || !element.alternatives.empty()) return own;
     const ContentModel& all = *models_.with_derived({&type});
     const bool offers_more =
         all.declared().size() > own.declared().size() || all.attributes().size() > own.attributes().size();
@@ -152,8 +154,10 @@ class SchemaExpander {
         shape_name(element.name, own_default.empty() && parent.name.prefix.empty() ? parent.name.uri() : own_default);
     if (!name) return nullptr;
     Shape& shape = parent.add_child(*name);
-    const ContentModel& content = content_of(*element.type);
+    const ContentModel& content = content_of(element);
     shape.content = &content;
+    if (content.types().size() > 1 && element.alternatives.empty())
+      shape.attributes.push_back({.name = {xsi_type, "xsi"}});
     add_attributes(shape);
     paths_ += 1 + shape.attributes.size();
 
@@ -161,7 +165,7 @@ class SchemaExpander {
     shape.has_text = has_text;
     shape.has_bare =
         content.leaves().empty() && std::ranges::none_of(content.attributes(), &AttributeDeclaration::required);
-    if (element.type->has_text && !content.leaves().empty()) {
+    if ((element.alternatives.empty() ? element.type->has_text : has_text) && !content.leaves().empty()) {
       shape.markup = content.declared().empty() ? Markup::open : Markup::mixed;
     }
     for (const Made* around = outer; around && shape.markup == Markup::no; around = around->parent) {
@@ -173,7 +177,6 @@ class SchemaExpander {
   }
 
   void add_attributes(Shape& shape) const {
-    if (shape.content->types().size() > 1) shape.attributes.push_back({.name = {xsi_type, "xsi"}});
     for (const AttributeDeclaration& attribute : shape.content->attributes()) {
       const auto name = shape_name(attribute.name, "");
       if (name && !(attribute.required && attribute.fixed))

@@ -6,6 +6,7 @@
 
 #include "io/xml/characters.hpp"
 #include "io/xml/tag_tree.hpp"
+#include "mapper/validating/xsd/asserting_checker.hpp"
 #include "model/limit_errors.hpp"
 
 namespace xmlmap::validating {
@@ -23,6 +24,7 @@ class SchemaCheck final : public Check {
   }
 
   [[nodiscard]] std::unique_ptr<Checker> make_checker(const CheckOptions& options) const override {
+    if (schema_->tests) return std::make_unique<AssertingChecker>(*schema_, document_, options);
     return std::make_unique<SchemaChecker>(*schema_, document_, options);
   }
 
@@ -36,11 +38,6 @@ class SchemaCheck final : public Check {
 std::unique_ptr<Check> schema_check(std::shared_ptr<const Schema> schema) {
   return std::make_unique<SchemaCheck>(std::move(schema));
 }
-
-struct SchemaChecker::ChildRun final : Run {
-  std::vector<OuterChild> children;
-  ByteBuffer keys;
-};
 
 SchemaChecker::SchemaChecker(const Schema& schema, const ElementType& document, CheckOptions options)
     : schema_(schema), document_(document), options_(std::move(options)), book_(schema), tracker_(options_, faults) {
@@ -118,16 +115,8 @@ void SchemaChecker::text(std::string_view piece) {
 }
 
 void SchemaChecker::end(const Tag& tag, const XmlPosition& position) {
-  const Frame& frame = *top_;
-  position_ = &position;
-  if (frame.text == TextRule::value || frame.has_faulty_content || frame.is_field || frame.rules == nullptr ||
-      !frame.rules->content.may_end_at(frame.state.place)) [[unlikely]] {
-    end_fully(tag);
-  }
-  if (frame.is_tracked) tracker_.end(tag, top_ - frames_.data(), frame.first_watch, field_);
-  --top_;
-  wants_text_ = false;
-  if (top_ == frames_.data() && !is_inside_) tracker_.end_document();
+  check_end(tag, position);
+  pop(tag);
 }
 
 std::optional<std::string> SchemaChecker::context_at(std::size_t depth) const {

@@ -15,7 +15,7 @@ namespace xmlmap::validating {
 ///
 /// The usual element takes a short way: its tag remembers its rule, the rule remembers where the parent's content model
 /// goes next, and its values pass. On anything else the short way changes nothing, and the full way starts afresh.
-class SchemaChecker final : public Checker, private IdentityTracker::Attributes {
+class SchemaChecker : public Checker, private IdentityTracker::Attributes {
  public:
   /// `document` is a type whose one child is the root. It and `schema` must outlive the checker.
   SchemaChecker(const Schema& schema, const ElementType& document, CheckOptions options);
@@ -32,7 +32,7 @@ class SchemaChecker final : public Checker, private IdentityTracker::Attributes 
   [[nodiscard]] std::unique_ptr<Run> take_run(std::size_t children) override;
   [[nodiscard]] bool adopt(const Run& run) override;
 
- private:
+ protected:
   /// An open element, or the document.
   struct Frame {
     TypeRules* rules = nullptr;  ///< null if its content is not checked
@@ -56,7 +56,19 @@ class SchemaChecker final : public Checker, private IdentityTracker::Attributes 
     const ChildRule* rule = nullptr;
     std::size_t keys_before = 0;
   };
-  struct ChildRun;
+  struct ChildRun final : Run {
+    std::vector<OuterChild> children;
+    ByteBuffer keys;
+  };
+
+  /// The type of the element that was just started, if its declaration has alternatives.
+  virtual const ElementType& alternative_for(const ElementDeclaration& element,
+                                             std::span<const Attribute> /*attributes*/) {
+    return *element.type;
+  }
+  /// The two halves of `end`.
+  void check_end(const Tag& tag, const XmlPosition& position);
+  void pop(const Tag& tag);
 
   // schema_checker.cpp
   Frame& push(const Tag* tag, TypeRules* rules, const ElementDeclaration* element, std::uint64_t offset);
@@ -75,7 +87,8 @@ class SchemaChecker final : public Checker, private IdentityTracker::Attributes 
   void report_gaps(const ContentAutomaton::Gaps& gaps, const Tag* next);
   void refuse_child(const Tag& tag, const ChildRule& child);
   void refuse_undeclared(const Tag& tag);
-  [[nodiscard]] const ElementType* named_type(std::string_view name, const ElementDeclaration* element);
+  [[nodiscard]] const ElementType* named_type(std::string_view name, const ElementDeclaration* element,
+                                              const ElementType& declared);
   void take_nil(std::string_view value);
 
   // schema_checker_values.cpp
@@ -104,6 +117,7 @@ class SchemaChecker final : public Checker, private IdentityTracker::Attributes 
   std::span<const Attribute> attributes_;
   std::string text_;
   FieldValue field_;
+  std::uint64_t fault_count_ = 0;  ///< of all that `report` has added
 
   bool is_inside_ = false;  ///< since `start_inside`
   std::vector<OuterChild> outer_children_;
@@ -142,6 +156,22 @@ class SchemaChecker final : public Checker, private IdentityTracker::Attributes 
   if (!is_inside_ || &parent != frames_.data() || child.candidates.empty()) return false;
   outer_children_.push_back({.rule = &child, .keys_before = tracker_.set_aside().size()});
   return true;
+}
+
+[[gnu::always_inline]] inline void SchemaChecker::check_end(const Tag& tag, const XmlPosition& position) {
+  const Frame& frame = *top_;
+  position_ = &position;
+  if (frame.text == TextRule::value || frame.has_faulty_content || frame.is_field || frame.rules == nullptr ||
+      !frame.rules->content.may_end_at(frame.state.place)) [[unlikely]] {
+    end_fully(tag);
+  }
+}
+
+[[gnu::always_inline]] inline void SchemaChecker::pop(const Tag& tag) {
+  if (top_->is_tracked) tracker_.end(tag, top_ - frames_.data(), top_->first_watch, field_);
+  --top_;
+  wants_text_ = false;
+  if (top_ == frames_.data() && !is_inside_) tracker_.end_document();
 }
 
 }  // namespace xmlmap::validating

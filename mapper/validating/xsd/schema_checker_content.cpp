@@ -137,7 +137,8 @@ void SchemaChecker::refuse_undeclared(const Tag& tag) {
 }
 
 /// The type that an `xsi:type` names. Null, with a fault, if the element cannot have that.
-const ElementType* SchemaChecker::named_type(std::string_view name, const ElementDeclaration* element) {
+const ElementType* SchemaChecker::named_type(std::string_view name, const ElementDeclaration* element,
+                                             const ElementType& declared) {
   name = without_outer_space(name);
   const std::size_t colon = name.find(':');
   const auto uri = namespace_of(*top_->tag, name.substr(0, colon == std::string_view::npos ? 0 : colon));
@@ -145,14 +146,12 @@ const ElementType* SchemaChecker::named_type(std::string_view name, const Elemen
       uri ? schema_.named_types.find({.uri = std::string(*uri), .local = std::string(name.substr(colon + 1))})
           : schema_.named_types.end();
   const bool is_known = found != schema_.named_types.end();
-  if (is_known && (element == nullptr ||
-                   found->second->is_derived_from(*element->type, element->blocked.with(element->type->blocked)))) {
+  if (is_known &&
+      (element == nullptr || found->second->is_derived_from(declared, element->blocked.with(declared.blocked)))) {
     return found->second;
   }
   std::vector<std::string> names;
-  for (const ElementType* type : element != nullptr ? element->type->derived : std::vector<const ElementType*>()) {
-    names.push_back(type->name.local);
-  }
+  for (const ElementType* type : declared.derived) names.push_back(type->name.local);
   Fault& fault =
       report(Fault::Kind::value,
              fmt::format("expected {}, found {}",
@@ -187,9 +186,16 @@ void SchemaChecker::start_fully(const Tag& tag, std::span<const Attribute> attri
   if (check == Wildcard::Check::skip) return;
 
   const ElementType* type = element != nullptr ? element->type : schema_.any_type;
+  if (element != nullptr && !element->alternatives.empty()) {
+    type = &alternative_for(*element, attributes);
+    if (type->is_error) {
+      report(Fault::Kind::value, "the schema allows it no type with these attributes", "correct its attributes");
+      return;
+    }
+  }
   const Attribute* const xsi_type = schema_.is_dtd() ? nullptr : find_xsi(attributes, "type");
   if (xsi_type != nullptr) {
-    type = named_type(xsi_type->value, element);
+    type = named_type(xsi_type->value, element, *type);
   } else if (element == nullptr && check == Wildcard::Check::strict) {
     return refuse_undeclared(tag);
   }

@@ -21,6 +21,7 @@ bool is_for_the_validator(const XmlName& name) {
 
 Fault& SchemaChecker::report(Fault::Kind kind, std::string cause, std::string cure) {
   if (is_inside_) throw NeedsOrder();
+  ++fault_count_;
   return faults.emplace_back(Fault{.kind = kind,
                                    .line = position_->line(),
                                    .path = top_->tag != nullptr ? path_of(*top_->tag) : "",

@@ -22,7 +22,7 @@ TextRule text_rule_of(const ElementType& type) {
 bool Assessment::is_like(const Assessment& other) const {
   if (element == nullptr || other.element == nullptr) return element == other.element && check == other.check;
   const auto is_plain = [](const ElementDeclaration& one) {
-    return !one.preset && !one.abstract && one.constraints.empty();
+    return !one.preset && !one.abstract && one.constraints.empty() && one.alternatives.empty();
   };
   return element == other.element ||
          (is_plain(*element) && is_plain(*other.element) && element->type == other.element->type &&
@@ -79,12 +79,12 @@ ChildRule& RuleBook::child_of(TypeRules& parent, const ExpandedName& name) {
                                          : parent.assessment_at(child.candidates.front(), child);
   const ElementDeclaration* element = child.usual.element;
   if (element == nullptr || element->abstract || element->type->abstract || element->preset ||
-      !element->constraints.empty()) {
+      !element->constraints.empty() || !element->alternatives.empty()) {
     return child;
   }
   child.rules = &rules_of(*element->type);
   const SimpleType* value = element->type->value.type;
-  if (value != nullptr && !may_identify(*value)) child.plain_value = value;
+  if (value != nullptr && !may_identify(*value) && element->type->assertions.empty()) child.plain_value = value;
   return child;
 }
 

@@ -175,13 +175,15 @@ SimpleType SimpleType::restricted(std::span<const Facet> facets) const {
       alternatives.push_back(facet.value);
     } else if (facet.name == "enumeration") {
       add_word(facet, *this, words);
+    } else if (facet.test != nullptr) {
+      type.assertions.push_back(facet.test);
     } else {
       add_facet(facet, type);
     }
   }
   if (!alternatives.empty()) type.patterns.push_back(std::make_shared<Pattern>(alternatives));
   if (!words.texts.empty()) type.enumeration = std::make_shared<Enumeration>(std::move(words));
-  type.has_patterns_or_enumeration = !type.patterns.empty() || type.enumeration;
+  type.has_further_facets = !type.patterns.empty() || type.enumeration || !type.assertions.empty();
   return type;
 }
 

@@ -4,6 +4,7 @@
 
 #include "model/error.hpp"
 #include "model/schema/types/simple_type.hpp"
+#include "model/schema/xsd/xpath_tests.hpp"
 
 namespace xmlmap {
 namespace {
@@ -69,10 +70,15 @@ std::string words_wanted(const SimpleType::Enumeration& enumeration) {
   return (enumeration.texts.size() == 1 ? "" : "one of ") + some_of(enumeration.texts, 12);
 }
 
+std::string words_for(const XPathTest& assertion) {
+  return "a value for which " + assertion.text + (assertion.message.empty() ? "" : " (" + assertion.message + ")");
+}
+
 /// The most telling demand of a union's member.
 std::string summary_of(const SimpleType& type) {
   if (type.enumeration) return words_wanted(*type.enumeration);
   if (!type.patterns.empty()) return "the pattern " + type.patterns.back()->text();
+  if (!type.assertions.empty()) return words_for(*type.assertions.back());
   if (type.variety == SimpleType::Variety::list) return "a list, each item " + summary_of(*type.members.front());
   std::string words;
   for (const SimpleType* member : type.members) words += (words.empty() ? "" : ", or ") + summary_of(*member);
@@ -109,7 +115,9 @@ std::string ValueReading::expectation(Misfit misfit) const {
     case Misfit::enumeration:
       return words_wanted(*type.enumeration);
     case Misfit::no_member:
-      return summary_of(type);
+      return type.members.empty() ? "no value at all" : summary_of(type);
+    case Misfit::assertion:
+      return words_for(*failed_assertion);
   }
   return std::string(words_for(type));
 }

@@ -190,7 +190,7 @@ Misfit check_qualified_name(const SimpleType& type, std::string_view text, Value
   return fits ? Misfit::none : Misfit::no_member;
 }
 
-/// All but patterns and the enumeration.
+/// All but patterns, the enumeration and assertions.
 [[gnu::always_inline]] inline Misfit check_value(const SimpleType& type, std::string_view text, ValueReading& reading) {
   if (type.variety != SimpleType::Variety::atomic) {
     return type.variety == SimpleType::Variety::list ? check_list(type, text, reading)
@@ -215,8 +215,8 @@ bool is_among(std::string_view key, const SimpleType::Enumeration& enumeration) 
   });
 }
 
-[[gnu::noinline]] Misfit check_with_patterns_and_enumeration(const SimpleType& type, std::string_view text,
-                                                             ValueReading& reading) {
+[[gnu::noinline]] Misfit check_with_further_facets(const SimpleType& type, std::string_view text,
+                                                   ValueReading& reading) {
   const bool compares_keys = type.enumeration && !type.holds_strings();
   const bool caller_wants_key = std::exchange(reading.wants_key, reading.wants_key || compares_keys);
   const std::size_t key_start = reading.key.size();
@@ -233,14 +233,18 @@ bool is_among(std::string_view key, const SimpleType::Enumeration& enumeration) 
     reading.failed_pattern = pattern.get();
     return Misfit::pattern;
   }
+  for (const XPathTest* test : type.assertions) {
+    if (!reading.passes || reading.passes(*test, type, reading.normalised)) continue;
+    reading.failed_assertion = test;
+    return Misfit::assertion;
+  }
   return Misfit::none;
 }
 
 }  // namespace
 
 Misfit SimpleType::check(std::string_view text, ValueReading& reading) const {
-  return has_patterns_or_enumeration ? check_with_patterns_and_enumeration(*this, text, reading)
-                                     : check_value(*this, text, reading);
+  return has_further_facets ? check_with_further_facets(*this, text, reading) : check_value(*this, text, reading);
 }
 
 }  // namespace xmlmap

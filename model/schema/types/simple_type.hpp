@@ -21,6 +21,7 @@ namespace xmlmap {
 using PrefixResolver = std::function<std::optional<std::string_view>(std::string_view prefix)>;
 
 struct SimpleType;
+struct XPathTest;
 
 /// What a text fails.
 enum class Misfit : std::uint8_t {
@@ -36,6 +37,7 @@ enum class Misfit : std::uint8_t {
   pattern,
   enumeration,
   no_member,
+  assertion,
 };
 
 /// What checking a text needs and yields, beyond the verdict. It is reused from one text to the next. One thread.
@@ -46,14 +48,17 @@ struct ValueReading {
   };
 
   PrefixResolver resolve_prefix;
+  /// Runs an `xs:assertion` on a text that fits the rest of its type. Without it, assertions count as met.
+  std::function<bool(const XPathTest& test, const SimpleType& type, std::string_view text)> passes;
   /// If set, bytes are appended to `key` that are the same for equal values only, as 01 and 1 are for a number.
   bool wants_key = false;
   std::string key;
   std::vector<Identifier> identifiers;  ///< each ID and IDREF is appended
 
-  /// After a misfit: the type, which may be that of a list's items, and the pattern.
+  /// After a misfit: the type, which may be that of a list's items, and the pattern or assertion.
   const SimpleType* failed_type = nullptr;
   const Pattern* failed_pattern = nullptr;
+  const XPathTest* failed_assertion = nullptr;
 
   std::string_view normalised;  ///< the last text, with its white space as its type has it
   std::string storage;          ///< for that
@@ -67,6 +72,7 @@ struct Facet {
   std::string name;
   std::string value;
   PrefixResolver resolve_prefix;
+  const XPathTest* test = nullptr;  ///< of an `xs:assertion`
 };
 
 /// A simple type of XML Schema, with the facets of all that it is derived from. Immutable; threads share it.
@@ -95,7 +101,7 @@ struct SimpleType {
   Primitive primitive = Primitive::string;
   Form form = Form::any;
   WhiteSpace white_space = WhiteSpace::preserve;
-  bool has_patterns_or_enumeration = false;
+  bool has_further_facets = false;  ///< patterns, an enumeration or assertions
   std::size_t min_length = 0;
   std::size_t max_length = no_limit;
   std::size_t total_digits = no_limit;
@@ -106,6 +112,7 @@ struct SimpleType {
   std::shared_ptr<const Enumeration> enumeration;
   std::vector<const SimpleType*> members;  ///< those of a union, or the type of a list's items
   std::size_t size = 1;                    ///< how many types one check may try
+  std::vector<const XPathTest*> assertions;
 
   [[nodiscard]] static SimpleType list_of(const SimpleType& item);
   [[nodiscard]] static SimpleType union_of(std::vector<const SimpleType*> members);

@@ -21,7 +21,7 @@ std::vector<std::string> parts_between(std::string_view text, char mark) {
   return boost::split(parts, text, [mark](char c) { return c == mark; });
 }
 
-std::optional<IdentityConstraint::NameTest> read_name_test(std::string_view text, XsdNode node) {
+std::optional<IdentityConstraint::NameTest> read_name_test(std::string_view text, XsdNode node, bool is_attribute) {
   IdentityConstraint::NameTest test;
   if (const std::size_t colon = text.find(':'); colon != std::string_view::npos) {
     const std::optional<std::string_view> uri = node.namespace_of(text.substr(0, colon));
@@ -31,7 +31,8 @@ std::optional<IdentityConstraint::NameTest> read_name_test(std::string_view text
   }
   if (text == "*") return test;
   if (!is_name_without_colon(text)) return std::nullopt;
-  return IdentityConstraint::NameTest{.uri = test.uri.value_or(""), .local = std::string(text)};
+  return IdentityConstraint::NameTest{.uri = test.uri.value_or(is_attribute ? "" : node.xpath_default_namespace()),
+                                      .local = std::string(text)};
 }
 
 /// `text` has no white space.
@@ -43,7 +44,7 @@ std::optional<ConstraintPath> read_constraint_path(std::string_view text, XsdNod
     std::string_view step = part;
     const bool is_attribute = take_start(step, "@") || take_start(step, "attribute::");
     if (!is_attribute) take_start(step, "child::");
-    const auto test = read_name_test(step, node);
+    const auto test = read_name_test(step, node, is_attribute);
     if (!test || (is_attribute && node.tag() == "selector")) return std::nullopt;
     if (is_attribute) {
       path.attribute = test;
@@ -75,7 +76,7 @@ std::vector<const IdentityConstraint*> XsdConstraints::read(XsdNode element) {
   using Kind = IdentityConstraint::Kind;
   std::vector<const IdentityConstraint*> constraints;
   for (const XsdNode node : element.children()) {
-    if (node.tag().ends_with("Type")) continue;
+    if (node.tag().ends_with("Type") || node.tag() == "alternative") continue;
     IdentityConstraint& constraint = schema_.constraints.emplace_back();
     constraint.kind = node.tag() == "key" ? Kind::key : node.tag() == "keyref" ? Kind::reference : Kind::unique;
     constraint.name = node.token("name");

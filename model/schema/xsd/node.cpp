@@ -28,6 +28,15 @@ std::optional<std::string_view> XsdNode::namespace_of(std::string_view prefix) c
   return prefix.empty() ? std::optional<std::string_view>("") : std::nullopt;
 }
 
+std::string XsdNode::xpath_default_namespace() const {
+  constexpr std::string_view name = "xpathDefaultNamespace";
+  const XsdNode holder = attribute(name) ? *this : XsdNode(file());
+  std::string uri = holder.token(name);
+  if (uri == "##defaultNamespace") return std::string(holder.namespace_of("").value_or(""));
+  if (uri == "##targetNamespace") return file().target;
+  return uri == "##local" ? "" : uri;
+}
+
 ExpandedName XsdNode::resolve(const std::string& qualified) const {
   const std::size_t colon = qualified.find(':');
   const std::optional<std::string_view> uri =

@@ -54,6 +54,8 @@ class XsdNode {
   [[nodiscard]] ExpandedName resolve(const std::string& qualified) const;
   /// The namespace of a prefix here; nothing if it is not declared.
   [[nodiscard]] std::optional<std::string_view> namespace_of(std::string_view prefix) const;
+  /// That of element names without a prefix in its XPath.
+  [[nodiscard]] std::string xpath_default_namespace() const;
 
   [[nodiscard]] Place place() const;
   [[nodiscard]] Error error(std::string cause, std::string hint = {}) const;
@@ -100,10 +102,16 @@ inline std::optional<std::string_view> XsdNode::attribute(std::string_view name)
   return std::nullopt;
 }
 
-/// Takes out of a file what its `vc:` attributes mark as being for other versions of XML Schema.
+/// Takes out of a file what its `vc:` attributes mark as being for other versions of XML Schema. It is read as 1.1,
+/// unless only its reading as 1.0 is one that we have all the parts for.
 void drop_parts_for_other_versions(const XsdFile& file);
 
-/// The first element or attribute that XML Schema does not have at its place. Throws if the file uses XSD 1.1.
+/// True for the built-in types that XSD 1.1 added, but for `xs:error`.
+[[nodiscard]] bool is_unread_type(std::string_view local);
+[[noreturn]] void refuse_unread_part(XsdNode node, std::string_view part);
+
+/// The first element or attribute that XML Schema does not have at its place. Throws for a part of 1.1 that is not
+/// read.
 [[nodiscard]] std::optional<Error> check_grammar(const XsdFile& file);
 
 /// Marks a definition as being read while it lasts, and refuses one that needs itself.

@@ -47,9 +47,34 @@ std::size_t size_of(const Particle& particle) {
 bool has_particle(XsdNode body) {
   return std::ranges::any_of(body.children(), [](XsdNode child) {
     const std::string_view tag = child.tag();
-    if (tag.starts_with("attribute") || tag == "anyAttribute" || occurs(child, "maxOccurs") == 0) return false;
+    if (tag.starts_with("attribute") || tag == "anyAttribute" || tag == "assert" || occurs(child, "maxOccurs") == 0)
+      return false;
     return tag == "group" || !child.children().empty() || (tag == "choice" && occurs(child, "minOccurs") > 0);
   });
+}
+
+bool has_all_group(const Particle& particle) {
+  return (particle.kind == Particle::Kind::all && !particle.parts.empty()) ||
+         std::ranges::any_of(particle.parts, has_all_group);
+}
+
+/// Nothing unless all that `group` holds is in `xs:all` groups that occur at most once. There are several where one
+/// names another, or extends that of its base.
+std::optional<Particle> as_one_all_group(const Particle& group) {
+  if (group.max != 1 || !has_all_group(group)) return std::nullopt;
+  Particle all{.kind = Particle::Kind::all, .min = group.kind == Particle::Kind::all ? group.min : 0};
+  for (const Particle& part : group.parts) {
+    // In an `xs:all`, a choice is a substitution group.
+    if (group.kind == Particle::Kind::all && part.kind != Particle::Kind::sequence) {
+      all.parts.push_back(part);
+    } else if (part.is_leaf() || !part.parts.empty()) {
+      const std::optional<Particle> inner = as_one_all_group(part);
+      if (!inner || (group.kind == Particle::Kind::choice && !all.parts.empty())) return std::nullopt;
+      all.parts.insert(all.parts.end(), inner->parts.begin(), inner->parts.end());
+      if (group.kind != Particle::Kind::all) all.min = std::max(all.min, std::min(group.min, inner->min));
+    }
+  }
+  return all;
 }
 
 bool may_stand_for(const ElementDeclaration& member, const ElementDeclaration& head) {
@@ -119,7 +144,29 @@ class XsdReader {
                                     .preset = types_.preset_of(node, type->value.type),
                                     .blocked = blocked_by(node),
                                     .blocks_substitution = blocks(node, "substitution"),
-                                    .constraints = constraints_.read(node)}));
+                                    .constraints = constraints_.read(node),
+                                    .alternatives = alternatives_of(node, *type)}));
+  }
+
+  std::vector<ElementDeclaration::Alternative> alternatives_of(XsdNode element, const ElementType& declared) {
+    std::vector<ElementDeclaration::Alternative> alternatives;
+    for (const XsdNode node : element.children()) {
+      if (node.tag() != "alternative") continue;
+      types_.tests();
+      const ElementType* const type = types_.declared_type(node);
+      if (type == nullptr) {
+        types_.note(node.error("an xs:alternative needs a type"));
+        continue;
+      }
+      if (!type->is_error && !type->is_derived_from(declared, {})) {
+        types_.note(node.error("the type of this xs:alternative is not derived from that of its element"));
+      }
+      if (!alternatives.empty() && alternatives.back().test == nullptr) {
+        types_.note(node.error("only the last xs:alternative can do without a test"));
+      }
+      alternatives.push_back({.test = node.attribute("test") ? types_.test_of(node) : nullptr, .type = type});
+    }
+    return alternatives;
   }
 
   /// Gives a complex type its children and attributes. Its base has them already.
@@ -141,23 +188,22 @@ class XsdReader {
     }
     type.is_empty = !type.has_text && !has_own_particle && (!type.extends_base || base.is_empty);
     for (const XsdNode child : body.children()) add_particle(child, type.content);
-    check_all_group(type.content, node);
+    if (std::optional<Particle> all = as_one_all_group(type.content)) {
+      type.content.parts = {std::move(*all)};
+    } else if (has_all_group(type.content)) {
+      types_.note(node.error("an xs:all cannot repeat, or stand beside or around other groups"));
+    }
+
+    type.assertions = base.assertions;
+    for (const XsdNode child : body.children()) {
+      const XPathTest* const test = child.tag() == "assert" ? types_.test_of(child) : nullptr;
+      if (test != nullptr) type.assertions.push_back(test);
+    }
 
     type.other_attributes = add_attributes(body, type);
     if (type.extends_base && base.other_attributes) {
       type.other_attributes = union_of(type.other_attributes.value_or(*base.other_attributes), *base.other_attributes);
     }
-  }
-
-  /// An `xs:all` must be all of its type's content, and occur once.
-  void check_all_group(const Particle& group, XsdNode type, bool is_whole_content = true) {
-    const auto is_filled = [](const Particle& part) { return part.is_leaf() || !part.parts.empty(); };
-    is_whole_content &= group.max == 1;
-    if (group.kind == Particle::Kind::all && !is_whole_content && is_filled(group)) {
-      types_.note(type.error("an xs:all cannot repeat, or stand beside other content"));
-    }
-    is_whole_content &= std::ranges::count_if(group.parts, is_filled) == 1;
-    for (const Particle& part : group.parts) check_all_group(part, type, is_whole_content);
   }
 
   void note_derivation(const ElementType& type) const {
@@ -249,11 +295,14 @@ class XsdReader {
     const ValueRule value = is_simple ? type->value : ValueRule{.type = built_in_type("anySimpleType")};
     const bool has_own_preset = use.attribute("fixed") || (use.attribute("default") && !declaration.attribute("fixed"));
     const XsdNode preset_holder = has_own_preset ? use : declaration;
+    const bool inheritable = (use.attribute("inheritable") ? use : declaration).flag("inheritable");
+    schema_.has_inheritable_attributes |= inheritable;
     return {.name = declared_name(declaration),
             .value = value,
             .required = use.token("use") == "required",
             .fixed = std::optional<std::string>(preset_holder.attribute("fixed")),
-            .preset = types_.preset_of(preset_holder, value.type)};
+            .preset = types_.preset_of(preset_holder, value.type),
+            .inheritable = inheritable};
   }
 
   const XsdSet& set_;

@@ -4,6 +4,7 @@
 
 #include "model/nearest.hpp"
 #include "model/schema/types/simple_type.hpp"
+#include "model/schema/xsd/xpath_tests.hpp"
 
 namespace xmlmap {
 namespace {
@@ -33,9 +34,7 @@ PrefixResolver prefixes_at(XsdNode node) {
 }
 
 [[noreturn]] void refuse_built_in(const std::string& name, XsdNode from) {
-  for (const std::string_view later : {"dateTimeStamp", "dayTimeDuration", "yearMonthDuration", "anyAtomicType"}) {
-    if (name == later) from.fail(fmt::format("xs:{} belongs to XSD 1.1, and xmlmap reads XSD 1.0", name));
-  }
+  if (is_unread_type(name)) refuse_unread_part(from, "xs:" + name);
   std::vector<std::string> names;
   for (const BuiltInType& type : built_in_types()) names.emplace_back(type.name);
   from.fail(fmt::format("XML Schema has no type {}", name), suggestion(name, names));
@@ -58,6 +57,27 @@ XsdTypes::XsdTypes(const XsdSet& set, Schema& schema) : set_(set), schema_(schem
     schema.named_types[type.name] = &type;
   }
   any_simple_type_ = schema.named_types.at(in_xsd("anySimpleType"));
+  schema.named_types[in_xsd("error")] =
+      &schema.types.emplace_back(ElementType{.name = in_xsd("error"),
+                                             .has_text = true,
+                                             .is_simple = true,
+                                             .is_error = true,
+                                             .value = {.type = keep(SimpleType::union_of({}))},
+                                             .base = any_simple_type_});
+}
+
+XPathTests& XsdTypes::tests() {
+  if (!schema_.tests) schema_.tests = std::make_shared<XPathTests>();
+  return *schema_.tests;
+}
+
+const XPathTest* XsdTypes::test_of(XsdNode node) {
+  try {
+    return &tests().add(node);
+  } catch (const Error& mistake) {
+    note(mistake);
+    return nullptr;
+  }
 }
 
 void XsdTypes::note(Error mistake) {
@@ -166,6 +186,7 @@ ValueRule XsdTypes::restricted(ValueRule rule, XsdNode restriction) {
   std::vector<Facet> facets;
   std::vector<std::string> enumeration;
   for (const XsdNode child : restriction.children()) {
+    if (const XPathTest* test = child.tag() == "assertion" ? test_of(child) : nullptr) facets.push_back({.test = test});
     const std::optional<std::string_view> value = child.attribute("value");
     if (!value) continue;
     facets.push_back(

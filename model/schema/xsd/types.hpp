@@ -21,6 +21,10 @@ class XsdTypes {
   const ElementType* declared_type(XsdNode declaration);
   /// The `default` or `fixed` value of a declaration or use, if it has one.
   [[nodiscard]] std::optional<PresetValue> preset_of(XsdNode node, const SimpleType* type);
+  /// The compiled `test` of an assertion or alternative; null if that is a mistake.
+  const XPathTest* test_of(XsdNode node);
+  /// Makes the schema one that has tests.
+  XPathTests& tests();
   /// Keeps the first mistake of the schema.
   void note(Error mistake);
 

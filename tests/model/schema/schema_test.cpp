@@ -112,13 +112,16 @@ BOOST_AUTO_TEST_CASE(a_missing_import_is_named_with_its_line) {
   BOOST_TEST(contains(error.cause(), "cannot find gone.xsd"));
 }
 
-BOOST_AUTO_TEST_CASE(xsd_11_is_refused_unless_it_is_marked_as_optional) {
-  const auto with_assert = [&](const std::string& marks) {
-    return write("s.xsd", xsd(element("d", sequence(text_element("a")) + "<xs:assert test='a' " + marks + "/>"),
-                              "xmlns:vc='http://www.w3.org/2007/XMLSchema-versioning'"));
+BOOST_AUTO_TEST_CASE(the_unread_parts_of_xsd_11_are_refused_unless_they_are_marked_as_optional) {
+  const auto with_open_content = [&](const std::string& marks, const std::string& root_marks = "") {
+    return write("s.xsd", xsd(element("d", "<xs:openContent " + marks + "><xs:any/></xs:openContent>" +
+                                               sequence(text_element("a"))),
+                              "xmlns:vc='http://www.w3.org/2007/XMLSchema-versioning' " + root_marks));
   };
-  BOOST_TEST(contains(error_of([&] { load({with_assert("")}); }).cause(), "XSD 1.1"));
-  BOOST_TEST(inside_root({with_assert("vc:minVersion='1.1'")}) == "a");
+  const std::string marked = "vc:minVersion='1.1'";
+  BOOST_TEST(contains(error_of([&] { load({with_open_content("")}); }).cause(), "xs:openContent is a part of XSD 1.1"));
+  BOOST_TEST(contains(error_of([&] { load({with_open_content("", marked)}); }).cause(), "XSD 1.1"));
+  BOOST_TEST(inside_root({with_open_content(marked)}) == "a");
 }
 
 BOOST_AUTO_TEST_CASE(a_broken_schema_is_a_mapping_error_that_names_the_cause) {
