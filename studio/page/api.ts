@@ -92,6 +92,8 @@ export interface Table {
   /** What its expressions can name. */
   names: string[];
   parent?: string;
+  /** The columns that link it to its parent and its children, whether it lists them or not. */
+  links: string[];
   /** Its file has no header, so each field keeps its place. */
   byPosition: boolean;
   filter?: string;

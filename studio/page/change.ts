@@ -4,31 +4,31 @@ import { batch } from "@preact/signals";
 
 import { call } from "./api";
 import { deletedIds, setDeleted } from "./deleted";
-import { Draft } from "./edit/draft";
+import { applyEdit, draftOf } from "./edit/apply";
+import type { Draft } from "./edit/draft";
+import { editor } from "./editor";
 import { replaceText } from "./editors";
 import type { Item } from "./items";
 import { fetchOutline, isOutlined, refreshOutline, showOutline } from "./refresh";
-import { busyWith, editor, itemAt, outline, session, unfolded, yaml } from "./state";
+import { busyWith, itemAt, notice, unfolded, yaml } from "./state";
 
-export const draftOfMapping = (): Draft =>
-  new Draft(yaml.value, outline.value.steps, (path) => !!itemAt(path)?.unknown);
+export const draftOfMapping = (): Draft => draftOf(yaml.value);
 
 async function applyChange(edit: (draft: Draft) => void): Promise<void> {
   const before = yaml.value;
+  notice.value = undefined;
   if (!isOutlined(before)) {
     const mistake = new Error("The YAML has a mistake. Correct it or undo it first.");
     showOutline(before, await fetchOutline(before).catch(() => Promise.reject(mistake)));
   }
-  const draft = draftOfMapping();
-  edit(draft);
-  draft.nameSchemas(session.value.files.filter((file) => file.kind === "schema").map((file) => file.fromMapping));
-  const after = draft.text();
-  const answer = await fetchOutline(after);
+  const { yaml: after, outline, deleted, sideEffects } = await applyEdit(before, edit, fetchOutline);
   if (yaml.value !== before) throw new Error("The YAML changed meanwhile. Try again.");
-  const effects = draft.deleted.length > 0 ? setDeleted.of([...deletedIds.value, ...draft.deleted]) : undefined;
+  const effects = deleted.length > 0 ? setDeleted.of([...deletedIds.value, ...deleted]) : undefined;
   batch(() => {
-    showOutline(after, answer);
+    showOutline(after, outline);
     if (after !== before || effects) replaceText(editor, after, { effects });
+    if (sideEffects.length > 0)
+      notice.value = { text: [notice.value?.text, `With that, ${sideEffects.join("; ")}.`].join(" ").trim() };
   });
 }
 

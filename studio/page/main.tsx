@@ -8,7 +8,8 @@ import { render } from "preact";
 
 import { start } from "./refresh";
 import { followFile, save } from "./saving";
-import { attempt, dragged, editor, isUnsaved } from "./state";
+import { editor } from "./editor";
+import { attempt, dragged, isUnsaved } from "./state";
 import { App } from "./view/app";
 import { pickFile } from "./view/picker";
 

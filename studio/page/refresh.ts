@@ -7,6 +7,7 @@ import { batch } from "@preact/signals";
 import { call, problemOf, type Direction, type OpenFile, type Outline } from "./api";
 import { deletedNodes } from "./deleted";
 import { mappingState } from "./editors";
+import { editor } from "./editor";
 import * as state from "./state";
 import { busyWith, direction, hasOpen, outlineProblem, preview, session, yaml } from "./state";
 
@@ -116,6 +117,6 @@ function onUpdate(update: ViewUpdate): void {
 export async function start(): Promise<void> {
   session.value = await call("state", {});
   yaml.value = state.plainText(session.value.mapping);
-  state.editor.setState(mappingState(yaml.value, [deletedNodes, EditorView.updateListener.of(onUpdate)]));
+  editor.setState(mappingState(yaml.value, [deletedNodes, EditorView.updateListener.of(onUpdate)]));
   takeFiles(session.value.files);
 }

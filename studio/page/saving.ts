@@ -2,7 +2,8 @@ import { call, type MappingFile } from "./api";
 import { changesMade } from "./change";
 import { replaceText } from "./editors";
 import { refresh, refreshPreview } from "./refresh";
-import { allowedQueries, editor, isUnsaved, notice, plainText, session, yaml } from "./state";
+import { editor } from "./editor";
+import { allowedQueries, isUnsaved, notice, plainText, session, yaml } from "./state";
 import { ask } from "./view/dialog";
 
 export const fileName = (path: string): string => path.replace(/^.*\/(?=.)/, "");

@@ -1,6 +1,5 @@
 // What the page knows and what the user has chosen. `refresh.ts` fills it from the server.
 
-import { EditorView } from "@codemirror/view";
 import { computed, signal } from "@preact/signals";
 
 import { problemOf } from "./api";
@@ -21,8 +20,6 @@ import type {
 import { deletedIds } from "./deleted";
 import { idOf, itemsOf, walk, type Item } from "./items";
 
-/** Its text is the mapping, and its history is the undo of the whole page. */
-export const editor = new EditorView();
 export const yaml = signal("");
 export const canUndo = signal(false);
 export const canRedo = signal(false);

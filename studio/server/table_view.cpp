@@ -89,6 +89,22 @@ class TableViewer {
   std::map<FieldId, Path> field_paths_;
 };
 
+/// The key columns that each table would have without a `columns` list; none if the tables need their lists.
+std::map<TableId, std::vector<std::string>> links_of(Mapping mapping, Direction direction) try {
+  for (Table& table : mapping.tables) table.columns.reset();
+  std::map<TableId, std::vector<std::string>> links;
+  for (const TableShape& shape : shown_shapes(mapping, direction)) {
+    const TableLayout& layout = shape.layout;
+    for (std::size_t index = 0; index < layout.columns.size(); ++index) {
+      if (std::ranges::count(layout.primary_key, index) + std::ranges::count(layout.parent_key, index) > 0)
+        links[shape.table].push_back(layout.columns[index].name);
+    }
+  }
+  return links;
+} catch (const Error&) {
+  return {};
+}
+
 void add_steps_of_keys(const Yaml& map, const Mapping& mapping, Json& keys) {
   for (const YamlEntry& entry : map.entries) {
     if (entry.key == "$xpath") continue;
@@ -116,7 +132,11 @@ std::vector<TableShape> shown_shapes(const Mapping& mapping, Direction direction
 Json table_view(const Mapping& mapping, const std::vector<TableShape>& shapes, Direction direction) {
   const TableViewer viewer(mapping, direction);
   Json tables = Json::array();
-  for (const TableShape& shape : shapes) tables.push_back(viewer.table(shape));
+  const std::map<TableId, std::vector<std::string>> links = links_of(mapping, direction);
+  for (const TableShape& shape : shapes) {
+    tables.push_back(viewer.table(shape));
+    tables.back()["links"] = links.contains(shape.table) ? links.at(shape.table) : std::vector<std::string>();
+  }
   return tables;
 }
 

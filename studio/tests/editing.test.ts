@@ -32,7 +32,7 @@ test("saving keeps comments, order, spelling and line ends", () =>
     await user.save();
     const expected = mapping
       .replace("$key: sku", "$key: article")
-      .replace("sku        #", "article #")
+      .replace("sku        #", "article        #")
       .replace("qty: qty\n", "$&    price: price decimal\n");
     assert.equal(studio.read("shop.yaml"), expected.replaceAll("\n", "\r\n"));
   }));

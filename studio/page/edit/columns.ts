@@ -1,7 +1,7 @@
 import { isMap, YAMLMap } from "yaml";
 
 import type { Column, Table } from "../api";
-import { columnWishes, loopAround, takeName, type Item } from "../items";
+import { columnWishes, isWithin, lineage, takeName, type Item } from "../items";
 import { direction, itemAt, itemsById, outline } from "../state";
 import { drop, listOf, pairOf, put, retext, textOf, textsOf, type Draft } from "./draft";
 import { addToList, listColumns, listedColumns, removeFromList, setInEntry, sourceOf, tablesUnder } from "./lists";
@@ -30,7 +30,10 @@ export function columnFor(draft: Draft, item: Item, taken: Set<string>): string 
   const name = takeName(taken, columnWishes(item));
   draft.use(item);
   draft.set(item.path, "$column", typedName(name, item.type));
-  const own = outline.value.tables.find((table) => table.name === loopAround(item)?.loop);
+  // This edit may have made a nearer loop, which the outline does not show yet.
+  const loop = lineage(item).find((outer) => outer.loop ?? draft.directive(outer.path, "$loop"));
+  const own = outline.value.tables.find((table) => table.name === loop?.loop);
+  if (own) draft.named.push(own.name);
   if (own && direction.value === "flatten") addToList(listedColumns(draft, own), name);
   return name;
 }
@@ -39,6 +42,7 @@ export function editKey(draft: Draft, loop: Item, edit: (names: string[]) => str
   const before = textsOf(draft.directive(loop.path, "$key"));
   const names = edit(before);
   if (names.join() === before.join()) return;
+  draft.named.push(loop.loop ?? "");
   if (names[0] === undefined) draft.unset(loop.path, "$key");
   else draft.set(loop.path, "$key", names.length === 1 ? names[0] : listOf(names));
 }
@@ -49,44 +53,71 @@ const pairNamed = (map: unknown, name: string) =>
 
 /** Gives `old` a new name wherever the tables under `loop` use it. */
 export function renameUses(draft: Draft, loop: string | undefined, old: string, name: string): void {
-  const names = new Map([
-    [old, name],
-    [`${loop}.${old}`, `${loop}.${name}`],
-  ]);
-  const renameIn = (node: unknown, words: RegExp) => {
+  const renameIn = (node: unknown, words: RegExp, bare: string) => {
+    const names = new Map([
+      [old, bare],
+      [`${loop}.${old}`, `${loop}.${name}`],
+    ]);
     const text = textOf(node).replace(words, (word) => names.get(word) ?? word);
     if (text !== textOf(node)) retext(node, text);
   };
   // Texts, functions and the types of casts stay.
-  const rename = (node: unknown) => renameIn(node, /'[^']*'|\bas\s+\w+|[\p{L}\d_.]+(?:\s*\()?/giu);
+  const rename = (node: unknown, bare: string) => renameIn(node, /'[^']*'|\bas\s+\w+|[\p{L}\d_.]+(?:\s*\()?/giu, bare);
   for (const table of tablesUnder(loop)) {
-    const shadows =
-      table.name !== loop && table.columns.some((column) => column.name === old && column.owner === table.name);
-    if (shadows && table.own) continue;
-    for (const entry of listedColumns(draft, table)?.items ?? []) rename(sourceOf(entry));
+    const isHidden = (one: string) => hidesName(table, loop, one);
+    if (isHidden(name) && !loop) throw new Error(`${table.name} has a column ${name} already.`);
+    // A name means the nearest loop's column, so one that a nearer loop has too is written with its table.
+    const bare = isHidden(old) ? old : isHidden(name) ? `${loop}.${name}` : name;
+    const list = listedColumns(draft, table);
+    for (const [index, entry] of list?.items.entries() ?? []) {
+      const keepsHeading = list && textOf(sourceOf(entry)) === old && !isHidden(old) && isHidden(name);
+      if (keepsHeading) setInEntry(list, index, "from", bare);
+      else rename(sourceOf(entry), bare);
+    }
     for (const work of ["flatten", "build"]) {
-      rename(draft.find("tables", table.name, work, "where"));
+      rename(draft.find("tables", table.name, work, "where"), bare);
       const compute = draft.find("tables", table.name, work, "compute");
       for (const pair of isMap(compute) ? compute.items : []) {
-        renameIn(pair.key, /^\S+/);
-        rename(pair.value);
+        if (bare === name) renameIn(pair.key, /^\S+/, bare);
+        rename(pair.value, bare);
       }
     }
     const item = itemAt(table.path);
-    if (item) editKey(draft, item, (keys) => keys.map((key) => (key === old ? name : key)));
+    if (item && bare === name) editKey(draft, item, (keys) => keys.map((key) => (key === old ? name : key)));
   }
-  for (const use of [...draft.directives("$ref"), ...draft.directives("$sum")]) rename(use);
+  for (const use of [...draft.directives("$ref"), ...draft.directives("$sum")]) rename(use, name);
+}
+
+/** True if `table`, or a loop between it and `loop`, has a column of that name. */
+function hidesName(table: Table, loop: string | undefined, name: string): boolean {
+  const between = tablesUnder(loop).filter((one) => one.own && one.name !== loop && isWithin(table.path, one.path));
+  return between.some(
+    (one) =>
+      one.names.includes(`${one.name}.${name}`) ||
+      one.columns.some((column) => column.name === name && column.owner === one.name),
+  );
+}
+
+/** The type that the mapping states for a computed column; "" if it leaves that to the expression. */
+export function statedType(draft: Draft, table: Table, name: string): string {
+  return textOf(pairNamed(draft.find("tables", table.name, direction.value, "compute"), name)?.key).replace(
+    /^\S+\s*/,
+    "",
+  );
 }
 
 export function setComputed(draft: Draft, table: Table, old: string, form: ColumnForm): void {
+  draft.named.push(table.name);
   const keys = ["tables", table.name, direction.value, "compute"];
   const pair = pairNamed(draft.find(...keys), old);
   if (!form.expression) {
     if (pair) draft.remove(...keys, textOf(pair.key));
     return;
   }
-  if (pair) retext(pair.key, typedName(form.name, form.type));
-  put(draft.section(...keys), typedName(form.name, form.type), form.expression);
+  // Here even text is a type to state, since the expression may give another.
+  const key = `${form.name} ${form.type}`.trim();
+  if (pair) retext(pair.key, key);
+  put(draft.section(...keys), key, form.expression);
 }
 
 export function setXPath(draft: Draft, path: string[], old: string, form: ColumnForm): void {
@@ -105,6 +136,7 @@ function setOrUnset(draft: Draft, path: string[], directive: string, value: stri
 
 export function updateColumn(draft: Draft, table: Table, column: Column, form: ColumnForm): void {
   const { path, maker } = column;
+  draft.named.push(table.name);
   const isBuild = direction.value === "build";
   if (isBuild && form.format !== undefined && (form.format !== column.format || form.name !== column.name)) {
     // The file stays as it is, so its heading must.
@@ -115,7 +147,10 @@ export function updateColumn(draft: Draft, table: Table, column: Column, form: C
   }
   if (form.name !== column.name)
     renameUses(draft, maker === "compute" ? table.name : column.owner, column.name, form.name);
-  if (form.expression !== undefined) setComputed(draft, table, form.name, form);
+  if (form.expression !== undefined) {
+    const keepsType = maker !== "compute" && form.type === column.type;
+    setComputed(draft, table, form.name, keepsType ? { ...form, type: statedType(draft, table, form.name) } : form);
+  }
   if (!path) return;
   if (maker === "$xpath") return setXPath(draft, path, column.name, form);
   // What is shown may be the type of an expression that replaces the value.
@@ -147,21 +182,33 @@ export function unsetColumn(draft: Draft, { path, maker, name }: Column): void {
   draft.unset(path, maker, ...details);
 }
 
-/** A column that the table only carries is left out of this table alone. */
+/** True if a table other than this one shows the column. */
+export function isShared(table: Table, column: Column): boolean {
+  const isSame = (other: Column) =>
+    other.name === column.name && other.owner === column.owner && other.maker === column.maker;
+  return outline.value.tables.some((other) => other.name !== table.name && other.columns.some(isSame));
+}
+
+/** A column that other tables show too is left out of this table alone, unless it is the key that links them. */
 export function removeColumn(draft: Draft, table: Table, column: Column): void {
+  draft.named.push(table.name);
   const isCarried = !column.maker || (column.maker !== "compute" && (column.owner ?? table.name) !== table.name);
-  if (isCarried) return removeFromList(listColumns(draft, table), table, column.name);
+  const isOwnKey = column.key && column.owner === table.name;
+  if (isCarried || (isShared(table, column) && !isOwnKey))
+    return removeFromList(listColumns(draft, table), table, column.name);
   forgetColumn(draft, column);
   setComputed(draft, table, column.name, { name: column.name, type: "" });
   unsetColumn(draft, column);
 }
 
 export function moveColumn(draft: Draft, table: Table, from: number, to: number): void {
+  draft.named.push(table.name);
   const { items } = listColumns(draft, table);
   items.splice(to, 0, ...items.splice(from, 1));
 }
 
 export function setFilter(draft: Draft, table: Table, filter: string): void {
+  draft.named.push(table.name);
   if (filter) put(draft.section("tables", table.name, direction.value), "where", filter);
   else if (pairOf(draft.find("tables", table.name, direction.value), "where"))
     draft.remove("tables", table.name, direction.value, "where");

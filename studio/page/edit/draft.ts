@@ -1,20 +1,8 @@
-import {
-  isMap,
-  isScalar,
-  isSeq,
-  Pair,
-  parseDocument,
-  Scalar,
-  visit,
-  YAMLMap,
-  YAMLSeq,
-  type Document,
-  type Range,
-} from "yaml";
+import { isMap, isScalar, isSeq, Pair, parseDocument, Scalar, YAMLMap, YAMLSeq, type Document } from "yaml";
 
 import type { Path } from "../api";
 import { isWithin, lineage, type Item } from "../items";
-import { restoreSpacing } from "./spacing";
+import { Rewriter } from "./rewrite";
 
 /** A key of the tree. Several may lead to one node, and one may hold several steps. */
 interface Entry {
@@ -27,7 +15,7 @@ interface Entry {
 
 /** A scalar is the text as written, but a key with no value must stay so. */
 const parse = (text: string): Document => parseDocument(text, { schema: "failsafe", customTags: ["null"] });
-const meaningOf = (document: Document): string => JSON.stringify(document.toJS());
+const meaningOf = (document: Document): string => JSON.stringify(document.toJS() ?? {});
 
 export const textOf = (node: unknown): string =>
   !isScalar(node) ? "" : typeof node.value === "string" ? node.value : (node.source ?? "");
@@ -60,38 +48,43 @@ export const textsOf = (node: unknown): string[] => (isSeq(node) ? node.items : 
 
 const keyOf = (steps: Path): string => steps.reduce((key, step) => key + (step.startsWith("//") ? "" : "/") + step);
 
-/** A mapping's YAML while it is changed. Whatever is not changed keeps its comments, order and spelling. */
+/** A mapping's YAML while it is changed. Whatever is not changed keeps its bytes, and every comment stays. */
 export class Draft {
   /** The ids of nodes to hide from now on. */
   readonly deleted: string[] = [];
+  /** The tables that the edit is about. What it does to others is told to the user. */
+  readonly named: string[] = [];
   private readonly document: Document;
-  private readonly flows: Range[] = [];
+  private readonly rewriter: Rewriter;
   private readonly steps: Map<string, Path>;
 
   /** `isAdded` tells the nodes that only the mapping has, which stay even when nothing is left on them. */
   constructor(
-    private readonly original: string,
+    original: string,
     steps: Record<string, Path>,
     private readonly isAdded: (path: Path) => boolean,
   ) {
     this.document = parse(original);
     this.steps = new Map(Object.entries(steps));
     if (this.document.errors[0]) throw this.document.errors[0];
-    visit(this.document, {
-      Collection: (_, node) => {
-        if (node.flow && node.range) this.flows.push(node.range);
-        return node.flow ? visit.SKIP : undefined;
-      },
-    });
+    this.rewriter = new Rewriter(original, this.document);
   }
 
   text(): string {
-    const indent = /^tree:.*\n(?:\s*#.*\n)*( +)/m.exec(this.original)?.[1]?.length ?? 2;
-    if (isMap(this.document.contents) && this.document.contents.items.length === 0) this.document.contents = null;
-    const text = this.document.toString({ indent, lineWidth: 0, flowCollectionPadding: false, nullStr: "" });
-    if (text.trim() === "") return "";
-    const restored = restoreSpacing(this.original, this.flows, text);
-    return restored === text || meaningOf(parse(restored)) === meaningOf(this.document) ? restored : text;
+    const text = this.rewriter.rewritten();
+    const reread = parse(text);
+    if (reread.errors.length === 0 && meaningOf(reread) === meaningOf(this.document)) return text;
+    throw new Error("The YAML is written in a way that this change cannot be fitted into. Make it in the text.");
+  }
+
+  tableNames(): string[] {
+    const tables = this.find("tables");
+    return isMap(tables) ? tables.items.map((pair) => textOf(pair.key)) : [];
+  }
+
+  /** A text that changes whenever a loop, a group or a key does. */
+  loopsAndKeys(): string {
+    return JSON.stringify(["$loop", "$group", "$key"].map((name) => this.directives(name).map(textsOf)));
   }
 
   /** The value under these keys, from the top. */
@@ -193,11 +186,7 @@ export class Draft {
       0,
       items.findIndex((pair) => textOf(pair.key) === "tree"),
     );
-    const setting = new Scalar(key);
-    const first = items[0]?.key;
-    // The file's opening comment stays on top.
-    if (place === 0 && isScalar(first)) [setting.commentBefore, first.commentBefore] = [first.commentBefore, undefined];
-    items.splice(place, 0, new Pair(setting, value));
+    items.splice(place, 0, new Pair(new Scalar(key), value));
   }
 
   private entries(map: unknown = this.find("tree"), above: Path = []): Entry[] {

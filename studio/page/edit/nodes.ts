@@ -1,10 +1,10 @@
 import { isMap, isSeq } from "yaml";
 
-import type { Table } from "../api";
+import type { Column, Table } from "../api";
 import { isAttribute, isElement, isWithin, lineage, loopAround, nameFrom, takeName, walk, type Item } from "../items";
 import { notice, outline, shownTab } from "../state";
-import { columnFor, editKey, forgetColumn, renameUses, takenColumnNames, unsetColumn } from "./columns";
-import { pairOf, retext, textOf, type Draft } from "./draft";
+import { columnFor, editKey, forgetColumn, isShared, renameUses, takenColumnNames, unsetColumn } from "./columns";
+import { pairOf, put, retext, textOf, type Draft } from "./draft";
 import { addToList, listColumns, listedColumns, tablesUnder } from "./lists";
 
 export const takenTableNames = (): Set<string> =>
@@ -17,16 +17,41 @@ export function makeLoop(draft: Draft, item: Item, name: string): void {
   shownTab.value = `table ${name}`;
 }
 
+const loopDirectives = ["$key", "$whole", "$keep-parent"];
+
 function endLoop(draft: Draft, item: Item): void {
-  draft.unset(item.path, "$loop", "$key", "$whole", "$keep-parent");
+  draft.named.push(item.loop ?? "");
+  draft.unset(item.path, "$loop", ...loopDirectives);
   if (item.loop) draft.remove("tables", item.loop);
+}
+
+/** By item: all that a loop had when it was switched off, for when it is switched on again. */
+const endedLoops = new Map<string, { name: string; settings: unknown; directives: [string, unknown][] }>();
+
+function switchLoopOff(draft: Draft, item: Item): void {
+  const name = item.loop ?? "";
+  const directives = loopDirectives.map((key): [string, unknown] => [key, draft.directive(item.path, key)]);
+  endedLoops.set(item.id, { name, settings: draft.find("tables", name), directives });
+  endLoop(draft, item);
+}
+
+function switchLoopOn(draft: Draft, item: Item, taken: Set<string>): void {
+  const ended = endedLoops.get(item.id);
+  // What it had may no longer fit. Then the engine refuses this change, and the next one starts afresh.
+  endedLoops.delete(item.id);
+  const name = takeName(taken, [ended?.name ?? nameFrom(item.step)]);
+  makeLoop(draft, item, name);
+  if (ended?.settings) put(draft.section("tables"), name, ended.settings);
+  for (const [key, value] of ended?.directives ?? []) {
+    if (value) draft.set(item.path, key, isSeq(value) ? value : textOf(value));
+  }
 }
 
 /** Marks all the items, or unmarks them if all are marked; so do the next two. */
 export function toggleLoops(draft: Draft, items: Item[]): void {
   const taken = takenTableNames();
-  if (items.every((item) => item.loop)) return items.forEach((item) => endLoop(draft, item));
-  for (const item of items) if (!item.loop) makeLoop(draft, item, takeName(taken, [nameFrom(item.step)]));
+  if (items.every((item) => item.loop)) return items.forEach((item) => switchLoopOff(draft, item));
+  for (const item of items) if (!item.loop) switchLoopOn(draft, item, taken);
 }
 
 export function toggleGroups(draft: Draft, items: Item[]): void {
@@ -113,6 +138,7 @@ export function addColumnsTo(draft: Draft, items: Item[], table: Table): void {
   if (values.size === 0)
     throw new Error("Nothing in there occurs just once. Open it, and drag the values that you want.");
   shownTab.value = `table ${table.name}`;
+  draft.named.push(table.name);
   for (const item of values) {
     const loop = loopAround(item);
     const name = columnFor(draft, item, taken);
@@ -149,16 +175,22 @@ export function renameNode(draft: Draft, item: Item, step: string): void {
   if (!isSameName && !item.unknown) draft.deleted.push(item.id);
 }
 
+/** The columns that tables inside it show too stay, as those of a group. */
 export function removeTable(draft: Draft, table: Table, loop: Item | undefined): void {
+  draft.named.push(table.name);
   if (!table.own || !loop) return draft.remove("tables", table.name);
-  for (const column of table.columns.filter(({ owner }) => owner === table.name)) {
+  const shown = tablesUnder(table.name).flatMap(({ columns }) => columns.filter(({ owner }) => owner === table.name));
+  const stays = (column: Column) => column.path !== undefined && isShared(table, column);
+  for (const column of shown.filter((one) => !stays(one))) {
     forgetColumn(draft, column);
     unsetColumn(draft, column);
   }
+  if (shown.some(stays)) draft.set(loop.path, "$group", "true");
   endLoop(draft, loop);
 }
 
 export function renameTable(draft: Draft, table: Table, name: string): void {
+  draft.named.push(table.name);
   renameUses(draft, table.name, `${table.name}_row`, `${name}_row`);
   const settings = draft.find("tables");
   const outputs = isMap(settings) ? settings.items.map((pair) => pairOf(pair.value, "loop")?.value) : [];

@@ -2,7 +2,7 @@
 
 import type { Column, Table } from "../api";
 import { change, draftOfMapping } from "../change";
-import { setComputed, setFilter, setXPath, updateColumn, type ColumnForm } from "../edit/columns";
+import { setComputed, setFilter, setXPath, statedType, updateColumn, type ColumnForm } from "../edit/columns";
 import { textOf } from "../edit/draft";
 import { addToList, listedColumns } from "../edit/lists";
 import { pathsFrom, renameTable } from "../edit/nodes";
@@ -49,7 +49,7 @@ function expressionField(table: Table, value?: string, label = "Expression"): Fo
 }
 
 function xpathField(context: Item | undefined, value?: string): FormField {
-  const help = `XPath 1.0, from ${context?.step}. Ctrl+Space lists the paths.`;
+  const help = `XPath, from ${context?.step}. Ctrl+Space lists the paths.`;
   return { key: "xpath", label: "XPath", value, words: context ? pathsFrom(context) : [], help };
 }
 
@@ -111,7 +111,10 @@ function valueFields(table: Table, column: Column): FormField[] {
 }
 
 export function askColumn(table: Table, column: Column): void {
-  const fields = nameAndType(column.name, column.type);
+  const fields = nameAndType(
+    column.name,
+    column.maker === "compute" ? statedType(draftOfMapping(), table, column.name) : column.type,
+  );
   if (column.maker === "$column") fields.push(...valueFields(table, column));
   else if (column.maker === "$xpath") fields.push(xpathField(itemAt(column.path), column.xpath));
   else if (column.expression !== undefined) fields.push(expressionField(table, column.expression));

@@ -6,9 +6,9 @@ import { dropField, loopOver } from "../edit/inputs";
 import { askNewNodes } from "../forms/nodes";
 import { isAttribute, type Item } from "../items";
 import { refreshOutline } from "../refresh";
+import { editor } from "../editor";
 import {
   direction,
-  editor,
   hasOpen,
   outline,
   outlineProblem,

@@ -5,6 +5,7 @@ import { computed, signal } from "@preact/signals";
 import { showLine } from "../editors";
 import { lineage, walk, type Item } from "../items";
 import { refreshOutline } from "../refresh";
+import { editor } from "../editor";
 import * as state from "../state";
 import { roots, selectedIds, selection, unfolded } from "../state";
 
@@ -68,7 +69,7 @@ export function select(item: Item, how: "alone" | "toggle" | "range" | "cursor" 
     selectedIds.value = ids.includes(item.id) ? ids.filter((id) => id !== item.id) : [...ids, item.id];
   else if (how === "range" && anchor >= 0) selectedIds.value = anchor > end ? range.reverse() : range;
   else if (how !== "cursor") selectedIds.value = [item.id];
-  if (item.line) showLine(state.editor, item.line);
+  if (item.line) showLine(editor, item.line);
 }
 
 /** In the order of the tree. */
