@@ -279,6 +279,19 @@ BOOST_AUTO_TEST_CASE(a_document_for_each_row_takes_one_request_each_and_no_right
   BOOST_TEST((store.objects().contains("out/a b.xml") && store.objects().contains("out/c%2Fd.xml")));
 }
 
+BOOST_AUTO_TEST_CASE(a_prefix_is_loaded_once) {
+  const std::string load =
+      "xmlmap flatten s3://feeds/in/ -m m.yaml -o t.db --append --once -q && sqlite3 t.db 'SELECT group_concat(id) "
+      "FROM orders'";
+  store.reset({{"in/1.xml", "<d><o id='1'/></d>"}});
+  BOOST_TEST(run(load).out == "1\n");
+  store.put("in/1 again.xml", "<d><o id='1'/></d>");
+  store.put("in/2.xml", "<d><o id='2'/></d>");
+  BOOST_TEST(run(load).out == "1,2\n");
+  store.reset({});
+  BOOST_TEST(run(load).out == "1,2\n");
+}
+
 BOOST_AUTO_TEST_CASE(a_mounted_store_takes_the_place_of_s3_while_it_lasts) {
   {
     const MountedStore mount("s3://", refusing_store("not now", ""));
