@@ -30,10 +30,31 @@ def per_record(bench: Bench) -> None:
     bench.write("m.yaml", MAPPING)
     bench.write("orders.xsl", STYLESHEET)
     flatten = "xmlmap flatten in.xml -m m.yaml -o ours.csv"
-    ours, theirs = bench.seconds(Command(flatten), Command("xsltproc -o theirs.csv orders.xsl in.xml"))
+    xsltproc = Command("xsltproc -o theirs.csv orders.xsl in.xml")
+    ours, theirs, xmllint = bench.seconds(Command(flatten), xsltproc, Command("xmllint --stream in.xml"))
     bench.same("ours.csv", "theirs.csv")
     detail = f"{bench.megabytes('in.xml') / ours:,.0f} MB/s in {bench.peak_megabytes('{measured} ' + flatten):.0f} MB"
     bench.at_least("XPath on each record, against xsltproc", theirs / ours, 3, detail=detail)
+    bench.at_least("XPath on each record, against xmllint --stream", xmllint / ours, 4)
+
+
+@job
+def beyond_the_record(bench: Bench) -> None:
+    """Expressions that look at the header or the siblings, each of which could take time in the square of the records."""
+    records = (f"<o id='{n}'><q>{n % 7}</q><note>the order with the number {n}</note></o>\n" for n in range(10**9))
+    bench.generate("in.xml", 50, records, "<r><h> 3 </h>\n", "</r>")
+    for predicate, value in (
+        ("", "concat(/r/h, '-', @id)"),
+        ("[q = number(/r/h)]", "@id"),
+        ("", "normalize-space(../h)"),
+        ("[position() > 1]", "@id"),
+        ("", "count(preceding-sibling::o)"),
+    ):
+        bench.write("m.yaml", f'tree: {{"r/o{predicate}": {{$loop: o, $xpath: {{v: "{value}"}}}}}}')
+        flatten = "xmlmap flatten in.xml -m m.yaml -o out/o.csv"
+        ours, xmllint = bench.seconds(Command(flatten), Command("xmllint --stream in.xml"))
+        detail = f"{bench.peak_megabytes('{measured} ' + flatten):.0f} MB"
+        bench.at_least(f"{predicate or value}, against xmllint --stream", xmllint / ours, 1, detail=detail)
 
 
 @job

@@ -64,6 +64,17 @@ class XmlPosition {
   ~XmlPosition() = default;
 };
 
+/// Of an event that is given later than it was read, when only its line is still known.
+class LinePosition final : public XmlPosition {
+ public:
+  explicit LinePosition(std::uint64_t line) : line_(line) {}
+  [[nodiscard]] std::uint64_t line() const override { return line_; }
+  [[nodiscard]] Extent extent() const override { return {}; }
+
+ private:
+  std::uint64_t line_;
+};
+
 /// Takes the content of a well-formed document. Views last for the call. An exception ends the reading.
 class XmlHandler {
  public:

@@ -12,7 +12,7 @@
 #include "mapper/flattening/run.hpp"
 #include "mapper/loading/database_target.hpp"
 #include "mapper/loading/once.hpp"
-#include "mapper/matching/xpath/xpath_reach.hpp"
+#include "mapper/matching/xpath/needs.hpp"
 #include "mapper/overwrites.hpp"
 #include "mapper/run/pipeline.hpp"
 #include "mapper/validating/whole_documents.hpp"
@@ -121,6 +121,10 @@ std::vector<std::string> held_in_memory(const Mapping& mapping) {
     const std::string what =
         node == &mapping.tree ? "the whole document" : fmt::format("one {} at a time", node->step.text());
     held.push_back(fmt::format("{}, for {}", what, reason));
+  }
+  for (const auto& [node, reason] : needs.projected) {
+    const std::string where = node == &mapping.tree ? "the document" : fmt::format("one {}", node->step.text());
+    if (!needs.held.contains(node)) held.push_back(fmt::format("what is named in {}, for {}", where, reason));
   }
   std::ranges::sort(held);
   for (const Table& table : mapping.tables) {

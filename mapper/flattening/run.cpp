@@ -9,6 +9,7 @@
 #include "mapper/flattening/finish/input_parts.hpp"
 #include "mapper/flattening/read/load_sizer.hpp"
 #include "mapper/flattening/read/ordered_reader.hpp"
+#include "mapper/flattening/read/projecting_feed.hpp"
 #include "mapper/flattening/read/speculative_reader.hpp"
 #include "mapper/matching/report/left_behind.hpp"
 #include "mapper/matching/report/unmatched.hpp"
@@ -233,7 +234,10 @@ XmlOptions xml_options_for(const Mapping& mapping, const FlattenOptions& options
 
 Summary run(const Plan& plan, Feed& feed, const XmlOptions& xml, const FlattenTarget& target,
             const FlattenOptions& options, const Part* only) {
-  return Run(plan, feed, xml, target, options, {.only = only}).run();
+  // A part does not show what its outer paths lead to, so `set_bookmarks` leaves the elements whole that they start at.
+  const auto projecting =
+      plan.projection().paths.empty() || only != nullptr ? nullptr : projecting_feed(feed, plan, options);
+  return Run(plan, projecting ? *projecting : feed, xml, target, options, {.only = only}).run();
 }
 
 std::vector<std::shared_ptr<Bookmark>> set_bookmarks(const Plan& plan, Feed& feed, const XmlOptions& xml,

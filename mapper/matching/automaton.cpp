@@ -7,27 +7,6 @@
 
 namespace xmlmap::flattening {
 
-/// Matches an element that was held as a tree for XPath, now that the tree is complete.
-class Automaton::Replay final : public XmlHandler {
- public:
-  explicit Replay(Automaton& automaton) : automaton_(automaton) {}
-
-  void start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position) override {
-    automaton_.start_element(tag, attributes, position,
-                             automaton_.states_.of_element(tag, *automaton_.frames_.back().state));
-    if (automaton_.checker_) automaton_.check_start(tag, attributes, position);
-  }
-  void text(std::string_view piece) override { automaton_.text(piece); }
-  void end(const Tag& tag, const XmlPosition& position) override {
-    if (automaton_.checker_) automaton_.check_end(tag, position);
-    automaton_.end_element(tag, position);
-  }
-  void aside(std::string_view markup) override { automaton_.aside(markup); }
-
- private:
-  Automaton& automaton_;
-};
-
 Automaton::Automaton(const Plan& plan, const Checks& checks, MatchObserver* observer)
     : plan_(plan),
       checks_(checks),
@@ -46,7 +25,9 @@ void Automaton::reset(RowBlock& block, const std::string& source) {
   captures_.truncate(0);
   relative_positions_.clear();
   floor_ = 0;
-  is_holding_ = false;
+  outer_depth_ = 0;
+  is_holding_ = is_replaying_ = false;
+  predicate_fault_.reset();
   update_listeners();
   source_ = source;
   losses_.start_document(source);
@@ -95,6 +76,7 @@ void Automaton::start_inside(RowBlock& block, const std::string& source, const C
   frames_.push() = {
       .state = &states_.inside(nodes, &context.root_uri), .tag = &outer_tag_, .is_left = !context.watches_text};
   floor_ = 1;
+  outer_depth_ = context.depth;
   last_child_ = {.rows = block.inherited};
 }
 
@@ -120,6 +102,7 @@ std::optional<Automaton::Context> Automaton::context_at(std::size_t depth) const
   if (!check) return std::nullopt;
   Context context{.root_uri = *frames_[depth].state->root_uri, .rows = rows_.shapes(), .check = std::move(*check)};
   context.watches_text = frames_[depth].state->text != Verdict::kept && !frames_[depth].is_left;
+  context.depth = depth;
   context.rows.resize(next.first_handle);
   for (std::uint32_t match = frames_[depth].first_match; match < next.first_match; ++match) {
     if (matches_[match].node->kind == PlanNode::Kind::unnamed) return std::nullopt;
@@ -164,25 +147,26 @@ void Automaton::start_slowly(const Tag& tag, std::span<const Attribute> attribut
   if (!is_holding_) [[likely]] {
     note_progress(position);
     const State& state = states_.of_element(tag, *frames_.back().state);
-    if (!state.is_held) [[likely]] {
+    if (!must_hold(state)) [[likely]] {
       start_element(tag, attributes, position, state);
       if (checker_) check_start(tag, attributes, position);
       return;
     }
-    hold(state);
+    xpath_for(state).start_tree();
+    is_holding_ = true;
+    update_listeners();
   }
-  xpath_->tree().start(tag, attributes, position);
+  xpath_->builder().start(tag, attributes, position);
 }
 
-void Automaton::hold(const State& state) {
+XPath& Automaton::xpath_for(const State& state) {
   if (!xpath_) xpath_ = std::make_unique<XPath>(plan_);
-  xpath_->start_tree(*state.root_uri);
-  is_holding_ = true;
-  update_listeners();
+  xpath_->use_root(*state.root_uri);
+  return *xpath_;
 }
 
 void Automaton::text(std::string_view piece) {
-  if (is_holding_) return xpath_->tree().text(piece);
+  if (is_holding_) return xpath_->builder().text(piece);
   if (frames_.back().state->text != Verdict::kept && !is_blank(piece)) watch_text(piece);
   if (!has_listeners_) return;
   captures_.text(piece);
@@ -190,7 +174,7 @@ void Automaton::text(std::string_view piece) {
 }
 
 void Automaton::aside(std::string_view markup) {
-  if (is_holding_) return xpath_->tree().aside(markup);
+  if (is_holding_) return xpath_->builder().aside(markup);
   captures_.aside(markup);
   if (checker_) checker_->aside(markup);
 }
@@ -200,13 +184,14 @@ void Automaton::end_slowly(const Tag& tag, const XmlPosition& position) {
     if (checker_) check_end(tag, position);
     return only_checks_ ? pop_frame() : end_element(tag, position);
   }
-  ElementTree& tree = xpath_->tree();
-  tree.end(tag, position);
-  if (!tree.is_complete()) return;
+  xpath_->builder().end(tag, position);
+  if (!xpath_->is_complete()) return;
   is_holding_ = false;
+  is_replaying_ = true;
   update_listeners();
-  Replay replay(*this);
-  ElementTree::replay(tree.root(), replay, rows_.block().arena);
+  xpath_->replay(*this, rows_.block().arena, projections_,
+                 {.offset = projections_.empty() ? 0 : position.extent().begin, .depth = outer_depth_ + depth() + 1});
+  is_replaying_ = false;
 }
 
 void Automaton::start_element(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position,

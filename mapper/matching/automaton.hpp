@@ -15,11 +15,10 @@
 #include "mapper/matching/states.hpp"
 #include "mapper/validating/check.hpp"
 
-struct _xmlNode;
-
 namespace xmlmap::flattening {
 
 class XPath;
+struct Projection;
 
 /// What the automaton checks besides the tree.
 struct Checks {
@@ -42,6 +41,7 @@ class Automaton final : public XmlHandler {
     std::vector<std::pair<const PlanNode*, Handle>> matches;
     std::string check;
     bool watches_text = false;
+    std::size_t depth = 0;
     friend bool operator==(const Context&, const Context&) = default;
   };
 
@@ -66,6 +66,11 @@ class Automaton final : public XmlHandler {
   void end_document();
   /// Starts between the children of an element instead. What needs more than `context` throws `NeedsContext`.
   void start_inside(RowBlock& block, const std::string& source, const Context& context);
+
+  /// For the next piece. A document that gets none has the elements held that its outer paths start at.
+  void use_projections(const std::vector<std::shared_ptr<const Projection>>& projections) {
+    projections_ = projections;
+  }
 
   /// Leaves one block, and goes on in the next. See `RowBuilder`.
   void suspend(const std::vector<bool>& output_at_start) {
@@ -153,7 +158,6 @@ class Automaton final : public XmlHandler {
     const State& state;
     std::uint32_t place = 0;  ///< among its parent's children
   };
-  class Replay;
 
   /// Counts a child of the innermost element, and returns that element's first match.
   std::uint32_t count_child(const XmlPosition& position);
@@ -183,13 +187,18 @@ class Automaton final : public XmlHandler {
   void start_element(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position,
                      const State& state);
   void end_element(const Tag& tag, const XmlPosition& position);
-  void hold(const State& state);
+  [[nodiscard]] bool must_hold(const State& state) const {
+    return state.is_held && !is_replaying_ && (state.is_held_anyway || projections_.empty());
+  }
+  XPath& xpath_for(const State& state);
 
   // automaton_matching.cpp
   void follow(const Edge& edge, std::uint32_t from, const Element& element);
   [[nodiscard]] bool is_duplicate(const PlanNode& node, Handle row);
   std::vector<const PlanNode*>& entered_for(Handle row);
   [[nodiscard]] bool passes_predicates(const PlanNode& node, std::uint32_t from, const Element& element);
+  [[nodiscard]] bool passes_xpath(const PlanNode& node, std::uint32_t from, const Element& element);
+  [[nodiscard]] std::uint32_t* counters_of(std::uint32_t match);
   [[nodiscard]] bool is_at_position(const PlanNode& node, std::uint32_t from);
   void enter(const PlanNode& node, std::uint32_t from, Handle row, const Element& element);
   void add_counters(const PlanNode& node);
@@ -210,7 +219,6 @@ class Automaton final : public XmlHandler {
   void take_from_element(const Take& take, Handle row, const Element& element, bool is_nil);
   void take_position(const Slot& slot, Handle row, const Element& element);
   [[nodiscard]] std::string name_of(const Tag& tag) const;
-  [[nodiscard]] static _xmlNode& node_of(const Element& element);
   void capture_if_any(std::uint32_t first_of_parent, const Element& element);
   void finish_captures(std::size_t first);
   void finish_any_captures(std::size_t first);
@@ -269,18 +277,22 @@ class Automaton final : public XmlHandler {
   bool has_listeners_ = false;  ///< something needs every event, so the inlined short cuts are off
   std::string source_;
 
-  std::uint32_t floor_ = 0;  ///< 1 after `start_inside`: the frames that were not opened here
+  std::uint32_t floor_ = 0;      ///< 1 after `start_inside`: the frames that were not opened here
+  std::size_t outer_depth_ = 0;  ///< after `start_inside`: how many elements were open
   Progress last_child_;
   std::vector<RelativePosition> relative_positions_;
 
   std::unique_ptr<XPath> xpath_;
+  std::vector<std::shared_ptr<const Projection>> projections_;
   bool is_holding_ = false;
+  bool is_replaying_ = false;              ///< the element that was held, now that its tree is complete
+  std::optional<Misfit> predicate_fault_;  ///< of the element that is being matched
   std::unique_ptr<validating::Checker> checker_;
   bool only_checks_ = false;  ///< it is the one listener, and the short cuts may be taken beside it
 };
 
 [[gnu::always_inline]] inline void Automaton::note_progress(const XmlPosition& position) {
-  if (frames_.size() != floor_) return;
+  if (frames_.size() != floor_ || is_replaying_) return;
   last_child_.offset = position.extent().begin;
   last_child_.rows = rows_.block().rows.size();
   last_child_.children = frames_.back().children;

@@ -28,8 +28,8 @@ void Automaton::refuse_root(const Tag& tag, const XmlPosition& position) const {
 }
 
 void Automaton::end_piece() {
-  if (is_holding_ && xpath_->tree().unfinished_bytes() > checks_.options.limits.value_bytes) {
-    throw too_long(checks_.options.limits, {source_, xpath_->tree().open_line()});
+  if (is_holding_ && xpath_->builder().unfinished_bytes() > checks_.options.limits.value_bytes) {
+    throw too_long(checks_.options.limits, {source_, xpath_->open_line()});
   }
   captures_.own_text();
   losses_.flush();

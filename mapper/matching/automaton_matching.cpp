@@ -14,13 +14,21 @@ void Automaton::follow(const Edge& edge, std::uint32_t from, const Element& elem
   const PlanNode& node = *edge.to;
   Handle row = matches_[from].row;
   if (!node.is_simple || node.step.kind == Step::Kind::descendant || edge.from->any != nullptr) [[unlikely]] {
-    if (is_duplicate(node, row)) return;
+    // A duplicate is counted too, so that each way to the element sees the same positions.
     if (!passes_predicates(node, from, element)) {
       matched_[node.index] |= RowBlock::only_named;
       return;
     }
+    std::optional<Misfit> fault = std::exchange(predicate_fault_, std::nullopt);
+    if (is_duplicate(node, row)) return;
     if (edge.from->kind == PlanNode::Kind::unnamed) row = row_in_unnamed(from, node, element);
     if (node.guarded == nullptr && node.kind != PlanNode::Kind::carrier) claim(from, element.place);
+    if (fault) {
+      // The row that the element would open or fill is a bad one.
+      const std::uint32_t match = matches_.size();
+      enter(node, from, row, element);
+      return rows_.fault(matches_[match].row, {}, std::move(*fault), element.position.line());
+    }
   }
   enter(node, from, row, element);
 }
@@ -52,14 +60,23 @@ bool Automaton::passes_predicates(const PlanNode& node, std::uint32_t from, cons
   for (const Clause* clause : node.attribute_clauses) {
     if (std::ranges::any_of(clause->tests, passes) == clause->is_negated) return false;
   }
-  if (node.asks_xpath) return xpath_->selects(node, node_of(element));
+  if (node.asks_xpath) return passes_xpath(node, from, element);
   return node.guarded != nullptr || is_at_position(node, from);
 }
 
+bool Automaton::passes_xpath(const PlanNode& node, std::uint32_t from, const Element& element) {
+  auto passes = xpath_for(element.state).selects(node, node.counter ? counters_of(from) + *node.counter : nullptr);
+  if (Misfit* fault = get_if<Misfit>(&passes)) predicate_fault_ = std::move(*fault);
+  return predicate_fault_ || get<bool>(passes);
+}
+
+std::uint32_t* Automaton::counters_of(std::uint32_t match) {
+  if (floor_ > 0 && match < frames_[1].first_match) throw NeedsContext();
+  return &counters_[matches_[match].first_counter];
+}
+
 bool Automaton::is_at_position(const PlanNode& node, std::uint32_t from) {
-  if (!node.counter) return true;
-  if (floor_ > 0 && from < frames_[1].first_match) throw NeedsContext();
-  return ++counters_[matches_[from].first_counter + *node.counter] == node.step.position;
+  return !node.step.position || ++counters_of(from)[*node.counter] == node.step.position;
 }
 
 void Automaton::claim(std::uint32_t match, std::uint32_t place) {

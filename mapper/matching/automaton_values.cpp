@@ -7,25 +7,6 @@
 #include "mapper/matching/xpath/xpath.hpp"
 
 namespace xmlmap::flattening {
-namespace {
-
-/// The start of an element that has ended since.
-class StartLine final : public XmlPosition {
- public:
-  explicit StartLine(std::uint64_t line) : line_(line) {}
-  [[nodiscard]] std::uint64_t line() const override { return line_; }
-  [[nodiscard]] Extent extent() const override { return {}; }
-
- private:
-  std::uint64_t line_;
-};
-
-}  // namespace
-
-xmlNode& Automaton::node_of(const Element& element) {
-  // The plan holds every element that XPath is asked about, so this is a replay.
-  return dynamic_cast<const ElementTree::Position&>(element.position).element();
-}
 
 bool Automaton::take_attributes(const PlanNode& node, Handle row, std::span<const Attribute> attributes,
                                 const State& state, const XmlPosition& position, const Tag* counted_in) {
@@ -87,8 +68,7 @@ void Automaton::take_from_element(const Take& take, Handle row, const Element& e
     case Take::What::alias:
       return rows_.store(row, *take.slot, marks::alias, position.line());
     case Take::What::xpath:
-      if (auto value = xpath_->value_of(*take.slot->field, node_of(element), arena);
-          const Cell* text = get_if<Cell>(&value)) {
+      if (auto value = xpath_->value_of(*take.slot->field, arena); const Cell* text = get_if<Cell>(&value)) {
         return take_value(take, row, *text, position);
       } else {
         return rows_.fault(row, take.slot->field->name, get<Misfit>(value), position.line());
@@ -160,9 +140,9 @@ void Automaton::finish_capture(std::size_t index, std::size_t first_own) {
   Arena& arena = rows_.block().arena;
   const auto take = [&](Cell text, std::uint64_t line) {
     if (capture.take.is_qname && !text.is_null()) [[unlikely]] {
-      return take_qname(plan_, rows_, capture.row, *capture.take.slot, text, *capture.tag, StartLine(line));
+      return take_qname(plan_, rows_, capture.row, *capture.take.slot, text, *capture.tag, LinePosition(line));
     }
-    take_value(capture.take, capture.row, text, StartLine(line));
+    take_value(capture.take, capture.row, text, LinePosition(line));
   };
   take(capture.result(arena), capture.line);
   for (const auto& [text, line] : capture.nested) take(text ? arena.copy(*text) : Cell(), line);

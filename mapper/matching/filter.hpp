@@ -6,17 +6,20 @@
 #include <vector>
 
 #include "model/mapping.hpp"
+#include "model/xpath/syntax/syntax.hpp"
+#include "model/xpath/values/item.hpp"
 
 namespace xmlmap::flattening {
 
 /// Holds if some node at the end of `path` passes, as a comparison does in XPath.
 struct NodeTest {
-  enum class Kind { exists, equal, unequal, less, at_most, more, at_least, contains, starts_with };
+  enum class Kind { exists, comparison, contains, starts_with };
 
   std::vector<Step> path;  ///< down from the element; empty for the element itself
   Kind kind = Kind::exists;
+  xpath::Operator comparison = xpath::Operator::equal;
   std::string text;
-  std::optional<double> number;  ///< set if numbers are compared
+  std::optional<xpath::Item> number;  ///< set if numbers are compared
 
   [[nodiscard]] bool passes(std::string_view value) const;
 };

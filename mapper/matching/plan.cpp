@@ -1,8 +1,9 @@
 #include "mapper/matching/plan.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "mapper/matching/xpath/xpath_reach.hpp"
+#include "mapper/matching/xpath/needs.hpp"
 #include "model/qname.hpp"
 #include "model/xml_names.hpp"
 
@@ -18,7 +19,8 @@ class PlanCompiler {
     PlanNode& document = plan_.nodes_.emplace_back();
     document.source = &tree_;
     document.step = tree_.step;
-    document.is_held = needs_.held.contains(&tree_);
+    note_holding(document);
+    plan_.projection_ = needs_.projection;
     RowLevel& level = add_level(nullptr, document_scope);
     document.opens = &level;
     add_contents(tree_, document, level);
@@ -41,6 +43,11 @@ class PlanCompiler {
 
   PlanNode& writable(const PlanNode* node) { return plan_.nodes_[node->index]; }
   RowLevel& writable(const RowLevel* level) { return plan_.levels_[level->index]; }
+
+  void note_holding(PlanNode& node) const {
+    node.is_held_anyway = needs_.held.contains(node.source);
+    node.is_held = node.is_held_anyway || needs_.projected.contains(node.source);
+  }
 
   const Field& add_field(Field field) { return plan_.added_fields_.emplace_back(std::move(field)); }
   const Field& add_flag() { return add_field({.role = Field::Role::present}); }
@@ -133,11 +140,13 @@ class PlanCompiler {
     return node;
   }
 
-  PlanNode& add_child(PlanNode& parent, const Step& step) {
+  PlanNode& add_child(PlanNode& parent, const Step& step, std::uint32_t xpath_counters = 0) {
     const bool is_attribute = step.kind == Step::Kind::attribute;
     PlanNode& node = add_node(is_attribute ? PlanNode::Kind::attribute : PlanNode::Kind::element, step, &parent);
     parent.children.push_back(&node);
-    if (step.position) node.counter = parent.counters++;
+    if (const std::uint32_t counters = step.position ? 1 : xpath_counters; counters > 0) {
+      node.counter = std::exchange(parent.counters, parent.counters + counters);
+    }
     if (step.kind == Step::Kind::descendant) {
       PlanNode& carrier = add_node(PlanNode::Kind::carrier, {.names = {{.local = "*"}}});
       carrier.children = {&node, &carrier};
@@ -169,10 +178,11 @@ class PlanCompiler {
     const Filter& filter = plan_.filters_.emplace_back(asks_xpath ? Filter() : streamed->second);
     Step step = source.step;
     step.position = filter.position;
-    PlanNode& node = add_child(parent, step);
+    PlanNode& node = add_child(parent, step, needs_.counters[&source]);
     node.source = &source;
     node.asks_xpath = asks_xpath;
-    node.is_held = needs_.held.contains(&source);
+    node.has_projected_predicates = needs_.projected_predicates.contains(&source);
+    note_holding(node);
     node.repeats = source.opens_scope;
     if (asks_xpath) note_names_in(source.step.xpath);
     if (!source.step.predicates().empty()) node.family = node.index;
@@ -247,6 +257,7 @@ class PlanCompiler {
       if (field.role == Field::Role::value && mapping_.has_column_inside_too(source))
         node.takes.back().what = Take::What::own_text;
       node.takes.back().is_qname = holds_qnames(mapping_, field, source.step);
+      node.takes.back().is_projected = needs_.projected_fields.contains(&field);
       is_alias ? add_alias(field, streamed->second) : note_names_in(field.xpath);
     }
     // A key that says nothing at all names its text on purpose.

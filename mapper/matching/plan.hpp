@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "mapper/matching/filter.hpp"
+#include "mapper/matching/xpath/projection_plan.hpp"
 #include "model/mapping.hpp"
 #include "model/value/convert.hpp"
 
@@ -88,6 +89,7 @@ struct Take {
   const Slot* slot = nullptr;
   const NodeTest* test = nullptr;  ///< of a condition: the slot is set if the text passes
   bool is_qname = false;           ///< see model/qname.hpp
+  bool is_projected = false;       ///< the outer paths of its XPath may be answered from a projection
 };
 
 /// A node of the tree, ready for matching.
@@ -117,12 +119,14 @@ struct PlanNode {
 
   std::vector<const Clause*> attribute_clauses;  ///< those that the start tag decides
   bool asks_xpath = false;                       ///< about its step's predicates
-  std::optional<std::uint32_t> counter;          ///< of `[2]`, among its parent's
+  bool has_projected_predicates = false;         ///< their outer paths may be answered from a projection
+  std::optional<std::uint32_t> counter;          ///< the first for its predicates, among its parent's
   std::uint32_t counters = 0;                    ///< that its children need
   std::uint16_t order = 0;                       ///< among its parent's children
   bool repeats = false;
   bool has_qname_attribute = false;
-  bool is_held = false;  ///< read into a tree first, for XPath
+  bool is_held = false;         ///< read into a tree first, for XPath
+  bool is_held_anyway = false;  ///< also in a document that has a projection
 
   /// It has no predicate and no unnamed parent or child, and takes at most one text.
   bool is_simple = false;
@@ -157,6 +161,8 @@ class Plan {
 
   /// The mapping's; unset if it has none.
   [[nodiscard]] std::optional<std::string> default_namespace() const;
+  [[nodiscard]] bool has_default_namespace() const { return has_default_namespace_; }
+  [[nodiscard]] const ProjectionPlan& projection() const { return projection_; }
 
   /// True if some predicate is decided only at its element's end.
   [[nodiscard]] bool has_doubts() const { return has_doubts_; }
@@ -180,6 +186,8 @@ class Plan {
   Arena constants_;
   bool has_doubts_ = false;
   std::set<std::string> names_in_xpath_;
+  bool has_default_namespace_ = default_namespace().has_value();
+  ProjectionPlan projection_;
 };
 
 }  // namespace xmlmap::flattening

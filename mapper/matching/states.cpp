@@ -66,6 +66,7 @@ const State& States::work_out(const XmlName& name, const State& parent, PlanNode
   state.root_uri = parent.root_uri != nullptr ? parent.root_uri : &*root_uris_.insert(name.uri).first;
   state.is_nil = is_attribute && name.local == "nil" && name.uri == xsi_namespace;
   state.is_held = parent.root_uri == nullptr && plan_.document().is_held;
+  state.is_held_anyway = parent.root_uri == nullptr && plan_.document().is_held_anyway;
   for (const PlanNode* from : parent.nodes) {
     for (const PlanNode* to : candidates_for(name.local, *from)) {
       const auto fits = [&](const NameTest& test) { return matches(test, name, *state.root_uri); };
@@ -73,6 +74,7 @@ const State& States::work_out(const XmlName& name, const State& parent, PlanNode
         continue;
       state.edges.push_back({from, to});
       state.is_held |= to->is_held || to->shape->is_held;
+      state.is_held_anyway |= to->is_held_anyway || to->shape->is_held_anyway;
       add_with_unnamed(*to->shape, state.nodes);
     }
   }
@@ -162,8 +164,8 @@ void States::find_shortcut(State& state) {
 }
 
 State& States::keep(State&& state) {
-  auto key = std::tuple(state.edges, state.nodes, state.root_uri, state.is_nil, state.is_held, state.parent_has_any,
-                        state.only_leads_on, state.leaf, state.whole, state.text, state.namesake);
+  auto key = std::tuple(state.edges, state.nodes, state.root_uri, state.is_nil, state.is_held, state.is_held_anyway,
+                        state.parent_has_any, state.only_leads_on, state.leaf, state.whole, state.text, state.namesake);
   return states_.try_emplace(std::move(key), std::move(state)).first->second;
 }
 

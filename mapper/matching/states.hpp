@@ -25,7 +25,8 @@ struct State {
   std::vector<Edge> edges;
   std::vector<const PlanNode*> nodes;  ///< from which the edges of its children start
   const std::string* root_uri = nullptr;
-  bool is_held = false;  ///< an element that is read into a tree first
+  bool is_held = false;         ///< an element that is read into a tree first
+  bool is_held_anyway = false;  ///< also in a document that has a projection
   bool parent_has_any = false;
   bool is_nil = false;  ///< the attribute xsi:nil
 
@@ -82,7 +83,7 @@ class States {
   const Plan& plan_;
   bool allow_shortcuts_;
   bool judges_;
-  std::map<std::tuple<std::vector<Edge>, std::vector<const PlanNode*>, const std::string*, bool, bool, bool, bool,
+  std::map<std::tuple<std::vector<Edge>, std::vector<const PlanNode*>, const std::string*, bool, bool, bool, bool, bool,
                       State::Leaf, Verdict, Verdict, const NameTest*>,
            State>
       states_;

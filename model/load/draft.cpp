@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "model/limit_errors.hpp"
+#include "model/load/mapping_xpath.hpp"
 #include "model/load/path.hpp"
 
 namespace xmlmap {

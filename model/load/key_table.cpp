@@ -62,7 +62,7 @@ std::vector<Key> make_key_table() {
       {S::directive, "$any", K::text, "A column for the markup of children that no other key matches."},
       {S::directive, "$file", K::text, "A column for the file that the element came from."},
       {S::directive, "$line", K::text, "A column for the line that the element starts on."},
-      {S::directive, "$xpath", K::map, "Columns from XPath 1.0 expressions, with this element as context."},
+      {S::directive, "$xpath", K::map, "Columns from XPath expressions, with this element as context."},
 
       {S::table, "columns", K::entries, "Exactly these columns, in this order."},
       {S::table, "loop", K::texts, "Makes this another output of a loop, or every combination of sibling loops."},

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/libxml.hpp"
+#include "model/load/mapping_xpath.hpp"
 #include "model/load/yaml.hpp"
 #include "model/strings.hpp"
 
@@ -91,7 +92,7 @@ class PathParser {
     }
     if (bracket < text.size() && !read_simple_predicates(predicates(text.substr(bracket)), step)) {
       step = {.names = std::move(step.names), .xpath = std::string(text.substr(bracket))};
-      check_xpath('*' + step.xpath, mapping_, place_);
+      check_xpath(step_with(step.xpath), mapping_, place_);
     }
     return step;
   }

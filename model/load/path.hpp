@@ -20,7 +20,4 @@ inline constexpr std::string_view several_paths_hint =
 [[nodiscard]] std::optional<std::string> namespace_of(std::string_view prefix, const Mapping& mapping,
                                                       const Place& place);
 
-/// Throws unless `expression` is XPath 1.0 whose functions, prefixes and variables (the parameters) are all known.
-void check_xpath(const std::string& expression, const Mapping& mapping, const Place& place);
-
 }  // namespace xmlmap

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypedDict, TypeVar
 
 from xmlmap import _native
 from xmlmap._mapping import Limits, PathLike, paths_in
@@ -21,7 +21,7 @@ class RowOptions(ResourceOptions, total=False):
     max_rejects: int | None
 
 
-class FolderOptions(ResourceOptions, total=False):
+class FolderOptions(TypedDict, total=False):
     recursive: bool
     include: str | Iterable[str]
 
@@ -59,14 +59,14 @@ class ConvertOptions(BuildOptions, XmlOptions, total=False):
     query: str
 
 
-class InferOptions(XmlOptions, total=False):
+class InferOptions(ResourceOptions, XmlOptions, total=False):
     schema: PathLike | Iterable[PathLike]
     root: str
     rows: str
     depth: int | None
 
 
-class ValidateOptions(FolderOptions, total=False):
+class ValidateOptions(ResourceOptions, FolderOptions, total=False):
     query: str
 
 

@@ -55,8 +55,9 @@ bool PendingBlocks::is_known(const SharedRow& row) const {
 
 bool PendingBlocks::has_carried_values(const SharedRow& row) const {
   return row.has_ended || std::ranges::all_of(outputs_.levels[row.level->index].carried, [&](std::uint32_t slot) {
+           const Field::Many many = row.level->slots[slot].many;
            return row.level->slots[slot].is_settled_by(row.cells[slot]) &&
-                  row.level->slots[slot].many <= Field::Many::first;
+                  (many == Field::Many::refuse || many == Field::Many::first);
          });
 }
 

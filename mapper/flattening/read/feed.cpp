@@ -80,8 +80,9 @@ class DocumentFeed final : public Feed {
 
 void Load::clear() {
   prolog.reset();
-  failure = nullptr;
+  failure = projection_failure = nullptr;
   is_whole = ends_part = false;
+  projections.clear();
   files.clear();
   following.bytes.clear();
   table = nullptr;

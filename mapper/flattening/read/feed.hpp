@@ -10,6 +10,7 @@
 #include "io/files/input.hpp"
 #include "io/rows.hpp"
 #include "io/xml/input.hpp"
+#include "mapper/matching/xpath/projection.hpp"
 
 namespace xmlmap::flattening {
 
@@ -19,8 +20,11 @@ struct Load {
   std::shared_ptr<const Prolog> prolog;
   Piece piece;
   std::exception_ptr failure;
-  bool is_whole = false;   ///< the piece is all of its document, and the ordered reader need not read it
-  bool ends_part = false;  ///< the piece is the last of a `Part`, but not of its document
+  bool is_whole = false;    ///< the piece is all of its document, and the ordered reader need not read it
+  bool ends_part = false;   ///< the piece is the last of a `Part`, but not of its document
+  Projections projections;  ///< for the XPath in the piece
+  /// Why they are incomplete. It counts once the piece is read, which may show an earlier fault.
+  std::exception_ptr projection_failure;
 
   /// Small files, not yet opened.
   std::vector<Document> files;

@@ -60,6 +60,7 @@ void OrderedReader::read_piece(WorkItem& item) {
   const bool is_first = std::exchange(prolog_, load.prolog) != load.prolog;
   if (has_given_up_ && !is_first) return;
   block_ = item.pool.take();
+  automaton_.use_projections(load.projections);
   try {
     if (is_first) {
       has_given_up_ = false;
@@ -78,6 +79,7 @@ void OrderedReader::read_piece(WorkItem& item) {
     }
     if (load.failure) std::rethrow_exception(load.failure);
     scan_piece(item);
+    if (load.projection_failure) std::rethrow_exception(load.projection_failure);
   } catch (const Error&) {
     return give_up_document(item, std::current_exception());
   }

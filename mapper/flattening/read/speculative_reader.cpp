@@ -18,6 +18,7 @@ SpeculativeReader::SpeculativeReader(const Plan& plan, const Checks& checks, con
 void SpeculativeReader::read(WorkItem& item) {
   Load& load = item.load;
   if (load.prolog && !load.failure) load.piece.prepare();
+  automaton_.use_projections(load.projections);
   if (load.is_piece()) return read_segments(item);
   read_documents(item);
   item.repairs = reader_.take_repairs();

@@ -1,155 +1,180 @@
 #include "mapper/matching/xpath/xpath.hpp"
 
 #include <fmt/core.h>
-#include <libxml/xpathInternals.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "io/xml/markup_writer.hpp"
-#include "mapper/matching/xpath/xpath_reach.hpp"
-#include "model/xpath_tokens.hpp"
+#include "mapper/matching/xpath/reach.hpp"
+#include "model/load/mapping_xpath.hpp"
 
 namespace xmlmap::flattening {
 namespace {
 
-// XPath 1.0 has no default namespace, so plain names are given this prefix.
-constexpr const char* plain_prefix = "xmlmap-plain";
-
-std::string number_text(double number) {
-  if (!std::isfinite(number)) return std::isnan(number) ? "NaN" : number > 0 ? "INF" : "-INF";
-  // A double holds 15 digits; more would show the noise of binary arithmetic, as in 0.30000000000000004.
-  const int whole_digits = number == 0 ? 1 : static_cast<int>(std::floor(std::log10(std::abs(number)))) + 1;
-  std::string text = fmt::format("{:.{}f}", number + 0.0, std::max(15 - whole_digits, 1));
-  text.erase(text.find_last_not_of('0') + 1);
-  if (text.ends_with('.')) text.pop_back();
-  return text;
-}
-
-Cell markup_of(xmlNode& element, TypeKind kind, MarkupWriter writer, Arena& arena) {
-  Arena values;
-  if (kind == TypeKind::xml) ElementTree::replay(element, writer, values);
-  for (xmlNode* child = element.children; kind != TypeKind::xml && child != nullptr; child = child->next) {
-    ElementTree::replay(*child, writer, values);
-  }
-  return arena.copy(writer.markup());
+Misfit misfit_of(const xpath::XPathError& error, const Place& place) {
+  return {.reason = fmt::format("the XPath fails: {}", error.what()),
+          .hint = fmt::format("{} at {}", error.hint().empty() ? "change it" : error.hint(), place.text())};
 }
 
 }  // namespace
 
 XPath::XPath(const Plan& plan)
-    : mapping_(plan.mapping()),
-      default_uri_(plan.default_namespace()),
-      tree_([this](const XmlName& name, bool is_attribute) -> std::string_view {
-        // By prefix, each prefix is its own namespace; libxml2 has bound xml for good.
-        if (mapping_.namespaces.by_prefix) return name.prefix() == "xml" ? xml_namespace : name.prefix();
-        if (mapping_.namespaces.ignore) return {};
-        if (name.uri.empty() && is_attribute) return {};
-        return name.uri.empty() && !default_uri_ ? plain_uri_ : mapping_.namespaces.first_listed(name.uri);
-      }) {
-  start_libxml();
-  context_.reset(xmlXPathNewContext(nullptr));
-  if (!context_) throw std::bad_alloc();
-  context_->error = [](void* /*data*/, XmlErrorPointer /*error*/) {};
-  xmlXPathContextSetCache(context_.get(), 1, -1, 0);
-  xmlXPathRegisterNs(context_.get(), as_xml("xsi"), as_xml(std::string(xsi_namespace)));
-  for (const auto& [prefix, uri] : mapping_.namespaces.bindings) {
-    if (!prefix.empty()) xmlXPathRegisterNs(context_.get(), as_xml(prefix), as_xml(uri));
-  }
-  for (const auto& [name, value] : mapping_.parameters) {
-    if (value) xmlXPathRegisterVariable(context_.get(), as_xml(name), xmlXPathNewString(as_xml(*value)));
+    : plan_(plan), builder_(tree_, {.namespace_for = [this](const XmlName& name, bool is_attribute) {
+                              return uri_for_xpath(plan_, name, is_attribute, *plain_uri_);
+                            }}) {}
+
+void XPath::use_root(const std::string& root_uri) {
+  const std::string_view listed = plan_.mapping().namespaces.first_listed(root_uri);
+  if (plain_uri_ && (plan_.has_default_namespace() || *plain_uri_ == listed)) return;
+  plain_uri_ = plan_.default_namespace().value_or(std::string(listed));
+  try {
+    compile_all();
+  } catch (...) {
+    plain_uri_.reset();
+    throw;
   }
 }
 
-ElementTree& XPath::start_tree(const std::string& root_uri) {
-  if (const std::string& uri = default_uri_ ? *default_uri_ : std::string(mapping_.namespaces.first_listed(root_uri));
-      uri != plain_uri_) {
-    plain_uri_ = uri;
-    compiled_.clear();
-    xmlXPathRegisterNs(context_.get(), as_xml(plain_prefix), as_xml(uri));
-  }
-  for (auto& [node, predicates] : predicates_) {
-    if (!predicates.parents_done.empty()) predicates = {predicates.expression, true};
-  }
-  tree_.clear();
-  return tree_;
-}
-
-std::string XPath::with_names_bound(const std::string& expression) const {
-  std::string bound;
-  const char* copied = expression.data();
-  bool is_attribute = false;
-  for (const XPathToken& token : xpath_tokens(expression)) {
-    if (token.kind == XPathToken::Kind::variable) static_cast<void>(mapping_.parameter(token.text));
-    if (token.kind == XPathToken::Kind::name_test) {
-      const std::size_t colon = token.text.find(':');
-      bound.append(copied, token.text.data());
-      copied = token.text.data();
-      if (mapping_.namespaces.by_prefix) {
-        const std::string prefix(token.text.substr(0, colon));
-        if (colon != std::string_view::npos) xmlXPathRegisterNs(context_.get(), as_xml(prefix), as_xml(prefix));
-      } else if (mapping_.namespaces.ignore) {
-        copied += colon + 1;
-      } else if (colon == std::string_view::npos && token.text != "*" && !is_attribute && !plain_uri_.empty()) {
-        bound.append(plain_prefix).append(":");
-      }
-    }
-    if (!token.is("::")) {
-      is_attribute = token.kind == XPathToken::Kind::axis && (token.text == "@" || token.text == "attribute");
+void XPath::compile_all() {
+  evaluator_.reset();
+  program_ = std::make_unique<xpath::Program>(xpath::ProgramOptions{.mode = xpath::Mode::mapping});
+  parameters_.clear();
+  ancestors_.clear();
+  for (const PlanNode& node : plan_.nodes()) {
+    if (node.asks_xpath) compile_predicates(node);
+    for (const Take& take : node.takes) {
+      if (take.what != Take::What::xpath) continue;
+      const Field& field = *take.slot->field;
+      xpath::Syntax syntax = parse_xpath(field.xpath, plan_.mapping(), field.place, *plain_uri_);
+      if (take.is_projected) static_cast<void>(separate_outer_paths(syntax));
+      columns_[&field] = compile(syntax);
     }
   }
-  return bound.append(copied);
+  evaluator_.emplace(*program_);
+  for (const auto& [name, variable] : parameters_) {
+    evaluator_->set(variable, xpath::Item::of_text(plan_.mapping().parameter(name)));
+  }
 }
 
-XPath::Result XPath::evaluate(const std::string& expression, xmlNode& context, const Place& place) {
-  Compiled& compiled = compiled_[&expression];
-  if (!compiled) compiled.reset(xmlXPathCtxtCompile(context_.get(), as_xml(with_names_bound(expression))));
-  context_->doc = context.doc;
-  context_->node = &context;
-  context_->contextSize = context_->proximityPosition = 1;
-  Result result(compiled ? xmlXPathCompiledEval(compiled.get(), context_.get()) : nullptr);
-  if (result) return result;
-  throw Error(ErrorCode::mapping, place, fmt::format("the XPath {} cannot be evaluated", in_quotes(expression)),
-              "check the number and kinds of its functions' arguments");
+XPath::Compiled XPath::compile(const xpath::Syntax& syntax) {
+  Compiled compiled;
+  compiled.expression = &program_->compile(syntax, [&](const xpath::ExpandedName& name) {
+    const std::optional<std::size_t> levels_up = levels_up_of(name);
+    if (!levels_up) return parameters_.try_emplace(name.local, program_->add_variable()).first->second;
+    const std::size_t index = std::ranges::find(ancestors_, *levels_up, &Ancestor::levels_up) - ancestors_.begin();
+    if (index == ancestors_.size())
+      ancestors_.push_back({.levels_up = *levels_up, .variable = program_->add_variable()});
+    compiled.ancestors.push_back(index);
+    return ancestors_[index].variable;
+  });
+  return compiled;
 }
 
-bool XPath::selects(const PlanNode& node, xmlNode& element) {
-  Predicates& predicates = predicates_[&node];
-  if (predicates.expression.empty()) {
-    predicates.counts_siblings = reach_of_predicates(node.source->step.predicates()).counts_siblings;
-    std::string names;
-    for (const NameTest& name : node.step.names) names += (names.empty() ? "" : "|") + name.text();
-    predicates.expression =
-        (predicates.counts_siblings ? '(' + names + ')' : "self::*") + node.source->step.predicates();
-  }
-  if (!predicates.counts_siblings) {
-    const Result itself = evaluate(predicates.expression, element, node.source->place);
-    return !xmlXPathNodeSetIsEmpty(itself->nodesetval);
-  }
-  if (predicates.parents_done.insert(element.parent).second) {
-    const Result siblings = evaluate(predicates.expression, *element.parent, node.source->place);
-    if (const xmlNodeSet* nodes = siblings->nodesetval; !xmlXPathNodeSetIsEmpty(nodes)) {
-      predicates.selected.insert(nodes->nodeTab, nodes->nodeTab + nodes->nodeNr);
+void XPath::compile_predicates(const PlanNode& node) {
+  const auto parsed = [&](const std::string& text) {
+    return parse_xpath(text, plan_.mapping(), node.source->place, *plain_uri_);
+  };
+  Predicates& predicates = predicates_[&node] = {};
+  const std::string text = node.source->step.predicates();
+  for (xpath::Syntax& predicate : parsed(step_with(text)).parts) {
+    const Reach reach = node.has_projected_predicates ? separate_outer_paths(predicate) : reach_of(predicate);
+    if (reach.uses_last) {
+      std::string names;
+      for (const NameTest& name : node.step.names) names += (names.empty() ? "" : "|") + name.text();
+      predicates.among_siblings = compile(parsed('(' + names + ')' + text)).expression;
+      return;
     }
+    predicates.each.push_back(compile(predicate));
+    predicates.each.back().counts_siblings = reach.uses_position || may_be_number(predicate);
   }
-  return predicates.selected.contains(&element);
 }
 
-std::variant<Cell, Misfit> XPath::value_of(const Field& field, xmlNode& element, Arena& arena) {
-  const Result result = evaluate(field.xpath, element, field.place);
-  if (result->type == XPATH_NUMBER) return arena.copy(number_text(result->floatval));
-  if (result->type == XPATH_BOOLEAN) return boolean_cell(result->boolval != 0);
-  if (result->type != XPATH_NODESET) return arena.copy(as_view(result->stringval));
+xpath::Node XPath::find_ancestor(std::size_t levels_up) const {
+  xpath::NodeIndex node = element_;
+  for (; levels_up > 0 && node > 1; --levels_up) node = tree_.parent(node);
+  if (levels_up == 0) return {&tree_, node};
+  std::size_t depth = location_.depth;
+  // Counting down from `whole_document` leaves far more than any depth.
+  if (levels_up > depth && levels_up < whole_document / 2) return {};
+  depth -= std::min(depth, levels_up);
+  if (projection_ == nullptr) return {&tree_, 0};
+  const Projection::Element* const element = projection_->around(location_.offset, depth);
+  return element == nullptr ? xpath::Node() : xpath::Node{&projection_->tree, element->node};
+}
 
-  const xmlNodeSet* nodes = result->nodesetval;
-  if (xmlXPathNodeSetIsEmpty(nodes)) return Cell();
-  if (nodes->nodeNr > 1) {
-    return Misfit{fmt::format("the XPath gives {} nodes, not one", nodes->nodeNr),
-                  fmt::format("pick one with ({})[1] at {}", field.xpath, field.place.text())};
+/// The evaluator keeps what it has worked out from an ancestor for as long as that is not set again.
+xpath::Focus XPath::focus_for(const Compiled& compiled) {
+  for (const std::size_t index : compiled.ancestors) {
+    Ancestor& ancestor = ancestors_[index];
+    const xpath::Node node = find_ancestor(ancestor.levels_up);
+    const std::uint64_t serial = node.document == nullptr ? 0 : node.document->serial();
+    if (ancestor.tree_serial == serial && ancestor.node == node.index) continue;
+    ancestor.tree_serial = serial;
+    ancestor.node = node.index;
+    const xpath::Item item = node;
+    evaluator_->set(ancestor.variable, std::span(&item, node.document == nullptr ? 0 : 1));
   }
-  xmlNode& found = *nodes->nodeTab[0];
-  if (field.type.is_markup() && found.type == XML_ELEMENT_NODE)
-    return markup_of(found, field.type.kind, MarkupWriter(default_uri_.has_value()), arena);
-  return arena.copy(as_view(XmlString(xmlXPathCastNodeToString(&found)).get()));
+  // An element is not held for predicates that ask only for its position, and any item can have that.
+  return {.item = element_ == xpath::no_node ? xpath::Item::of_boolean(true) : xpath::Node{&tree_, element_}};
+}
+
+std::variant<bool, Misfit> XPath::selects(const PlanNode& node, std::uint32_t* counters) try {
+  Predicates& predicates = predicates_.at(&node);
+  if (predicates.among_siblings != nullptr) return is_among_selected(predicates);
+  return std::ranges::all_of(predicates.each, [&](const Compiled& predicate) {
+    xpath::Focus focus = focus_for(predicate);
+    if (predicate.counts_siblings) focus.size = focus.position = ++*counters++;
+    return evaluator_->test_predicate(*predicate.expression, focus);
+  });
+} catch (const xpath::XPathError& error) {
+  return misfit_of(error, node.source->place);
+}
+
+bool XPath::is_among_selected(Predicates& predicates) {
+  if (std::exchange(predicates.tree_serial, tree_.serial()) != tree_.serial()) {
+    predicates.parents_done = {};
+    predicates.selected = {};
+  }
+  const xpath::Node parent{&tree_, tree_.parent(element_)};
+  if (!predicates.parents_done.contains(parent.index)) {
+    for (const xpath::Item& item : evaluator_->evaluate(*predicates.among_siblings, {.item = parent})) {
+      predicates.selected.insert(item.node().index);
+    }
+    predicates.parents_done.insert(parent.index);
+  }
+  return predicates.selected.contains(element_);
+}
+
+std::variant<Cell, Misfit> XPath::value_of(const Field& field, Arena& arena) try {
+  const Compiled& compiled = columns_.at(&field);
+  const std::span<const xpath::Item> items = evaluator_->evaluate(*compiled.expression, focus_for(compiled));
+  if (items.empty()) return Cell();
+  if (items.size() > 1) {
+    return Misfit{
+        .reason = fmt::format("the XPath gives {} {}, not one", items.size(), items[0].is_node() ? "nodes" : "values"),
+        .hint = fmt::format("pick one with ({})[1] at {}", field.xpath, field.place.text())};
+  }
+  const xpath::Item& item = items[0];
+  if (item.type() == xpath::ItemType::double_float && std::isinf(item.floating()))
+    return arena.copy(item.floating() > 0 ? "INF" : "-INF");
+  if (!field.type.is_markup() || !item.is_node() || item.node().kind() != xpath::NodeKind::element)
+    return arena.copy(evaluator_->string_of(item));
+
+  const xpath::NodeIndex element = item.node().index;
+  MarkupWriter writer(plan_.has_default_namespace());
+  Arena values;
+  replay_nodes(field.type.kind == TypeKind::xml ? element : tree_.children_begin(element), tree_.end(element), writer,
+               values);
+  return arena.copy(writer.markup());
+} catch (const xpath::XPathError& error) {
+  return misfit_of(error, field.place);
+}
+
+std::string XPath::markup_of_aside(xpath::NodeIndex node) const {
+  const std::string_view content = tree_.text(node);
+  if (tree_.kind(node) == xpath::NodeKind::comment) return fmt::format("<!--{}-->", content);
+  return fmt::format("<?{}{}{}?>", tree_.name(node).qualified, content.empty() ? "" : " ", content);
 }
 
 }  // namespace xmlmap::flattening

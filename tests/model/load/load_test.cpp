@@ -125,7 +125,7 @@ BOOST_AUTO_TEST_CASE(an_unknown_word_gets_the_nearest_right_one) {
        {in_loop("a: {$column: a, $many: frist}"), 4, "did you mean first?"},
        {in_loop("$key: nmae\nname: name"), 4, "did you mean name?"},
        {in_loop("a: {$ref: nwo}"), 4, "did you mean now?"},
-       {in_loop("$xpath: {a: cuont(b)}"), 4, "did you mean count?"},
+       {in_loop("$xpath: {a: cuont(b)}"), 4, "did you mean count"},
        {in_loop("name: name") + "tables: {r: {columns: [nam]}}", 5, "did you mean name?"},
        {in_loop("name: name") + "tables: {r: {columns: [nam], build: {where: 'true'}}}", 5, "did you mean name?"},
        {in_loop("a: {$loop: lines}") + "tables: {line: {}}", 5, "did you mean lines?"}});
@@ -159,7 +159,7 @@ BOOST_AUTO_TEST_CASE(paths_and_xpath_are_checked) {
                    {in_loop("a[0]: a"), 4, "count from 1"},
                    {in_loop("a[@k='v': a"), 4, "not closed"},
                    {in_loop("a b: a"), 4, "no element name"},
-                   {in_loop("a[@k >]: a"), 4, "not XPath 1.0"},
+                   {in_loop("a[@k >]: a"), 4, "expected a value or a path"},
                    {in_loop("$xpath: {a: 'false() and p:b'}"), 4, "prefix p is not bound"},
                    {in_loop("$xpath: {a: $who}"), 4, "no parameter who"}});
 }

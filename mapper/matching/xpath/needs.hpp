@@ -2,27 +2,15 @@
 
 #include <cstddef>
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "mapper/matching/filter.hpp"
+#include "mapper/matching/xpath/projection_plan.hpp"
 #include "model/mapping.hpp"
 
 namespace xmlmap::flattening {
-
-/// How far outside its context element an XPath expression can look.
-struct Reach {
-  static constexpr std::size_t whole_document = SIZE_MAX;
-  std::size_t levels_up = 0;
-  bool counts_siblings = false;  ///< predicates that depend on the element's position
-};
-
-[[nodiscard]] Reach reach_of_expression(std::string_view expression);
-/// `predicates` are those of one step, brackets included.
-[[nodiscard]] Reach reach_of_predicates(std::string_view predicates);
 
 /// What the XPath in a mapping needs of a document.
 struct XPathNeeds {
@@ -36,9 +24,17 @@ struct XPathNeeds {
   std::set<const Node*> anchors;
   /// For each node whose predicates, if any, are decided as the document streams by.
   std::map<const Node*, Filter> filters;
+  /// For each other node: how many of its predicates count the siblings that they have seen.
+  std::map<const Node*, std::uint32_t> counters;
 
   /// Each element that one of these nodes matches is read into a tree first. With each, the first reason.
   std::map<const Node*, std::string> held;
+  /// The same where the document has no projection. With one, outer paths are answered from that.
+  std::map<const Node*, std::string> projected;
+  ProjectionPlan projection;
+  /// The columns and steps whose outer paths may be answered so.
+  std::set<const Field*> projected_fields;
+  std::set<const Node*> projected_predicates;
 
   XPathNeeds(const Mapping& mapping, const Node& tree);
 };
