@@ -23,26 +23,23 @@ void Evaluator::set_lazily(Variable variable, const Expression& expression, cons
 
 std::span<const Item> Evaluator::evaluate(const Expression& expression, const Focus& focus) {
   Context& context = *context_;
-  context.start_run(focus);
+  const Focus& own = context.start_run(focus);
   context.result.clear();
-  expression.append(context, focus, context.result);
+  expression.append(context, own, context.result);
   return context.result;
 }
 
 bool Evaluator::test(const Expression& expression, const Focus& focus) {
-  context_->start_run(focus);
-  return expression.test(*context_, focus);
+  return expression.test(*context_, context_->start_run(focus));
 }
 
 bool Evaluator::test_predicate(const Expression& expression, const Focus& focus) {
-  context_->start_run(focus);
-  return expression.test_predicate(*context_, focus);
+  return expression.test_predicate(*context_, context_->start_run(focus));
 }
 
 std::string_view Evaluator::text(const Expression& expression, const Focus& focus) {
   if (context_->mode != Mode::standard || expression.traits().at_most_one) {
-    context_->start_run(focus);
-    return string_of(expression.first(*context_, focus, nullptr));
+    return string_of(expression.first(*context_, context_->start_run(focus), nullptr));
   }
   std::string joined;
   const Item* last = nullptr;

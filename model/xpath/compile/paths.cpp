@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "model/strings.hpp"
 #include "model/xpath/compile/compiler.hpp"
 #include "model/xpath/compile/rewrites.hpp"
 #include "model/xpath/functions/function.hpp"
@@ -28,6 +29,16 @@ std::span<const Syntax> alternatives_of(const Syntax& syntax) {
       syntax.kind == Syntax::Kind::union_of && syntax.parts.size() <= NamePath::most_names &&
       std::ranges::all_of(syntax.parts, [](const Syntax& part) { return is_name_step(part) && part.parts.empty(); });
   return fits ? std::span(syntax.parts) : std::span<const Syntax>();
+}
+
+/// The position after which a predicate such as `position() <= 3` holds no more; 0 if that is not plain to see.
+std::size_t last_position_in(const Syntax& predicate) {
+  using enum Operator;
+  const bool compares = predicate.kind == Syntax::Kind::comparison || predicate.kind == Syntax::Kind::value_comparison;
+  if (!compares || !predicate.parts[0].calls("position") || predicate.parts[1].kind != Syntax::Kind::number) return 0;
+  const bool has_end =
+      predicate.operation == equal || predicate.operation == less || predicate.operation == less_or_equal;
+  return has_end ? whole_number<std::size_t>(predicate.parts[1].text).value_or(0) : 0;
 }
 
 bool is_equality(const Expression& test) {
@@ -179,8 +190,10 @@ bool Compiler::are_positional(std::span<const Syntax> predicates) {
 
 const Expression& Compiler::filtered(const Expression& items, std::span<const Syntax> predicates) {
   const Expression* so_far = &items;
-  for (const Syntax& predicate : predicates)
+  for (const Syntax& predicate : predicates) {
+    if (const std::size_t last = last_position_in(predicate); last > 0) so_far = &add(make_head(*so_far, last));
     so_far = &with_predicate(*so_far, predicate_of(predicate, items.traits().yield));
+  }
   return *so_far;
 }
 

@@ -1,10 +1,26 @@
 #include "model/xpath/evaluate/context.hpp"
 
-#include <cstdlib>
+#include <pthread.h>
 
 #include "model/xpath/limits.hpp"
 
 namespace xmlmap::xpath {
+namespace {
+
+/// A thread may have a small stack: glibc gives it 2 MB where the limit for the process is lifted.
+std::size_t stack_allowance() {
+  thread_local const std::size_t allowance = [] {
+    std::size_t size = 0;
+    if (pthread_attr_t attributes; pthread_getattr_np(pthread_self(), &attributes) == 0) {
+      pthread_attr_getstacksize(&attributes, &size);
+      pthread_attr_destroy(&attributes);
+    }
+    return size == 0 ? most_stack_bytes : std::min(size / 2, most_stack_bytes);
+  }();
+  return allowance;
+}
+
+}  // namespace
 
 void Context::fit_program() {
   caches_.resize(program.caches);
@@ -12,26 +28,31 @@ void Context::fit_program() {
   variables_.resize(program.slots);
 }
 
-void Context::start_run(const Focus& focus) {
+const Focus& Context::start_run(const Focus& focus) {
   constexpr std::size_t most_documents = 1'000;
   if (bindings_.size() != program.slots || caches_.size() != program.caches) fit_program();
   if (indexes_.size() > most_documents) {
     indexes_.clear();
     last_index_ = nullptr;
   }
-  current_item_ = focus.item;
+  focus_ = focus;
   // A text as the context item may be the last result.
-  if (!current_item_.views_text()) {
-    texts.clear();
-    replaced_.clear();
-    ++run_;
+  if (focus.item.views_text()) {
+    focus_text_.assign({&focus.item, 1});
+    focus_.item = focus_text_.items()[0];
   }
-  bindings_[current_item_slot] = {.items = {&current_item_, current_item_.is_absent() ? 0U : 1U}, .stamp = ++clock_};
+  texts.clear();
+  replaced_.clear();
+  ++run_;
+  bindings_[current_item_slot] = {.items = {&focus_.item, focus_.item.is_absent() ? 0U : 1U}, .stamp = ++clock_};
   stack_base_ = static_cast<const char*>(__builtin_frame_address(0));
+  return focus_;
 }
 
 void Context::check_stack() const {
-  if (stack_base_ - static_cast<const char*>(__builtin_frame_address(0)) <= std::ptrdiff_t{most_stack_bytes}) return;
+  constexpr std::size_t always_there = std::size_t{128} << 10;
+  const std::size_t used = stack_base_ - static_cast<const char*>(__builtin_frame_address(0));
+  if (used <= always_there || used <= stack_allowance()) return;
   throw XPathError("XPDY0130", "functions call each other too deeply", "see that each recursion ends, or use for");
 }
 

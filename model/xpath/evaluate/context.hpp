@@ -47,8 +47,8 @@ class Context {
  public:
   explicit Context(const ProgramParts& program_parts) : program(program_parts), mode(program.options.mode) {}
 
-  /// Ends the texts and the result of the last run.
-  void start_run(const Focus& focus);
+  /// Ends the texts of the last run. Returns the focus, with a text of its own.
+  [[nodiscard]] const Focus& start_run(const Focus& focus);
   void set(Slot slot, std::span<const Item> items);
   void set_lazily(Slot slot, const Expression& expression, const Focus& focus);
 
@@ -109,7 +109,8 @@ class Context {
   std::unordered_map<const Document*, DocumentIndex> indexes_;
   DocumentIndex* last_index_ = nullptr;
   std::vector<Sequence> spare_sequences_;
-  Item current_item_;
+  Focus focus_;
+  StoredValue focus_text_;
   std::uint64_t clock_ = 0;
   std::uint64_t run_ = 0;
   const char* stack_base_ = nullptr;

@@ -117,12 +117,6 @@ void prefixes_in_scope(const Call& call, Sequence& out) {
   }
 }
 
-/// A tree does not know where it came from.
-Item no_uri(const Call& call) {
-  if (call.size() > 0) (void)call.node(0);
-  return {};
-}
-
 }  // namespace
 
 std::span<const Function> node_functions() {
@@ -147,8 +141,7 @@ std::span<const Function> node_functions() {
       {"namespace-uri-from-QName", 1, 1, texts, part_of_name<NamePart::uri>},
       {"namespace-uri-for-prefix", 2, 2, texts, namespace_for_prefix},
       {"in-scope-prefixes", 1, 1, texts, prefixes_in_scope},
-      {"document-uri", 1, 1, texts, no_uri},
-      {"static-base-uri", 0, 0, texts, no_uri},
+
   };
   return all;
 }

@@ -90,6 +90,27 @@ class Subscript final : public Expression {
   }
 };
 
+class Head final : public Expression {
+ public:
+  Head(const Expression& items, std::size_t count) : Expression("head", {&items}), count_(count) {
+    distinguish(count);
+    select_from(items.traits());
+  }
+
+  bool each(Context& context, const Focus& focus, Visitor visit) const override {
+    bool is_stopped = false;
+    std::size_t taken = 0;
+    operand(0).each(context, focus, [&](const Item& item) {
+      is_stopped = visit(item);
+      return is_stopped || ++taken == count_;
+    });
+    return is_stopped;
+  }
+
+ private:
+  std::size_t count_;
+};
+
 /// A filter that looks its items up by their keys, once the same items have been searched before.
 class JoinFilter final : public Filter {
  public:
@@ -201,6 +222,7 @@ NewExpression make_filter(const Expression& items, const Expression& predicate) 
 NewExpression make_subscript(const Expression& items, const Expression& predicate) {
   return std::make_unique<Subscript>(items, predicate);
 }
+NewExpression make_head(const Expression& items, std::size_t count) { return std::make_unique<Head>(items, count); }
 NewExpression make_join(const Expression& items, const Join& join) { return std::make_unique<JoinFilter>(items, join); }
 
 }  // namespace xmlmap::xpath

@@ -71,6 +71,9 @@ struct NamePath {
 /// For a predicate that is the same for all the items, such as 1, `$n` or `last()`.
 [[nodiscard]] NewExpression make_subscript(const Expression& items, const Expression& predicate);
 
+/// No more than the first `count` items.
+[[nodiscard]] NewExpression make_head(const Expression& items, std::size_t count);
+
 /// A predicate that compares a key of each item with a value that is the same for all of them.
 struct Join {
   const Expression& predicate;

@@ -85,9 +85,7 @@ class Concatenation final : public Expression {
 
 class Range final : public Expression {
  public:
-  Range(const Expression& from, const Expression& to) : Expression("to", {&from, &to}, Yield::numbers) {
-    traits_.is_cheap = from.traits().is_cheap && to.traits().is_cheap;
-  }
+  Range(const Expression& from, const Expression& to) : Expression("to", {&from, &to}, Yield::numbers) {}
 
   bool each(Context& context, const Focus& focus, Visitor visit) const override {
     const auto [from, size] = bounds(context, focus);

@@ -81,9 +81,9 @@ class RandomXPath {
 
   std::string predicate(int depth) {
     if (depth < 0 || chance(2)) return "";
-    return filled(pick({"[1]", "[2]", "[last()]", "[position() > 1]", "[last() - 1]", "[%k]", "[%k = $here/%k]",
-                        "[%k = $here/%k]", "[%k = %n]", "[%k = %s and %k]", "[%k %c /*/%e/@k]", "[%b]", "[%k = 2][1]",
-                        "[2][%k]", "[count($here/*)]"}),
+    return filled(pick({"[1]", "[2]", "[last()]", "[position() > 1]", "[position() < 3]", "[position() = 2]",
+                        "[last() - 1]", "[%k]", "[%k = $here/%k]", "[%k = $here/%k]", "[%k = %n]", "[%k = %s and %k]",
+                        "[%k %c /*/%e/@k]", "[%b]", "[%k = 2][1]", "[2][%k]", "[count($here/*)]"}),
                   depth);
   }
 
