@@ -172,6 +172,10 @@ std::string pictured_marker(const Call& call, const Item& value, std::string tex
                                   .form = std::string_view(text).substr(1, comma - 1),
                                   .fewest = whole_number<std::size_t>(widths.substr(0, dash)),
                                   .most = whole_number<std::size_t>(widths.substr(std::min(dash + 1, widths.size())))});
+  const bool is_english = call.size() < 3 || call.text(2).empty() || call.text(2).starts_with("en");
+  if (part && !is_english && part->find_first_not_of("0123456789+-:GMT") != std::string::npos) {
+    call.fail("XTDE1340", "has names only in English", "write the number, as with [M01]");
+  }
   if (part) return *part;
   call.fail("XTDE1340", fmt::format("cannot write [{}] for {}", text, describe(value)),
             "use markers such as [Y0001], [MNn], [D01] and [H01]");
@@ -181,6 +185,10 @@ template <ItemType type>
 Item format_moment(const Call& call) {
   const Item value = call.atom(0, type);
   if (value.is_absent()) return value;
+  if (const std::string_view calendar = call.size() > 3 ? call.text(3) : "";
+      !calendar.empty() && calendar != "AD" && calendar != "ISO") {
+    call.fail("XTDE1340", fmt::format("does not know the calendar {}", in_quotes(calendar)), "write () for it");
+  }
   std::string out;
   for (std::string_view rest = call.required_text(1); !rest.empty();) {
     const bool is_doubled = rest.starts_with("[[") || rest.starts_with("]]");
@@ -199,9 +207,9 @@ Item format_moment(const Call& call) {
 std::span<const Function> format_functions() {
   static const Function all[] = {
       {"format-number", 2, 2, Yield::texts, format_number},
-      {"format-dateTime", 2, 2, Yield::texts, format_moment<ItemType::date_time>},
-      {"format-date", 2, 2, Yield::texts, format_moment<ItemType::date>},
-      {"format-time", 2, 2, Yield::texts, format_moment<ItemType::time>},
+      {"format-dateTime", 2, 5, Yield::texts, format_moment<ItemType::date_time>},
+      {"format-date", 2, 5, Yield::texts, format_moment<ItemType::date>},
+      {"format-time", 2, 5, Yield::texts, format_moment<ItemType::time>},
   };
   return all;
 }

@@ -110,6 +110,9 @@ inline constexpr std::string_view code_point_collation = "http://www.w3.org/2005
 [[nodiscard]] const Key& key_named(const ProgramParts& program, std::string_view name);
 [[nodiscard]] const Document& load_document(const ProgramParts& program, std::string_view uri);
 
+/// Letters and digits of ASCII stay, and so do the `kept` marks.
+[[nodiscard]] std::string percent_encoded(std::string_view text, std::string_view kept);
+
 // One list from each file of this folder.
 [[nodiscard]] std::span<const Function> text_functions();
 [[nodiscard]] std::span<const Function> regex_functions();

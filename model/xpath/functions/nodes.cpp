@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <set>
 
 #include "model/nearest.hpp"
@@ -60,6 +61,29 @@ Item generate_id(const Call& call) {
   return call.copy(node.is_absent() ? ""
                                     : fmt::format("d{}n{}", call.context.index_of(*node.node().document).number(),
                                                   node.node().index));
+}
+
+Item file_uri(const Call& call, const Document& document) {
+  if (document.file().empty()) call.fail("FODC0002", "does not know the file here", "pass its name as a parameter");
+  std::error_code unknown;
+  const std::string path = std::filesystem::absolute(document.file(), unknown).lexically_normal();
+  return call.copy("file:" + percent_encoded(unknown ? document.file() : path, "!$&'()*+,-./:;=@_~"),
+                   ItemType::any_uri);
+}
+
+Item document_uri(const Call& call) {
+  const Item node = call.node(0);
+  return node.is_absent() || node.node().index != 0 ? Item() : file_uri(call, *node.node().document);
+}
+
+Item base_uri(const Call& call) {
+  const Item start = call.node(0);
+  if (start.is_absent()) return start;
+  for (Node node = start.node(); node.index != no_node; node.index = node.document->parent(node.index)) {
+    if (attribute_of(node, xml_namespace_uri, "base"))
+      call.fail("FONS0005", "cannot resolve xml:base", "use document-uri(/), or @xml:base");
+  }
+  return file_uri(call, *start.node().document);
 }
 
 NameParts checked_name(const Call& call, std::string_view qualified) {
@@ -132,6 +156,8 @@ std::span<const Function> node_functions() {
       {"node-name", 1, 1, other_atoms, node_name},
       {"root", 0, 1, nodes, root_of, Function::Default::context_item},
       {"lang", 1, 2, booleans, has_language, Function::Default::context_item},
+      {"document-uri", 1, 1, texts, document_uri},
+      {"base-uri", 0, 1, texts, base_uri, Function::Default::context_item},
       {"nilled", 1, 1, booleans, is_nilled},
       {"generate-id", 0, 1, texts, generate_id, Function::Default::context_item},
       {"QName", 2, 2, other_atoms, build_name},

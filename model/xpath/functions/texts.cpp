@@ -194,18 +194,19 @@ Item compare_texts(const Call& call) {
   return gives_order ? Item::of_integer(std::clamp(order, -1, 1)) : Item::of_boolean(order == 0);
 }
 
-/// Letters and digits of ASCII stay, and so do the `kept` marks.
-Item percent_encoded(const Call& call, std::string_view kept) {
+Item escaped(const Call& call, std::string_view kept) { return call.copy(percent_encoded(call.text(0), kept)); }
+
+}  // namespace
+
+std::string percent_encoded(std::string_view text, std::string_view kept) {
   std::string out;
-  for (const char c : call.text(0)) {
+  for (const char c : text) {
     const bool is_plain =
         (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || kept.find(c) != kept.npos;
     out += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
-  return call.copy(out);
+  return out;
 }
-
-}  // namespace
 
 std::span<const Function> text_functions() {
   using enum Yield;
@@ -238,10 +239,10 @@ std::span<const Function> text_functions() {
       {"compare", 2, 3, numbers, compare_texts<true>},
       {"codepoint-equal", 2, 2, booleans, compare_texts<false>},
       {"default-collation", 0, 0, texts, [](const Call&) { return Item::of_text(code_point_collation); }},
-      {"encode-for-uri", 1, 1, texts, [](const Call& call) { return percent_encoded(call, "-_.~"); }},
-      {"iri-to-uri", 1, 1, texts, [](const Call& call) { return percent_encoded(call, "!#$%&'()*+,-./:;=?@[]_~"); }},
+      {"encode-for-uri", 1, 1, texts, [](const Call& call) { return escaped(call, "-_.~"); }},
+      {"iri-to-uri", 1, 1, texts, [](const Call& call) { return escaped(call, "!#$%&'()*+,-./:;=?@[]_~"); }},
       {"escape-html-uri", 1, 1, texts,
-       [](const Call& call) { return percent_encoded(call, " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"); }},
+       [](const Call& call) { return escaped(call, " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"); }},
   };
   return all;
 }

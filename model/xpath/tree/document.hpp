@@ -66,6 +66,8 @@ class Document {
 
   /// Leaves only the document node.
   void clear();
+  /// Notes where the tree comes from, until the next call.
+  void set_file(std::string_view path) { file_ = path; }
   /// The id of a name, which holds for as long as `names_epoch` stays the same.
   [[nodiscard]] NameId intern(std::string_view uri, std::string_view qualified);
   NodeIndex start_element(NameId name, const NodeSource& source = {});
@@ -103,6 +105,8 @@ class Document {
   /// `no_node` if there is none.
   [[nodiscard]] NodeIndex previous_sibling(NodeIndex node) const;
   [[nodiscard]] NodeIndex root_element() const;
+  /// Empty if it is not known.
+  [[nodiscard]] const std::string& file() const { return file_; }
 
   [[nodiscard]] NameId name_id(NodeIndex node) const { return nodes_[node].name; }
   [[nodiscard]] const NodeName& name(NodeIndex node) const { return *names_[nodes_[node].name]; }
@@ -194,6 +198,7 @@ class Document {
   std::uint64_t filling_ = 0;
   std::uint64_t serial_ = 0;
   std::uint64_t names_epoch_ = 0;
+  std::string file_;
 };
 
 struct Node {

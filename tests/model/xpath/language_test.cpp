@@ -109,6 +109,8 @@ BOOST_AUTO_TEST_CASE(pictures_write_numbers_and_dates) {
   BOOST_TEST(evaluated("format-date(xs:date('2024-03-05'), '[FNn,*-3], [D] [MNn] [Y0001] [[[M01]]]')") ==
              "Tue, 5 March 2024 [03]");
   BOOST_TEST(evaluated("format-time(xs:time('13:05:09.25+01:00'), '[h]:[m]:[s].[f001][Z]')") == "1:05:09.250+01:00");
+  BOOST_TEST(evaluated("format-date(xs:date('2024-03-05'), '[D01].[M01].', 'de', (), ())") == "05.03.");
+  BOOST_TEST(evaluated("format-date(xs:date('2024-03-05'), '[MNn]', 'de', (), ())") == "XTDE1340");
   BOOST_TEST(evaluated("format-number(1, '0#')") == "XTDE1310");
 }
 

@@ -74,6 +74,14 @@ BOOST_FIXTURE_TEST_CASE(a_tree_keeps_order_lines_and_declarations, Setting) {
   BOOST_TEST(document.namespace_of(3, "p").value_or("") == "urn:p");
 }
 
+BOOST_FIXTURE_TEST_CASE(a_tree_gives_the_uri_of_its_file_if_it_knows_that, Setting) {
+  fill(document, "<d><e xml:base='x/'/></d>");
+  BOOST_TEST(run("base-uri()") == "FODC0002");
+  document.set_file("/in/a b.xml");
+  BOOST_TEST(run("base-uri(), document-uri(/), document-uri(.)") == "file:/in/a%20b.xml|file:/in/a%20b.xml");
+  BOOST_TEST(run("base-uri(e)") == "FONS0005");
+}
+
 BOOST_FIXTURE_TEST_CASE(kept_values_follow_the_document_and_the_variables, Setting) {
   const Expression& expression = compile("concat(count(//o[. = $a]), /d/h)");
   fill(document, "<d><o>x</o></d>");
