@@ -116,7 +116,7 @@ def ledger(bench: Bench) -> None:
     with servers() as addresses:
         for title, database in zip(("SQLite", "PostgreSQL", "MariaDB"), ("t.db", *addresses)):
             night = f"xmlmap flatten in -m m.yaml -o '{database}' --append --once"
-            bench.shell(f"rm -f in/new-* && {night}")
+            bench.shell(f"rm -f in/new-* && {night} && {night}")
             # Other bytes make them new in each round.
             renew = "for f in new/*; do echo >> $f; done; cp new/* in/"
             ours, theirs = bench.seconds(

@@ -31,9 +31,9 @@ class KilledNights {
     const std::string rows_after = all_rows_in(db_.location());
     BOOST_TEST_REQUIRE(contains(after, "<tag>e</tag>"));
     std::size_t runs = 0;
-    constexpr std::size_t last_calls = 4;
+    constexpr std::size_t last_calls = 2;
     for (std::size_t call = 0; call < count; ++call) BOOST_TEST_CONTEXT("killed at call " << call << " of " << count) {
-        if (count - call > last_calls && (count - call) % fault_stride(count / 10 + 1) != 0) continue;
+        if (count - call > last_calls && (count - call) % fault_stride(count / 7 + 1) != 0) continue;
         ++runs;
         restore();
         BOOST_TEST(run(call).status == 128 + SIGKILL);

@@ -24,6 +24,11 @@ void refuse_missing_keys(const Connection& connection, const LoadTarget& target,
   }
 }
 
+std::string creation_of(const SqlDialect& dialect, LoadTarget& target) {
+  target.table = dialect.quote(target.name);
+  return table_creation(dialect, target);
+}
+
 std::optional<std::string> first_lack(const LoadPlan& plan) {
   for (const LoadTarget& target : plan.targets) {
     std::vector<std::string> missing;
@@ -51,8 +56,8 @@ std::vector<std::string> additions(Connection& connection, LoadPlan& plan, const
   std::vector<std::string> statements;
   for (LoadTarget* target : plan.parents_first()) {
     refuse_missing_keys(connection, *target, !movers.empty());
-    // Only those that take old values have been given a name. The load itself makes the others.
-    if (target->is_new && !target->table.empty()) statements.push_back(table_creation(dialect, *target));
+    // The extended mapping is stored next, and must find all of its tables. Else the load itself makes them.
+    if (target->is_new && plan.extends_mapping) statements.push_back(creation_of(dialect, *target));
     for (std::size_t index = 0; index < target->columns.size(); ++index) {
       if (!target->columns[index].is_missing) continue;
       std::ranges::move(column_addition(dialect, *target, index), std::back_inserter(statements));
@@ -68,10 +73,7 @@ Error missing_additions(Connection& connection, LoadPlan& plan, const LoadRules&
                                 : first_lack(plan).value_or("");
   std::vector<std::string> statements = additions(connection, plan, rules);
   for (LoadTarget* target : plan.parents_first()) {
-    if (target->is_new && target->table.empty()) {
-      target->table = connection.dialect().quote(target->name);
-      statements.push_back(table_creation(connection.dialect(), *target));
-    }
+    if (target->is_new && !plan.extends_mapping) statements.push_back(creation_of(connection.dialect(), *target));
     for (const TargetColumn& column : target->columns) {
       if (plan.extends_mapping) std::ranges::copy(column.widening, std::back_inserter(statements));
     }

@@ -5,7 +5,7 @@
 
 #include "io/database/planning/load_plan.hpp"
 
-// The first stage of --evolve: the columns that the mapping has gained, and the tables that take over old values.
+// The first stage of --evolve: the columns that the mapping has gained, and the tables of one that was extended.
 
 namespace xmlmap {
 

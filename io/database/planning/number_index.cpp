@@ -9,9 +9,10 @@
 namespace xmlmap {
 
 void index_row_numbers(Connection& connection, const LoadTarget& target) {
-  // Reading so many rows takes some 50 ms.
+  // A table that is appended to will be again. One that is filled in one go may never be, so it must be far larger.
+  constexpr std::uint64_t many_old_rows = 10'000;
   constexpr std::uint64_t many_rows = 1'000'000;
-  if (target.last_row_number + target.rows.spool().size() < many_rows) return;
+  if (target.last_row_number < many_old_rows && target.rows.spool().size() < many_rows) return;
   const SqlDialect& dialect = connection.dialect();
   std::vector<std::vector<std::string>> existing;
   if (!target.is_new) existing = ask_about(connection, dialect.additions_query, target.name);

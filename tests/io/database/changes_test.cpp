@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(on_conflict_with_no_key_is_refused) {
 DATABASE_TEST(a_table_that_has_grown_large_gets_an_index_for_its_numbers) {
   db.write("m.yaml", "tree: {d/o: {$loop: o, $key: id, '@id': id}}");
   db.load("<d><o id='a'/></d>");
-  db.execute({"UPDATE o SET o_row = 1000000"});
+  db.execute({"UPDATE o SET o_row = 10000"});
   for (const char* id : {"b", "c"}) db.load(fmt::format("<d><o id='{}'/></d>", id), "--append");
   const char* const indexes =
       db.product == Product::sqlite ? "(SELECT name FROM sqlite_master) i"

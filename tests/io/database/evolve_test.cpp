@@ -55,7 +55,8 @@ DATABASE_TEST(a_widened_column_gives_its_old_values_back_as_they_were_written) {
 }
 
 DATABASE_TEST(a_table_of_the_users_gets_room_for_longer_values) {
-  db.execute({"CREATE TABLE r (s varchar(2), i smallint, n decimal(4, 2))", "INSERT INTO r VALUES ('ab', 1, 1.25)"});
+  db.execute({"CREATE TABLE r (r_row int PRIMARY KEY, s varchar(2), i smallint, n decimal(4, 2))",
+              "INSERT INTO r VALUES (1, 'ab', 1, 1.25)"});
   db.write("m.yaml", unindented + "tree: {d/r: {$loop: r, '@s': s, '@i': i integer, '@n': n decimal}}");
   db.load(R"(<d><r s="abc" i="5000000000" n="123.456"/></d>)", "--append --evolve");
   BOOST_TEST(db.document() == "<d><r s=\"ab\" i=\"1\" n=\"1.25\"/><r s=\"abc\" i=\"5000000000\" n=\"123.456\"/></d>\n");
