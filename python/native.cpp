@@ -173,7 +173,7 @@ Summary load_database(const Mapping* mapping, const nb::list& items, const Desti
     return without_gil([&] { return infer_and_load(inputs, destination, options); });
   }
   const FlattenTarget target = target_at(destination, *mapping, options);
-  return run_on_inputs(*mapping, items, options, options.query,
+  return run_on_inputs(*mapping, items, options,
                        [&](auto&& inputs) { return flatten(*mapping, inputs, target, options); });
 }
 
