@@ -49,6 +49,7 @@ class RulesChecker final : public Checker {
 
   void start_document(const std::string& source) override {
     source_ = source;
+    tree_.set_file(source);
     faults.clear();
     builder_.clear();
     owners_.clear();

@@ -92,6 +92,7 @@ const SourceFile& Sources::read(const fs::path& file) {
   if (known && !unknown) return *known;
   auto fresh = std::make_unique<SourceFile>();
   fresh->path = file.lexically_normal();
+  fresh->tree.set_file(fresh->path.string());
   DocumentBuilder builder(fresh->tree);
   builder.clear();
   const std::string bytes = read_schema_file(file);
