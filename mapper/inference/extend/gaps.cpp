@@ -91,8 +91,10 @@ class GapFinder {
     if (std::ranges::any_of(matching, is_plain)) std::erase_if(matching, std::not_fn(is_plain));
     for (const Node* key : matching) {
       compare_values(*key, child.values);
+      const bool has_text_key =
+          std::ranges::any_of(key->children, [](const Node& one) { return one.step.kind == Step::Kind::text; });
       const bool leaves_no_trace =
-          !key->opens_scope && key->fields.empty() && !key->constant && mapping_.schema_files.empty();
+          !key->opens_scope && key->fields.empty() && !has_text_key && !key->constant && mapping_.schema_files.empty();
       if (child.has_bare && leaves_no_trace) change(*key, "is there but empty; give it $present");
       if (child.has_bare && leaves_no_trace && std::ranges::count(gaps_.bare, key) == 0) gaps_.bare.push_back(key);
       compare(*key, child, at_any_depth);

@@ -9,6 +9,8 @@
 #include "io/xml/reader.hpp"
 #include "mapper/build.hpp"
 #include "mapper/flatten.hpp"
+#include "mapper/inference/extend/gaps.hpp"
+#include "mapper/inference/passes.hpp"
 #include "model/load/load.hpp"
 #include "tests/mapper/inference/infer_support.hpp"
 #include "tests/support/flattened.hpp"
@@ -156,6 +158,10 @@ std::string check_round_trip(const std::vector<std::string>& documents) {
     const Mapping mapping = parse_mapping(yaml);
     const std::vector<std::string> tables = {scratch.path("tables/")};
     flatten(mapping, write_samples(scratch, documents), Destination{tables.front()}, {{.threads = 1}});
+    // Otherwise the tables could not take the same input again once inference has changed.
+    const inference::Survey survey = inference::survey_samples(*open_documents(write_samples(scratch, documents)),
+                                                               nullptr, {{.threads = 1}}, &mapping.namespaces);
+    BOOST_TEST(inference::find_gaps(mapping, survey.top).first().value_or("") == "");
     const bool is_one = documents.size() == 1;
     build(mapping, tables, {scratch.path(is_one ? "back/0.xml" : "back/")}, {{.threads = 1}});
     for (std::size_t i = 0; i < documents.size(); ++i) {
