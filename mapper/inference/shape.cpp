@@ -81,7 +81,7 @@ void Shape::merge(Shape other) {
   for (Shape& child : other.children) {
     Shape& own = *own_children[child.site.index];
     own.site.repeats |= child.site.repeats;
-    own.site.parents += child.site.parents;
+    own.site.repetitions += child.site.repetitions;
     own.site.follows.resize(children.size());
     for (std::size_t i = 0; i < std::min(child.site.follows.size(), own_children.size()); ++i) {
       if (child.site.follows[i]) own.site.follows[own_children[i]->site.index] = true;
@@ -127,7 +127,7 @@ Shape& Shape::merge_children(const std::vector<std::size_t>& indexes) {
     Site& new_site = sites[new_index[child.site.index]];
     new_site.index = new_index[child.site.index];
     new_site.repeats |= child.site.repeats;
-    new_site.parents = std::min(count, new_site.parents + child.site.parents);
+    new_site.repetitions += child.site.repetitions;
     new_site.follows.resize(kept);
     for (std::size_t i = 0; i < std::min(child.site.follows.size(), new_index.size()); ++i) {
       if (child.site.follows[i]) new_site.follows[new_index[i]] = true;

@@ -59,9 +59,13 @@ struct Shape {
     std::size_t index = 0;          ///< among its siblings, as they first appeared
     std::vector<bool> follows;      ///< by that index: the siblings that have stood just before it
     std::uint64_t last_parent = 0;  ///< the parent's `count` when it last occurred
-    std::uint64_t parents = 0;      ///< how many occurrences of the parent have it
+    std::uint64_t repetitions = 0;  ///< occurrences that were not the first in their parent
     bool positioned = false;
 
+    void count_repetitions(std::uint64_t more) {
+      repetitions += more;
+      repeats |= more > 0;
+    }
     [[nodiscard]] bool comes_after(const Site& sibling) const {
       return sibling.index < follows.size() && follows[sibling.index];
     }

@@ -130,7 +130,7 @@ void merge_listed_versions(Shape& top, const Namespaces& namespaces) {
   Shape renamed{.count = top.count};
   for (Shape& root : top.children) {
     rename_uris(root, namespaces);
-    root.site = {.parents = root.site.parents};
+    root.site = {};
     Shape one;
     one.children.push_back(std::move(root));
     renamed.merge(std::move(one));

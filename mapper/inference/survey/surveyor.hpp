@@ -5,7 +5,6 @@
 #include <cstring>
 #include <map>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
 #include "io/xml/characters.hpp"
@@ -60,7 +59,7 @@ class Surveyor final : public XmlHandler {
     const bool was_full = text_size_ == Values::longest_example;
     std::memcpy(text_.data() + text_size_, piece.data(), size);
     text_size_ += size;
-    if (text_size_ == Values::longest_example && !open_->shape->values.is_settled) [[unlikely]] {
+    if (text_size_ == Values::longest_example && !open_->shape->values.is_settled()) [[unlikely]] {
       check_long_text(piece.substr(size), !was_full);
     }
   }
@@ -105,20 +104,18 @@ class Surveyor final : public XmlHandler {
     Own* own = nullptr;
     std::uint64_t count = 0;
     std::uint64_t nils = 0;
-    std::uint64_t parents = 0;
+    std::uint64_t repetitions = 0;
   };
 
   Shape& enter(const Tag& tag, std::span<const Attribute> attributes) {
     Shape& shape = tag.memo != nullptr ? *static_cast<Shape*>(tag.memo) : learn(tag);
     ++shape.count;
     Shape::Site& site = shape.site;
-    if (const Shape* previous = open_->last_child; previous != nullptr && !site.comes_after(previous->site))
-      learn_order(*previous, shape);
-    if (std::exchange(site.last_parent, open_->shape->count) == open_->shape->count) {
-      site.repeats = true;
-    } else {
-      ++site.parents;
+    if (const Shape* previous = open_->last_child) {
+      if (!site.comes_after(previous->site)) learn_order(*previous, shape);
+      if (site.last_parent == open_->shape->count) site.count_repetitions(1);
     }
+    site.last_parent = open_->shape->count;
     open_->last_child = &shape;
     for (const Attribute& attribute : attributes) {
       void* const memo = attribute.name->memo;

@@ -25,9 +25,7 @@ bool Surveyor::adopt(Surveyor& speculative, const Shape& first) {
   for (const Shape& child : theirs.top.children) {
     if (child.site.last_parent != theirs.top.count) continue;
     Shape::Site& site = own_of(&child)->site;
-    if (std::exchange(site.last_parent, parent.count) != parent.count) continue;
-    site.repeats = true;
-    --site.parents;  // both have counted this one
+    if (std::exchange(site.last_parent, parent.count) == parent.count) site.count_repetitions(1);
   }
   add_children(speculative, theirs.top);
   open_->last_child = own_of(speculative.open_->last_child);
@@ -67,10 +65,9 @@ void Surveyor::add_children(Surveyor& speculative, const Shape& theirs) {
     Shape& own = *twin.own;
     own.count += child.count - std::exchange(twin.count, child.count);
     own.nils += child.nils - std::exchange(twin.nils, child.nils);
-    own.site.parents += child.site.parents - std::exchange(twin.parents, child.site.parents);
+    own.site.count_repetitions(child.site.repetitions - std::exchange(twin.repetitions, child.site.repetitions));
     own.has_text |= child.has_text;
     own.has_bare |= child.has_bare;
-    own.site.repeats |= child.site.repeats;
     own.values.merge(child.values);
     for (const AttributeShape& attribute : child.attributes) {
       Twin<AttributeShape>& attribute_twin = speculative.attribute_twins_[&attribute];

@@ -32,6 +32,13 @@ bool has_only_base64_digits(std::string_view text) {
   return faults == 0 && std::ranges::none_of(text, is_no_base64_digit);
 }
 
+bool is_long_base64(std::string_view text) {
+  if (text.size() < shortest_binary_value) return false;
+  Base64Check check;
+  check.add(text);
+  return check.holds();
+}
+
 TypeKind common_kind(std::optional<TypeKind> known, TypeKind kind) {
   if (!known || known == kind) return kind;
   return Type{*known}.is_number() && Type{kind}.is_number() ? TypeKind::decimal : TypeKind::text;
@@ -44,7 +51,7 @@ void Values::merge(const Values& other) {
   if (example.empty()) example = other.example;
   has_rebound_prefix |= other.has_rebound_prefix;
   has_large |= other.has_large;
-  is_settled = kind == TypeKind::text && !example.empty();
+  if (kind == TypeKind::text && !example.empty()) telling_size = has_large ? SIZE_MAX : longest_example;
 }
 
 void Base64Check::add(std::string_view piece) {
@@ -63,13 +70,7 @@ bool Base64Check::holds() const {
 }
 
 bool TypeDetector::keeps_spelling(TypeKind kind, std::string_view text) {
-  if (kind == TypeKind::binary) {
-    if (text.size() < shortest_binary_value) return false;
-    Base64Check check;
-    check.add(text);
-    return check.holds();
-  }
-  if (kind == TypeKind::text || text.size() > longest_typed_value) return false;
+  if (kind == TypeKind::text || kind == TypeKind::binary || text.size() > longest_typed_value) return false;
   const bool is_number = kind == TypeKind::integer || kind == TypeKind::decimal;
   if (is_number && text.size() > longest_whole_number &&
       (kind == TypeKind::integer || text.find('.') > longest_whole_number)) {
@@ -89,16 +90,17 @@ bool TypeDetector::keeps_spelling(TypeKind kind, std::string_view text) {
 }
 
 void TypeDetector::reconsider(Values& values, std::string_view text) {
-  Values one{.kind = TypeKind::text};
+  Values one{.kind = TypeKind::text, .has_large = text.size() >= Values::longest_example};
   if (!is_blank(text)) {
-    one.example = text.substr(0, Values::longest_example);
+    if (values.example.empty()) one.example = text.substr(0, Values::longest_example);
     for (const TypeKind kind : {TypeKind::integer, TypeKind::decimal, TypeKind::boolean, TypeKind::date, TypeKind::time,
-                                TypeKind::datetime, TypeKind::binary}) {
+                                TypeKind::datetime}) {
       if (!keeps_spelling(kind, text)) continue;
       one.kind = kind;
       break;
     }
-  } else if (values.kind == TypeKind::text) {
+    if (values.kind != TypeKind::text && is_long_base64(text)) one.kind = TypeKind::binary;
+  } else if (values.kind == TypeKind::text && !one.has_large) {
     return;
   }
   values.merge(one);

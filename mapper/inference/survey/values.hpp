@@ -16,8 +16,10 @@ struct Values {
   std::string example;              ///< the start of the first that is not blank
   bool has_rebound_prefix = false;  ///< one is a QName whose prefix first stood for another namespace
   bool has_large = false;           ///< one fills an example, and so is too large to copy into other rows
-  bool is_settled = false;          ///< no further value can change the kind or the example
+  /// No value shorter than this can change anything. It is 0 until the kind and the example are settled.
+  std::size_t telling_size = 0;
 
+  [[nodiscard]] bool is_settled() const { return telling_size > 0; }
   void merge(const Values& other);
 };
 
@@ -39,10 +41,8 @@ class TypeDetector {
  public:
   /// `text` must be padded like a cell.
   void note(Values& values, std::string_view text) {
-    if (text.size() >= Values::longest_example) [[unlikely]] {
-      values.has_large = true;
-    }
-    if (!values.is_settled && !(values.kind && keeps_spelling(*values.kind, text))) reconsider(values, text);
+    if (text.size() >= values.telling_size && !(values.kind && keeps_spelling(*values.kind, text)))
+      reconsider(values, text);
   }
 
  private:

@@ -256,9 +256,9 @@ class WideOutliner {
     for (std::size_t length = rows_.steps.size() - 1; length > 0; --length) {
       const Shape* const outer = rows_.steps[length - 1];
       if (!outer->site.repeats && (length > 1 || top.count == 1)) continue;
-      if (inner->site.parents < outer->count) {
+      if (const std::uint64_t parents = inner->count - inner->site.repetitions; parents < outer->count) {
         notes.push_back(fmt::format("left out, since they hold no {}: {} of the {} at {}", path_text({&inner, 1}),
-                                    outer->count - inner->site.parents, counted(outer->count, "element"),
+                                    outer->count - parents, counted(outer->count, "element"),
                                     path_text(std::span(rows_.steps).first(length))));
       }
       inner = outer;

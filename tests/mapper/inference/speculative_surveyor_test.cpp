@@ -19,7 +19,7 @@ std::string facts_of(const inference::Shape& shape) {
   std::string text = fmt::format("{} {} x{} nils={} text={} bare={} markup={} repeats={} {} after", shape.name.uri(),
                                  shape.name.qualified(), shape.count, shape.nils, shape.has_text, shape.has_bare,
                                  static_cast<int>(shape.markup), shape.site.repeats, facts_of(shape.values));
-  text += fmt::format(" in {} parents", shape.site.parents);
+  text += fmt::format(" again x{}", shape.site.repetitions);
   for (std::size_t index = 0; index < shape.site.follows.size(); ++index) {
     if (shape.site.follows[index]) text += fmt::format(" {}", index);
   }
