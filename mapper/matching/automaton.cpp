@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "mapper/matching/edges_by_value.hpp"
 #include "mapper/matching/xpath/xpath.hpp"
 
 namespace xmlmap::flattening {
@@ -206,7 +207,9 @@ void Automaton::start_element(const Tag& tag, std::span<const Attribute> attribu
   const Frame& frame = frames_.back();
   ++elements_;
   listed_matches_ = frame.first_match;
-  for (const Edge& edge : state.edges) {
+  // The first element in a block tries every edge, which marks the keys whose name has been seen.
+  const bool is_indexed = state.by_value && matched_[state.by_value->some_node()] != 0;
+  for (const Edge& edge : is_indexed ? state.by_value->edges_for(attributes) : state.edges) {
     for (std::uint32_t from = first_of_parent; from < frame.first_match; ++from) {
       if (matches_[from].node == edge.from) follow(edge, from, element);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mapper/matching/edges_by_value.hpp"
 #include "mapper/matching/left_behind/counter.hpp"
 #include "mapper/matching/names.hpp"
 
@@ -166,7 +167,9 @@ void States::find_shortcut(State& state) {
 State& States::keep(State&& state) {
   auto key = std::tuple(state.edges, state.nodes, state.root_uri, state.is_nil, state.is_held, state.is_held_anyway,
                         state.parent_has_any, state.only_leads_on, state.leaf, state.whole, state.text, state.namesake);
-  return states_.try_emplace(std::move(key), std::move(state)).first->second;
+  const auto [kept, is_new] = states_.try_emplace(std::move(key), std::move(state));
+  if (is_new) kept->second.by_value = EdgesByValue::index(kept->second.edges, plan_);
+  return kept->second;
 }
 
 }  // namespace xmlmap::flattening

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <tuple>
@@ -19,6 +20,8 @@ struct Edge {
   const PlanNode* to = nullptr;
   bool operator<(const Edge& other) const { return std::tie(from, to) < std::tie(other.from, other.to); }
 };
+
+class EdgesByValue;
 
 /// All that the path of an element or attribute says about it. Only predicates are left to decide.
 struct State {
@@ -42,9 +45,10 @@ struct State {
   Verdict whole = Verdict::kept;
   Verdict text = Verdict::kept;  ///< of an element; `kept` if it `has_constant`
   bool has_constant = false;
-  bool has_one_match = false;          ///< at most
-  bool is_plainly_kept = true;         ///< nothing but `take_attributes` need look at its start tag
-  const NameTest* namesake = nullptr;  ///< a key that it would match, were it in another namespace
+  bool has_one_match = false;                    ///< at most
+  bool is_plainly_kept = true;                   ///< nothing but `take_attributes` need look at its start tag
+  std::shared_ptr<const EdgesByValue> by_value;  ///< of `edges`, if it pays
+  const NameTest* namesake = nullptr;            ///< a key that it would match, were it in another namespace
 };
 
 /// Works out each path's state when it is first seen, and keeps it in the name's memo. One thread at a time.
