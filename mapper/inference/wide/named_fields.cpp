@@ -168,8 +168,8 @@ std::list<Branch> outline_named_fields(const Branch& element, const FieldNaming&
   for (const NamedField& field : fields.fields) all.push_back(&field);
   std::list<Branch> branches;
   for (const NamedField* field : commonest(all, left_out)) {
-    if (Branch one = FieldOutliner(element, naming, *field).outline(); one.has_keys())
-      branches.push_back(std::move(one));
+    Branch& one = branches.emplace_back(FieldOutliner(element, naming, *field).outline());
+    if (!one.has_keys()) one.left_out = "it never has a value";
   }
   if (fields.has_more) left_out.emplace_back("further names");
   return branches;

@@ -56,13 +56,9 @@ class WideOutliner {
 
   WideTable outline(const Survey& samples) {
     const Shape& top = samples.top;
+    has_several_files_ = samples.files > 1;
     WideTable table{.notes = rows_.notes};
     add_children(top, table.top, Side::around);
-    if (samples.files > 1) {
-      const auto first =
-          std::ranges::find_if(table.top.children, [](const Branch& one) { return one.left_out.empty(); });
-      first->columns.insert(first->columns.begin(), {.directive = "$file", .word = "file"});
-    }
     note_parents_without_rows(top, table.notes);
     std::map<Reason, std::vector<std::string>> by_reason;
     for (const auto& [reason, path] : left_out_) by_reason[reason].push_back(path);
@@ -120,6 +116,8 @@ class WideOutliner {
       branch.word = path_.size() == 1 ? "document" : "parent";
     if (!is_row && shape.has_many_names()) branch.columns.front().word = "element";
     if (is_row && count_columns(branch) == 0) branch.columns.push_back({.directive = "$position", .word = "position"});
+    if (has_several_files_ && &shape == rows_.steps.front())
+      branch.columns.insert(branch.columns.begin(), {.directive = "$file", .word = "file"});
     return branch;
   }
 
@@ -127,13 +125,15 @@ class WideOutliner {
     const bool holds_rows = rows_.around_other_rows.contains(&shape);
     if (holds_rows && (side == Side::around || shape.site.repeats)) {
       if (has_values_beside_rows(shape)) note(Reason::in_other_branch);
+      siblings.push_back(ignored(outline_name(shape, parent, prefixes_), Reason::in_other_branch));
     } else if (path_.size() == 1) {
       note(Reason::other_root);
       siblings.push_back(ignored(outline_name(shape, parent, prefixes_), Reason::other_root));
     } else if (shape.site.repeats) {
       siblings.splice(siblings.end(), outline_repeating(shape, parent, side));
-    } else if (Branch branch = outline_once(shape, parent, side); branch.has_keys()) {
-      siblings.push_back(std::move(branch));
+    } else {
+      Branch& branch = siblings.emplace_back(outline_once(shape, parent, side));
+      if (!branch.has_keys()) branch.left_out = "it has no value of its own";
     }
   }
 
@@ -269,6 +269,7 @@ class WideOutliner {
   Prefixes& prefixes_;
   FieldSurvey* questions_;
   const FieldSurvey* answers_;
+  bool has_several_files_ = false;
   std::vector<const Shape*> path_;
   std::vector<std::pair<Reason, std::string>> left_out_;
   std::vector<std::string> field_notes_;

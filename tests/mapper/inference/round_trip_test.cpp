@@ -216,7 +216,10 @@ BOOST_AUTO_TEST_CASE(any_element_can_be_the_rows_of_a_wide_table) {
     if (count == 0 || contains(both, "words")) continue;
     const std::string yaml = inferred(Scratch(), documents, {.rows = name});
     BOOST_TEST_CONTEXT("seed " << seed << '\n' << both << '\n' << yaml) {
-      const Summary summary = flatten_documents(yaml, documents).summary;
+      // What it leaves out, it leaves out on purpose.
+      const Flattened result = flatten_documents(yaml, documents, {{.rejects = "-"}, /*strict=*/true});
+      BOOST_TEST(result.rejects == "");
+      const Summary& summary = result.summary;
       BOOST_REQUIRE_EQUAL(summary.tables.size(), 1U);
       BOOST_TEST(summary.tables.front().rows == count);
     }

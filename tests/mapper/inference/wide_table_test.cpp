@@ -47,8 +47,9 @@ BOOST_AUTO_TEST_CASE(an_element_at_several_paths_gives_all_its_rows) {
   BOOST_TEST(wide_table("tag", {map}) == "parent_element,parent_id,v\nnode,1,a\nnode,1,b\nway,2,c\n");
   BOOST_TEST(wide_table("way/tag", {"<osm><way id='2'><tag v='c'/></way><tag v='d'/></osm>"}) ==
              "way_id,tag_v,v\n2,d,c\n");
-  BOOST_TEST(wide_table("s", {"<book isbn='x'><s n='1'><s n='2'/></s><annex of='y'><s n='3'/></annex></book>"}) ==
-             "isbn,n\nx,1\nx,2\nx,3\nleft out, since it lies around only some of the rows: book/annex");
+  BOOST_TEST(
+      wide_table("s", {"<book isbn='x'><s n='1'><s n='2'/></s><annex of='y'><t>z</t><s n='3'/></annex></book>"}) ==
+      "isbn,n\nx,1\nx,2\nx,3\nleft out, since it lies around only some of the rows: book/annex");
 }
 
 BOOST_AUTO_TEST_CASE(several_documents_names_and_versions_fill_one_table) {
@@ -115,6 +116,11 @@ BOOST_AUTO_TEST_CASE(the_keys_of_a_property_list_are_columns) {
   BOOST_TEST(contains(result, "as more than one value: \"Tags\""));
   const std::string yaml = inferred(*this, {list}, {.rows = "dict"});
   BOOST_TEST((contains(yaml, " name: ") && contains(yaml, "play_count integer: ")), yaml);
+}
+
+BOOST_AUTO_TEST_CASE(a_dictionary_may_be_the_root_of_several_files) {
+  BOOST_TEST(wide_table("dict", {"<dict><key>A</key><string>x</string></dict>", "<dict><key>B</key><true/></dict>"}) ==
+             "file,a,b\n1.xml,x,\n2.xml,,true\n");
 }
 
 BOOST_AUTO_TEST_CASE(the_commands_take_pipes_and_rejects_and_name_what_repeats) {
