@@ -13,7 +13,8 @@ const NodeTest* value_test_of(const PlanNode& node) {
   const Clause& clause = *node.attribute_clauses.front();
   if (clause.is_negated || clause.tests.size() != 1) return nullptr;
   const NodeTest& test = clause.tests.front();
-  return test.kind == NodeTest::Kind::equal && !test.number && test.path[0].names[0].uri == "" ? &test : nullptr;
+  const bool is_equality = test.kind == NodeTest::Kind::comparison && test.comparison == xpath::Operator::equal;
+  return is_equality && !test.number && test.path[0].names[0].uri == "" ? &test : nullptr;
 }
 
 }  // namespace
