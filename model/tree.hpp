@@ -141,6 +141,7 @@ struct Node {
   std::optional<FieldId> condition;
   Null null = Null::omit;
   bool cdata = false;
+  bool is_escaped = false;       ///< `$escaped`: its child elements are written in its text
   bool is_ignored = false;       ///< `$ignore`, here or further out
   bool has_fixed_value = false;  ///< `$value`: flatten notes a document that has another
   /// Set from the schema: written whenever its parent is, but no reason to write the parent.

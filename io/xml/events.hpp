@@ -9,6 +9,8 @@
 
 namespace xmlmap {
 
+class Repairs;
+
 /// The name of an element or attribute in a document.
 struct XmlName {
   std::string qualified;  ///< as written
@@ -39,6 +41,7 @@ struct NamespaceDeclaration {
 struct Tag : XmlName {
   const Tag* parent = nullptr;  ///< null for the root
   std::vector<NamespaceDeclaration> declarations;
+  bool holds_document = false;  ///< it is a `Prolog::host`, and its children are roots
 };
 
 /// Namespace declarations are not attributes; defaults from the DTD are.
@@ -51,6 +54,10 @@ struct Attribute {
 class XmlPosition {
  public:
   [[nodiscard]] virtual std::uint64_t line() const = 0;
+  /// At the end of an element, or for a whole one: the line on which it ends.
+  [[nodiscard]] virtual std::uint64_t last_line() const { return line(); }
+  /// Counts in repairs that the handler has made itself, here.
+  virtual void count_repairs(const Repairs& /*repairs*/) const {}
 
   /// The bytes of the current start or end tag, as offsets into the document as UTF-8. The end of `<a/>` is empty, and
   /// follows its start. Not available for a document whose entities hold markup.

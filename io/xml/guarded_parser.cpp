@@ -6,6 +6,18 @@
 #include "io/xml/characters.hpp"
 
 namespace xmlmap {
+namespace {
+
+/// For a fault in a document's content that a higher level may mend.
+std::string repair_hint_for(const xmlError& error, const Prolog& prolog) {
+  const bool is_after_root = error.code == XML_ERR_DOCUMENT_END || error.code == XML_ERR_RESERVED_XML_NAME;
+  const bool is_in_reference = error.code == XML_ERR_INVALID_CHAR || error.code == XML_ERR_ENTITYREF_SEMICOL_MISSING ||
+                               message_of(error).find("EntityRef") != std::string::npos;
+  if (!prolog.needs_libxml2 || prolog.repair.level == Repair::all || !(is_after_root || is_in_reference)) return "";
+  return prolog.repair.hint(is_after_root && prolog.repair.level == Repair::none ? Repair::safe : Repair::all, "");
+}
+
+}  // namespace
 
 GuardedParser::GuardedParser(const Prolog& prolog, const Dtd* external, const Limits& limits)
     : prolog_(prolog), limits_(limits), counts_(limits), external_(external) {
@@ -41,8 +53,6 @@ void GuardedParser::feed(std::string_view bytes, bool is_last) {
   normalised_.extend(copy_with_unix_newlines(bytes, normalised_.reserve(bytes.size())));
   if (!counts_.allows_attributes_in(bytes)) throw too_many_attributes(limits_, place());
   const std::size_t size = normalised_.size();
-  // It may miss the end of a DOCTYPE that comes in several chunks.
-  if (!is_last && fed_ == 0 && size <= prolog_.doctype.end) return;
   // With each chunk it searches all of an unfinished section again, so chunks must grow with that.
   if (!is_last && size < unread_bytes() && size + unread_bytes() <= limits_.value_bytes) return;
   const char* text = normalised_.data();
@@ -93,7 +103,8 @@ void GuardedParser::on_error(void* context, XmlErrorPointer error) noexcept {
   parser.in_error_callback_ = true;
   guarded<GuardedParser>(context, [&](GuardedParser& self) {
     const bool is_cut_off = error->code == XML_ERR_DOCUMENT_END && self.parser_->nameNr > 0;
-    throw Error(ErrorCode::malformed, self.place(), is_cut_off ? "the document is cut off" : message_of(*error));
+    throw Error(ErrorCode::malformed, self.place(), is_cut_off ? "the document is cut off" : message_of(*error),
+                is_cut_off ? "" : repair_hint_for(*error, self.prolog_));
   });
   parser.in_error_callback_ = false;
 }

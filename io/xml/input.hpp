@@ -26,6 +26,7 @@ struct Prolog {
   XmlPosition::Extent doctype;     ///< up to the root; empty if there is none
   std::shared_ptr<const Dtd> dtd;  ///< null if there is nothing that changes content
   bool needs_libxml2 = false;
+  const Tag* host = nullptr;     ///< for a document that is the text of an element: the `parent` of its root
   bool follows_another = false;  ///< in its file
 
   RepairPolicy repair;

@@ -25,11 +25,13 @@ void Lexer::start_inside(const Prolog& prolog, const Context& context) {
     tags_.reset(prolog.dtd, context.depth, context.bindings);
   }
   prolog_ = &prolog;
+  tags_.set_host(prolog.host);
   open_ = &tags_.top();
   last_child_ = nullptr;
   section_ = Section::none;
   expansion_ = {};
   repairs_.clear();
+  handlers_repairs_.clear();
 }
 
 Repairs Lexer::take_repairs(std::size_t end) {
@@ -39,7 +41,11 @@ Repairs Lexer::take_repairs(std::size_t end) {
     const auto [offset, kind] = repairs_[index];
     if (index == 0 || repairs_[index - 1] != repairs_[index]) taken.add(kind, piece_->line_at(offset));
   }
+  for (const auto& [offset, made] : handlers_repairs_) {
+    if (offset < end) taken.add(made);
+  }
   repairs_.clear();
+  handlers_repairs_.clear();
   return taken;
 }
 

@@ -65,6 +65,8 @@ class Lexer : public XmlPosition {
   [[nodiscard]] std::size_t last_tag_offset() const { return tag_begin_ - begin_; }
 
   [[nodiscard]] std::uint64_t line() const final { return piece_->line_at(tag_begin_ - begin_); }
+  [[nodiscard]] std::uint64_t last_line() const final { return piece_->line_at(tag_end_ - begin_); }
+  void count_repairs(const Repairs& repairs) const final { handlers_repairs_.emplace_back(last_tag_offset(), repairs); }
   [[nodiscard]] Extent extent() const final { return {offset_of(tag_begin_), offset_of(tag_end_)}; }
 
  protected:
@@ -171,6 +173,7 @@ class Lexer : public XmlPosition {
   Expansion expansion_;
   /// By offset in the piece. After a wrong guess some are there twice.
   std::vector<std::pair<std::size_t, RepairKind>> repairs_;
+  mutable std::vector<std::pair<std::size_t, Repairs>> handlers_repairs_;
   bool tags_are_stale_ = true;
 };
 

@@ -16,6 +16,7 @@ class LibxmlReader::Parser final : public GuardedParser, XmlPosition {
   Parser(const Prolog& prolog, const Limits& limits, XmlHandler& handler)
       : GuardedParser(prolog, prolog.dtd.get(), limits), document_(prolog), references_(prolog), handler_(handler) {
     tags_.reset(prolog.dtd);
+    tags_.set_host(prolog.host);
     open_ = &tags_.top();
     xmlSAXHandler& sax = callbacks();
     sax.startElementNs = on_start;
@@ -35,6 +36,7 @@ class LibxmlReader::Parser final : public GuardedParser, XmlPosition {
 
  private:
   [[nodiscard]] std::uint64_t line() const override { return place().line; }
+  void count_repairs(const Repairs& repairs) const override { repairs_->add(repairs); }
   [[nodiscard]] Extent extent() const override {
     throw Error(ErrorCode::data, place(), "a document whose entities hold markup cannot be edited in place",
                 "expand them first, with xmllint --noent");

@@ -99,6 +99,7 @@ KnownTag* TagTree::child(KnownTag& parent, std::string_view name, std::span<cons
   tag->depth = parent.depth + 1;
   tag->declarations.assign(declared.begin(), declared.end());
   if (!resolve_name(*tag, name, *tag, true)) return nullptr;
+  if (parent.depth == 0) tag->parent = host_;
   tag->closing.learn("</" + tag->qualified + '>');
   tag->rules = dtd_ != nullptr ? dtd_->rules_of(name) : nullptr;
   tag->may_be_bare = tag->rules == nullptr && declared.empty();

@@ -68,6 +68,8 @@ class TagTree {
  public:
   /// Forgets all tags. The top then stands for the document, or for an element at `depth` with `bindings` in scope.
   void reset(std::shared_ptr<const Dtd> dtd, std::size_t depth = 0, std::vector<NamespaceDeclaration> bindings = {});
+  /// As `Prolog::host`, for the tags that are made from now on.
+  void set_host(const Tag* host) { host_ = host; }
   [[nodiscard]] KnownTag& top() { return *top_; }
   /// True if the tags are right for a document with this DTD too.
   [[nodiscard]] bool follows(const std::shared_ptr<const Dtd>& dtd) const;
@@ -100,6 +102,7 @@ class TagTree {
   void start_key(const KnownTag& owner, std::string_view name);
 
   std::shared_ptr<const Dtd> dtd_;
+  const Tag* host_ = nullptr;
   std::unique_ptr<KnownTag> top_ = std::make_unique<KnownTag>();
   std::unordered_map<std::string, std::unique_ptr<KnownTag>> tags_;
   std::unordered_map<std::string, std::unique_ptr<KnownAttribute>> attributes_;

@@ -59,6 +59,7 @@ std::string node_words(const Node& node, const Mapping& mapping) {
   if (node.constant) words += (words.empty() ? "" : "  ") + constant_words(*node.constant, mapping);
   if (node.null != Node::Null::omit) add_part(words, node.null == Node::Null::nil ? "nil for null" : "empty for null");
   if (node.is_ignored && node.fields.empty() && node.children.empty() && !node.constant) add_part(words, "ignored");
+  if (node.is_escaped) add_part(words, "its text is XML");
   if (node.cdata) add_part(words, "as CDATA");
   return words;
 }

@@ -229,6 +229,9 @@ void Automaton::start_element(const Tag& tag, std::span<const Attribute> attribu
 
 void Automaton::end_element(const Tag& tag, const XmlPosition& position) {
   const std::uint32_t first_capture = frames_.back().first_capture;
+  if (captures_.has_escaped(first_capture)) [[unlikely]] {
+    read_escaped(tag, position);
+  }
   captures_.end(tag, position);
   finish_captures(first_capture);
   if (observer_ != nullptr) observer_->before_end_tag();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,6 +9,7 @@
 
 #include "io/xml/characters.hpp"
 #include "io/xml/events.hpp"
+#include "io/xml/options.hpp"
 #include "mapper/matching/captures.hpp"
 #include "mapper/matching/left_behind/counter.hpp"
 #include "mapper/matching/match_observer.hpp"
@@ -19,6 +21,9 @@ namespace xmlmap::flattening {
 
 class XPath;
 struct Projection;
+struct EscapedText;
+template <class Handler>
+class EscapedReaders;
 
 /// What the automaton checks besides the tree.
 struct Checks {
@@ -26,6 +31,7 @@ struct Checks {
   const validating::Check* check = nullptr;
   validating::CheckOptions options;
   validating::WarningLog* warnings = nullptr;
+  const XmlOptions* xml = nullptr;  ///< for the texts of `$escaped` elements
 };
 
 /// Matches the events of a document against a plan, and builds rows. Each open element has a frame, with a match for
@@ -92,9 +98,12 @@ class Automaton final : public XmlHandler {
   void pack(Packer& packer) const;
   void unpack(Unpacker& unpacker, std::span<const Tag* const> open, RowBlock& block, const std::string& source);
 
+  /// If the element that is about to end is `$escaped`, has `read` give the events of its text. `end` does so itself.
+  void read_escaped(const Tag& tag, const XmlPosition& end, const std::function<void(const EscapedText&)>& read);
+
   [[nodiscard]] const RowBuilder& rows() const { return rows_; }
   /// True while the content of an open element is on its way to a cell, or to XPath.
-  [[nodiscard]] bool is_capturing() const { return captures_.size() > 0 || is_holding_; }
+  [[nodiscard]] bool is_capturing() const { return captures_.are_hearing() || is_holding_; }
   /// How many elements are open.
   [[nodiscard]] std::size_t depth() const { return frames_.size() - 1; }
   /// The context inside the open element at `depth`; none if its children cannot be read apart.
@@ -247,6 +256,9 @@ class Automaton final : public XmlHandler {
     return {matches_.begin() + frames_.back().first_match, matches_.end()};
   }
 
+  // escaped/automaton_escaped.cpp
+  void read_escaped(const Tag& tag, const XmlPosition& end);
+
   // automaton_checks.cpp
   [[noreturn]] void refuse_root(const Tag& tag, const XmlPosition& position) const;
   void check_start(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position);
@@ -287,6 +299,8 @@ class Automaton final : public XmlHandler {
   bool is_holding_ = false;
   bool is_replaying_ = false;              ///< the element that was held, now that its tree is complete
   std::optional<Misfit> predicate_fault_;  ///< of the element that is being matched
+  std::shared_ptr<EscapedReaders<Automaton>> escaped_readers_;
+  std::size_t escaped_depth_ = 0;
   std::unique_ptr<validating::Checker> checker_;
   bool only_checks_ = false;  ///< it is the one listener, and the short cuts may be taken beside it
 };

@@ -133,6 +133,7 @@ void Automaton::finish_any_captures(std::size_t first) {
 }
 
 void Automaton::finish_capture(std::size_t index, std::size_t first_own) {
+  if (captures_[index].take.is_escaped) return;
   if (captures_[index].take.slot == nullptr)
     return watch_constant(captures_[index].result(rows_.block().arena).text(), captures_[index].line);
   if (first_own > 0 && captures_.wait_for_outer(index, first_own, rows_.block().arena)) return;

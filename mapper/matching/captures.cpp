@@ -32,6 +32,7 @@ Capture& Captures::push(const Take& take, RowBuilder::Handle row, std::uint64_t 
   capture.line = line;
   capture.any_of = Row::none;
   capture.is_nil = false;
+  capture.is_unread = take.is_escaped;
   capture.nested.clear();
   capture.depth = 0;
   capture.had_child = false;
@@ -43,7 +44,7 @@ Capture& Captures::push(const Take& take, RowBuilder::Handle row, std::uint64_t 
 
 void Captures::start(std::size_t first_own, const Tag& tag, std::span<const Attribute> attributes,
                      const XmlPosition& position) {
-  for (std::size_t index = 0; index < size_; ++index) {
+  for (std::size_t index = first_hearing_; index < size_; ++index) {
     Capture& capture = *all_[index];
     const bool is_inside = index < first_own;
     capture.depth += is_inside;
@@ -93,6 +94,14 @@ bool Captures::wait_for_outer(std::size_t index, std::size_t first_own, Arena& a
     return true;
   }
   return false;
+}
+
+const Capture* Captures::take_escaped(std::size_t first_own) {
+  const Capture* found = nullptr;
+  for (std::size_t index = first_own; index < size_; ++index) {
+    if (std::exchange(all_[index]->is_unread, false)) found = all_[index].get();
+  }
+  return found;
 }
 
 void Captures::own_text() {

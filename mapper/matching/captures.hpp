@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "io/xml/markup_writer.hpp"
@@ -17,6 +18,7 @@ struct Capture {
   std::uint64_t line = 0;
   std::uint32_t any_of = Row::none;  ///< for `$any`, the parent's match
   bool is_nil = false;
+  bool is_unread = false;    ///< the text of an `$escaped` element
   const Tag* tag = nullptr;  ///< of its element
 
   std::size_t depth = 0;  ///< of the open elements inside it
@@ -48,6 +50,16 @@ class Captures {
   [[nodiscard]] const Capture& operator[](std::size_t index) const { return *all_[index]; }
   void truncate(std::size_t size) { size_ = size; }
 
+  /// Only the captures from `first` on hear events from now on. Returns what that was.
+  std::uint32_t hear_from(std::uint32_t first) { return std::exchange(first_hearing_, first); }
+  [[nodiscard]] bool are_hearing() const { return size_ > first_hearing_; }
+  [[nodiscard]] bool has_escaped(std::size_t first_own) const {
+    while (first_own < size_ && !all_[first_own]->is_unread) ++first_own;
+    return first_own < size_;
+  }
+  /// The text of the innermost element if that is `$escaped`, once.
+  [[nodiscard]] const Capture* take_escaped(std::size_t first_own);
+
   /// Those from `first_own` on are the element's own.
   void start(std::size_t first_own, const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position);
   void text(std::string_view piece);
@@ -63,11 +75,14 @@ class Captures {
   [[nodiscard]] bool takes_whole_element(std::size_t index, std::size_t first_own) const;
 
  private:
-  [[nodiscard]] std::span<const std::unique_ptr<Capture>> open() const { return {all_.data(), size_}; }
+  [[nodiscard]] std::span<const std::unique_ptr<Capture>> open() const {
+    return {all_.data() + first_hearing_, size_ - first_hearing_};
+  }
 
   bool amid_default_namespace_;
   std::vector<std::unique_ptr<Capture>> all_;
   std::uint32_t size_ = 0;
+  std::uint32_t first_hearing_ = 0;
 };
 
 }  // namespace xmlmap::flattening

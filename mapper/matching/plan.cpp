@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "mapper/matching/xpath/needs.hpp"
+#include "mapper/matching/escaped/escaped_plan.hpp"
 #include "model/qname.hpp"
 #include "model/xml_names.hpp"
 
@@ -28,6 +29,7 @@ class PlanCompiler {
       if (!mapping_.scopes[id].is_in_tree) add_level(plan_.scope_levels_[mapping_.scopes[id].parent], id);
     }
     settle_coverage();
+    refuse_xpath_in_escaped(plan_);
     for (const PlanNode& node : plan_.nodes_) {
       for (const PlanNode* child : node.children) writable(child).is_simple = is_simple(*child, node);
       if (node.children.size() > 32) index_children(writable(&node));
@@ -260,6 +262,7 @@ class PlanCompiler {
       node.takes.back().is_projected = needs_.projected_fields.contains(&field);
       is_alias ? add_alias(field, streamed->second) : note_names_in(field.xpath);
     }
+    if (source.is_escaped) node.takes.push_back({.what = Take::What::own_text, .is_escaped = true});
     // A key that says nothing at all names its text on purpose.
     const bool is_bare =
         source.fields.empty() && source.children.empty() && !source.opens_scope && !source.required_by_schema;

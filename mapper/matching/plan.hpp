@@ -90,6 +90,7 @@ struct Take {
   const NodeTest* test = nullptr;  ///< of a condition: the slot is set if the text passes
   bool is_qname = false;           ///< see model/qname.hpp
   bool is_projected = false;       ///< the outer paths of its XPath may be answered from a projection
+  bool is_escaped = false;         ///< it has no slot, and the text is read as XML
 };
 
 /// A node of the tree, ready for matching.

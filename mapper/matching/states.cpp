@@ -64,7 +64,9 @@ const State& States::inside(const std::vector<const PlanNode*>& nodes, const std
 const State& States::work_out(const XmlName& name, const State& parent, PlanNode::Kind kind) {
   const bool is_attribute = kind == PlanNode::Kind::attribute;
   State state;
-  state.root_uri = parent.root_uri != nullptr ? parent.root_uri : &*root_uris_.insert(name.uri).first;
+  const Tag* const around = is_attribute ? nullptr : static_cast<const Tag&>(name).parent;
+  const bool is_root = parent.root_uri == nullptr || (around != nullptr && around->holds_document);
+  state.root_uri = !is_root ? parent.root_uri : &*root_uris_.insert(name.uri).first;
   state.is_nil = is_attribute && name.local == "nil" && name.uri == xsi_namespace;
   state.is_held = parent.root_uri == nullptr && plan_.document().is_held;
   state.is_held_anyway = parent.root_uri == nullptr && plan_.document().is_held_anyway;

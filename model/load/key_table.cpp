@@ -44,6 +44,7 @@ std::vector<Key> make_key_table() {
        "The pattern of a date or time in the XML, or of a computed number; or qname."},
       {S::directive, "$null", K::word, "What build writes for null.", "omit empty nil"},
       {S::directive, "$first-row", K::flag, "Build takes this column of a group or document from its first row."},
+      {S::directive, "$escaped", K::flag, "The element's text is XML, and the keys under it are about that."},
       {S::directive, "$cdata", K::flag, "Build writes the text as CDATA."},
       {S::directive, "$value", K::text, "A constant for build to write."},
       {S::directive, "$ref", K::text, "A parameter, or a column from here or further out, for build to write."},

@@ -165,6 +165,7 @@ class TreeReader {
     node.is_ignored = keys.flag("$ignore").value_or(parent.is_ignored);
     node.has_fixed_value = keys.find("$value") != nullptr;
     node.null = keys.word<Node::Null>("$null").value_or(node.null);
+    node.is_escaped = keys.flag("$escaped").value_or(false);
     node.cdata = keys.flag("$cdata").value_or(false);
     open_scope(draft, node);
 

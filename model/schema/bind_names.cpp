@@ -256,6 +256,7 @@ class NameBinder {
     for (Node& child : node.children) {
       if (child.step.kind == Step::Kind::attribute)
         other_versions_.bind(child, [&] { bind_attribute(child.step.names[0], content, parent, child); });
+      if (node.is_escaped) continue;
       if (child.step.kind == Step::Kind::descendant) bind_descendant(child);
       if (child.step.is_unnamed()) {
         child.content = node.content;

@@ -1,5 +1,7 @@
 #include "mapper/building/append/document_survey.hpp"
 
+#include "mapper/building/append/escaped_cursor.hpp"
+
 namespace xmlmap::building {
 
 DocumentSurvey::DocumentSurvey(Job& job, const OutlinePlan& outline, const NewRows& new_rows, Linker& linker,
@@ -10,7 +12,8 @@ DocumentSurvey::DocumentSurvey(Job& job, const OutlinePlan& outline, const NewRo
       occurrences_(job, outline, new_rows, linker, prolog.source),
       recorder_(job.plan, outline, matching_plan_, occurrences_, styles),
       automaton_(matching_plan_, {.options = {.limits = job.plan.options.limits}}, &recorder_),
-      reader_(*this, job.plan.options.limits) {
+      reader_(*this, job.plan.options.limits),
+      escaped_options_{.limits = job.plan.options.limits} {
   occurrences_.read_values_from(matching_plan_, automaton_.rows());
   automaton_.start_document(rows_, prolog.source, prolog.first_line);
   reader_.start(prolog);
@@ -58,7 +61,18 @@ void DocumentSurvey::start_element(const Tag& tag, std::span<const Attribute> at
   decide_on_skipping();
 }
 
+void DocumentSurvey::read_escaped(const Tag& tag, const XmlPosition& position, std::uint64_t content_end) {
+  automaton_.read_escaped(tag, position, [&](const flattening::EscapedText& escaped) {
+    const std::uint64_t begin = locator_.content_begin();
+    if (escaped.text.size() > content_end - begin) throw entities_in_escaped_text({escaped.source, escaped.start_line});
+    locator_.inside_text(escaped.text,
+                         [&] { escaped_readers_.of(escaped, *this, escaped_options_)->read(escaped, begin); });
+    is_skipping_ = false;
+  });
+}
+
 void DocumentSurvey::end_element(const Tag& tag, const XmlPosition& position, XmlPosition::Extent end_tag) {
+  if (automaton_.is_capturing()) read_escaped(tag, position, end_tag.begin);
   recorder_.expect_end(locator_.end(tag, end_tag, is_skipping_));
   automaton_.end(tag, position);
   decide_on_skipping();

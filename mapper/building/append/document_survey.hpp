@@ -6,6 +6,7 @@
 #include "io/xml/document_reader.hpp"
 #include "mapper/building/append/outline_recorder.hpp"
 #include "mapper/matching/automaton.hpp"
+#include "mapper/matching/escaped/escaped_reader.hpp"
 
 namespace xmlmap::building {
 
@@ -50,6 +51,7 @@ class DocumentSurvey final : public XmlHandler {
   void start_element(const Tag& tag, std::span<const Attribute> attributes, const XmlPosition& position,
                      XmlPosition::Extent start_tag);
   void end_element(const Tag& tag, const XmlPosition& position, XmlPosition::Extent end_tag);
+  void read_escaped(const Tag& tag, const XmlPosition& position, std::uint64_t content_end);
   void decide_on_skipping() { is_skipping_ = !automaton_.is_capturing() && !recorder_.wants_content(); }
 
   const Node tree_;
@@ -60,6 +62,8 @@ class DocumentSurvey final : public XmlHandler {
   OutlineRecorder recorder_;
   flattening::Automaton automaton_;
   DocumentReader<DocumentSurvey> reader_;
+  const XmlOptions escaped_options_;
+  flattening::EscapedReaders<DocumentSurvey> escaped_readers_;
 
   bool is_skipping_ = false;       ///< the rest of the innermost element that the automaton has seen
   std::size_t skipped_depth_ = 0;  ///< how many skipped elements are open inside that one

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "io/xml/input.hpp"
+#include "mapper/building/append/escaped_cursor.hpp"
 #include "mapper/building/store/record_store.hpp"
 #include "mapper/building/write/xml_chunk.hpp"
 
@@ -33,6 +34,11 @@ class EditedDocument {
   bool next(const Piece& piece, XmlChunk& written);
 
  private:
+  /// False if it needs the next piece to finish.
+  bool edit_escaped(const Piece& piece, std::uint64_t at, std::uint64_t erased, std::string_view text, ByteBuffer& out);
+
+  EscapedCursor escaped_;
+  bool has_inserted_ = false;  ///< the text of an edit that is not finished
   RecordCursor cursor_;
   Record edit_;
   std::uint64_t done_ = 0;  ///< the bytes of the document that are copied or erased

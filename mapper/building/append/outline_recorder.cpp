@@ -49,11 +49,13 @@ void OutlineRecorder::before_start_tag(const Tag& tag, const flattening::State& 
                    .outlines_kept = occurrences_.outlines_kept});
   for (Match& parent : std::span(matches_).subspan(first_of_parent))
     parent.placed_children = note_sibling(*parent.inner, *parent.item, parent.placed_children);
-  if (tag.declarations.empty() && tag.parent != nullptr) return;
+  const bool is_escaped_root = tag.parent != nullptr && tag.parent->holds_document;
+  if (tag.declarations.empty() && tag.parent != nullptr && !is_escaped_root) return;
   const Namespaces& namespaces = plan_.mapping.namespaces;
   NamespaceContext inner = tag.parent != nullptr
                                ? styles_.context(context)
                                : NamespaceContext::of_version(namespaces, plan_.version_named(tag.uri).value_or(0));
+  if (is_escaped_root) inner.bindings.clear();
   for (const NamespaceDeclaration& declaration : tag.declarations) inner.bind(declaration);
   // Of a list's URIs, new elements get the one that their neighbours use.
   for (const NamespaceDeclaration& declaration : tag.declarations) {

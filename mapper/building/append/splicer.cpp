@@ -41,6 +41,7 @@ Splicer::Splicer(const Plan& plan, const OutlinePlan& outline, const Styles& sty
 
 void Splicer::splice(const Chunk& chunk, XmlChunk& written) {
   out_ = writer_.begin(chunk, written);
+  escaped_from_ = 0;
   while (writer_.next_level() != nullptr) splice_record(mapping_unit_);
   writer_.finish(out_);
 }
@@ -105,7 +106,7 @@ bool Splicer::has_change_inside(const Item& item, bool present) const {
 }
 
 Splicer::Site Splicer::site_of(const Item& item, const SourceRange& range, std::string_view unit) const {
-  Site site{item, range, styles_.margin(range.margin), styles_.margin(range.child_margin), unit};
+  Site site{item, range, styles_.margin(range.margin), styles_.margin(range.child_margin), unit, escaped_from_};
   // The root begins a line even when it begins the file.
   if (item.id == 1 && (site.margin.empty() || unit.empty())) {
     site.margin = unit.empty() ? std::string_view() : plan_.mapping.xml.newline;
@@ -138,7 +139,9 @@ void Splicer::splice_element(const Item& item, const SourceRange& range, std::st
   }
   splice_attributes(site);
   splice_value(site);
+  if (item.is_escaped) escaped_from_ = range.content_begin;
   splice_children(site);
+  escaped_from_ = site.escaped_from;
   if (site.is_opened) close(site);
 }
 
@@ -198,7 +201,7 @@ void Splicer::remove_nil(const Site& site) {
     const std::string_view value = writer_.value(*mapped->value).text();
     if (is_changed(*mapped) || value == "false" || value == "0") return;
   }
-  edit(site.range.begin + site.range.nil_begin, site.range.nil_end - site.range.nil_begin);
+  edit_tag(site, site.range.begin + site.range.nil_begin, site.range.nil_end - site.range.nil_begin);
 }
 
 void Splicer::splice_value(Site& site) {
@@ -270,7 +273,7 @@ void Splicer::splice_rows(Site& site, const Item& slot) {
 
 Writer::Indent Splicer::begin_child(Site& site, const Item& child, const SourceRange& namesake) {
   const SourceRange& parent = site.range;
-  const bool holds_text = site.item.value || site.item.text != nullptr;
+  const bool holds_text = site.item.value || site.item.text != nullptr || site.item.is_escaped;
   if (holds_text) site.margin = site.child_margin = "";
   if (!parent.has_children && !site.is_opened) remove_nil(site);
   if (!parent.has_children) open(site);
@@ -287,7 +290,7 @@ Writer::Indent Splicer::begin_child(Site& site, const Item& child, const SourceR
 
 void Splicer::open(Site& site) {
   if (std::exchange(site.is_opened, true) || !site.range.is_empty_tag()) return;
-  edit(site.range.content_begin, 2);
+  edit_tag(site, site.range.content_begin, 2);
   out_ = writer_.write_text(out_, ">");
 }
 

@@ -27,6 +27,7 @@ class Splicer {
     std::string_view margin;
     std::string_view child_margin;
     std::string_view unit;
+    std::uint64_t escaped_from = 0;                   ///< as in `Edit`, for its tags
     bool is_opened = false;                           ///< it had no children, and has been given one
     std::optional<NamespaceContext> namespaces = {};  ///< once its start tag may have gained declarations
   };
@@ -56,13 +57,18 @@ class Splicer {
   [[nodiscard]] bool stays(const Item& item) const;
   void write_value(const Item& holder, const std::optional<std::string>& qname, TextPlace place);
   Writer::Indent use_style(const Item& top, std::uint32_t context, std::string_view margin, std::string_view unit);
-  void edit(std::uint64_t at, std::uint64_t erased = 0) { writer_.begin_edit(out_, at, erased); }
+  void edit(std::uint64_t at, std::uint64_t erased = 0) { writer_.begin_edit(out_, at, erased, escaped_from_); }
+  /// An edit of the site's own tags, while its children are spliced.
+  void edit_tag(const Site& site, std::uint64_t at, std::uint64_t erased) {
+    writer_.begin_edit(out_, at, erased, site.escaped_from);
+  }
 
   const Plan& plan_;
   const OutlinePlan& outline_;
   const Styles& styles_;
   Writer writer_;
   char* out_ = nullptr;
+  std::uint64_t escaped_from_ = 0;
   const std::string mapping_unit_;
 
   std::string_view ranges_;    ///< the outline of the current record

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "io/xml/events.hpp"
@@ -38,6 +39,19 @@ class TagLocator {
   void comment() { open_.back().has_comment = true; }
   /// The range of the element that ends. Its content may have been `skipped`, with no calls for it.
   [[nodiscard]] SourceRange end(const Tag& tag, XmlPosition::Extent end_tag, bool skipped);
+
+  /// Of the innermost open element.
+  [[nodiscard]] std::uint64_t content_begin() const { return open_.back().content_begin; }
+  /// Calls `read`, whose events are those of `text`, the text of that element.
+  template <class Read>
+  void inside_text(std::string_view text, const Read& read) {
+    const std::string_view piece = std::exchange(piece_, text);
+    const std::uint64_t offset = std::exchange(offset_, content_begin());
+    std::string margin = std::exchange(margin_before_piece_, {});
+    read();
+    begin_piece(piece, offset);
+    margin_before_piece_ = std::move(margin);
+  }
 
   [[nodiscard]] std::uint64_t end_of_tag(std::uint64_t begin) const;
 

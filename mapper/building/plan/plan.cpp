@@ -84,6 +84,7 @@ class Planner {
     for (const Node& child : node.children) adopt(item, add_item(child, level, depth, reasons));
     drop_computed_attributes(item, reasons);
     item.end = plan_.items.size();
+    if ((item.is_escaped = node.is_escaped)) mark_escaped_roots(item);
     find_rivals(item);
     if (node.condition) {
       store_field(plan_, *node.condition);
@@ -212,6 +213,13 @@ class Planner {
     }
   }
 
+  void mark_escaped_roots(const Item& parent) {
+    for (const Item* child : parent.children) {
+      if (child->node->step.is_unnamed()) mark_escaped_roots(*child);
+      plan_.items[child->id].is_escaped_root = !child->node->step.is_unnamed();
+    }
+  }
+
   void find_rivals(const Item& parent) {
     const auto item_of = [&](std::size_t child) {
       const auto found = std::ranges::find(parent.children, &parent.node->children[child], &Item::node);
@@ -270,6 +278,7 @@ class Planner {
     item.id = own.id;
     item.end = own.end;
     item.level = own.level;
+    item.is_escaped_root = own.is_escaped_root;
     item.has_open_name = own.has_open_name;
     if (!own.has_open_name) {
       item.name.reset();

@@ -58,7 +58,9 @@ struct Item {
 
   std::vector<const Item*> rivals;  ///< earlier siblings in another branch of a choice
   bool nil = false;
-  bool is_plain_leaf = false;  ///< an element with a text and nothing else to consider
+  bool is_escaped = false;       ///< its children are written as its text
+  bool is_escaped_root = false;  ///< one of those, which inherits no namespaces
+  bool is_plain_leaf = false;    ///< an element with a text and nothing else to consider
 
   /// The value that an existing element has here.
   [[nodiscard]] std::optional<Slot> held_value() const { return value ? value : read_only_value; }

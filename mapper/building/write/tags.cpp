@@ -99,6 +99,24 @@ void bind_prefixes_of_values(const Plan& plan, const std::vector<NamespaceDeclar
   }
 }
 
+/// A document in a text declares the namespaces of its own names.
+void start_escaped_root(const Plan& plan, const std::vector<NamespaceDeclaration>& root_bindings, const Item& root,
+                        NamespaceContext& context, std::string& declarations) {
+  context.bindings.clear();
+  if (!plan.mapping.xml.prefixes || root.kind != Step::Kind::child) return;
+  std::set<std::string> element_uris;
+  for (ItemId id = root.id; id < root.end; ++id) {
+    if (plan.items[id].kind != Step::Kind::child) continue;
+    for (const NameTest& name : plan.items[id].node->step.names) element_uris.insert(context.uri_for(name, false));
+  }
+  for (const NamespaceDeclaration& binding : root_bindings) {
+    const bool is_needed = plan.mapping.namespaces.by_prefix || element_uris.contains(binding.uri);
+    if (!is_needed || binding.uri.empty() || (binding.prefix.empty() && element_uris.contains(""))) continue;
+    context.bind(binding);
+    declarations += declaration_text(binding);
+  }
+}
+
 /// ` xsi:nil="true"`, with a declaration if `context` needs one.
 std::string nil_attribute_for(NamespaceContext context) {
   std::string declarations;
@@ -204,6 +222,7 @@ NameTest Tags::resolved(const Item& item, NameTest name, const NamespaceContext&
 }
 
 void Tags::add(const Item& item, NamespaceContext context, std::string declarations) {
+  if (item.is_escaped_root) start_escaped_root(plan_, root_bindings_, item, context, declarations);
   // The elements inside a `$like` are written with the fragments that they have inside its loop.
   std::optional<NamespaceContext>* const loop_context = item.level ? &loop_contexts_[item.level->owner->id] : nullptr;
   const bool recurs = loop_context != nullptr && item.level->is_recursion() && loop_context->has_value();

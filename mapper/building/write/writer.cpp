@@ -63,7 +63,7 @@ char* Writer::begin(const Chunk& chunk, XmlChunk& written) {
   next_head_ = next().head();
   current_ = {};
   mark_ = next_ + chunk.first;
-  begin_ = 0;
+  begin_ = escaped_depth_ = 0;
   end_.reset();
   arena_.clear();
   written.edits.clear();
@@ -81,7 +81,8 @@ void Writer::pass_mark(const char* out) {
   written_->starts.clear();
   written_->traces.clear();
   // An edit that the chunk before began goes on here.
-  if (!written_->edits.empty()) written_->edits = {{.at = written_->edits.back().at}};
+  if (!written_->edits.empty())
+    written_->edits = {{.at = written_->edits.back().at, .escaped_from = written_->edits.back().escaped_from}};
   mark_ = chunk_->next ? records + *chunk_->next : nullptr;
 }
 
@@ -125,12 +126,14 @@ void Writer::leave(const Level& level, const Current& outer) {
   for (const Slot slot : levels_[record.head().level]->stored) values[slot] = unpack_cell(at);
 }
 
-void Writer::begin_edit(const char* out, std::uint64_t at, std::uint64_t erased) {
-  if (erased == 0 && !written_->edits.empty() && written_->edits.back().at == at) return;
-  written_->edits.push_back({offset_of(out) - begin_, at, erased, written_->traces.size()});
+void Writer::begin_edit(const char* out, std::uint64_t at, std::uint64_t erased, std::uint64_t escaped_from) {
+  std::vector<Edit>& edits = written_->edits;
+  if (erased == 0 && !edits.empty() && edits.back().at == at && edits.back().escaped_from == escaped_from) return;
+  edits.push_back({offset_of(out) - begin_, at, erased, written_->traces.size(), escaped_from});
 }
 
 void Writer::trace(const char* out, const Item& item, bool ends_markup) {
+  if (escaped_depth_ > 0) return;
   const Record::Head head = current_.owner.head();
   append_raw(written_->traces, Trace{.offset = offset_of(out) - begin_,
                                      .origin = head.origin,
@@ -263,8 +266,12 @@ char* Writer::write_element(char* out, const Item& item, Indent indent) {
   if (item.value) out = write_value(out, item, TextPlace::content);
   if (item.text != nullptr) out = write_value(out, *item.text, TextPlace::content);
   // White space beside text would become part of it, as it would under xml:space.
-  const bool holds_text = item.value || item.text != nullptr || item.may_keep_space;
-  if (!item.children.empty()) out = write_children(out, item, holds_text ? Indent() : indent.inner());
+  const bool holds_text = item.value || item.text != nullptr || item.may_keep_space || item.is_escaped;
+  if (item.is_escaped) [[unlikely]] {
+    out = write_escaped_children(out, item);
+  } else if (!item.children.empty()) {
+    out = write_children(out, item, holds_text ? Indent() : indent.inner());
+  }
   if (offset_of(out) == content_start && next_ == next_before) return end_empty(out, name);
   return write_padded(holds_text ? out : write_margin(out, indent), name.close.text());
 }

@@ -30,6 +30,9 @@ class Margin {
   Indent first_;
 };
 
+/// Appends markup so that a parser reads it as text. It must be padded.
+void append_as_text(ByteBuffer& out, std::string_view markup, bool is_in_cdata);
+
 /// Turns chunks into XML: the one writer, for whole documents and for what append adds. One for each thread.
 ///
 /// It walks the items and takes the next record whenever that belongs at the item reached. `out` is where the next
@@ -81,7 +84,7 @@ class Writer {
     return write_padded(out, {margin_, indent.size});
   }
   char* write_text(char* out, std::string_view text);
-  void begin_edit(const char* out, std::uint64_t at, std::uint64_t erased);
+  void begin_edit(const char* out, std::uint64_t at, std::uint64_t erased, std::uint64_t escaped_from);
   [[nodiscard]] bool traces_current() const { return wishes_.traces && current_.owner.head().origin != 0; }
   void trace(const char* out, const Item& item, bool ends_markup = false);
 
@@ -97,6 +100,8 @@ class Writer {
   char* write_leaf(char* out, const Item& item, Indent indent);
   char* write_list(char* out, const Item& item, Indent indent);
   char* write_element(char* out, const Item& item, Indent indent);
+  // escaped_content.cpp
+  char* write_escaped_children(char* out, const Item& item);
   char* end_empty(char* out, const Fragments::Name& name);
   [[nodiscard]] Fragments::Name picked_name(const Item& item);
   char* write_special(char* out, const Item& item, Cell value, TextPlace place);
@@ -117,6 +122,8 @@ class Writer {
   const char* margin_ = nullptr;
   std::vector<ScannedCell> values_;
   Arena arena_;
+  ByteBuffer markup_;
+  std::size_t escaped_depth_ = 0;
 
   const char* next_ = nullptr;
   Record::Head next_head_;

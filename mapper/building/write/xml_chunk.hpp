@@ -45,6 +45,8 @@ struct Edit {
   std::uint64_t at = 0;
   std::uint64_t erased = 0;
   std::size_t first_trace = 0;
+  /// Unless 0: the edit is to the text of the `$escaped` element whose content begins here; see `EscapedCursor`.
+  std::uint64_t escaped_from = 0;
 };
 
 /// A stretch of the output, as UTF-8. Offsets are into `xml`.

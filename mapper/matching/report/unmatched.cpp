@@ -66,7 +66,7 @@ class UnmatchedReport {
     for (const PlanNode& node : plan.nodes()) {
       if ((matched[node.index] & 1) == 0) continue;
       for (const Take& take : node.takes) {
-        if (take.slot->field->has_several_paths)
+        if (take.slot != nullptr && take.slot->field->has_several_paths)
           found_columns_.emplace(take.slot->field->scope, take.slot->field->name);
       }
     }

@@ -29,7 +29,8 @@ struct DamagedTwin {
     for (const int records : {25, 0, 2, 1, 12}) {
       std::string document = test::random_document(random, records);
       // Its root may declare one prefix twice.
-      while (test::flatten_documents("tree: {'*': {$loop: d}}", {document}, test::with_rejects()).summary.rejects > 0) {
+      while (test::flatten_documents("tree: {'*': {$loop: d, $name: n}}", {document}, test::with_rejects())
+                 .summary.rejects > 0) {
         document = test::random_document(random, records);
       }
       // What is quoted is neither mended nor counted, and ends no document.
