@@ -129,7 +129,7 @@ bool DocumentBounds::step_in_prolog() {
   if (!can_see(name.size() + 2)) return false;
   if (root_ != name) {
     root_ = name;
-    local_start_ = std::min(name.rfind(':') + 1, name.size() - 1);
+    probes_ = {0, name.size() - 1};
   }
   stage_ = name.size() == longest_name ? Stage::unknown : Stage::start_tag;
   at_ += 1 + name.size();
@@ -171,7 +171,7 @@ bool DocumentBounds::step_in_content() {
   if (!is_last_ && text_[until - 1] == '<') --until;
 
   // Inside a CDATA section or not, what follows "<![CDATA[" is inside one. So of many in a row, only the last matters.
-  LandmarkSearch search{.root = root_, .local_start = local_start_};
+  LandmarkSearch search{.root = root_};
   std::size_t cdata_end = 0;
   const auto is_in_cdata = [&] {
     if (const char* const opening = std::exchange(search.last_cdata, nullptr); opening != nullptr) {
@@ -182,6 +182,7 @@ bool DocumentBounds::step_in_content() {
   };
   count_lines();
   for (;; ++at_) {
+    search.probes = probes_;
     counted_ = at_ += search.next(rest(), until - at_);
     line_ += std::exchange(search.newlines, 0);
     if (at_ == until) break;
@@ -206,7 +207,12 @@ bool DocumentBounds::take_landmark() {
   }
   if (!is_end_tag && open_aside()) return true;
   const std::string_view name = rest().substr(1);
-  if (name.size() <= root_.size() || !name.starts_with(root_) || !ends_tag_name(name[root_.size()])) return false;
+  if (name.size() <= root_.size()) return false;
+  if (const std::size_t same = std::ranges::mismatch(root_, name).in1 - root_.begin(); same < root_.size()) {
+    if (same != probes_[0]) probes_ = {same, probes_[0]};
+    return false;
+  }
+  if (!ends_tag_name(name[root_.size()])) return false;
   at_ += 1 + root_.size();
   if (!is_end_tag) {
     stage_ = Stage::start_tag;

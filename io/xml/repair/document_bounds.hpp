@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -55,8 +56,8 @@ class DocumentBounds {
   Stage stage_ = Stage::ended;
   std::string_view closing_;  ///< if set, all up to it is passed over first
   std::string root_;
-  std::size_t local_start_ = 0;  ///< of that name
-  std::uint64_t depth_ = 0;      ///< open elements with the root's name
+  std::array<std::size_t, 2> probes_{};  ///< where that name has last differed from those that were taken for it
+  std::uint64_t depth_ = 0;              ///< open elements with the root's name
   std::uint64_t line_ = 1;
   std::uint64_t text_line_ = 0;
   bool blanks_text_ = false;

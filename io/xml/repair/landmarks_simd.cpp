@@ -32,11 +32,10 @@ template <bool passes_cdata>
 HWY_INLINE bool find_in_vectors(LandmarkSearch& search, std::string_view text, std::size_t until, std::size_t& stop) {
   const std::size_t lanes = hn::Lanes(LandmarkBytes());
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  const std::size_t local = 1 + search.local_start;
-  const std::size_t last = search.root.size();
-  const char local_byte = search.root[search.local_start];
-  const char last_byte = search.root.back();
-  const std::size_t loadable = std::min(until, text.size() - std::min(text.size(), last + 1));
+  const auto [first, second] = search.probes;
+  const char first_byte = search.root[first];
+  const char second_byte = search.root[second];
+  const std::size_t loadable = std::min(until, text.size() - std::min(text.size(), search.root.size() + 1));
   std::uint64_t lines = 0;
   std::uint64_t last_cdata_bits = 0;
   std::size_t last_cdata_vector = 0;
@@ -46,8 +45,9 @@ HWY_INLINE bool find_in_vectors(LandmarkSearch& search, std::string_view text, s
     const std::uint8_t* const here = bytes + at;
     const auto brackets = are_bytes(here, '<');
     const auto sections = hn::And(brackets, hn::Or(are_bytes(here + 1, '!'), are_bytes(here + 1, '?')));
-    const auto names = hn::And(hn::Or(brackets, are_bytes(here, '/')),
-                               hn::And(are_bytes(here + local, local_byte), are_bytes(here + last, last_byte)));
+    const auto names =
+        hn::And(hn::Or(brackets, are_bytes(here, '/')),
+                hn::And(are_bytes(here + 1 + first, first_byte), are_bytes(here + 1 + second, second_byte)));
     std::uint64_t feeds = landmark_bits(are_bytes(here, '\n'));
     std::uint64_t cdata = 0;
     if constexpr (passes_cdata) {
