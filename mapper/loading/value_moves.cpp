@@ -39,12 +39,17 @@ class MoveFinder {
  private:
   void pair_nodes(const Node& before, const Node& after) {
     if (after.opens_scope && !before.opens_scope) new_loops_.insert(after.scope);
+    // The column of an element that has gained children is on its text() now.
+    std::vector<FieldId> fields = after.fields;
+    for (const Node& child : after.children) {
+      if (child.step.kind == Step::Kind::text) fields.insert(fields.end(), child.fields.begin(), child.fields.end());
+    }
     for (const FieldId field : before.fields) {
-      const auto twin = std::ranges::find_if(after.fields, [&](FieldId other) {
+      const auto twin = std::ranges::find_if(fields, [&](FieldId other) {
         return extended_.fields[other].role == earlier_.fields[field].role &&
                extended_.fields[other].name == earlier_.fields[field].name;
       });
-      if (twin != after.fields.end()) twins_.emplace(field, *twin);
+      if (twin != fields.end()) twins_.emplace(field, *twin);
     }
     std::set<const Node*> taken;
     for (const Node& child : before.children) {

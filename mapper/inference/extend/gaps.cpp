@@ -41,6 +41,8 @@ class GapFinder {
           compare_values(*key, attribute.values);
       }
     }
+    if (value && !mapping_.fields[*value].type.is_markup() && !shape.children.empty())
+      gaps_.with_children.insert(*value);
     if (!value) compare_content(node, keys, shape, at_any_depth, missing);
     if (missing.has_text || !missing.attributes.empty() || !missing.children.empty()) {
       gaps_.by_node[&node].name = shape.name;

@@ -22,6 +22,7 @@ struct Gaps {
   /// elements that need `$present`.
   std::map<FieldId, TypeKind> misfits;
   std::vector<const Node*> bare;
+  std::set<FieldId> with_children;  ///< columns that would take the text of child elements for their own
 
   /// One of all these, for a message.
   [[nodiscard]] std::optional<std::string> first() const;

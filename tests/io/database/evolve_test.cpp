@@ -106,6 +106,12 @@ DATABASE_TEST(a_new_version_fills_the_same_tables) {
   BOOST_TEST(db.rows("SELECT a, b FROM r ORDER BY r_row") == "1|~\n2|~\nx|y\n4|~\n");
 }
 
+DATABASE_TEST(an_element_that_had_only_text_gains_children) {
+  const std::string first = R"(<r><s>a</s><t k="x">b</t></r><r><s>c</s></r>)";
+  const std::string second = "<r><s><code>d</code></s><t><u>e</u></t><t>f</t></r>";
+  BOOST_TEST(after_nights(db, {"<d>" + first + "</d>", "<d>" + second + "</d>"}) == "<d>" + first + second + "</d>");
+}
+
 DATABASE_TEST(an_element_that_comes_empty_gets_a_column_that_shows_it) {
   const std::string first = "<r><p><q>x</q></p></r><r><p><q>y</q></p></r>";
   const std::string second = "<r><p/></r><r/>";
