@@ -18,6 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t deepest_element = 256;
 constexpr std::size_t deepest_include = 64;
 constexpr std::size_t most_expanded_elements = 500'000;
 
@@ -33,6 +34,19 @@ bool is_include(const SourceNode& node) {
   const bool is_xinclude = node.name().uri == "http://www.w3.org/2001/XInclude";
   if (is_xinclude && (node.attribute("xpointer") || node.token("parse") == "text")) node.refuse();
   return is_xinclude || node.is("include") || node.is_xslt("include") || node.is_xslt("import");
+}
+
+/// What reads rules calls itself for the elements inside another.
+void refuse_deep_nesting(const SourceFile& file) {
+  std::vector<xpath::NodeIndex> ends;
+  for (SourceNode node{&file, 1}; node.index < file.tree.size(); ++node.index) {
+    if (file.tree.kind(node.index) != xpath::NodeKind::element) continue;
+    while (!ends.empty() && ends.back() <= node.index) ends.pop_back();
+    ends.push_back(file.tree.end(node.index));
+    if (ends.size() > deepest_element) {
+      throw Error(ErrorCode::limit, node.place(), "the elements of a rule file can nest 256 deep at most");
+    }
+  }
 }
 
 bool is_inside(const fs::path& file, const fs::path& folder) {
@@ -115,7 +129,10 @@ const SourceFile& Sources::read_rules(const fs::path& file, const Place& asked_a
     if (std::ranges::count(folders_, folder) == 0) folders_.push_back(folder);
   }
   try {
-    return read(file);
+    const std::size_t known = files_.size();
+    const SourceFile& rules = read(file);
+    if (files_.size() > known) refuse_deep_nesting(rules);
+    return rules;
   } catch (const Error& error) {
     if (error.code() == ErrorCode::limit) throw;
     throw Error(ErrorCode::mapping, error.place(), "the rules cannot be used: " + error.cause(), error.hint());

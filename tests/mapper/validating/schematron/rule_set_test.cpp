@@ -213,6 +213,15 @@ BOOST_FIXTURE_TEST_CASE(what_is_wrong_or_not_supported_is_refused_at_its_line, R
   BOOST_TEST(contains(refusal("<pattern>"), "r.sch:1"));
 }
 
+BOOST_FIXTURE_TEST_CASE(the_elements_of_a_file_nest_256_deep_at_most, Ruled) {
+  std::string text = "x";
+  for (int depth = 4; depth < 256; ++depth) text.insert(0, "<emph>").append("</emph>");
+  use_rules(pattern(rule("d", "<report test='1'>" + text + "</report>")));
+  BOOST_TEST(findings("<d/>").at(0).message == "x");
+  use_rules(pattern(rule("d", "<report test='1'><emph>" + text + "</emph></report>")));
+  BOOST_TEST((error_of([&] { findings("<d/>"); }).code() == ErrorCode::limit));
+}
+
 BOOST_FIXTURE_TEST_CASE(the_report_has_the_rules_that_fired_and_locations_that_need_no_prefixes, Ruled) {
   use_rules("<title>T</title><ns prefix='u' uri='urn:u'/>" +
                 pattern(rule("u:a", assertion("A", ". &lt; 2", "flag='fatal' diagnostics='x'")), "id='p'") +
