@@ -131,7 +131,8 @@ void ValueMover::add_links(const LoadTarget& into, std::vector<std::string>& sta
     statements.push_back(JoinedUpdate{from_.table, "t", numbers, same, {{link, "n.xmlmap_row"}}}.statement(dialect_));
   }
   for (const LoadTarget& inner : plan_.targets) {
-    if (inner.is_new || &inner == &from_ || &inner == &into || !lies_in(inner, into) || !lies_in(inner, from_))
+    if (inner.is_new || inner.rules.deletes || &inner == &from_ || &inner == &into || !lies_in(inner, into) ||
+        !lies_in(inner, from_))
       continue;
     const std::string value = "s." + dialect_.quote(move_.are_carried ? link : old_number_);
     statements.push_back(

@@ -227,9 +227,8 @@ LoadPlan::LoadPlan(Connection& connection, const Destination& destination, const
     if (destination.existing == Destination::Existing::append) refuse_null_keys(connection, target);
   }
   for (LoadTarget& target : targets) {
-    if (target.rules.deletes) continue;
     if (target.layout.parent && !target.layout.parent_key.empty()) target.parent = &targets[*target.layout.parent];
-    if (!target.is_new) find_last_row_numbers(connection, targets, target.index);
+    if (!target.is_new && !target.rules.deletes) find_last_row_numbers(connection, targets, target.index);
   }
   aim_deletions();
   has_ledger = catalog.find(ledger_table) != nullptr;

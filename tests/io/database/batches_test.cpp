@@ -126,6 +126,12 @@ DATABASE_TEST(several_files_in_one_run_give_what_one_run_for_each_gives) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_row_that_deletes_goes_with_a_parent_that_has_no_key) {
+  const TestDatabase db(Product::sqlite);
+  db.write("m.yaml", accounts_mapping);
+  BOOST_TEST(contains(db.load("<d><a><e-gone n='1'/></a></d>", "--append --rejects bad.csv", 3), "1 reject in"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace xmlmap::test
