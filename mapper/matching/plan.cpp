@@ -186,7 +186,8 @@ class PlanCompiler {
     node.has_projected_predicates = needs_.projected_predicates.contains(&source);
     note_holding(node);
     node.repeats = source.opens_scope;
-    if (asks_xpath) note_names_in(source.step.xpath);
+    // A step that builds has keys for all that its predicate tests.
+    if (asks_xpath && !source.has_condition) note_names_in(source.step.xpath);
     if (!source.step.predicates().empty()) node.family = node.index;
     std::vector<const Clause*> late;
     for (const Clause& clause : filter.clauses) {

@@ -91,7 +91,7 @@ tree:
       cac:PartyTaxScheme[translate(cac:TaxScheme/cbc:ID, 'vat ', 'VAT') != 'VAT']:
         $when: true
         cbc:CompanyID: seller_tax_id                                        # BT-32
-        cac:TaxScheme/cbc:ID: {$value: FC}
+        cac:TaxScheme/cbc:ID: &other_tax {$compute: "'FC'"}                 # any code but VAT means the same
       cac:PartyLegalEntity:
         cbc:RegistrationName: seller_name                                   # BT-27
         cbc:RegistrationName[1]: {$column: issuer, $default: unnamed}  # only read, for the key
@@ -121,7 +121,7 @@ tree:
       cac:PartyTaxScheme[translate(cac:TaxScheme/cbc:ID, 'vat ', 'VAT') != 'VAT']:
         $when: true
         cbc:CompanyID: buyer_tax_id                                         # no term of the standard, but in use
-        cac:TaxScheme/cbc:ID: {$value: FC}
+        cac:TaxScheme/cbc:ID: *other_tax
       cac:PartyLegalEntity:
         cbc:RegistrationName: buyer_name                                    # BT-44
         cbc:CompanyID: {$column: buyer_legal_id, "@schemeID": buyer_legal_id_scheme}  # BT-47

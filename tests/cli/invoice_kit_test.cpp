@@ -87,6 +87,13 @@ BOOST_FIXTURE_TEST_CASE(a_price_in_another_currency_is_refused, Kit) {
   BOOST_TEST(contains(error, "a line is in the currency of its invoice"), error);
 }
 
+BOOST_FIXTURE_TEST_CASE(what_lies_beyond_the_standard_is_named, Kit) {
+  const Outcome outcome =
+      run(command("ubl", ",delivery_name", ",D") +
+          " -q | sed 's|<cac:Delivery>|&<cbc:ID>7</cbc:ID>|' | xmlmap convert - --from m/ubl.yaml --to m/cii.yaml");
+  BOOST_TEST(contains(outcome.err, "cac:Delivery/cbc:ID: 1 time"), outcome.err);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace xmlmap::test
