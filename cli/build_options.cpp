@@ -15,6 +15,7 @@ void add_build_options(CLI::App& app, BuildOptions& options) {
   app.add_flag_callback(
       "--no-validate", [&options] { options.validate = false; }, "Do not validate against the schema and the rules");
   app.add_option("--root", options.root, "The root element to write, if the mapping has several")->type_name("NAME");
+  app.add_option("--attachments", options.attachments, "The tables' binary columns name files here")->type_name("DIR");
   add_row_options(app, options);
   app.add_option("--rejected-rows", options.rejected_rows,
                  "Write the bad rows and those that went with them, as tables")

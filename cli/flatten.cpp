@@ -29,6 +29,9 @@ class FlattenCommand final : public Command {
         ->needs(append);
     app.add_flag("--once", destination_.once, "Skip the documents that were loaded before")->needs(append);
     app.add_flag("--evolve", destination_.evolve, "Add columns and widen types as the input needs")->needs(append);
+    app.add_option("--attachments", arguments_.options.attachments,
+                   "Write binary values as files here, and their names in the tables")
+        ->type_name("DIR");
     reporter_.add_options(app);
     arguments_.add_other_options(app);
   }

@@ -54,7 +54,7 @@ struct RowBatch {
   std::vector<std::uint32_t> order;
   std::vector<Flaw> flaws;  ///< in file order
 
-  /// A value that did not fit, as it was found. Its cell is null.
+  /// A value as it was found, if its cell has another: null for one that did not fit, or an attachment for its name.
   struct Unread {
     std::size_t table = 0;
     std::size_t row = 0;

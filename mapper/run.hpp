@@ -53,7 +53,8 @@ struct RunOptions {
   /// expects to go on.
   std::function<void(const BadRow&)> take_bad_row;
 
-  /// If set, each value of a `binary` column is a file in this folder, and the table has its name.
+  /// If set, each value of a `binary` column is a file in this folder, and the table has its name. It holds for tables
+  /// at a location, and not for the caller's own sink or source.
   std::filesystem::path attachments;
 
   std::size_t threads = 0;  ///< 0: all cores

@@ -55,6 +55,8 @@ std::string ArrowForm::format() const {
       return "ttu";
     case TypeKind::datetime:
       return zoned ? "tsu:UTC" : "tsu:";
+    case TypeKind::binary:
+      return "z";
     default:
       return "u";
   }

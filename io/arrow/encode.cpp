@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "model/value/base64.hpp"
 #include "model/value/moment.hpp"
 #include "model/value/number.hpp"
 
@@ -63,6 +64,17 @@ bool put_texts(CellColumn cells, ByteBuffer& offset_buffer, ByteBuffer& text_buf
   return has_null;
 }
 
+bool put_bytes(CellColumn cells, ByteBuffer& offset_buffer, ByteBuffer& byte_buffer) {
+  Arena arena;
+  std::vector<Cell> decoded(cells.size);
+  for (std::size_t row = 0; row < cells.size; ++row) {
+    if (cells[row].is_null()) continue;
+    char* const bytes = arena.reserve(decoded_size(cells[row].text()));
+    decoded[row] = arena.keep(decode_base64(cells[row].text(), bytes) - bytes);
+  }
+  return put_texts({.first = decoded.data(), .size = decoded.size()}, offset_buffer, byte_buffer);
+}
+
 /// A plain number times ten to the power of `places`, in two's complement.
 template <class Unsigned>
 Unsigned scaled(std::string_view plain, int places) {
@@ -103,6 +115,8 @@ bool put_column(CellColumn cells, const Type& type, ByteBuffer& values, ByteBuff
     case TypeKind::time:
     case TypeKind::datetime:
       return put_values<std::int64_t>(cells, values, [&](Plain plain) { return microseconds_of(plain, type.kind); });
+    case TypeKind::binary:
+      return put_bytes(cells, values, text);
     default:
       return put_texts(cells, values, text);
   }

@@ -11,6 +11,8 @@
 
 #include "io/arrow/column_form.hpp"
 #include "io/tables/cell_reader.hpp"
+#include "model/strings.hpp"
+#include "model/value/base64.hpp"
 #include "model/value/moment.hpp"
 #include "model/value/moment_text.hpp"
 #include "model/value/number.hpp"
@@ -169,7 +171,12 @@ bool FieldReader::set_format(std::string_view format) {
     if (name != format) continue;
     const bool is_text = layout.kind == K::offsets || layout.kind == K::views;
     stored_.type.kind = is_text ? TypeKind::text : layout.kind == K::bits ? TypeKind::boolean : TypeKind::floating;
+    stored_.holds_bytes = wanted_ == TypeKind::binary && (name.ends_with('z') || name == "Z");
     return true;
+  }
+  if (format.starts_with("w:") && wanted_ == TypeKind::binary) {
+    layout_ = {K::fixed_bytes, whole_number<std::size_t>(format.substr(2)).value_or(0)};
+    return stored_.holds_bytes = true;
   }
   return format.starts_with("d:") ? set_decimal(format.substr(2)) : set_temporal(format);
 }
@@ -237,14 +244,19 @@ Cell FieldReader::read_value(const ArrowArray& array, std::int64_t index, Arena&
     }
     case Layout::Kind::offsets: {
       const auto* const text = static_cast<const char*>(array.buffers[2]);
-      return arena.copy(std::string_view(text + signed_at(values, index, layout_.bytes),
-                                         text + signed_at(values, index + 1, layout_.bytes)));
+      return spell_bytes(
+          {text + signed_at(values, index, layout_.bytes), text + signed_at(values, index + 1, layout_.bytes)}, arena);
     }
     case Layout::Kind::views:
-      return arena.copy(viewed_text(array, index));
+      return spell_bytes(viewed_text(array, index), arena);
     default:
-      return spell_decimal(static_cast<const char*>(values) + index * layout_.bytes, arena);
+      const char* const bytes = static_cast<const char*>(values) + index * layout_.bytes;
+      return stored_.holds_bytes ? spell_bytes({bytes, layout_.bytes}, arena) : spell_decimal(bytes, arena);
   }
+}
+
+Cell FieldReader::spell_bytes(std::string_view bytes, Arena& arena) const {
+  return stored_.holds_bytes ? encode_base64(bytes, arena) : arena.copy(bytes);
 }
 
 Cell FieldReader::spell_decimal(const char* bytes, Arena& arena) const {

@@ -33,6 +33,7 @@ class FieldReader {
   bool set_decimal(std::string_view numbers);
   bool set_temporal(std::string_view format);
   [[nodiscard]] Cell read_value(const ArrowArray& array, std::int64_t index, Arena& arena) const;
+  [[nodiscard]] Cell spell_bytes(std::string_view bytes, Arena& arena) const;
   [[nodiscard]] Cell spell_decimal(const char* bytes, Arena& arena) const;
   [[nodiscard]] Cell spell_moment(std::int64_t ticks, Arena& arena) const;
 

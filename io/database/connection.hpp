@@ -23,8 +23,9 @@ struct StoredColumn {
   bool holds_utc = true;                             ///< false: a datetime with an offset goes in by its own clock
   std::size_t fraction_digits = microsecond_digits;  ///< of a second
   Decimals decimals = Decimals::exact;
-  bool holds_bits = false;  ///< MySQL's BIT, which would take the characters of a number for its bits
-  char decimal_mark = '.';  ///< PostgreSQL's money takes that of the server's locale
+  bool holds_bits = false;   ///< MySQL's BIT, which would take the characters of a number for its bits
+  bool holds_bytes = false;  ///< it gives them as they are; in an `Insertion`, it takes them so
+  char decimal_mark = '.';   ///< PostgreSQL's money takes that of the server's locale
 };
 
 /// The rows of a query. Memory: a few hundred kilobytes, or the largest row. It must not outlive its connection.
@@ -35,6 +36,8 @@ class Cursor {
   /// Fills a cell for each column, in `arena`; false at the end. Cells are spelt as near to their plain form as the
   /// database allows, but are not checked.
   [[nodiscard]] virtual bool next(std::span<Cell> row, Arena& arena) = 0;
+  /// True if that cell of the last row has bytes, and not text.
+  [[nodiscard]] virtual bool gave_bytes(std::size_t column) const { return columns()[column].holds_bytes; }
 };
 
 /// A server's cursor is read in blocks of rows, each sized by the bytes of the one before.

@@ -148,6 +148,8 @@ std::string sqlite_type(const ColumnNeeds& needs) {
       return "TIME";
     case TypeKind::datetime:
       return "DATETIME";
+    case TypeKind::binary:
+      return "BLOB";
     default:
       return "TEXT";
   }
@@ -170,6 +172,8 @@ std::string postgresql_type(const ColumnNeeds& needs) {
       return needs.type.name();
     case TypeKind::datetime:
       return needs.all_have_offsets ? "timestamptz" : "timestamp";
+    case TypeKind::binary:
+      return "bytea";
     default:
       return "text";
   }
@@ -200,6 +204,8 @@ std::string mysql_type(const ColumnNeeds& needs) {
     case TypeKind::datetime:
       if (!needs.all_have_offsets && !needs.some_lack_offsets) return "DATETIME(6)";
       return fmt::format("DATETIME(6) COMMENT '{}'", needs.all_have_offsets ? utc_comment : local_comment);
+    case TypeKind::binary:
+      return needs.key_size == 0 ? "LONGBLOB" : "VARBINARY(255)";
     default:
       return needs.key_texts == 0 ? "LONGTEXT" : fmt::format("VARCHAR({})", mysql_key_characters(needs));
   }

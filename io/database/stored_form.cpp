@@ -1,6 +1,7 @@
 #include "io/database/stored_form.hpp"
 
 #include "io/tables/cell_reader.hpp"
+#include "model/value/base64.hpp"
 #include "model/value/moment.hpp"
 #include "model/value/number.hpp"
 
@@ -41,6 +42,8 @@ bool double_loses_digits(Cell plain, const Type& type, Arena& arena) {
 }
 
 Cell restored(Cell value, Cell written, const StoredColumn& column, const Type& type, Arena& arena) {
+  if (type.kind == TypeKind::binary && column.holds_bytes && !value.is_null())
+    return encode_base64(value.text(), arena);
   if (type.kind == TypeKind::date && column.type.kind == TypeKind::datetime) {
     const std::size_t midnight = value.text().find("T00:00:00");
     const bool is_date = midnight != std::string_view::npos && value.text().find('.') == std::string_view::npos;

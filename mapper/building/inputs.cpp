@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "io/attachments/attachments.hpp"
 #include "io/files/names.hpp"
 #include "io/tables/folded.hpp"
 #include "io/tables/nested_files.hpp"
@@ -49,7 +50,10 @@ void open_tables(const Plan& plan, const BuildSource& source, const std::vector<
 BuildSource source_at(const Plan& plan, const std::string& location, bool has_record_codes) {
   const Medium medium = medium_of(location, has_record_codes);
   return {medium, [&plan, location, medium](std::span<const TableLayout> layouts) {
-            return open_sources(location, medium, layouts, plan.options.input_options());
+            const InputOptions options = plan.options.input_options();
+            return open_attaching(plan.options.attachments, options, layouts, [&](std::span<const TableLayout> stored) {
+              return open_sources(location, medium, stored, options);
+            });
           }};
 }
 
@@ -62,7 +66,10 @@ bool open_if_nested(const Plan& plan, const std::string& location, std::optional
   const auto open = [&](std::span<const TableLayout> layouts) {
     const NestedInput input{
         .location = location, .table = table ? plan.mapping.tables[*table].name : "", .is_stated = is_stated};
-    return open_nested_sources(input, layouts, plan.options.input_options());
+    const InputOptions options = plan.options.input_options();
+    return open_attaching(plan.options.attachments, options, layouts, [&](std::span<const TableLayout> stored) {
+      return open_nested_sources(input, stored, options);
+    });
   };
   open_tables(plan, {.medium = Medium::records, .open = open, .nests = true}, {}, inputs);
   return inputs.size() > before;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/attachments/attachments.hpp"
 #include "io/files/names.hpp"
 #include "io/tables/formats.hpp"
 #include "io/tables/open.hpp"
@@ -111,6 +112,9 @@ FlattenTarget target_at(Destination destination, const Mapping& mapping, const R
       medium, [=](std::vector<TableLayout> layouts) { return open_sink(destination, medium, std::move(layouts)); },
       files_written_at(destination, written), destination.nested};
   if (medium == Medium::database) loading::aim_at_database(target, destination, mapping, options);
+  target.open = [destination, folder = options.attachments, open = target.open](std::vector<TableLayout> layouts) {
+    return open_detaching(folder, destination, std::move(layouts), open);
+  };
   return target;
 }
 

@@ -102,7 +102,7 @@ std::optional<Automaton::Context> Automaton::context_at(std::size_t depth) const
   std::optional<std::string> check = checker_ ? checker_->context_at(depth) : "";
   if (!check) return std::nullopt;
   Context context{.root_uri = *frames_[depth].state->root_uri, .rows = rows_.shapes(), .check = std::move(*check)};
-  context.watches_text = frames_[depth].state->text != Verdict::kept && !frames_[depth].is_left;
+  context.watches_text = frames_[depth].state->text != Coverage::kept && !frames_[depth].is_left;
   context.depth = depth;
   context.rows.resize(next.first_handle);
   for (std::uint32_t match = frames_[depth].first_match; match < next.first_match; ++match) {
@@ -168,7 +168,7 @@ XPath& Automaton::xpath_for(const State& state) {
 
 void Automaton::text(std::string_view piece) {
   if (is_holding_) return xpath_->builder().text(piece);
-  if (frames_.back().state->text != Verdict::kept && !is_blank(piece)) watch_text(piece);
+  if (frames_.back().state->text != Coverage::kept && !is_blank(piece)) watch_text(piece);
   if (!has_listeners_) return;
   captures_.text(piece);
   if (checker_) checker_->text(piece);
@@ -215,7 +215,7 @@ void Automaton::start_element(const Tag& tag, std::span<const Attribute> attribu
     }
   }
   if (state.parent_has_any) capture_if_any(first_of_parent, element);
-  if (state.whole != Verdict::kept || !attributes.empty()) watch_element(attributes, position);
+  if (state.whole != Coverage::kept || !attributes.empty()) watch_element(attributes, position);
   if (state.has_constant) {
     captures_.push({.what = Take::What::own_text}, rows_.innermost(), position.line());
     update_listeners();
@@ -250,7 +250,7 @@ void Automaton::leaf_slowly(const Tag& tag, std::span<const Attribute> attribute
     // The leaf may be a row, which must be open to take its faults.
     start_element(tag, attributes, position, *known);
     take_faults(tag);
-    if (known->text != Verdict::kept) watch_text(content);
+    if (known->text != Coverage::kept) watch_text(content);
     if (!content.empty()) captures_.text(content);
     return end_element(tag, position);
   }
@@ -278,7 +278,7 @@ void Automaton::leaf_slowly(const Tag& tag, std::span<const Attribute> attribute
 void Automaton::leaf_by_edge(const Tag& tag, const State& state, std::span<const Attribute> attributes,
                              std::string_view content, const XmlPosition& position) {
   const bool is_plain =
-      state.is_plainly_kept && !state.has_constant && (state.text == Verdict::kept || content.empty());
+      state.is_plainly_kept && !state.has_constant && (state.text == Coverage::kept || content.empty());
   if (!is_plain && may_lose_more(state, attributes, content)) watch_leaf(tag, state, attributes, content, position);
   for (const Match& match : own_matches()) {
     if (match.node != state.edge.from) continue;

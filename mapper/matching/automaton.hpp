@@ -359,10 +359,10 @@ class Automaton final : public XmlHandler {
   if (state.is_plainly_kept) [[likely]] {
     return;
   }
-  if (state.whole == Verdict::left) {
+  if (state.whole == Coverage::left) {
     if (first_of_parent != first_own && !LossCounter::count_again(tag, Loss::whole))
       count_loss(tag, Loss::whole, position);
-  } else if (state.whole == Verdict::depends || !attributes.empty()) {
+  } else if (state.whole == Coverage::depends || !attributes.empty()) {
     watch_element(state.has_one_match ? std::span<const Attribute>() : attributes, position);
   }
 }

@@ -87,11 +87,11 @@ void Automaton::adopt_losses(const LossCounter::Result& losses) {
 void Automaton::watch_element(std::span<const Attribute> attributes, const XmlPosition& position) {
   Frame& frame = frames_.back();
   const State& state = *frame.state;
-  if (state.whole != Verdict::kept) {
+  if (state.whole != Coverage::kept) {
     const std::span around(matches_.begin() + frames_[frames_.size() - 2].first_match,
                            matches_.begin() + frame.first_match);
     Conditions keepers = 0;
-    if (state.whole == Verdict::depends) {
+    if (state.whole == Coverage::depends) {
       std::uint32_t rows_around = 0;
       for (const Match& match : around) rows_around = std::max(rows_around, match.node->rows_around_key());
       keepers = conditions_where(own_matches(), [&](const PlanNode& node) {
@@ -111,13 +111,13 @@ void Automaton::watch_attributes(std::span<const Attribute> attributes, const Xm
   const Frame& frame = frames_.back();
   for (const auto& [name, value] : attributes) {
     const State& state = states_.of_attribute(*name, *frame.state);
-    if (state.whole == Verdict::kept) continue;
+    if (state.whole == Coverage::kept) continue;
     Loss loss = Loss::whole;
     const auto keeps = [&, &name = name, &value = value](const PlanNode& node) {
       const auto takes_it = [&](const Edge& edge) { return edge.from == &node && keeps_text(*edge.to, value, loss); };
       return std::ranges::any_of(state.edges, takes_it) || states_.keeps_unnamed(node, *name, state);
     };
-    const Conditions keepers = state.whole == Verdict::left ? 0 : conditions_where(own_matches(), keeps);
+    const Conditions keepers = state.whole == Coverage::left ? 0 : conditions_where(own_matches(), keeps);
     if ((keepers & unconditional) != 0) continue;
     leave_unless(keepers, own_matches(), {.element = *frame.tag, .attribute = name}, loss, position.line());
   }
@@ -154,14 +154,14 @@ void Automaton::watch_constant(std::string_view text, std::uint64_t line) {
 
 /// False if what is known of a leaf beforehand shows that it loses nothing, or that `take_attributes` counts it all.
 bool Automaton::may_lose_more(const State& state, std::span<const Attribute> attributes, std::string_view content) {
-  if (state.whole != Verdict::kept || (state.text != Verdict::kept && !is_blank(content))) return true;
+  if (state.whole != Coverage::kept || (state.text != Coverage::kept && !is_blank(content))) return true;
   if (state.has_constant && !(state.has_one_match && content == *state.edge.to->fixed_value)) return true;
   return !state.has_one_match && std::ranges::any_of(attributes, [&](const Attribute& attribute) {
-    return states_.of_attribute(*attribute.name, state).whole != Verdict::kept;
+    return states_.of_attribute(*attribute.name, state).whole != Coverage::kept;
   });
 }
 
-/// Gives a leaf that takes a short cut its frame and its matches, for as long as it takes to judge it.
+/// Gives a leaf that takes a short cut its frame and its matches, for as long as it takes to see what it loses.
 void Automaton::watch_leaf(const Tag& tag, const State& state, std::span<const Attribute> attributes,
                            std::string_view content, const XmlPosition& position) {
   const std::uint32_t first_of_parent = frames_.back().first_match;
@@ -177,7 +177,7 @@ void Automaton::watch_leaf(const Tag& tag, const State& state, std::span<const A
   watch_element(state.has_one_match ? std::span<const Attribute>() : attributes, position);
   if (state.has_constant) {
     watch_constant(content, position.line());
-  } else if (state.text != Verdict::kept) {
+  } else if (state.text != Coverage::kept) {
     const auto opens_row = [](const Match& match) { return match.node->opens != nullptr; };
     watch_text(content, std::ranges::any_of(own_matches(), opens_row) ? std::optional(position.line()) : std::nullopt);
   }

@@ -20,8 +20,8 @@ bool Automaton::take_attributes(const PlanNode& node, Handle row, std::span<cons
       rows_.take(row, *attribute.slot, text, position);
       continue;
     }
-    if (attribute.whole != Verdict::kept && counted_in != nullptr && state.has_one_match) {
-      if (attribute.whole == Verdict::left && LossCounter::count_again(*name, Loss::whole)) continue;
+    if (attribute.whole != Coverage::kept && counted_in != nullptr && state.has_one_match) {
+      if (attribute.whole == Coverage::left && LossCounter::count_again(*name, Loss::whole)) continue;
       count_attribute(*counted_in, written, attribute, position);
     }
     if (attribute.is_nil) is_nil = trimmed(text).text() == "true" || trimmed(text).text() == "1";

@@ -40,11 +40,11 @@ const NameTest* find_namesake(const XmlName& name, const State& parent) {
 }
 
 State::Leaf leaf_with_no_key(const State& state) {
-  if (state.whole == Verdict::left) return State::Leaf::left;
-  if (state.whole == Verdict::depends) return State::Leaf::by_edge;
+  if (state.whole == Coverage::left) return State::Leaf::left;
+  if (state.whole == Coverage::depends) return State::Leaf::by_edge;
   if (state.edges.empty()) return State::Leaf::ignore;
   const bool is_on_the_way = std::ranges::count(state.nodes, 0U, &PlanNode::family) > 0;
-  return state.text == Verdict::left && is_on_the_way ? State::Leaf::left_text : State::Leaf::by_edge;
+  return state.text == Coverage::left && is_on_the_way ? State::Leaf::left_text : State::Leaf::by_edge;
 }
 
 }  // namespace
@@ -57,7 +57,7 @@ const State& States::inside(const std::vector<const PlanNode*>& nodes, const std
   State state;
   for (const PlanNode* node : nodes) add_with_unnamed(*node, state.nodes);
   state.root_uri = root_uri != nullptr ? &*root_uris_.insert(*root_uri).first : nullptr;
-  if (judges_ && root_uri != nullptr) judge_text(state);
+  if (finds_losses_ && root_uri != nullptr) classify_text(state);
   return keep(std::move(state));
 }
 
@@ -81,8 +81,8 @@ const State& States::work_out(const XmlName& name, const State& parent, PlanNode
       add_with_unnamed(*to->shape, state.nodes);
     }
   }
-  if (judges_ && !plan_.is_named_in_xpath(name.local))
-    is_attribute ? judge_attribute(name, parent, state) : judge_element(name, parent, state);
+  if (finds_losses_ && !plan_.is_named_in_xpath(name.local))
+    is_attribute ? classify_attribute(name, parent, state) : classify_element(name, parent, state);
   state.parent_has_any = std::ranges::any_of(parent.nodes, [](const PlanNode* from) { return from->any != nullptr; });
   const bool may_be_any = !is_attribute && std::ranges::any_of(parent.nodes, [&](const PlanNode* from) {
     const auto claims = [&](const Edge& edge) { return edge.from == from && edge.to->kind == PlanNode::Kind::element; };
@@ -90,13 +90,13 @@ const State& States::work_out(const XmlName& name, const State& parent, PlanNode
   });
   const bool is_wrong_root = parent.root_uri == nullptr && state.edges.empty();
   if (allow_shortcuts_ && !may_be_any && !is_wrong_root && !state.is_held) find_shortcut(state);
-  if (state.whole == Verdict::left || state.leaf == State::Leaf::left_text) LossCounter::prepare(name);
+  if (state.whole == Coverage::left || state.leaf == State::Leaf::left_text) LossCounter::prepare(name);
   State& kept = keep(std::move(state));
   name.memo = &kept;
   return kept;
 }
 
-void States::judge_element(const XmlName& name, const State& parent, State& state) const {
+void States::classify_element(const XmlName& name, const State& parent, State& state) const {
   const auto is_key = [](const Edge& edge) { return edge.to->kind != PlanNode::Kind::carrier; };
   if (!plan_.mapping().namespaces.ignore && std::ranges::none_of(state.edges, is_key))
     state.namesake = find_namesake(name, parent);
@@ -106,7 +106,7 @@ void States::judge_element(const XmlName& name, const State& parent, State& stat
     most_rows = std::max(most_rows, from->rows_around_key());
     if (from->family == 0) fewest_rows = std::max(fewest_rows, from->rows_around_key());
   }
-  state.whole = verdict_of(parent.nodes, [&](const PlanNode& from) {
+  state.whole = coverage_of(parent.nodes, [&](const PlanNode& from) {
     if (from.is_ignored && state.namesake == nullptr) return Keeps::yes;
     Keeps most = Keeps::no;
     for (const Edge& edge : state.edges) {
@@ -119,18 +119,18 @@ void States::judge_element(const XmlName& name, const State& parent, State& stat
     }
     return most;
   });
-  if (state.whole != Verdict::left) judge_text(state);
+  if (state.whole != Coverage::left) classify_text(state);
 }
 
-void States::judge_text(State& state) {
-  state.text = verdict_of(state.nodes, keeps_value);
-  state.has_constant = state.text != Verdict::kept && std::ranges::any_of(state.nodes, &PlanNode::fixed_value);
-  if (state.has_constant) state.text = Verdict::kept;
+void States::classify_text(State& state) {
+  state.text = coverage_of(state.nodes, keeps_value);
+  state.has_constant = state.text != Coverage::kept && std::ranges::any_of(state.nodes, &PlanNode::fixed_value);
+  if (state.has_constant) state.text = Coverage::kept;
 }
 
-void States::judge_attribute(const XmlName& name, const State& element, State& state) const {
-  if (is_bookkeeping(name) || element.whole == Verdict::left) return;
-  state.whole = verdict_of(element.nodes, [&](const PlanNode& node) {
+void States::classify_attribute(const XmlName& name, const State& element, State& state) const {
+  if (is_bookkeeping(name) || element.whole == Coverage::left) return;
+  state.whole = coverage_of(element.nodes, [&](const PlanNode& node) {
     Keeps most = keeps_unnamed(node, name, state) ? Keeps::yes : Keeps::no;
     for (const Edge& edge : state.edges) most = std::max(most, edge.from == &node ? keeps_value(*edge.to) : Keeps::no);
     return most;
@@ -155,13 +155,13 @@ void States::find_shortcut(State& state) {
         return edge.to->is_simple && edge.to->takes.empty() && std::ranges::count(state.edges, edge.to, &Edge::to) == 1;
       });
   state.has_one_match = state.edges.size() == 1 && edges.size() == 1;
-  state.is_plainly_kept = state.whole == Verdict::kept && (state.has_one_match || state.edges.empty());
+  state.is_plainly_kept = state.whole == Coverage::kept && (state.has_one_match || state.edges.empty());
   if (edges.empty()) state.leaf = leaf_with_no_key(state);
   if (edges.size() != 1 || !edges[0].to->is_simple) return;
   state.edge = edges[0];
   state.slot = state.edge.to->takes.empty() ? nullptr : state.edge.to->takes[0].slot;
-  state.leaf = state.slot != nullptr && state.edge.to->opens == nullptr && state.whole == Verdict::kept &&
-                       state.text == Verdict::kept && !state.has_constant
+  state.leaf = state.slot != nullptr && state.edge.to->opens == nullptr && state.whole == Coverage::kept &&
+                       state.text == Coverage::kept && !state.has_constant
                    ? State::Leaf::only_text
                    : State::Leaf::by_edge;
 }

@@ -42,8 +42,8 @@ struct State {
   Edge edge;                   ///< the only one that matters
   const Slot* slot = nullptr;  ///< where its text goes, if anywhere
 
-  Verdict whole = Verdict::kept;
-  Verdict text = Verdict::kept;  ///< of an element; `kept` if it `has_constant`
+  Coverage whole = Coverage::kept;
+  Coverage text = Coverage::kept;  ///< of an element; `kept` if it `has_constant`
   bool has_constant = false;
   bool has_one_match = false;                    ///< at most
   bool is_plainly_kept = true;                   ///< nothing but `take_attributes` need look at its start tag
@@ -54,9 +54,9 @@ struct State {
 /// Works out each path's state when it is first seen, and keeps it in the name's memo. One thread at a time.
 class States {
  public:
-  /// Without `allow_shortcuts`, every leaf is `Leaf::slowly`. Unless it `judges`, everything is `kept`.
-  States(const Plan& plan, bool allow_shortcuts, bool judges = true)
-      : plan_(plan), allow_shortcuts_(allow_shortcuts), judges_(judges) {}
+  /// Without `allow_shortcuts`, every leaf is `Leaf::slowly`. Unless it `finds_losses`, everything is `kept`.
+  States(const Plan& plan, bool allow_shortcuts, bool finds_losses = true)
+      : plan_(plan), allow_shortcuts_(allow_shortcuts), finds_losses_(finds_losses) {}
 
   const State& of_element(const Tag& tag, const State& parent) {
     return tag.memo != nullptr ? *static_cast<const State*>(tag.memo) : work_out(tag, parent, PlanNode::Kind::element);
@@ -78,17 +78,17 @@ class States {
 
  private:
   const State& work_out(const XmlName& name, const State& parent, PlanNode::Kind kind);
-  void judge_element(const XmlName& name, const State& parent, State& state) const;
-  void judge_attribute(const XmlName& name, const State& element, State& state) const;
-  static void judge_text(State& state);
+  void classify_element(const XmlName& name, const State& parent, State& state) const;
+  void classify_attribute(const XmlName& name, const State& element, State& state) const;
+  static void classify_text(State& state);
   State& keep(State&& state);
   static void find_shortcut(State& state);
 
   const Plan& plan_;
   bool allow_shortcuts_;
-  bool judges_;
+  bool finds_losses_;
   std::map<std::tuple<std::vector<Edge>, std::vector<const PlanNode*>, const std::string*, bool, bool, bool, bool, bool,
-                      State::Leaf, Verdict, Verdict, const NameTest*>,
+                      State::Leaf, Coverage, Coverage, const NameTest*>,
            State>
       states_;
   const State* document_ = nullptr;

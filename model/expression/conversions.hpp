@@ -20,6 +20,8 @@ void convert_values(const Batch& batch);
 [[nodiscard]] bool can_convert(const Type& from, const Type& to);
 [[nodiscard]] inline bool is_exact(TypeKind kind) { return kind == TypeKind::integer || kind == TypeKind::decimal; }
 /// True if values of the type are held as cells.
-[[nodiscard]] inline bool is_held_as_cell(const Type& type) { return type.is_verbatim() || type.is_temporal(); }
+[[nodiscard]] inline bool is_held_as_cell(const Type& type) {
+  return type.is_verbatim() || type.is_temporal() || type.kind == TypeKind::binary;
+}
 
 }  // namespace xmlmap

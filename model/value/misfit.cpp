@@ -118,6 +118,8 @@ Misfit ValueReader::misfit(std::string_view text) const {
   const std::string_view value = trimmed(arena.copy(text)).text();
   if (type_.is_number()) explain_number(value, type_, spelling_, misfit);
   if (type_.is_temporal()) explain_moment(value, type_, spelling_, misfit);
+  if (type_.kind == TypeKind::binary && spelling_.as_typed_by_people && value.find('.') != std::string_view::npos)
+    misfit.hint = "if it is the name of a file, give its folder with --attachments DIR";
   if (spelling_.as_typed_by_people && stands_for_null(value)) {
     misfit.hint = fmt::format("if that stands for null, state text.null-text: '{}'", value);
   }

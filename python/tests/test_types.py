@@ -14,6 +14,7 @@ UTC = pa.timestamp("us", "UTC")
 # The type in the mapping, values, Arrow's type, and whether a second column has to keep spellings.
 FITTED = [
     ("text", ["", "é" * 40], pa.string(), False),
+    ("binary", ["", "AP9cCicA", "YWJjZA=="], pa.binary(), False),
     ("integer", ["-9223372036854775808", "9223372036854775807"], pa.int64(), False),
     ("double", ["1.5", "-INF", "NaN"], pa.float64(), False),
     ("boolean", ["true", "false"], pa.bool_(), False),
@@ -63,6 +64,19 @@ def test_random_numbers_and_instants_equal_pythons_reading() -> None:
     for type_name, texts, parse in (("decimal", numbers, Decimal), ("datetime", instants, dt.datetime.fromisoformat)):
         tables = xmlmap.flatten(values_xml(*texts), values_mapping(type_name))
         assert tables["t"]["x"].to_pylist() == [parse(text) for text in texts]
+
+
+@pytest.mark.parametrize("arrow_type", [pa.binary(), pa.large_binary(), pa.binary(4), pa.binary_view()])
+def test_binary_values_are_bytes(arrow_type: pa.DataType) -> None:
+    mapping, document = values_mapping("binary"), values_xml("AP9hYg==", None)
+    assert xmlmap.flatten(document, mapping)["t"]["x"].to_pylist() == [b"\0\xffab", None]
+    assert xmlmap.build(pa.table({"x": pa.array([b"\0\xffab", None], arrow_type)}), mapping) == document
+
+
+def test_the_summary_names_what_was_left_behind() -> None:
+    (left,) = xmlmap.flatten(b'<r>\n<v x="1" y="2"/><v y="3"/></r>', values_mapping("text")).summary.left_behind
+    assert (left.path, left.count, left.line) == ("r/v/@y", 2, 2)
+    assert "$ignore" in left.hint
 
 
 def test_a_changed_value_wins_over_its_old_spelling() -> None:

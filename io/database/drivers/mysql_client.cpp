@@ -146,7 +146,8 @@ void MysqlStatement::execute(std::span<const Cell> parameters, std::span<const S
   if (parameters.size() != bindings_.size())
     throw Error(ErrorCode::usage, {database_}, "the query has a ? for a value");
   for (std::size_t i = 0; i < bindings_.size(); ++i) {
-    bindings_[i].buffer_type = MYSQL_TYPE_STRING;
+    const bool is_bytes = !columns.empty() && columns[i % columns.size()].holds_bytes;
+    bindings_[i].buffer_type = is_bytes ? MYSQL_TYPE_LONG_BLOB : MYSQL_TYPE_STRING;
     bindings_[i].buffer = const_cast<char*>(parameters[i].data());
     bindings_[i].buffer_length = parameters[i].size();
     bindings_[i].length = &bindings_[i].buffer_length;

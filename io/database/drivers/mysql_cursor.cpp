@@ -41,6 +41,7 @@ Type our_type(const MYSQL_FIELD& field) {
 
 StoredColumn mysql_column(const MYSQL_FIELD& field) {
   const Type type = our_type(field);
+  constexpr unsigned binary_character_set = 63;
   const bool is_zoned = field.type == MYSQL_TYPE_TIMESTAMP;
   using enum StoredColumn::Decimals;
   return {.name = field.name,
@@ -49,7 +50,8 @@ StoredColumn mysql_column(const MYSQL_FIELD& field) {
           .holds_utc = is_zoned,
           .fraction_digits = std::min<std::size_t>(field.decimals, StoredColumn::microsecond_digits),
           .decimals = type == Type{TypeKind::decimal} ? without_trailing_zeros : exact,
-          .holds_bits = field.type == MYSQL_TYPE_BIT};
+          .holds_bits = field.type == MYSQL_TYPE_BIT,
+          .holds_bytes = type == Type() && field.charsetnr == binary_character_set};
 }
 
 /// The shortest digits that mean this float. As text, the client library would give only six.

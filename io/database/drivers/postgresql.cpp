@@ -98,6 +98,7 @@ Type our_type(PostgresType type) {
 StoredColumn postgres_column(const char* name, PostgresType type, int modifier) {
   const bool is_zoned = type == PostgresType::timestamptz;
   StoredColumn column{.name = name, .type = our_type(type), .zoned = is_zoned, .holds_utc = is_zoned};
+  column.holds_bytes = type == PostgresType::bytea;
   if (column.type.is_temporal() && modifier >= 0) column.fraction_digits = modifier;
   return column;
 }
@@ -137,9 +138,25 @@ Cell postgres_cell(std::string_view text, PostgresType type, Arena& arena) {
   return arena.keep(size);
 }
 
+void append_copy_bytes(ByteBuffer& out, std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  char* const start = out.reserve(2 * bytes.size() + 4);
+  char* at = std::copy_n(R"(\\x)", 3, start);
+  for (const char byte : bytes) {
+    *at++ = digits[byte >> 4 & 15];
+    *at++ = digits[byte & 15];
+  }
+  *at++ = '\t';
+  out.extend(at - start);
+}
+
 /// Appends a row in COPY's text format.
-void append_copy_row(ByteBuffer& out, std::span<const Cell> row) {
+void append_copy_row(ByteBuffer& out, std::span<const Cell> row, const StoredColumn* column) {
   for (const Cell cell : row) {
+    if (column++->holds_bytes && !cell.is_null()) {
+      append_copy_bytes(out, cell.text());
+      continue;
+    }
     char* const start = out.reserve(2 * cell.size() + 3);
     char* at = cell.is_null() ? std::copy_n("\\N", 2, start) : start;
     for (const char c : cell.text()) {
@@ -247,7 +264,8 @@ class PostgresConnection final : public Connection {
     ByteBuffer text;
     while (const TableRows* block = rows()) {
       text.clear();
-      for (std::size_t row = 0; row < block->size(); ++row) append_copy_row(text, block->row(row));
+      for (std::size_t row = 0; row < block->size(); ++row)
+        append_copy_row(text, block->row(row), insertion.columns.data());
       if (library_.PQputCopyData(connection_.get(), text.data(), static_cast<int>(text.size())) != 1) break;
     }
     library_.PQputCopyEnd(connection_.get(), nullptr);

@@ -41,6 +41,7 @@ struct Sqlite : SharedLibrary {
   XMLMAP_IMPORT(sqlite3_bind_int64);
   XMLMAP_IMPORT(sqlite3_bind_double);
   XMLMAP_IMPORT(sqlite3_bind_text64);
+  XMLMAP_IMPORT(sqlite3_bind_blob64);
   XMLMAP_IMPORT(sqlite3_column_count);
   XMLMAP_IMPORT(sqlite3_column_name);
   XMLMAP_IMPORT(sqlite3_column_decltype);
@@ -49,6 +50,7 @@ struct Sqlite : SharedLibrary {
   XMLMAP_IMPORT(sqlite3_value_int64);
   XMLMAP_IMPORT(sqlite3_value_double);
   XMLMAP_IMPORT(sqlite3_value_text);
+  XMLMAP_IMPORT(sqlite3_value_blob);
   XMLMAP_IMPORT(sqlite3_value_bytes);
   XMLMAP_IMPORT(sqlite3_create_function);
   XMLMAP_IMPORT(sqlite3_result_blob64);
@@ -63,8 +65,7 @@ struct FreeSqlite {
 };
 using SqliteStatement = std::unique_ptr<sqlite3_stmt, FreeSqlite>;
 
-Cell sqlite_cell(const Sqlite& library, sqlite3_value* value, Arena& arena) {
-  const int type = library.sqlite3_value_type(value);
+Cell sqlite_cell(const Sqlite& library, sqlite3_value* value, int type, Arena& arena) {
   if (type == SQLITE_NULL) return {};
   if (type == SQLITE_FLOAT) return write_double(library.sqlite3_value_double(value), arena);
   if (type == SQLITE_INTEGER) {
@@ -72,8 +73,12 @@ Cell sqlite_cell(const Sqlite& library, sqlite3_value* value, Arena& arena) {
     char* const start = arena.reserve(longest);
     return arena.keep(std::to_chars(start, start + longest, library.sqlite3_value_int64(value)).ptr - start);
   }
-  const auto* const text = reinterpret_cast<const char*>(library.sqlite3_value_text(value));
-  return arena.copy(std::string_view(text, library.sqlite3_value_bytes(value)));
+  const void* const bytes = type == SQLITE_BLOB ? library.sqlite3_value_blob(value) : library.sqlite3_value_text(value);
+  return arena.copy(std::string_view(static_cast<const char*>(bytes), library.sqlite3_value_bytes(value)));
+}
+
+Cell sqlite_cell(const Sqlite& library, sqlite3_value* value, Arena& arena) {
+  return sqlite_cell(library, value, library.sqlite3_value_type(value), arena);
 }
 
 /// The SQL function xmlmap_value(kind, value), whose results are equal exactly for equal values of that `TypeKind`.
@@ -128,7 +133,8 @@ StoredColumn sqlite_column(const char* name, const char* declared, int first_val
   return {.name = name,
           .type = {kind},
           .holds_utc = false,
-          .decimals = kind == TypeKind::decimal && !is_text ? as_doubles : exact};
+          .decimals = kind == TypeKind::decimal && !is_text ? as_doubles : exact,
+          .holds_bytes = declared != nullptr && lower_case(declared).find("blob") != std::string::npos};
 }
 
 class SqliteConnection final : public Connection {
@@ -253,17 +259,24 @@ class SqliteConnection final : public Connection {
       if (!has_row_) return false;
       const Sqlite& library = connection_.library_;
       int column = 0;
-      for (Cell& cell : row)
-        cell = sqlite_cell(library, library.sqlite3_column_value(statement_.get(), column++), arena);
+      types_.resize(row.size());
+      for (Cell& cell : row) {
+        sqlite3_value* const value = library.sqlite3_column_value(statement_.get(), column);
+        cell = sqlite_cell(library, value, types_[column++] = library.sqlite3_value_type(value), arena);
+      }
       has_row_ = connection_.step(statement_.get());
       return true;
     }
+
+    /// Any column may hold a blob.
+    [[nodiscard]] bool gave_bytes(std::size_t column) const override { return types_[column] == SQLITE_BLOB; }
 
    private:
     SqliteConnection& connection_;
     SqliteStatement statement_;
     bool has_row_;
     std::vector<StoredColumn> columns_;
+    std::vector<int> types_;  ///< of the last row's values
   };
 
   [[nodiscard]] bool is_missing() const { return !status_of(path_); }
@@ -315,6 +328,8 @@ class SqliteConnection final : public Connection {
 
   int bind(sqlite3_stmt* statement, int index, const StoredColumn& column, Cell cell) const {
     if (cell.is_null()) return library_.sqlite3_bind_null(statement, index);
+    if (column.holds_bytes)
+      return library_.sqlite3_bind_blob64(statement, index, cell.data(), cell.size(), SQLITE_STATIC);
     const TypeKind kind = column.type.kind;
     const bool is_decimal = column.decimals == StoredColumn::Decimals::as_doubles;
     const char* const end = cell.data() + cell.size();

@@ -23,6 +23,7 @@ std::string column_of(const SqlDialect& dialect, std::string_view alias, const s
 bool is_loosely_spelt(const SqlDialect& dialect, const LoadTarget& target, std::size_t index) {
   if (dialect.product != Product::sqlite) return false;
   const TargetColumn& column = target.columns[index];
+  if (column.stored.holds_bytes) return false;
   const bool holds_text = column.stored.type.is_verbatim() || (column.stored.type.kind == TypeKind::decimal &&
                                                                column.stored.decimals == StoredColumn::Decimals::exact);
   return column.declared.type.empty() || (holds_text && !target.layout.columns[index].type.is_verbatim());
@@ -144,7 +145,8 @@ class StagingTable::Pairs {
   std::span<const Cell> incoming(std::uint64_t row) { return finder_.cells(row); }
   Cell stored(std::size_t part) {
     const StoredColumn& column = staging_.target_.columns[columns_[part]].stored;
-    return restored(stored_[places_[part]], written(part), column, column.type, arena_);
+    return restored(stored_[places_[part]], written(part), column,
+                    column.holds_bytes ? Type{TypeKind::binary} : column.type, arena_);
   }
 
   std::optional<Difference> difference() {

@@ -61,6 +61,7 @@ ColumnCapacity::ColumnCapacity(Product product, const Type& type, const TargetCo
   } else {
     learn_server_number(declared);
   }
+  holds_all_ |= column.stored.holds_bytes && (product != Product::mysql || declared.name == "longblob");
   holds_all_ |= type.kind == TypeKind::boolean && (numbers_ || column.stored.type.kind == TypeKind::boolean);
 }
 

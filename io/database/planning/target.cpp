@@ -8,6 +8,7 @@
 #include "io/database/stored_form.hpp"
 #include "io/tables/cell_reader.hpp"
 #include "model/strings.hpp"
+#include "model/value/base64.hpp"
 #include "model/value/number.hpp"
 
 namespace xmlmap {
@@ -41,6 +42,7 @@ void LoadTarget::describe(Connection& connection) {
   auto described = cursor->columns().begin();
   for (TargetColumn& column : columns) {
     if (!column.name.empty() && !column.is_missing) column.stored = *described++;
+    column.stored.holds_bytes &= layout.columns[&column - columns.data()].type.kind == TypeKind::binary;
   }
 }
 
@@ -63,6 +65,8 @@ ColumnEncoder::ColumnEncoder(const Type& type, const TargetColumn& column) : typ
   const StoredColumn& stored = column.stored;
   if (column.shift > 0) {
     step_ = Step::shift;
+  } else if (stored.holds_bytes) {
+    step_ = Step::to_bytes;
   } else if (type.kind == TypeKind::boolean && !stored.type.is_verbatim()) {
     step_ = Step::boolean_to_digit;
   } else if (type.kind == TypeKind::decimal && stored.type.kind == TypeKind::integer) {
@@ -88,6 +92,10 @@ Cell ColumnEncoder::encode(Cell cell, Cell& written, Arena& arena) const {
       return Cell::padded(without_trailing_places(cell.text()));
     case Step::change_mark:
       return with_decimal_mark(cell, '.', column_.stored.decimal_mark, arena);
+    case Step::to_bytes: {
+      char* const bytes = arena.reserve(cell.size());
+      return arena.keep(decode_base64(cell.text(), bytes) - bytes);
+    }
     case Step::check_double:
       if (double_loses_digits(cell, type_, arena)) written = cell;
       break;

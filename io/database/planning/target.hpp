@@ -73,7 +73,7 @@ class ColumnEncoder {
   [[nodiscard]] Cell encode(Cell cell, Cell& written, Arena& arena) const;
 
  private:
-  enum class Step { none, shift, boolean_to_digit, trim_places, change_mark, check_double, respell };
+  enum class Step { none, shift, boolean_to_digit, trim_places, change_mark, check_double, respell, to_bytes };
   Type type_;
   const TargetColumn& column_;
   Step step_ = Step::none;

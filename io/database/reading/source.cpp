@@ -94,6 +94,8 @@ class DatabaseSource final : public TableSource {
     const ResultColumns& feed = feeds_[column];
     if (!feed.value) return {};
     const Cell value = result_[*feed.value];
+    if (reader_.layout().columns[column].type.kind == TypeKind::binary && cursor_->gave_bytes(*feed.value))
+      return restored(value, {}, {.holds_bytes = true}, {TypeKind::binary}, arena);
     return restored(value, feed.written ? result_[*feed.written] : Cell(), stored_[*feed.value],
                     reader_.layout().columns[column].type, arena);
   }

@@ -47,7 +47,7 @@ void InputRows::pack_values(std::size_t input, const RowBatch& batch, ByteBuffer
   std::map<std::tuple<std::size_t, std::size_t, std::size_t>, Cell> unread;
   for (const auto& [table, row, column, text] : batch.unread) unread[{table, row, column}] = arena.copy(text);
   const auto as_found = [&](std::size_t table, std::size_t row, std::size_t column, Cell cell) {
-    const auto found = cell.is_null() ? unread.find({table, row, column}) : unread.end();
+    const auto found = unread.find({table, row, column});
     return found == unread.end() ? cell : found->second;
   };
   std::vector<std::size_t> next_rows(batch.tables.size());

@@ -10,11 +10,11 @@
 #include "mapper/matching/plan.hpp"
 
 // Which parts of a document a mapping keeps. The automaton applies these rules to the matches that an element has.
-// `verdict_of` applies them beforehand to all the nodes that it may match, which most often settles the question.
+// `coverage_of` applies them beforehand to all the nodes that it may match, which most often settles the question.
 
 namespace xmlmap::flattening {
 
-enum class Verdict : std::uint8_t {
+enum class Coverage : std::uint8_t {
   kept,     ///< or inside something that is left behind as a whole
   left,     ///< provided that the element around it has a match
   depends,  ///< on predicates, or on the value
@@ -25,14 +25,14 @@ enum class Keeps { no, maybe, yes };
 
 /// Nodes of one family match or fail together, and those of family 0 always match.
 template <class Rule>
-[[nodiscard]] Verdict verdict_of(std::span<const PlanNode* const> nodes, const Rule& rule) {
+[[nodiscard]] Coverage coverage_of(std::span<const PlanNode* const> nodes, const Rule& rule) {
   std::map<std::uint32_t, Keeps> families;
   for (const PlanNode* node : nodes) families[node->family] = std::max(families[node->family], rule(*node));
   const auto all_are = [&](Keeps keeps) {
     return std::ranges::all_of(families, [&](const auto& family) { return family.second == keeps; });
   };
-  if (all_are(Keeps::yes) || (families.contains(0) && families[0] == Keeps::yes)) return Verdict::kept;
-  return all_are(Keeps::no) ? Verdict::left : Verdict::depends;
+  if (all_are(Keeps::yes) || (families.contains(0) && families[0] == Keeps::yes)) return Coverage::kept;
+  return all_are(Keeps::no) ? Coverage::left : Coverage::depends;
 }
 
 /// For the text of an element, or the value of an attribute. `maybe` means if it is the node's constant.
