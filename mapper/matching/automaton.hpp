@@ -246,6 +246,7 @@ class Automaton final : public XmlHandler {
   template <class Rule>
   [[nodiscard]] Conditions conditions_where(std::span<const Match> matches, const Rule& keeps) const;
   [[nodiscard]] Conditions conditions_of_captures() const;
+  [[nodiscard]] Conditions keepers_of_element(std::span<const Match> around) const;
   void leave_unless(Conditions keepers, std::span<const Match> around, const LossCounter::Subject& subject, Loss loss,
                     std::uint64_t line);
   void refuse_loss(Handle row, const std::string& key, std::uint64_t line);

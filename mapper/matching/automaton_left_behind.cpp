@@ -15,6 +15,9 @@ constexpr Conditions unconditional = Conditions{1} << 63;
 
 Conditions bit_of(RowBuilder::Handle handle) { return Conditions{1} << std::min<RowBuilder::Handle>(handle, 63); }
 
+/// The node of a condition always matches together with the one that it guards.
+constexpr auto is_no_guard = [](const PlanNode& node) { return node.guarded == nullptr; };
+
 }  // namespace
 
 /// The innermost condition at or around `row` that may yet fail.
@@ -57,7 +60,7 @@ void Automaton::leave_unless(Conditions keepers, std::span<const Match> around, 
   if (keepers == 0) {
     losses_.count(subject, loss, line);
     if (checks_.strict) refuse_loss(rows_.innermost(), losses_.key_of(subject, loss), line);
-  } else if ((conditions_where(around, [](const PlanNode&) { return true; }) & ~keepers) != 0) {
+  } else if ((conditions_where(around, is_no_guard) & ~keepers) != 0) {
     losses_.postpone(subject, loss, line, keepers, rows_.block().rows.size());
   }
 }
@@ -83,23 +86,26 @@ void Automaton::adopt_losses(const LossCounter::Result& losses) {
                 rows_.line_of(rows_.innermost()));
 }
 
+/// The conditions under which the innermost element is kept, where its path does not settle that.
+Conditions Automaton::keepers_of_element(std::span<const Match> around) const {
+  const State& state = *frames_.back().state;
+  if (state.only_keys_keep_it) return conditions_where(own_matches(), is_no_guard);
+  std::uint32_t rows_around = 0;
+  for (const Match& match : around) rows_around = std::max(rows_around, match.node->rows_around_key());
+  const auto keeps = [&](const PlanNode& node) {
+    return node.kind != PlanNode::Kind::carrier || (state.namesake == nullptr && carrier_keeps(node, rows_around));
+  };
+  const auto ignores = [&](const PlanNode& node) { return node.is_ignored && state.namesake == nullptr; };
+  return conditions_where(own_matches(), keeps) | conditions_where(around, ignores);
+}
+
 /// Once the element has its frame and its matches.
 void Automaton::watch_element(std::span<const Attribute> attributes, const XmlPosition& position) {
   Frame& frame = frames_.back();
-  const State& state = *frame.state;
-  if (state.whole != Coverage::kept) {
+  if (frame.state->whole != Coverage::kept) {
     const std::span around(matches_.begin() + frames_[frames_.size() - 2].first_match,
                            matches_.begin() + frame.first_match);
-    Conditions keepers = 0;
-    if (state.whole == Coverage::depends) {
-      std::uint32_t rows_around = 0;
-      for (const Match& match : around) rows_around = std::max(rows_around, match.node->rows_around_key());
-      keepers = conditions_where(own_matches(), [&](const PlanNode& node) {
-        return node.kind != PlanNode::Kind::carrier || (state.namesake == nullptr && carrier_keeps(node, rows_around));
-      });
-      keepers |=
-          conditions_where(around, [&](const PlanNode& node) { return node.is_ignored && state.namesake == nullptr; });
-    }
+    const Conditions keepers = frame.state->whole == Coverage::depends ? keepers_of_element(around) : 0;
     const bool is_sure = (keepers & unconditional) != 0;
     if (!is_sure) leave_unless(keepers, around, {.element = *frame.tag}, Loss::whole, position.line());
     frame.is_left = keepers == 0;
@@ -112,6 +118,9 @@ void Automaton::watch_attributes(std::span<const Attribute> attributes, const Xm
   for (const auto& [name, value] : attributes) {
     const State& state = states_.of_attribute(*name, *frame.state);
     if (state.whole == Coverage::kept) continue;
+    const bool only_counts =
+        state.whole == Coverage::left && !checks_.strict && !own_matches().empty() && conditions_of_captures() == 0;
+    if (only_counts && LossCounter::count_again(*name, Loss::whole)) continue;
     Loss loss = Loss::whole;
     const auto keeps = [&, &name = name, &value = value](const PlanNode& node) {
       const auto takes_it = [&](const Edge& edge) { return edge.from == &node && keeps_text(*edge.to, value, loss); };

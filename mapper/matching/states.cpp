@@ -100,6 +100,8 @@ void States::classify_element(const XmlName& name, const State& parent, State& s
   const auto is_key = [](const Edge& edge) { return edge.to->kind != PlanNode::Kind::carrier; };
   if (!plan_.mapping().namespaces.ignore && std::ranges::none_of(state.edges, is_key))
     state.namesake = find_namesake(name, parent);
+  state.only_keys_keep_it =
+      std::ranges::all_of(state.edges, is_key) && std::ranges::none_of(parent.nodes, &PlanNode::is_ignored);
   std::uint32_t fewest_rows = 0;
   std::uint32_t most_rows = 0;
   for (const PlanNode* from : parent.nodes) {
@@ -168,10 +170,17 @@ void States::find_shortcut(State& state) {
 
 State& States::keep(State&& state) {
   auto key = std::tuple(state.edges, state.nodes, state.root_uri, state.is_nil, state.is_held, state.is_held_anyway,
-                        state.parent_has_any, state.only_leads_on, state.leaf, state.whole, state.text, state.namesake);
+<<<<<<< HEAD
+                        state.parent_has_any, state.only_leads_on, state.leaf, state.whole, state.text,
+                        state.only_keys_keep_it, state.namesake);
   const auto [kept, is_new] = states_.try_emplace(std::move(key), std::move(state));
   if (is_new) kept->second.by_value = EdgesByValue::index(kept->second.edges, plan_);
   return kept->second;
+=======
+                        state.parent_has_any, state.only_leads_on, state.leaf, state.whole, state.text,
+                        state.only_keys_keep_it, state.namesake);
+  return states_.try_emplace(std::move(key), std::move(state)).first->second;
+>>>>>>> 03f467e (Pass run_on_inputs the arguments that it takes)
 }
 
 }  // namespace xmlmap::flattening

@@ -44,6 +44,7 @@ struct State {
 
   Coverage whole = Coverage::kept;
   Coverage text = Coverage::kept;  ///< of an element; `kept` if it `has_constant`
+  bool only_keys_keep_it = false;  ///< no `//name` and no `$ignore` bears on `whole`
   bool has_constant = false;
   bool has_one_match = false;                    ///< at most
   bool is_plainly_kept = true;                   ///< nothing but `take_attributes` need look at its start tag
@@ -88,7 +89,7 @@ class States {
   bool allow_shortcuts_;
   bool finds_losses_;
   std::map<std::tuple<std::vector<Edge>, std::vector<const PlanNode*>, const std::string*, bool, bool, bool, bool, bool,
-                      State::Leaf, Coverage, Coverage, const NameTest*>,
+                      State::Leaf, Coverage, Coverage, bool, const NameTest*>,
            State>
       states_;
   const State* document_ = nullptr;

@@ -73,7 +73,7 @@ class LossCounter {
   }
 
  private:
-  struct Tally {
+  struct Tally : std::enable_shared_from_this<Tally> {
     struct Count {
       std::uint64_t fresh = 0;    ///< since the last flush
       std::uint64_t earlier = 0;  ///< how many of those are from earlier documents
@@ -81,6 +81,7 @@ class LossCounter {
     };
     std::array<Count, 3> counts;
     std::optional<std::string> path;
+    bool is_kept = false;  ///< it is among `kept_`
   };
   struct Counted {
     std::shared_ptr<Tally> tally;
@@ -90,22 +91,24 @@ class LossCounter {
     [[nodiscard]] Tally::Count& count() const { return tally->counts[static_cast<std::size_t>(loss)]; }
   };
   struct Postponed {
-    std::shared_ptr<Tally> tally;
+    Tally* tally = nullptr;
     Loss loss = Loss::whole;
     std::uint64_t line = 0;
     Conditions conditions = 0;
     std::uint32_t row = 0;
   };
 
-  [[nodiscard]] std::shared_ptr<Tally> tally_of(const Subject& subject);
-  void count(const std::shared_ptr<Tally>& tally, Loss loss, std::uint64_t line);
+  [[nodiscard]] Tally& tally_of(const Subject& subject);
+  void count(Tally& tally, Loss loss, std::uint64_t line);
   void flush_counts();
+  void decide_flushed(Conditions condition, bool holds, Conditions outer, std::optional<Decided>& first);
 
   const Namespaces& namespaces_;
   bool names_first_;
   std::string source_;
   std::vector<Counted> counted_;
   std::vector<Postponed> postponed_;
+  std::vector<std::shared_ptr<Tally>> kept_;  ///< for `postponed_`, since a reader may drop a name at any time
   Conditions awaited_ = 0;
   LossLog earlier_;  ///< of the documents before this one
   Result document_;
