@@ -4,8 +4,8 @@
 
 #include "fuzz/in_memory.hpp"
 #include "fuzz/samples.hpp"
-#include "io/xml/dtd.hpp"
 #include "io/xml/input.hpp"
+#include "io/xml/libxml/dtd.hpp"
 #include "io/xml/reader.hpp"
 #include "model/load/load.hpp"
 #include "tests/support/event_log.hpp"

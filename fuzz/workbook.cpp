@@ -9,7 +9,7 @@
 
 #include "fuzz/in_memory.hpp"
 #include "fuzz/samples.hpp"
-#include "io/files/unpack.hpp"
+#include "io/files/packed/unpack.hpp"
 #include "tests/io/text/text_support.hpp"
 
 namespace xmlmap::fuzz {

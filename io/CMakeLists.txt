@@ -18,7 +18,7 @@ else()
   target_link_libraries(xmlmap_io PRIVATE hwy::hwy)
 endif()
 
-# These are loaded when a run needs them (model/shared_library.hpp), so the build takes only their headers.
+# These are loaded when a run needs them (model/support/shared_library.hpp), so the build takes only their headers.
 pkg_check_modules(loaded REQUIRED libarchive libcrypto libcurl libisal libmariadb libpq libqpdf sqlite3)
 target_include_directories(xmlmap_io SYSTEM PRIVATE ${loaded_INCLUDE_DIRS})
 

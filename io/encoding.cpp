@@ -13,7 +13,7 @@
 
 #include "io/text/scan.hpp"
 #include "model/error.hpp"
-#include "model/utf8.hpp"
+#include "model/support/utf8.hpp"
 
 namespace xmlmap {
 namespace {

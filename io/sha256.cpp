@@ -5,7 +5,7 @@
 #include <array>
 
 #include "model/error.hpp"
-#include "model/shared_library.hpp"
+#include "model/support/shared_library.hpp"
 
 namespace xmlmap {
 namespace {

@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-#include "model/utf8.hpp"
+#include "model/support/utf8.hpp"
 
 namespace xmlmap {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 

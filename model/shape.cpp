@@ -7,7 +7,7 @@
 #include "model/folded_tables.hpp"
 #include "model/mapping.hpp"
 #include "model/names.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

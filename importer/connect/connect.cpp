@@ -6,8 +6,8 @@
 #include <set>
 
 #include "importer/script/rows.hpp"
-#include "model/nearest.hpp"
 #include "model/schema/schema.hpp"
+#include "model/support/nearest.hpp"
 #include "model/write/prefixes.hpp"
 
 namespace xmlmap::importing {

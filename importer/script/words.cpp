@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::importing {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap::importing {
 

@@ -3,7 +3,7 @@
 
 #include "importer/script/words.hpp"
 #include "importer/talend/job.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::importing {
 namespace {

@@ -11,7 +11,7 @@
 
 #include "io/arrow/column_form.hpp"
 #include "io/tables/cell_reader.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 #include "model/value/base64.hpp"
 #include "model/value/moment.hpp"
 #include "model/value/moment_text.hpp"

@@ -8,7 +8,7 @@
 #include "io/arrow/column_form.hpp"
 #include "io/database/stored_form.hpp"
 #include "io/encoding.hpp"
-#include "io/text/header.hpp"
+#include "io/text/reading/header.hpp"
 
 namespace xmlmap {
 namespace {

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "io/database/stored_form.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 

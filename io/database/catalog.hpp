@@ -6,7 +6,7 @@
 
 #include "io/database/connection.hpp"
 #include "io/tables/open.hpp"
-#include "io/text/header.hpp"
+#include "io/text/reading/header.hpp"
 
 // What a database holds already.
 

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "io/files/names.hpp"
-#include "model/nearest.hpp"
-#include "model/shared_library.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/shared_library.hpp"
 
 namespace xmlmap {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/files/archive_reader.hpp"
+#include "io/files/packed/archive_reader.hpp"
 
 // The files that are attached to a PDF. qpdf is loaded for the first.
 

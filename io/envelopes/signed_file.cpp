@@ -10,7 +10,7 @@
 #include <optional>
 
 #include "model/error.hpp"
-#include "model/shared_library.hpp"
+#include "model/support/shared_library.hpp"
 
 namespace xmlmap {
 namespace {

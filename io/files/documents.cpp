@@ -8,8 +8,8 @@
 #include "io/files/file_choice.hpp"
 #include "io/files/input.hpp"
 #include "io/files/names.hpp"
+#include "io/files/packed/unpack.hpp"
 #include "io/files/prefetcher.hpp"
-#include "io/files/unpack.hpp"
 
 namespace xmlmap {
 namespace {

@@ -1,7 +1,7 @@
 #include "io/files/input.hpp"
 
 #include "io/files/names.hpp"
-#include "io/files/unpack.hpp"
+#include "io/files/packed/unpack.hpp"
 
 namespace xmlmap {
 

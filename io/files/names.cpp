@@ -8,7 +8,7 @@
 #include "io/encoding.hpp"
 #include "io/files/file_status.hpp"
 #include "model/error.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 

@@ -16,9 +16,9 @@
 #include <unordered_set>
 #include <vector>
 
-#include "io/files/compress.hpp"
 #include "io/files/descriptor.hpp"
 #include "io/files/names.hpp"
+#include "io/files/packed/compress.hpp"
 #include "io/files/pending_file.hpp"
 #include "io/files/staging_folder.hpp"
 #include "io/s3/address.hpp"

@@ -7,8 +7,8 @@
 #include <optional>
 
 #include "io/bytes.hpp"
-#include "io/files/compress.hpp"
 #include "io/files/file_status.hpp"
+#include "io/files/packed/compress.hpp"
 #include "model/error.hpp"
 
 namespace xmlmap {

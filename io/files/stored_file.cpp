@@ -13,7 +13,7 @@
 #include "io/files/names.hpp"
 #include "io/files/spill_file.hpp"
 #include "io/files/store.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

@@ -12,8 +12,8 @@
 
 #include "io/json/line_blocks.hpp"
 #include "io/tables/cell_reader.hpp"
-#include "io/text/header.hpp"
-#include "model/nearest.hpp"
+#include "io/text/reading/header.hpp"
+#include "model/support/nearest.hpp"
 #include "model/value/number.hpp"
 
 // JSON objects to the rows of one table, for the flat source and the nested one.

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "io/encoding.hpp"
-#include "io/files/unpack.hpp"
+#include "io/files/packed/unpack.hpp"
 #include "io/text/file_format.hpp"
 #include "io/text/scan.hpp"
 

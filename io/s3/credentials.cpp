@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "model/error.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::s3 {
 namespace {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "io/s3/exchange.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap::s3 {
 namespace {

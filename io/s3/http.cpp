@@ -10,9 +10,9 @@
 #include <utility>
 
 #include "io/cancel.hpp"
-#include "model/nearest.hpp"
-#include "model/shared_library.hpp"
-#include "model/strings.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/shared_library.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap::s3 {
 namespace {

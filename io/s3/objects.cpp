@@ -8,8 +8,8 @@
 #include "io/files/names.hpp"
 #include "io/s3/download.hpp"
 #include "io/s3/exchange.hpp"
-#include "model/nearest.hpp"
-#include "model/strings.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap::s3 {
 namespace {

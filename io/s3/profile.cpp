@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "io/files/input.hpp"
-#include "model/nearest.hpp"
-#include "model/strings.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap::s3 {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "io/xml/reader.hpp"
 #include "model/error.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap::s3 {
 namespace {

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "io/s3/exchange.hpp"
-#include "model/shared_library.hpp"
+#include "model/support/shared_library.hpp"
 
 namespace xmlmap::s3 {
 namespace {

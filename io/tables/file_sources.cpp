@@ -6,13 +6,13 @@
 
 #include "io/files/descriptor.hpp"
 #include "io/files/names.hpp"
-#include "io/files/unpack.hpp"
+#include "io/files/packed/unpack.hpp"
 #include "io/tables/formats.hpp"
 #include "io/tables/rules.hpp"
 #include "io/tables/table_files.hpp"
 #include "io/text/text.hpp"
 #include "io/workbook/workbook.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "io/text/header.hpp"
+#include "io/text/reading/header.hpp"
 
 namespace xmlmap {
 

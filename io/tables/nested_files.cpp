@@ -12,7 +12,7 @@
 #include "io/tables/formats.hpp"
 #include "io/tables/nested.hpp"
 #include "io/tables/rules.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

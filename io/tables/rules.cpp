@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "io/files/names.hpp"
-#include "io/text/header.hpp"
+#include "io/text/reading/header.hpp"
 
 namespace xmlmap {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/tables/open.hpp"
-#include "model/utf8.hpp"
+#include "model/support/utf8.hpp"
 
 // What holds for tables in every format.
 

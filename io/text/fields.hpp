@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "io/text/file_format.hpp"
-#include "io/text/record_scanner.hpp"
+#include "io/text/reading/record_scanner.hpp"
 
 // The two ways to take a record's values from left to right. Sizes are those of `Slot`. Past the end, all is null.
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "io/text/fixed_width.hpp"
-#include "io/text/splitter.hpp"
+#include "io/text/reading/splitter.hpp"
 #include "model/layout.hpp"
 #include "model/value/convert.hpp"
 

@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "io/tables/rules.hpp"
-#include "model/nearest.hpp"
-#include "model/strings.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap {
 namespace {

@@ -7,11 +7,11 @@
 #include <map>
 #include <utility>
 
-#include "io/files/unpack.hpp"
+#include "io/files/packed/unpack.hpp"
 #include "io/workbook/conventions.hpp"
 #include "io/xml/reader.hpp"
-#include "model/nearest.hpp"
-#include "model/strings.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap {
 namespace {

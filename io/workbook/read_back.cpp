@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "io/files/unpack.hpp"
+#include "io/files/packed/unpack.hpp"
 #include "io/workbook/package.hpp"
 #include "io/xml/reader.hpp"
 

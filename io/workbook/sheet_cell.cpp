@@ -10,7 +10,7 @@
 #include "io/tables/cell_reader.hpp"
 #include "io/workbook/conventions.hpp"
 #include "model/error.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 #include "model/value/moment.hpp"
 #include "model/value/number.hpp"
 

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "io/tables/rules.hpp"
-#include "io/text/header.hpp"
+#include "io/text/reading/header.hpp"
 #include "io/workbook/conventions.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

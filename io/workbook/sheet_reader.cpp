@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "io/workbook/conventions.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap {
 namespace {

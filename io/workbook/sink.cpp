@@ -10,8 +10,8 @@
 #include "io/workbook/conventions.hpp"
 #include "io/workbook/sheet_writer.hpp"
 #include "io/workbook/workbook.hpp"
-#include "model/nearest.hpp"
-#include "model/utf8.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/utf8.hpp"
 
 namespace xmlmap {
 namespace {

@@ -7,7 +7,7 @@
 #include "io/files/names.hpp"
 #include "io/tables/cell_reader.hpp"
 #include "io/tables/rules.hpp"
-#include "io/text/header.hpp"
+#include "io/text/reading/header.hpp"
 #include "io/workbook/conventions.hpp"
 #include "io/workbook/sheet_choice.hpp"
 #include "io/workbook/sheet_reader.hpp"

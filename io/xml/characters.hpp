@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "model/xml_names.hpp"
+#include "model/support/xml_names.hpp"
 
 // The character classes of XML 1.0, fifth edition.
 

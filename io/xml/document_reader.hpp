@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "io/xml/input.hpp"
-#include "io/xml/libxml_reader.hpp"
-#include "io/xml/scanner.hpp"
+#include "io/xml/libxml/libxml_reader.hpp"
+#include "io/xml/scanner/scanner.hpp"
 
 namespace xmlmap {
 

@@ -8,8 +8,8 @@
 
 #include "io/bytes.hpp"
 #include "io/xml/declaration.hpp"
-#include "io/xml/dtd.hpp"
 #include "io/xml/events.hpp"
+#include "io/xml/libxml/dtd.hpp"
 #include "io/xml/options.hpp"
 #include "io/xml/piece.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/xml/tag_tree.hpp"
+#include "io/xml/scanner/tag_tree.hpp"
 #include "io/xml_writer/escape.hpp"
 #include "model/step.hpp"
 

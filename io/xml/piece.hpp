@@ -5,8 +5,8 @@
 #include <string>
 
 #include "io/bytes.hpp"
-#include "io/xml/byte_index.hpp"
 #include "io/xml/repair/repairs.hpp"
+#include "io/xml/scanner/byte_index.hpp"
 
 namespace xmlmap {
 

@@ -8,7 +8,7 @@ XmlStorage read_xml(std::unique_ptr<ByteSource> source, const std::string& name,
                     const XmlOptions& options, Repairs* repairs) {
   XmlInput input(options);
   Prolog prolog = input.open(std::move(source), name);
-  const XmlStorage storage = prolog.storage;
+  XmlStorage storage = prolog.storage;
   DocumentReader<XmlHandler> reader(handler, options.limits);
   Piece piece;
   while (true) {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "io/encoding.hpp"
-#include "io/xml/byte_index.hpp"
 #include "io/xml/characters.hpp"
+#include "io/xml/scanner/byte_index.hpp"
 
 namespace xmlmap {
 namespace {

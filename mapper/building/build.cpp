@@ -8,7 +8,7 @@
 #include "mapper/building/settle/settle.hpp"
 #include "mapper/building/streaming.hpp"
 #include "mapper/building/write/documents.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap::building {
 namespace {

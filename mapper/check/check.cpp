@@ -9,7 +9,7 @@
 #include "mapper/flatten.hpp"
 #include "mapper/rows/lookup.hpp"
 #include "mapper/validating/check.hpp"
-#include "model/utf8.hpp"
+#include "model/support/utf8.hpp"
 
 namespace xmlmap {
 namespace {

@@ -7,7 +7,7 @@
 #include "io/tables/spool.hpp"
 #include "mapper/controls/controls.hpp"
 #include "mapper/controls/open_lines.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap {
 namespace {

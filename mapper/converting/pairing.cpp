@@ -6,9 +6,9 @@
 #include <numeric>
 #include <set>
 
-#include "io/text/header.hpp"
+#include "io/text/reading/header.hpp"
 #include "mapper/run/rejects.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::converting {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "io/files/spilled_bytes.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap::converting {
 namespace {

@@ -9,7 +9,7 @@
 #include "io/tables/formats.hpp"
 #include "io/tables/table_files.hpp"
 #include "model/load/load.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::flattening {
 namespace {

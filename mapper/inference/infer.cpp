@@ -7,8 +7,8 @@
 #include "mapper/inference/passes.hpp"
 #include "mapper/inference/samples.hpp"
 #include "mapper/inference/wide/wide_table.hpp"
-#include "model/limit_errors.hpp"
 #include "model/load/load.hpp"
+#include "model/support/limit_errors.hpp"
 
 namespace xmlmap {
 namespace {

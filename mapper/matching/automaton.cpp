@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "mapper/matching/edges_by_value.hpp"
+#include "mapper/matching/plan/edges_by_value.hpp"
 #include "mapper/matching/xpath/xpath.hpp"
 
 namespace xmlmap::flattening {

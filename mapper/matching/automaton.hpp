@@ -13,8 +13,8 @@
 #include "mapper/matching/captures.hpp"
 #include "mapper/matching/left_behind/counter.hpp"
 #include "mapper/matching/match_observer.hpp"
+#include "mapper/matching/plan/states.hpp"
 #include "mapper/matching/row_builder.hpp"
-#include "mapper/matching/states.hpp"
 #include "mapper/validating/check.hpp"
 
 namespace xmlmap::flattening {

@@ -8,7 +8,7 @@
 #include "mapper/matching/automaton.hpp"
 #include "mapper/matching/report/unmatched.hpp"
 #include "mapper/matching/xpath/xpath.hpp"
-#include "model/limit_errors.hpp"
+#include "model/support/limit_errors.hpp"
 
 namespace xmlmap::flattening {
 

@@ -5,7 +5,7 @@
 #include "io/xml/characters.hpp"
 #include "mapper/matching/automaton.hpp"
 #include "mapper/matching/report/left_behind.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap::flattening {
 namespace {

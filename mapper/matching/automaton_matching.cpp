@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "mapper/matching/automaton.hpp"
+#include "mapper/matching/plan/unnamed_loops.hpp"
 #include "mapper/matching/qnames.hpp"
-#include "mapper/matching/unnamed_loops.hpp"
 #include "mapper/matching/xpath/xpath.hpp"
 
 namespace xmlmap::flattening {

@@ -9,7 +9,7 @@
 
 #include "io/bytes.hpp"
 #include "io/rows.hpp"
-#include "mapper/matching/plan.hpp"
+#include "mapper/matching/plan/plan.hpp"
 #include "mapper/matching/stack.hpp"
 #include "mapper/spill/packing.hpp"
 

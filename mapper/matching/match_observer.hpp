@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "mapper/matching/plan/states.hpp"
 #include "mapper/matching/row_builder.hpp"
-#include "mapper/matching/states.hpp"
 
 namespace xmlmap::flattening {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "io/xml/tag_tree.hpp"
+#include "io/xml/scanner/tag_tree.hpp"
 #include "model/qname.hpp"
 
 namespace xmlmap::flattening {

@@ -8,13 +8,13 @@
 #include "io/encoding.hpp"
 #include "io/tables/formats.hpp"
 #include "io/tables/open.hpp"
-#include "io/text/header.hpp"
+#include "io/text/reading/header.hpp"
 #include "io/text/text.hpp"
 #include "mapper/flatten.hpp"
 #include "mapper/open_mapping.hpp"
 #include "mapper/run/pipeline.hpp"
 #include "model/load/load.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "model/expression/builder.hpp"
 #include "model/expression/conversions.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "model/expression/kernel.hpp"
 #include "model/limits.hpp"
-#include "model/utf8.hpp"
+#include "model/support/utf8.hpp"
 
 // How a function makes the text that it gives.
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "model/expression/logic.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "model/expression/conversions.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 #include "model/value/date_pattern.hpp"
 
 namespace xmlmap {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "model/expression/tokens.hpp"
-#include "model/utf8.hpp"
+#include "model/support/utf8.hpp"
 
 namespace xmlmap {
 namespace {

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "model/expression/characters.hpp"
-#include "model/transliterate.hpp"
+#include "model/support/transliterate.hpp"
 
 namespace xmlmap {
 namespace {

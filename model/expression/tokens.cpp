@@ -3,7 +3,7 @@
 #include <re2/re2.h>
 
 #include "model/expression/syntax.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

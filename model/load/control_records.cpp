@@ -12,7 +12,7 @@
 #include "model/load/tables.hpp"
 #include "model/load/text_keys.hpp"
 #include "model/names.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 #include "model/work/read_work.hpp"
 
 namespace xmlmap {

@@ -7,9 +7,9 @@
 #include <array>
 #include <sstream>
 
-#include "model/limit_errors.hpp"
 #include "model/load/mapping_xpath.hpp"
 #include "model/load/path.hpp"
+#include "model/support/limit_errors.hpp"
 
 namespace xmlmap {
 namespace {

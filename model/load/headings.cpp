@@ -7,8 +7,8 @@
 
 #include "model/folded_tables.hpp"
 #include "model/names.hpp"
-#include "model/nearest.hpp"
-#include "model/utf8.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/utf8.hpp"
 
 namespace xmlmap {
 namespace {

@@ -7,8 +7,8 @@
 #include <iterator>
 #include <sstream>
 
-#include "model/nearest.hpp"
-#include "model/strings.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "model/load/draft.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

@@ -14,8 +14,8 @@
 #include "model/load/tables.hpp"
 #include "model/load/text_keys.hpp"
 #include "model/load/unfinished.hpp"
-#include "model/nearest.hpp"
 #include "model/schema/apply.hpp"
+#include "model/support/nearest.hpp"
 #include "model/value/moment.hpp"
 
 namespace xmlmap {

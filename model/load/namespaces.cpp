@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "model/libxml.hpp"
 #include "model/schema/schema.hpp"
+#include "model/support/libxml.hpp"
 
 namespace xmlmap {
 namespace {

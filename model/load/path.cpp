@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "model/libxml.hpp"
 #include "model/load/mapping_xpath.hpp"
 #include "model/load/yaml.hpp"
-#include "model/strings.hpp"
+#include "model/support/libxml.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "model/load/headings.hpp"
 #include "model/load/text_checks.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 #include "model/value/date_pattern.hpp"
 
 namespace xmlmap {

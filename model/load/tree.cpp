@@ -5,8 +5,8 @@
 #include <map>
 
 #include "model/load/draft.hpp"
-#include "model/nearest.hpp"
 #include "model/qname.hpp"
+#include "model/support/nearest.hpp"
 #include "model/value/convert.hpp"
 #include "model/value/date_pattern.hpp"
 

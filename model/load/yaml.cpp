@@ -15,7 +15,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "model/limit_errors.hpp"
+#include "model/support/limit_errors.hpp"
 
 namespace xmlmap {
 namespace {

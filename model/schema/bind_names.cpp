@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "model/nearest.hpp"
 #include "model/predicate_nodes.hpp"
 #include "model/schema/other_versions.hpp"
 #include "model/schema/tree_passes.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

@@ -7,9 +7,9 @@
 #include <exception>
 #include <span>
 
-#include "model/libxml_limits.hpp"
-#include "model/limit_errors.hpp"
 #include "model/schema/local_files.hpp"
+#include "model/support/libxml_limits.hpp"
+#include "model/support/limit_errors.hpp"
 
 namespace xmlmap {
 namespace {

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <string>
 
-#include "model/libxml.hpp"
 #include "model/limits.hpp"
 #include "model/schema/xsd/node.hpp"
+#include "model/support/libxml.hpp"
 
 // libxml2's readers for the files of a schema, held to the limits. Each needs a `LocalFiles` around it, throws a limit
 // error, and returns false or null for any other fault.

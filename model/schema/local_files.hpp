@@ -7,7 +7,7 @@
 #include <string>
 
 #include "model/error.hpp"
-#include "model/libxml.hpp"
+#include "model/support/libxml.hpp"
 
 namespace xmlmap {
 

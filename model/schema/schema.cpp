@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "model/error.hpp"
-#include "model/nearest.hpp"
 #include "model/schema/readers.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 #include "model/value/base64.hpp"
 #include "model/value/date_pattern.hpp"
 #include "model/value/number.hpp"

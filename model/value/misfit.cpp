@@ -4,7 +4,7 @@
 #include <array>
 
 #include "model/error.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 #include "model/value/convert.hpp"
 #include "model/value/date_pattern.hpp"
 

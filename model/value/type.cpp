@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "model/nearest.hpp"
-#include "model/strings.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/strings.hpp"
 #include "model/value/decimal.hpp"
 
 namespace xmlmap {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "model/load/yaml.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 #include "model/work/work_names.hpp"
 
 namespace xmlmap {

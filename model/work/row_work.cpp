@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 #include "model/work/read_work.hpp"
 #include "model/work/work_names.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 #include "model/value/date_pattern.hpp"
 #include "model/work/aggregates.hpp"
 #include "model/work/read_work.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "model/load/yaml.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 #include "model/work/aggregates.hpp"
 
 namespace xmlmap {

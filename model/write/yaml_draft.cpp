@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <span>
 
-#include "model/utf8.hpp"
+#include "model/support/utf8.hpp"
 
 namespace xmlmap {
 namespace {

@@ -7,9 +7,9 @@
 #include "mapper/run.hpp"
 #include "mapper/validating/check.hpp"
 #include "model/mapping.hpp"
+#include "studio/server/files/sample_head.hpp"
+#include "studio/server/files/table_inputs.hpp"
 #include "studio/server/json.hpp"
-#include "studio/server/sample_head.hpp"
-#include "studio/server/table_inputs.hpp"
 
 namespace xmlmap::studio {
 

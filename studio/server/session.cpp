@@ -7,11 +7,11 @@
 #include "model/load/load.hpp"
 #include "model/load/unfinished.hpp"
 #include "model/schema/apply.hpp"
-#include "studio/server/input_view.hpp"
 #include "studio/server/preview.hpp"
 #include "studio/server/queries.hpp"
-#include "studio/server/table_view.hpp"
-#include "studio/server/tree_view.hpp"
+#include "studio/server/views/input_view.hpp"
+#include "studio/server/views/table_view.hpp"
+#include "studio/server/views/tree_view.hpp"
 
 namespace xmlmap::studio {
 namespace {

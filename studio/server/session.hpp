@@ -8,13 +8,13 @@
 
 #include "mapper/run.hpp"
 #include "model/mapping.hpp"
-#include "studio/server/cached.hpp"
+#include "studio/server/files/cached.hpp"
+#include "studio/server/files/loaded_schema.hpp"
+#include "studio/server/files/mapping_file.hpp"
+#include "studio/server/files/open_files.hpp"
+#include "studio/server/files/sample_head.hpp"
+#include "studio/server/files/sample_scan.hpp"
 #include "studio/server/json.hpp"
-#include "studio/server/loaded_schema.hpp"
-#include "studio/server/mapping_file.hpp"
-#include "studio/server/open_files.hpp"
-#include "studio/server/sample_head.hpp"
-#include "studio/server/sample_scan.hpp"
 
 namespace xmlmap::studio {
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "io/database/catalog.hpp"
-#include "io/files/archive_reader.hpp"
+#include "io/files/packed/archive_reader.hpp"
 
 namespace xmlmap::test {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "importer/talend/components/xpath_tokens.hpp"
 #include "importer/talend/translation.hpp"
-#include "model/xpath_tokens.hpp"
 
 namespace xmlmap::importing {
 namespace {

@@ -8,7 +8,7 @@
 #include "io/files/names.hpp"
 #include "io/files/output.hpp"
 #include "io/tables/rules.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

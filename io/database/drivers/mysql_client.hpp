@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "io/database/connection.hpp"
-#include "model/shared_library.hpp"
+#include "model/support/shared_library.hpp"
 
 // MariaDB's client library, which speaks to MySQL too.
 

@@ -11,7 +11,7 @@
 #include "io/database/drivers/postgresql_rights.hpp"
 #include "io/files/names.hpp"
 #include "io/tables/rules.hpp"
-#include "model/shared_library.hpp"
+#include "model/support/shared_library.hpp"
 
 namespace xmlmap {
 namespace {

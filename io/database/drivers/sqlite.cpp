@@ -17,8 +17,8 @@
 #include "io/files/staging_folder.hpp"
 #include "io/files/stored_file.hpp"
 #include "io/tables/cell_reader.hpp"
-#include "model/nearest.hpp"
-#include "model/shared_library.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/shared_library.hpp"
 #include "model/value/number.hpp"
 
 namespace xmlmap {

@@ -13,7 +13,7 @@
 #include "io/database/planning/definition.hpp"
 #include "io/database/planning/fit.hpp"
 #include "io/database/planning/number_index.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

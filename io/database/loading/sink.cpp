@@ -13,7 +13,7 @@
 #include "io/database/matching/matcher.hpp"
 #include "io/database/planning/fit.hpp"
 #include "io/files/output.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

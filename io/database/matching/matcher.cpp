@@ -187,8 +187,8 @@ void Matcher::leave_out_old_versions(const LoadTarget& target, const StagingTabl
   VersionComparer comparer(target.layout.columns[column].type);
   staging.for_each_match(column, [&](std::uint64_t row, Cell incoming, Cell stored) {
     const std::partial_ordering order = comparer.compare(incoming, stored);
-    if (order <= 0) return incoming_.leave_out(target.index, row, RowFate::outdated);
-    if (order > 0) return;
+    if (std::is_lteq(order)) return incoming_.leave_out(target.index, row, RowFate::outdated);
+    if (std::is_gt(order)) return;
     incoming_.reject({.table = target.index,
                       .row = row,
                       .key = staging.key(),

@@ -8,8 +8,8 @@
 #include "io/cancel.hpp"
 #include "io/database/matching/value_comparer.hpp"
 #include "io/database/stored_form.hpp"
-#include "model/nearest.hpp"
-#include "model/strings.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap {
 namespace {

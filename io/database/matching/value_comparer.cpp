@@ -1,7 +1,7 @@
 #include "io/database/matching/value_comparer.hpp"
 
 #include "io/database/stored_form.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

@@ -7,7 +7,7 @@
 #include "io/cancel.hpp"
 #include "io/database/stored_form.hpp"
 #include "io/tables/cell_reader.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 #include "model/value/base64.hpp"
 #include "model/value/number.hpp"
 

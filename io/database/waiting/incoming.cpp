@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "io/text/text.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/xml/byte_index.hpp"
 #include "io/xml/characters.hpp"
 #include "io/xml/declaration.hpp"
 #include "io/xml/repair/landmarks.hpp"
+#include "io/xml/scanner/byte_index.hpp"
 
 namespace xmlmap {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/xml/byte_index.hpp"
+#include "io/xml/scanner/byte_index.hpp"
 #include "model/error.hpp"
 
 namespace xmlmap {

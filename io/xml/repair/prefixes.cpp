@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "io/xml/tag_tree.hpp"
+#include "io/xml/scanner/tag_tree.hpp"
 #include "model/step.hpp"
 
 namespace xmlmap {

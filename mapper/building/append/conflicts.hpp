@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mapper/building/append/outline.hpp"
+#include "mapper/building/append/survey/outline.hpp"
 
 namespace xmlmap::building {
 

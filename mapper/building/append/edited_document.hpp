@@ -3,7 +3,7 @@
 #include <string>
 
 #include "io/xml/input.hpp"
-#include "mapper/building/append/escaped_cursor.hpp"
+#include "mapper/building/append/survey/escaped_cursor.hpp"
 #include "mapper/building/store/record_store.hpp"
 #include "mapper/building/write/xml_chunk.hpp"
 

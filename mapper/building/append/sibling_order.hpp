@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "mapper/building/append/outline.hpp"
-#include "mapper/matching/states.hpp"
+#include "mapper/building/append/survey/outline.hpp"
+#include "mapper/matching/plan/states.hpp"
 
 namespace xmlmap::building {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "mapper/building/append/outline.hpp"
 #include "mapper/building/append/styles.hpp"
+#include "mapper/building/append/survey/outline.hpp"
 #include "mapper/building/write/writer.hpp"
 
 namespace xmlmap::building {

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "mapper/build.hpp"
-#include "model/nearest.hpp"
 #include "model/predicate_nodes.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::building {
 namespace {

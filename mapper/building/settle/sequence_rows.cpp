@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "mapper/building/store/existing_payload.hpp"
-#include "mapper/matching/unnamed_loops.hpp"
+#include "mapper/matching/plan/unnamed_loops.hpp"
 
 namespace xmlmap::building {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "mapper/building/append/outline.hpp"
+#include "mapper/building/append/survey/outline.hpp"
 #include "mapper/building/settle/frame.hpp"
 
 namespace xmlmap::building {

@@ -6,8 +6,8 @@
 #include "io/encoding.hpp"
 #include "io/files/names.hpp"
 #include "io/xml_writer/escape.hpp"
-#include "model/libxml.hpp"
-#include "model/nearest.hpp"
+#include "model/support/libxml.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::building {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "mapper/flatten.hpp"
-#include "mapper/matching/plan.hpp"
+#include "mapper/matching/plan/plan.hpp"
 #include "mapper/rows/groups/group_plan.hpp"
 
 namespace xmlmap::flattening {

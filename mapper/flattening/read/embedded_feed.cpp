@@ -7,7 +7,7 @@
 
 #include "io/tables/open.hpp"
 #include "io/xml/separated_documents.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::flattening {
 namespace {

@@ -8,7 +8,7 @@
 #include "io/cancel.hpp"
 #include "io/files/spill_file.hpp"
 #include "io/xml/document_reader.hpp"
-#include "model/limit_errors.hpp"
+#include "model/support/limit_errors.hpp"
 
 namespace xmlmap::flattening {
 namespace {

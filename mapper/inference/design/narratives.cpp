@@ -5,7 +5,7 @@
 
 #include "mapper/inference/design/words.hpp"
 #include "mapper/inference/passes.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::inference {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "mapper/inference/design/words.hpp"
 #include "model/step.hpp"
-#include "model/utf8.hpp"
+#include "model/support/utf8.hpp"
 
 namespace xmlmap::inference {
 namespace {

@@ -7,7 +7,7 @@
 #include <cctype>
 #include <vector>
 
-#include "model/utf8.hpp"
+#include "model/support/utf8.hpp"
 
 namespace xmlmap::inference {
 namespace {

@@ -9,9 +9,9 @@
 #include "mapper/inference/extend/new_versions.hpp"
 #include "mapper/inference/extend/tree_text.hpp"
 #include "mapper/inference/passes.hpp"
-#include "model/limit_errors.hpp"
 #include "model/load/load.hpp"
-#include "model/nearest.hpp"
+#include "model/support/limit_errors.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace inference {

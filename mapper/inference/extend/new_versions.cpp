@@ -6,7 +6,7 @@
 
 #include "mapper/inference/extend/tree_text.hpp"
 #include "mapper/inference/passes.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::inference {
 namespace {

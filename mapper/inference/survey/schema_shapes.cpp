@@ -5,8 +5,8 @@
 #include <set>
 
 #include "mapper/inference/passes.hpp"
-#include "model/nearest.hpp"
 #include "model/step.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::inference {
 namespace {

@@ -6,7 +6,7 @@
 #include "mapper/inference/survey/surveyor.hpp"
 #include "mapper/run/pipeline.hpp"
 #include "mapper/run/xml_reading.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::inference {
 namespace {

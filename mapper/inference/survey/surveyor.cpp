@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "model/limit_errors.hpp"
 #include "model/qname.hpp"
 #include "model/step.hpp"
+#include "model/support/limit_errors.hpp"
 
 namespace xmlmap::inference {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "io/xml/characters.hpp"
-#include "io/xml/tag_tree.hpp"
+#include "io/xml/scanner/tag_tree.hpp"
 #include "mapper/inference/shape.hpp"
 #include "model/limits.hpp"
 

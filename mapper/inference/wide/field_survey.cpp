@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "mapper/flatten.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap::inference {
 namespace {

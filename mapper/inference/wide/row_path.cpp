@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "mapper/inference/wide/named_fields.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::inference {
 namespace {

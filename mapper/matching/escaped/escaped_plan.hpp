@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mapper/matching/plan.hpp"
+#include "mapper/matching/plan/plan.hpp"
 
 namespace xmlmap::flattening {
 

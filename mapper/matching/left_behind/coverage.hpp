@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "io/xml/events.hpp"
-#include "mapper/matching/plan.hpp"
+#include "mapper/matching/plan/plan.hpp"
 
 // Which parts of a document a mapping keeps. The automaton applies these rules to the matches that an element has.
 // `coverage_of` applies them beforehand to all the nodes that it may match, which most often settles the question.

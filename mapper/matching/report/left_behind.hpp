@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "mapper/matching/left_behind/log.hpp"
-#include "mapper/matching/states.hpp"
+#include "mapper/matching/plan/states.hpp"
 #include "mapper/run.hpp"
 
 namespace xmlmap::flattening {

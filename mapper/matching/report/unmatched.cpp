@@ -9,7 +9,7 @@
 #include "mapper/matching/block.hpp"
 #include "mapper/matching/report/left_behind.hpp"
 #include "model/load/path.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::flattening {
 namespace {

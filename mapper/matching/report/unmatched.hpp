@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "mapper/matching/left_behind/log.hpp"
-#include "mapper/matching/plan.hpp"
+#include "mapper/matching/plan/plan.hpp"
 
 namespace xmlmap::flattening {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "mapper/matching/filter.hpp"
+#include "mapper/matching/plan/filter.hpp"
 #include "mapper/matching/xpath/projection_plan.hpp"
 #include "model/mapping.hpp"
 

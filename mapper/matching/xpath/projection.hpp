@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "io/xml/document_builder.hpp"
-#include "mapper/matching/plan.hpp"
+#include "mapper/matching/plan/plan.hpp"
 
 namespace xmlmap::flattening {
 

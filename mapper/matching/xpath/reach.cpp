@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap::flattening {
 namespace {

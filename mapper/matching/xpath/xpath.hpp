@@ -12,7 +12,7 @@
 
 #include "io/xml/characters.hpp"
 #include "io/xml/document_builder.hpp"
-#include "mapper/matching/plan.hpp"
+#include "mapper/matching/plan/plan.hpp"
 #include "mapper/matching/xpath/projection.hpp"
 #include "model/xpath/evaluator.hpp"
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap::validating::schematron {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "io/xml/characters.hpp"
 #include "mapper/validating/schematron/instructions.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::validating::schematron {
 namespace {

@@ -7,7 +7,7 @@
 #include "io/xml/characters.hpp"
 #include "mapper/validating/schematron/instructions.hpp"
 #include "mapper/validating/schematron/rule_compiler.hpp"
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::validating::schematron {
 namespace {

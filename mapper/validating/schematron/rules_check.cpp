@@ -5,8 +5,8 @@
 #include "io/xml/document_builder.hpp"
 #include "mapper/validating/check.hpp"
 #include "mapper/validating/schematron/rule_runner.hpp"
-#include "model/limit_errors.hpp"
-#include "model/nearest.hpp"
+#include "model/support/limit_errors.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::validating {
 namespace schematron {

@@ -10,7 +10,7 @@
 #include "io/xml/document_builder.hpp"
 #include "io/xml/reader.hpp"
 #include "model/schema/local_files.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 #include "model/xpath/error.hpp"
 
 namespace xmlmap::validating::schematron {

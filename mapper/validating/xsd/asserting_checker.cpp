@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/limit_errors.hpp"
 #include "model/step.hpp"
+#include "model/support/limit_errors.hpp"
 
 namespace xmlmap::validating {
 namespace {
@@ -122,7 +122,7 @@ void AssertingChecker::add_element(Subject& subject, std::span<const Attribute> 
   for (const auto& [name, value] : attributes) {
     ++node;
     const AttributeDeclaration* const declaration = declaration_of(*name, false);
-    if (declaration != nullptr && (is_valid || declaration->value.type->check(value, reading_) == Misfit::none)) {
+    if (declaration != nullptr && (is_valid || declaration->value.type->check(value, reading_) == TypeFailure::none)) {
       tree.set_type(node, *declaration->value.type);
     }
   }

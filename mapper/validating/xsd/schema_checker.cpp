@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "io/xml/characters.hpp"
-#include "io/xml/tag_tree.hpp"
+#include "io/xml/scanner/tag_tree.hpp"
 #include "mapper/validating/xsd/asserting_checker.hpp"
-#include "model/limit_errors.hpp"
+#include "model/support/limit_errors.hpp"
 
 namespace xmlmap::validating {
 namespace {
@@ -60,7 +60,7 @@ void SchemaChecker::start_document(const std::string& source) {
   for (const Attribute& attribute : attributes) {
     const auto* const rule = static_cast<const AttributeRule*>(attribute.name->check_memo);
     if (rule == nullptr || rule->owner != &rules || rule->plain_value == nullptr) return false;
-    if (rule->plain_value->check(attribute.value, reading_) != Misfit::none) return false;
+    if (rule->plain_value->check(attribute.value, reading_) != TypeFailure::none) return false;
     required += rule->is_required ? 1 : 0;
   }
   return required == rules.required_attributes && !rules.has_preset_references;
@@ -73,7 +73,7 @@ void SchemaChecker::leaf(const Tag& tag, std::span<const Attribute> attributes, 
   value_tag_ = &tag;
   if (child != nullptr && child->parent == parent.rules && child->plain_value != nullptr &&
       !tracker_.is_watching(parent.first_watch, tag) && has_plain_attributes(*child->rules, attributes) &&
-      child->plain_value->check(content, reading_) == Misfit::none && move_plainly(parent, *child)) [[likely]] {
+      child->plain_value->check(content, reading_) == TypeFailure::none && move_plainly(parent, *child)) [[likely]] {
     return;
   }
   start(tag, attributes, position);

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/xml/tag_tree.hpp"
+#include "io/xml/scanner/tag_tree.hpp"
 #include "mapper/validating/xsd/schema_checker.hpp"
-#include "model/nearest.hpp"
 #include "model/step.hpp"
-#include "model/strings.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap::validating {
 namespace {

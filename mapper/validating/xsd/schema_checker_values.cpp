@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "mapper/validating/xsd/schema_checker.hpp"
-#include "model/nearest.hpp"
 #include "model/step.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap::validating {
 namespace {
@@ -46,9 +46,9 @@ void SchemaChecker::check_value(const SimpleType& type, std::string_view text, c
   reading_.wants_key = fixed != nullptr || field != nullptr;
   reading_.key.clear();
   reading_.identifiers.clear();
-  const Misfit misfit = type.check(text, reading_);
+  const TypeFailure failure = type.check(text, reading_);
   reading_.wants_key = false;
-  if (misfit == Misfit::none && (fixed == nullptr || reading_.key == fixed->key || text == fixed->text)) {
+  if (failure == TypeFailure::none && (fixed == nullptr || reading_.key == fixed->key || text == fixed->text)) {
     for (const auto& [name, is_reference] : reading_.identifiers) {
       tracker_.add_identifier(tracked_element(), attribute, name, is_reference);
     }
@@ -59,9 +59,9 @@ void SchemaChecker::check_value(const SimpleType& type, std::string_view text, c
     return;
   }
   if (field != nullptr) field->state = FieldValue::State::invalid;
-  const std::string expected = misfit == Misfit::none ? in_quotes(fixed->text) : reading_.expectation(misfit);
+  const std::string expected = failure == TypeFailure::none ? in_quotes(fixed->text) : reading_.expectation(failure);
   std::optional<std::string> nearest;
-  if (misfit == Misfit::enumeration)
+  if (failure == TypeFailure::enumeration)
     nearest = nearest_word(reading_.normalised, reading_.failed_type->enumeration->texts);
   Fault& fault = report(Fault::Kind::value, fmt::format("expected {}, found {}", expected, in_quotes(text)),
                         nearest ? "did you mean " + *nearest + "?" : "correct the value");
@@ -86,7 +86,7 @@ void SchemaChecker::check_text() {
   PresetValue in_own_type;
   if (fixed != nullptr && own != frame.element->type->value.type) {
     ValueReading reading{.resolve_prefix = reading_.resolve_prefix, .wants_key = true};
-    const bool fits = type.check(fixed->text, reading) == Misfit::none;
+    const bool fits = type.check(fixed->text, reading) == TypeFailure::none;
     fixed = &(in_own_type = {.text = fixed->text, .key = fits ? reading.key : fixed->key});
   }
   check_value(type, takes_preset ? preset->text : text_, fixed, "", field);
@@ -162,7 +162,8 @@ std::size_t SchemaChecker::find(const IdentityConstraint::NameTest& test, FieldV
     const SimpleType& type = declaration != nullptr ? *declaration->value.type : built_in_types().front().type;
     reading_.wants_key = true;
     reading_.key.clear();
-    value.state = type.check(text, reading_) == Misfit::none ? FieldValue::State::present : FieldValue::State::invalid;
+    value.state =
+        type.check(text, reading_) == TypeFailure::none ? FieldValue::State::present : FieldValue::State::invalid;
     reading_.wants_key = false;
     value.key.swap(reading_.key);
     value.text = reading_.normalised;

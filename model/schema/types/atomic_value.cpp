@@ -7,8 +7,8 @@
 #include <cmath>
 #include <limits>
 
+#include "model/support/xml_names.hpp"
 #include "model/value/moment.hpp"
-#include "model/xml_names.hpp"
 
 namespace xmlmap {
 namespace {

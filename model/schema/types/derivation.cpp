@@ -6,7 +6,7 @@
 
 #include "model/error.hpp"
 #include "model/schema/types/simple_type.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap {
 namespace {
@@ -52,9 +52,9 @@ void add_white_space(const Facet& facet, SimpleType& type) {
 
 void add_word(const Facet& facet, const SimpleType& base, SimpleType::Enumeration& enumeration) {
   ValueReading reading{.resolve_prefix = facet.resolve_prefix, .wants_key = !base.holds_strings()};
-  const Misfit misfit = base.check(facet.value, reading);
-  if (misfit != Misfit::none)
-    refuse_facet(facet, "does not fit the base type, which wants " + reading.expectation(misfit));
+  const TypeFailure failure = base.check(facet.value, reading);
+  if (failure != TypeFailure::none)
+    refuse_facet(facet, "does not fit the base type, which wants " + reading.expectation(failure));
   enumeration.texts.push_back(facet.value);
   enumeration.keys.emplace(reading.wants_key ? reading.key : reading.normalised);
 }

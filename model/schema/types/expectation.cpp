@@ -91,32 +91,32 @@ std::string summary_of(const SimpleType& type) {
 
 }  // namespace
 
-std::string ValueReading::expectation(Misfit misfit) const {
+std::string ValueReading::expectation(TypeFailure failure) const {
   const SimpleType& type = *failed_type;
-  switch (misfit) {
-    case Misfit::none:
-    case Misfit::spelling:
+  switch (failure) {
+    case TypeFailure::none:
+    case TypeFailure::spelling:
       break;
-    case Misfit::prefix:
+    case TypeFailure::prefix:
       return "a name whose prefix is declared";
-    case Misfit::too_short:
-    case Misfit::too_long:
-      return length_wanted(type, misfit == Misfit::too_long);
-    case Misfit::total_digits:
+    case TypeFailure::too_short:
+    case TypeFailure::too_long:
+      return length_wanted(type, failure == TypeFailure::too_long);
+    case TypeFailure::total_digits:
       return "at most " + counted(type.total_digits, "digit");
-    case Misfit::fraction_digits:
+    case TypeFailure::fraction_digits:
       return "at most " + counted(type.fraction_digits, "decimal place");
-    case Misfit::too_low:
+    case TypeFailure::too_low:
       return (type.lowest->is_inclusive ? "at least " : "more than ") + type.lowest->text;
-    case Misfit::too_high:
+    case TypeFailure::too_high:
       return (type.highest->is_inclusive ? "at most " : "less than ") + type.highest->text;
-    case Misfit::pattern:
+    case TypeFailure::pattern:
       return "the pattern " + failed_pattern->text();
-    case Misfit::enumeration:
+    case TypeFailure::enumeration:
       return words_wanted(*type.enumeration);
-    case Misfit::no_member:
+    case TypeFailure::no_member:
       return type.members.empty() ? "no value at all" : summary_of(type);
-    case Misfit::assertion:
+    case TypeFailure::assertion:
       return words_for(*failed_assertion);
   }
   return std::string(words_for(type));

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "model/error.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap {
 namespace {

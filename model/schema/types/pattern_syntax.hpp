@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/xml_names.hpp"
+#include "model/support/xml_names.hpp"
 
 // The regular expressions of XML Schema, as a tree.
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/utf8.hpp"
+#include "model/support/utf8.hpp"
 #include "model/value/moment.hpp"
 
 namespace xmlmap {
@@ -44,13 +44,15 @@ std::string_view normalise(std::string_view text, SimpleType::WhiteSpace white_s
   return storage;
 }
 
-Misfit check_length(const SimpleType& type, std::size_t length) {
-  return length < type.min_length ? Misfit::too_short : length > type.max_length ? Misfit::too_long : Misfit::none;
+TypeFailure check_length(const SimpleType& type, std::size_t length) {
+  return length < type.min_length   ? TypeFailure::too_short
+         : length > type.max_length ? TypeFailure::too_long
+                                    : TypeFailure::none;
 }
 
-Misfit check_characters(const SimpleType& type, std::string_view text) {
+TypeFailure check_characters(const SimpleType& type, std::string_view text) {
   // A character takes one to four bytes, so few texts need counting.
-  if (text.size() <= type.max_length && (text.size() + 3) / 4 >= type.min_length) return Misfit::none;
+  if (text.size() <= type.max_length && (text.size() + 3) / 4 >= type.min_length) return TypeFailure::none;
   return check_length(type, count_characters(text));
 }
 
@@ -66,10 +68,10 @@ bool has_form(Form form, std::string_view text) {
   return is_name_without_colon(text);
 }
 
-[[gnu::always_inline]] inline Misfit check_string(const SimpleType& type, std::string_view text,
-                                                  ValueReading& reading) {
+[[gnu::always_inline]] inline TypeFailure check_string(const SimpleType& type, std::string_view text,
+                                                       ValueReading& reading) {
   if (type.form != Form::any) {
-    if (!has_form(type.form, text)) return Misfit::spelling;
+    if (!has_form(type.form, text)) return TypeFailure::spelling;
     if (type.form == Form::id || type.form == Form::id_reference) {
       reading.identifiers.push_back({.name = std::string(text), .is_reference = type.form == Form::id_reference});
     }
@@ -78,50 +80,50 @@ bool has_form(Form form, std::string_view text) {
   return check_characters(type, text);
 }
 
-[[gnu::always_inline]] inline Misfit check_decimal(const SimpleType& type, std::string_view text,
-                                                   ValueReading& reading) {
+[[gnu::always_inline]] inline TypeFailure check_decimal(const SimpleType& type, std::string_view text,
+                                                        ValueReading& reading) {
   DecimalDigits digits;
-  if (!digits.read(text, type.form != Form::integer)) return Misfit::spelling;
+  if (!digits.read(text, type.form != Form::integer)) return TypeFailure::spelling;
   if (type.lowest && digits.order(type.lowest->value.digits) < (type.lowest->is_inclusive ? 0 : 1)) {
-    return Misfit::too_low;
+    return TypeFailure::too_low;
   }
   if (type.highest && digits.order(type.highest->value.digits) > (type.highest->is_inclusive ? 0 : -1)) {
-    return Misfit::too_high;
+    return TypeFailure::too_high;
   }
-  if (digits.fraction.size() > type.fraction_digits) return Misfit::fraction_digits;
-  if (digits.whole.size() + digits.fraction.size() > type.total_digits) return Misfit::total_digits;
+  if (digits.fraction.size() > type.fraction_digits) return TypeFailure::fraction_digits;
+  if (digits.whole.size() + digits.fraction.size() > type.total_digits) return TypeFailure::total_digits;
   if (reading.wants_key) digits.write(start_key(type, reading));
-  return Misfit::none;
+  return TypeFailure::none;
 }
 
-Misfit check_ordered(const SimpleType& type, std::string_view text, ValueReading& reading) {
+TypeFailure check_ordered(const SimpleType& type, std::string_view text, ValueReading& reading) {
   if (!type.lowest && !type.highest && !reading.wants_key) {
-    if (type.primitive == Primitive::date && Moment::is_plain(text, TypeKind::date)) return Misfit::none;
-    if (type.primitive == Primitive::date_time && Moment::is_plain(text, TypeKind::datetime)) return Misfit::none;
+    if (type.primitive == Primitive::date && Moment::is_plain(text, TypeKind::date)) return TypeFailure::none;
+    if (type.primitive == Primitive::date_time && Moment::is_plain(text, TypeKind::datetime)) return TypeFailure::none;
   }
   OrderedValue value;
-  if (!value.read(type.primitive, text)) return Misfit::spelling;
+  if (!value.read(type.primitive, text)) return TypeFailure::spelling;
   const auto keeps = [&](const std::shared_ptr<const SimpleType::Bound>& bound, std::partial_ordering side) {
     if (!bound) return true;
     const std::partial_ordering order = compare(type.primitive, value, bound->value);
     return order == side || (std::is_eq(order) && bound->is_inclusive);
   };
-  if (!keeps(type.lowest, std::partial_ordering::greater)) return Misfit::too_low;
-  if (!keeps(type.highest, std::partial_ordering::less)) return Misfit::too_high;
+  if (!keeps(type.lowest, std::partial_ordering::greater)) return TypeFailure::too_low;
+  if (!keeps(type.highest, std::partial_ordering::less)) return TypeFailure::too_high;
   if (reading.wants_key) value.write_key(type.primitive, start_key(type, reading));
-  return Misfit::none;
+  return TypeFailure::none;
 }
 
-Misfit check_boolean(const SimpleType& type, std::string_view text, ValueReading& reading) {
+TypeFailure check_boolean(const SimpleType& type, std::string_view text, ValueReading& reading) {
   const bool is_true = text == "true" || text == "1";
   if (reading.wants_key) start_key(type, reading) += is_true ? "true" : "false";
-  return is_true || text == "false" || text == "0" ? Misfit::none : Misfit::spelling;
+  return is_true || text == "false" || text == "0" ? TypeFailure::none : TypeFailure::spelling;
 }
 
-Misfit check_binary(const SimpleType& type, std::string_view text, ValueReading& reading) {
+TypeFailure check_binary(const SimpleType& type, std::string_view text, ValueReading& reading) {
   const bool is_hex = type.primitive == Primitive::hex_binary;
   const std::optional<std::size_t> size = is_hex ? bytes_in_hex(text) : bytes_in_base64(text);
-  if (!size) return Misfit::spelling;
+  if (!size) return TypeFailure::spelling;
   if (reading.wants_key) {
     std::string& key = start_key(type, reading);
     for (const char c : text) {
@@ -131,20 +133,20 @@ Misfit check_binary(const SimpleType& type, std::string_view text, ValueReading&
   return check_length(type, *size);
 }
 
-Misfit check_qualified_name(const SimpleType& type, std::string_view text, ValueReading& reading) {
+TypeFailure check_qualified_name(const SimpleType& type, std::string_view text, ValueReading& reading) {
   const std::size_t colon = text.find(':');
   const std::string_view prefix = text.substr(0, colon == std::string_view::npos ? 0 : colon);
   const std::string_view local = text.substr(colon + 1);
   if (!is_name_without_colon(local) || (local.size() < text.size() && !is_name_without_colon(prefix))) {
-    return Misfit::spelling;
+    return TypeFailure::spelling;
   }
   const std::optional<std::string_view> uri = reading.resolve_prefix(prefix);
-  if (!uri) return Misfit::prefix;
+  if (!uri) return TypeFailure::prefix;
   if (reading.wants_key) start_key(type, reading).append(local).append(1, ' ').append(*uri);
-  return Misfit::none;
+  return TypeFailure::none;
 }
 
-[[gnu::noinline]] Misfit check_other_atomic(const SimpleType& type, std::string_view text, ValueReading& reading) {
+[[gnu::noinline]] TypeFailure check_other_atomic(const SimpleType& type, std::string_view text, ValueReading& reading) {
   const auto collapsed = [&] { return reading.normalised = normalise(text, type.white_space, reading.storage); };
   switch (type.primitive) {
     case Primitive::boolean:
@@ -153,7 +155,7 @@ Misfit check_qualified_name(const SimpleType& type, std::string_view text, Value
     case Primitive::base64_binary:
       return check_binary(type, collapsed(), reading);
     case Primitive::any_uri:
-      return is_uri_reference(collapsed()) ? check_string(type, reading.normalised, reading) : Misfit::spelling;
+      return is_uri_reference(collapsed()) ? check_string(type, reading.normalised, reading) : TypeFailure::spelling;
     case Primitive::qualified_name:
     case Primitive::notation:
       return check_qualified_name(type, text, reading);
@@ -162,36 +164,37 @@ Misfit check_qualified_name(const SimpleType& type, std::string_view text, Value
   }
 }
 
-[[gnu::noinline]] Misfit check_list(const SimpleType& type, std::string_view text, ValueReading& reading) {
+[[gnu::noinline]] TypeFailure check_list(const SimpleType& type, std::string_view text, ValueReading& reading) {
   // An item has no white space, so checking it leaves the storage as it is.
   text = normalise(text, SimpleType::WhiteSpace::collapse, reading.storage);
   std::size_t count = 0;
-  Misfit misfit = Misfit::none;
+  TypeFailure failure = TypeFailure::none;
   for_each_word(text, [&](std::string_view item) {
     if (count++ > 0 && reading.wants_key) reading.key += '\1';
-    misfit = type.members.front()->check(item, reading);
-    return misfit == Misfit::none;
+    failure = type.members.front()->check(item, reading);
+    return failure == TypeFailure::none;
   });
-  if (misfit != Misfit::none) return misfit;
+  if (failure != TypeFailure::none) return failure;
   reading.normalised = text;
   reading.failed_type = &type;
   return check_length(type, count);
 }
 
-[[gnu::noinline]] Misfit check_union(const SimpleType& type, std::string_view text, ValueReading& reading) {
+[[gnu::noinline]] TypeFailure check_union(const SimpleType& type, std::string_view text, ValueReading& reading) {
   const std::size_t key_size = reading.key.size();
   const std::size_t identifiers = reading.identifiers.size();
   const bool fits = std::ranges::any_of(type.members, [&](const SimpleType* member) {
     reading.key.resize(key_size);
     reading.identifiers.resize(identifiers);
-    return member->check(text, reading) == Misfit::none;
+    return member->check(text, reading) == TypeFailure::none;
   });
   reading.failed_type = &type;
-  return fits ? Misfit::none : Misfit::no_member;
+  return fits ? TypeFailure::none : TypeFailure::no_member;
 }
 
 /// All but patterns, the enumeration and assertions.
-[[gnu::always_inline]] inline Misfit check_value(const SimpleType& type, std::string_view text, ValueReading& reading) {
+[[gnu::always_inline]] inline TypeFailure check_value(const SimpleType& type, std::string_view text,
+                                                      ValueReading& reading) {
   if (type.variety != SimpleType::Variety::atomic) {
     return type.variety == SimpleType::Variety::list ? check_list(type, text, reading)
                                                      : check_union(type, text, reading);
@@ -215,35 +218,35 @@ bool is_among(std::string_view key, const SimpleType::Enumeration& enumeration) 
   });
 }
 
-[[gnu::noinline]] Misfit check_with_further_facets(const SimpleType& type, std::string_view text,
-                                                   ValueReading& reading) {
+[[gnu::noinline]] TypeFailure check_with_further_facets(const SimpleType& type, std::string_view text,
+                                                        ValueReading& reading) {
   const bool compares_keys = type.enumeration && !type.holds_strings();
   const bool caller_wants_key = std::exchange(reading.wants_key, reading.wants_key || compares_keys);
   const std::size_t key_start = reading.key.size();
-  Misfit misfit = check_value(type, text, reading);
+  TypeFailure failure = check_value(type, text, reading);
   reading.wants_key = caller_wants_key;
-  if (misfit == Misfit::none && type.enumeration) {
+  if (failure == TypeFailure::none && type.enumeration) {
     const std::string_view key = compares_keys ? std::string_view(reading.key).substr(key_start) : reading.normalised;
-    if (!is_among(key, *type.enumeration)) misfit = Misfit::enumeration;
+    if (!is_among(key, *type.enumeration)) failure = TypeFailure::enumeration;
   }
   if (compares_keys && !caller_wants_key) reading.key.resize(key_start);
-  if (misfit != Misfit::none) return misfit;
+  if (failure != TypeFailure::none) return failure;
   for (const std::shared_ptr<const Pattern>& pattern : type.patterns) {
     if (pattern->matches(reading.normalised)) continue;
     reading.failed_pattern = pattern.get();
-    return Misfit::pattern;
+    return TypeFailure::pattern;
   }
   for (const XPathTest* test : type.assertions) {
     if (!reading.passes || reading.passes(*test, type, reading.normalised)) continue;
     reading.failed_assertion = test;
-    return Misfit::assertion;
+    return TypeFailure::assertion;
   }
-  return Misfit::none;
+  return TypeFailure::none;
 }
 
 }  // namespace
 
-Misfit SimpleType::check(std::string_view text, ValueReading& reading) const {
+TypeFailure SimpleType::check(std::string_view text, ValueReading& reading) const {
   return has_further_facets ? check_with_further_facets(*this, text, reading) : check_value(*this, text, reading);
 }
 

@@ -24,7 +24,7 @@ struct SimpleType;
 struct XPathTest;
 
 /// What a text fails.
-enum class Misfit : std::uint8_t {
+enum class TypeFailure : std::uint8_t {
   none,
   spelling,
   prefix,
@@ -55,7 +55,7 @@ struct ValueReading {
   std::string key;
   std::vector<Identifier> identifiers;  ///< each ID and IDREF is appended
 
-  /// After a misfit: the type, which may be that of a list's items, and the pattern or assertion.
+  /// After a failure: the type, which may be that of a list's items, and the pattern or assertion.
   const SimpleType* failed_type = nullptr;
   const Pattern* failed_pattern = nullptr;
   const XPathTest* failed_assertion = nullptr;
@@ -64,7 +64,7 @@ struct ValueReading {
   std::string storage;          ///< for that
 
   /// What the failed type wants, to follow "expected": "a whole number", "at most 35 characters".
-  [[nodiscard]] std::string expectation(Misfit misfit) const;
+  [[nodiscard]] std::string expectation(TypeFailure failure) const;
 };
 
 /// A facet as the schema spells it.
@@ -119,7 +119,7 @@ struct SimpleType {
   /// Throws `WrongFacet`.
   [[nodiscard]] SimpleType restricted(std::span<const Facet> facets) const;
 
-  [[nodiscard]] Misfit check(std::string_view text, ValueReading& reading) const;
+  [[nodiscard]] TypeFailure check(std::string_view text, ValueReading& reading) const;
   /// True if its values are strings, so that two are equal only if their normalised texts are.
   [[nodiscard]] bool holds_strings() const { return variety == Variety::atomic && primitive == Primitive::string; }
 };

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
-#include "model/nearest.hpp"
 #include "model/schema/types/simple_type.hpp"
 #include "model/schema/xsd/node.hpp"
-#include "model/strings.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "model/step.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap {
 

@@ -6,7 +6,7 @@
 #include "model/schema/types/simple_type.hpp"
 #include "model/schema/xsd/constraints.hpp"
 #include "model/schema/xsd/wildcards.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap {
 namespace {

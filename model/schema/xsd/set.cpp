@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "model/nearest.hpp"
 #include "model/schema/limited_parse.hpp"
 #include "model/schema/local_files.hpp"
 #include "model/step.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "model/nearest.hpp"
 #include "model/schema/types/simple_type.hpp"
 #include "model/schema/xsd/xpath_tests.hpp"
+#include "model/support/nearest.hpp"
 
 namespace xmlmap {
 namespace {
@@ -207,10 +207,10 @@ std::optional<PresetValue> XsdTypes::preset_of(XsdNode node, const SimpleType* t
   const std::optional<std::string_view> text = node.attribute(node.attribute("fixed") ? "fixed" : "default");
   if (!text) return std::nullopt;
   ValueReading reading{.resolve_prefix = prefixes_at(node), .wants_key = true};
-  const Misfit misfit = (type != nullptr ? type : any_simple_type_->value.type)->check(*text, reading);
-  if (misfit != Misfit::none) {
+  const TypeFailure failure = (type != nullptr ? type : any_simple_type_->value.type)->check(*text, reading);
+  if (failure != TypeFailure::none) {
     note(node.error(fmt::format("the default or fixed value {} does not fit its type, which wants {}", in_quotes(*text),
-                                reading.expectation(misfit))));
+                                reading.expectation(failure))));
   }
   return PresetValue{.text = std::string(*text), .key = reading.key};
 }

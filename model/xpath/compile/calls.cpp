@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 #include "model/xpath/compile/compiler.hpp"
 #include "model/xpath/functions/function.hpp"
 #include "model/xpath/functions/regex.hpp"

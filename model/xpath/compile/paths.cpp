@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 #include "model/xpath/compile/compiler.hpp"
 #include "model/xpath/compile/rewrites.hpp"
 #include "model/xpath/functions/function.hpp"

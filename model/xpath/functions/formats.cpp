@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "model/nearest.hpp"
-#include "model/strings.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/strings.hpp"
 #include "model/value/moment_text.hpp"
 #include "model/xpath/functions/function.hpp"
 #include "model/xpath/values/times.hpp"

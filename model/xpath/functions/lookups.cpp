@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "model/nearest.hpp"
 #include "model/schema/types/simple_type.hpp"
-#include "model/strings.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/strings.hpp"
 #include "model/xpath/functions/function.hpp"
 
 namespace xmlmap::xpath {

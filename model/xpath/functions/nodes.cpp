@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <set>
 
-#include "model/nearest.hpp"
-#include "model/strings.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/strings.hpp"
 #include "model/xpath/functions/function.hpp"
 
 namespace xmlmap::xpath {

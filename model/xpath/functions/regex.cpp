@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "model/schema/types/pattern_syntax.hpp"
-#include "model/shared_library.hpp"
-#include "model/strings.hpp"
+#include "model/support/shared_library.hpp"
+#include "model/support/strings.hpp"
 #include "model/xpath/error.hpp"
 #include "model/xpath/limits.hpp"
 

@@ -7,10 +7,10 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "model/nearest.hpp"
-#include "model/strings.hpp"
-#include "model/utf8.hpp"
-#include "model/xml_names.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/strings.hpp"
+#include "model/support/utf8.hpp"
+#include "model/support/xml_names.hpp"
 #include "model/xpath/functions/function.hpp"
 
 namespace xmlmap::xpath {

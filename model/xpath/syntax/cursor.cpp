@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "model/xml_names.hpp"
+#include "model/support/xml_names.hpp"
 #include "model/xpath/error.hpp"
 
 namespace xmlmap::xpath {

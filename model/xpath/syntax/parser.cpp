@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "model/nearest.hpp"
+#include "model/support/nearest.hpp"
 #include "model/xpath/error.hpp"
 #include "model/xpath/limits.hpp"
 #include "model/xpath/syntax/type_parser.hpp"

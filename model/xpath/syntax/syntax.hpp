@@ -23,6 +23,7 @@ inline constexpr std::string_view schema_namespace = "http://www.w3.org/2001/XML
 struct ExpandedName {
   std::string uri;
   std::string local;
+  // NOLINTNEXTLINE(modernize-use-nullptr): the comparison that the compiler writes has a literal 0
   friend auto operator<=>(const ExpandedName&, const ExpandedName&) = default;
 };
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "model/schema/types/atomic_value.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 #include "model/xpath/error.hpp"
 
 namespace xmlmap::xpath {

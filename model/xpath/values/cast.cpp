@@ -64,7 +64,7 @@ std::optional<Item> read_binary(std::string_view text, ItemType type, TextStore&
 /// The validator knows what the derived types allow, and how they treat white space.
 std::optional<std::string_view> checked_text(std::string_view text, ItemType type, TextStore& texts) {
   ValueReading reading;
-  if (built_in_type(name_of(type))->check(text, reading) != Misfit::none) return std::nullopt;
+  if (built_in_type(name_of(type))->check(text, reading) != TypeFailure::none) return std::nullopt;
   return texts.copy(reading.normalised);
 }
 
@@ -194,7 +194,8 @@ void append_typed_values(const SimpleType& type, std::string_view text, Node sco
   } else if (type.variety == SimpleType::Variety::one_of) {
     ValueReading reading{.resolve_prefix = namespace_of};
     for (const SimpleType* member : type.members) {
-      if (member->check(text, reading) == Misfit::none) return append_typed_values(*member, text, scope, texts, out);
+      if (member->check(text, reading) == TypeFailure::none)
+        return append_typed_values(*member, text, scope, texts, out);
     }
     out.push_back(Item::of_text(text, ItemType::untyped_atomic));
   } else if (const ItemType atomic = item_type_of(type); atomic == ItemType::qualified_name) {

@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "model/schema/types/atomic_value.hpp"
-#include "model/strings.hpp"
+#include "model/support/strings.hpp"
 #include "model/xpath/values/numbers.hpp"
 
 namespace xmlmap::xpath {

@@ -3,8 +3,8 @@
 #include <boost/test/unit_test.hpp>
 #include <fmt/core.h>
 
-#include "io/files/gzip.hpp"
 #include "io/files/names.hpp"
+#include "io/files/packed/gzip.hpp"
 #include "tests/io/tables/table_support.hpp"
 
 namespace xmlmap::test {

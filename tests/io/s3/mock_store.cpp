@@ -13,8 +13,8 @@
 #include <sstream>
 
 #include "io/s3/address.hpp"
-#include "model/nearest.hpp"
-#include "model/strings.hpp"
+#include "model/support/nearest.hpp"
+#include "model/support/strings.hpp"
 
 namespace xmlmap::test {
 namespace {

@@ -9,7 +9,7 @@
 #include <random>
 #include <set>
 
-#include "model/libxml.hpp"
+#include "model/support/libxml.hpp"
 #include "tests/support/schemas.hpp"
 #include "tests/support/validated.hpp"
 

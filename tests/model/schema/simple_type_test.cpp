@@ -12,8 +12,10 @@ using Samples = std::vector<std::string>;
 
 void expect_verdicts(const SimpleType& type, const Samples& right, const Samples& wrong) {
   ValueReading reading;
-  for (const std::string& text : right) BOOST_TEST((type.check(text, reading) == Misfit::none), text << " is right");
-  for (const std::string& text : wrong) BOOST_TEST((type.check(text, reading) != Misfit::none), text << " is wrong");
+  for (const std::string& text : right)
+    BOOST_TEST((type.check(text, reading) == TypeFailure::none), text << " is right");
+  for (const std::string& text : wrong)
+    BOOST_TEST((type.check(text, reading) != TypeFailure::none), text << " is wrong");
 }
 
 SimpleType with_facet(std::string_view base, const std::string& name, const std::string& value) {

@@ -11,7 +11,7 @@
 #include <map>
 #include <random>
 
-#include "model/libxml.hpp"
+#include "model/support/libxml.hpp"
 #include "model/xpath/values/numbers.hpp"
 #include "tests/model/xpath/evaluated.hpp"
 

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/mapping.hpp"
+#include "studio/server/files/layout_guess.hpp"
+
+namespace xmlmap::studio {
+
+/// A table that an open file holds, as its first lines show it.
+struct TableInput {
+  std::string file;
+  std::string sheet;                ///< of a workbook that has several, or a table of a database
+  std::optional<std::string> code;  ///< of a record type
+  /// The file is a workbook, a database or a multi-record file, so it is not named as TABLE=FILE.
+  bool holds_several = false;
+
+  std::optional<FileLayout> layout;  ///< unset if the format leaves no choice
+  std::string delimiter;
+  Lines top;  ///< the file's first lines, among which the header may be chosen
+  std::vector<std::string> headings;
+  std::vector<std::size_t> widths;  ///< of each field, in fixed width
+  Lines rows;
+  std::optional<Error> problem;
+
+  std::optional<std::size_t> shape;                 ///< the table that reads it
+  std::vector<std::optional<std::size_t>> columns;  ///< that table's column for each heading
+
+  [[nodiscard]] bool goes_by_position() const { return layout && layout->kind != FileLayout::Kind::header; }
+  /// The name of its sheet or file, as a table can have it.
+  [[nodiscard]] std::string stem() const;
+  /// What the user's choice of a layout is kept under.
+  [[nodiscard]] std::string source() const { return sheet.empty() ? file : file + " (" + sheet + ')'; }
+};
+
+/// By source. They count until the mapping says how the file is read.
+using ChosenLayouts = std::map<std::string, FileLayout>;
+
+[[nodiscard]] std::vector<TableInput> find_table_inputs(const std::vector<std::string>& files, const Mapping& mapping,
+                                                        const std::vector<TableShape>& shapes,
+                                                        const ChosenLayouts& chosen);
+
+}  // namespace xmlmap::studio
