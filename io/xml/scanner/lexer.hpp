@@ -146,7 +146,7 @@ class Lexer : public XmlPosition {
   /// For a reference that XML refuses.
   std::size_t expand_faulty(std::string_view text, const char* origin);
   void note_repair(RepairKind kind, const char* at) {
-    repairs_.push_back({static_cast<std::size_t>(at - begin_), kind});
+    repairs_.emplace_back(static_cast<std::size_t>(at - begin_), kind);
   }
   void charge(std::size_t bytes, const char* at);
 
