@@ -170,17 +170,11 @@ void States::find_shortcut(State& state) {
 
 State& States::keep(State&& state) {
   auto key = std::tuple(state.edges, state.nodes, state.root_uri, state.is_nil, state.is_held, state.is_held_anyway,
-<<<<<<< HEAD
                         state.parent_has_any, state.only_leads_on, state.leaf, state.whole, state.text,
                         state.only_keys_keep_it, state.namesake);
   const auto [kept, is_new] = states_.try_emplace(std::move(key), std::move(state));
   if (is_new) kept->second.by_value = EdgesByValue::index(kept->second.edges, plan_);
   return kept->second;
-=======
-                        state.parent_has_any, state.only_leads_on, state.leaf, state.whole, state.text,
-                        state.only_keys_keep_it, state.namesake);
-  return states_.try_emplace(std::move(key), std::move(state)).first->second;
->>>>>>> 03f467e (Pass run_on_inputs the arguments that it takes)
 }
 
 }  // namespace xmlmap::flattening
