@@ -27,14 +27,14 @@ void copy_all(ByteSource& source, Upload& upload) {
   upload.finish();
 }
 
+}  // namespace
+
 struct PendingObject {
   Upload upload;
   std::string staged;
   bool is_known_to_be_new = false;
   std::unique_ptr<Upload> old;  ///< writes again what it replaces
 };
-
-}  // namespace
 
 struct PendingObjects::State {
   State(const std::string& first, const std::filesystem::path& temp_dir, const std::atomic<bool>* cancel)

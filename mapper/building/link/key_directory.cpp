@@ -1,6 +1,7 @@
 #include "mapper/building/link/key_directory.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace xmlmap::building {
 namespace {
@@ -9,6 +10,16 @@ namespace {
 std::uint32_t hash_in(Record record) { return record.head().origin; }
 
 constexpr std::size_t most_loaded_bytes = 64 << 10;
+
+// A long value is the path of a deep row, and nearly all of it is its parent's too. So the index keeps its middle as a
+// chain of links, each of which it holds once, as a key: a mark that no space starts with, the link before, and bytes.
+constexpr std::size_t unlinked_bytes = 64;
+constexpr std::size_t link_bytes = 128;
+constexpr char link_mark = '\xFF';
+struct LastLink {
+  const KeyIndex::Entry* entry = nullptr;
+  std::size_t count = 0;
+};
 
 }  // namespace
 
@@ -29,10 +40,52 @@ KeyDirectory::Answer KeyDirectory::look_up(Space space, std::string_view own, st
       entry = loaded_->find(key_.view(), hash_);
     }
   }
-  return entry == nullptr ? Answer{} : Answer{.value = entry->value()};
+  if (entry == nullptr) return {};
+  const bool is_shortened = entry->value().size() > unlinked_bytes && holder_ == &index_;
+  return {.value = is_shortened ? restored(entry->value()) : entry->value()};
 }
 
-void KeyDirectory::set(std::string_view value) { holder_->set(key_.view(), hash_, value); }
+void KeyDirectory::set(std::string_view value) {
+  holder_->set(key_.view(), hash_, value.size() > unlinked_bytes && holder_ == &index_ ? shortened(value) : value);
+}
+
+/// The first bytes, the last link, and the bytes that do not fill one.
+std::string_view KeyDirectory::shortened(std::string_view value) {
+  LastLink last;
+  std::string_view rest = value.substr(unlinked_bytes);
+  for (; rest.size() >= link_bytes; rest.remove_prefix(link_bytes)) {
+    link_.clear();
+    append_raw(link_, link_mark);
+    append_raw(link_, last);
+    link_.append(rest.substr(0, link_bytes));
+    const std::uint32_t link_hash = KeyIndex::hash(link_.view());
+    last = {index_.find(link_.view(), link_hash), last.count + 1};
+    if (last.entry != nullptr) continue;
+    index_.set(link_.view(), link_hash, "");
+    last.entry = index_.find(link_.view(), link_hash);
+  }
+  link_.clear();
+  link_.append(value.substr(0, unlinked_bytes));
+  append_raw(link_, last);
+  link_.append(rest);
+  return link_.view();
+}
+
+std::string_view KeyDirectory::restored(std::string_view value) {
+  long_value_.clear();
+  long_value_.append(value.substr(0, unlinked_bytes));
+  auto last = RawReader(value.data() + unlinked_bytes).raw<LastLink>();
+  const std::size_t linked_bytes = last.count * link_bytes;
+  char* const links = long_value_.reserve(linked_bytes);
+  while (last.count > 0) {
+    RawReader link(last.entry->key().data() + sizeof link_mark);
+    last = link.raw<LastLink>();
+    std::memcpy(links + last.count * link_bytes, link.at(), link_bytes);
+  }
+  long_value_.extend(linked_bytes);
+  long_value_.append(value.substr(unlinked_bytes + sizeof last));
+  return long_value_.view();
+}
 
 void KeyDirectory::set_unknown(std::string_view value, std::string_view if_taken) {
   add_entry(spilled_[space_], hash_, key_.view(), value, if_taken);

@@ -29,7 +29,7 @@ class KeyDirectory {
   /// Brings the entries with these hashes into the cache, all at once.
   void prefetch(std::span<const std::uint32_t> hashes) const { index_.prefetch(hashes); }
 
-  /// A key is `own` within `scope`; both are padded, and `own` marks its end. The value lasts until the next `set`.
+  /// A key is `own` within `scope`; both are padded, and `own` marks its end. The value lasts until the next call.
   [[nodiscard]] Answer look_up(Space space, std::string_view own, std::string_view scope, Intent intent);
   /// Gives the key that was last looked up a value, in place of any that it has.
   void set(std::string_view value);
@@ -45,6 +45,8 @@ class KeyDirectory {
  private:
   using Stores = std::map<Space, std::unique_ptr<RecordStore>>;
 
+  [[nodiscard]] std::string_view shortened(std::string_view value);
+  [[nodiscard]] std::string_view restored(std::string_view value);
   void add_by_hash(std::unique_ptr<RecordStore>& store, std::size_t lane, std::uint32_t hash, std::uint64_t ordinal,
                    Record::Head head, std::string_view payload);
   void add_entry(std::unique_ptr<RecordStore>& store, std::uint32_t hash, std::string_view key, std::string_view value,
@@ -69,6 +71,8 @@ class KeyDirectory {
   KeyIndex* holder_ = nullptr;
   ByteBuffer sort_key_;
   ByteBuffer entry_;
+  ByteBuffer link_;
+  ByteBuffer long_value_;
 };
 
 }  // namespace xmlmap::building

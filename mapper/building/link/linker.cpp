@@ -22,10 +22,10 @@ std::uint64_t hash_of_key(const Level& level, std::string_view identity, std::st
 Linker::Linker(const Plan& plan, const Routes& routes, Workspace& workspace, BadRows& bad_rows, RecordStore& records)
     : plan_(plan),
       routes_(routes),
-      workspace_(workspace),
       bad_rows_(bad_rows),
       records_(records),
       directory_(workspace),
+      waiting_(workspace),
       outermost_rows_(plan.levels.size()) {}
 
 void Linker::add_existing(const Level& level, std::string_view identity, std::string_view scope, const Target& target) {
@@ -208,10 +208,16 @@ Linker::Flow Linker::defer() {
 
 /// The row is tried again at the end of its input, for as long as other rows find their places.
 Linker::Flow Linker::wait() {
-  if (!waiting_) waiting_ = std::make_unique<RecordStore>(workspace_);
-  ByteBuffer ordinal;
-  append_ordered(ordinal, row_.ordinal);
-  waiting_->add(0, {}, ordinal.view(), saved_row());
+  const Route& route = routes_[row_.route];
+  WaitingRows::Numbers numbers;
+  for (std::size_t index = row_.step; index < route.steps.size(); ++index) {
+    const LinkStep& step = route.steps[index];
+    if (step.kind != LinkStep::Kind::enclosing && step.kind != LinkStep::Kind::number) continue;
+    const std::string_view scope = step.scope <= row_.step ? targets_[step.scope].path() : "";
+    (step.kind == LinkStep::Kind::number ? numbers.own : numbers.enclosing) =
+        KeyDirectory::hash(space_of(*step.level, KeyUse::number), values_[index].key, scope);
+  }
+  waiting_.add(row_.ordinal, numbers, saved_row());
   return Flow::deferred;
 }
 
@@ -233,10 +239,9 @@ void Linker::end_input() {
   const auto resume_row = [this](std::string_view saved) { resume(saved); };
   directory_.resolve(resume_row);
   waiting_is_over_ = false;
-  while (const std::unique_ptr<RecordStore> waiting = std::move(waiting_)) {
+  while (!waiting_.empty()) {
     const std::uint64_t numbered_before = numbered_;
-    RecordCursor cursor(*waiting);
-    while (const Record row = cursor.next()) resume(row.payload());
+    waiting_.retry(resume_row);
     directory_.resolve(resume_row);
     waiting_is_over_ = numbered_ == numbered_before;
   }

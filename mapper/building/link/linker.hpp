@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <unordered_set>
 #include <vector>
@@ -9,6 +8,7 @@
 #include "mapper/building/link/packed_row.hpp"
 #include "mapper/building/link/routes.hpp"
 #include "mapper/building/link/target.hpp"
+#include "mapper/building/link/waiting_rows.hpp"
 
 namespace xmlmap::building {
 
@@ -88,7 +88,6 @@ class Linker {
 
   const Plan& plan_;
   const Routes& routes_;
-  Workspace& workspace_;
   BadRows& bad_rows_;
   RecordStore& records_;
   KeyDirectory directory_;
@@ -117,7 +116,7 @@ class Linker {
   Origin unreadable_origin_ = 0;
   bool by_lines_ = false;
 
-  std::unique_ptr<RecordStore> waiting_;  ///< `$like` rows whose enclosing row has not come yet
+  WaitingRows waiting_;
   bool waiting_is_over_ = false;
   std::uint64_t numbered_ = 0;
 

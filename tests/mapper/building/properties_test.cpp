@@ -130,6 +130,28 @@ BOOST_AUTO_TEST_CASE(recursive_rows_in_any_order_link_alike_on_disk) {
       {{"p.csv", std::accumulate(rows.begin(), rows.end(), std::string("p_row,parent_p_row,name\n"))}});
 }
 
+BOOST_AUTO_TEST_CASE(deep_chains_in_any_order_keep_their_nesting) {
+  constexpr int depth = 300;
+  std::vector<std::string> rows;
+  std::string expected;
+  for (int chain = 0; chain < 3; ++chain) {
+    for (int row = chain * depth; row < (chain + 1) * depth; ++row) {
+      const std::string parent = row % depth == 0 ? "" : std::to_string(row);
+      rows.push_back(std::to_string(row + 1) + ',' + parent + ',' + std::to_string(row) + '\n');
+      expected += "<p n=\"" + std::to_string(row) + (row % depth == depth - 1 ? "\"/>" : "\">");
+    }
+    for (int level = 1; level < depth; ++level) expected += "</p>";
+  }
+  std::ranges::stable_partition(rows, [](const std::string& row) { return row.find(",,") != std::string::npos; });
+  std::shuffle(rows.begin() + 3, rows.end(), std::mt19937(4));
+  const std::string table = std::accumulate(rows.begin(), rows.end(), std::string("p_row,parent_p_row,name\n"));
+  for (const std::size_t memory : {std::size_t{64} << 20, std::size_t{64} << 10}) {
+    Building building(R"(tree: {d/p: {$loop: p, "@n": name, p: {$like: p}}})");
+    building.options.memory = memory;
+    BOOST_TEST(building.xml({{"p.csv", table}}) == "<d>" + expected + "</d>");
+  }
+}
+
 BOOST_AUTO_TEST_CASE(rows_in_order_need_no_temporary_file_and_others_do) {
   std::string parents = "k\n";
   std::string children;
