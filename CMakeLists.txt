@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(xmlmap VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "XML to tables and back, from one mapping file")
+project(xmlmap VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "XML to tables and back, from one mapping file")
 
 option(XMLMAP_TESTS "Build the unit tests" OFF)
 option(XMLMAP_PARQUET "Build the Parquet module, if Apache Arrow is found" ON)

@@ -63,7 +63,7 @@ set_target_properties(xmlmap_mapper PROPERTIES EXPORT_NAME xmlmap)
 install(TARGETS xmlmap_model xmlmap_io xmlmap_mapper EXPORT xmlmapTargets
         ARCHIVE COMPONENT library INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/xmlmap")
 install(EXPORT xmlmapTargets NAMESPACE xmlmap:: DESTINATION "${config_folder}" COMPONENT library)
-write_basic_package_version_file(xmlmapConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(xmlmapConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/xmlmapConfig.cmake "${PROJECT_BINARY_DIR}/xmlmapConfigVersion.cmake"
         DESTINATION "${config_folder}" COMPONENT library)
 install_header(mapper/xmlmap.hpp)

@@ -221,10 +221,14 @@ ArrowStreams streams_of(const Mapping& mapping, const nb::dict& capsules) {
   return streams;
 }
 
-BuildSource source_of(const Mapping& mapping, ArrowStreams& streams, const BuildOptions& options) {
-  const bool nests =
-      options.nested || std::ranges::any_of(streams, [](auto& entry) { return has_nested_rows(*entry.second.get()); });
-  const auto open = [&mapping, &streams, nests](std::span<const TableLayout> layouts) {
+/// Each opening of the source uses up one of `readings`, which all give the same rows.
+BuildSource source_of(const Mapping& mapping, std::vector<ArrowStreams>& readings, const BuildOptions& options) {
+  const bool nests = options.nested || std::ranges::any_of(readings.back(), [](auto& entry) {
+                       return has_nested_rows(*entry.second.get());
+                     });
+  const auto open = [&mapping, &readings, nests](std::span<const TableLayout> layouts) {
+    ArrowStreams streams = std::move(readings.back());
+    readings.pop_back();
     const auto has_stream_of_its_own = [&](const TableLayout& layout) { return !nests || !layout.parent; };
     if (streams.contains("") && std::ranges::count_if(layouts, has_stream_of_its_own) != 1) {
       throw Error(ErrorCode::usage, {mapping.source}, "this mapping has several tables", "pass a dict of them by name");
@@ -240,10 +244,13 @@ BuildSource source_of(const Mapping& mapping, ArrowStreams& streams, const Build
     }
     return opened;
   };
-  return {.medium = nests ? Medium::records : Medium::files, .open = open, .nests = nests};
+  return {.medium = nests ? Medium::records : Medium::files,
+          .open = open,
+          .nests = nests,
+          .opens_again = readings.size() > 1};
 }
 
-/// Calls `run` with tables, which are a dict of Arrow streams or a list of locations, and with the output.
+/// Calls `run` with tables, which are a tuple of dicts of Arrow streams or a list of locations, and with the output.
 template <class Run>
 Summary run_on_tables(const Mapping& mapping, const nb::object& tables, const Path& location, nb::handle write,
                       const BuildOptions& options, const Run& run) {
@@ -254,8 +261,9 @@ Summary run_on_tables(const Mapping& mapping, const nb::object& tables, const Pa
     const std::vector<std::string> locations(paths.begin(), paths.end());
     return without_gil([&] { return run(std::span(locations), output); });
   }
-  ArrowStreams streams = streams_of(mapping, nb::borrow<nb::dict>(tables));
-  const BuildSource source = source_of(mapping, streams, options);
+  std::vector<ArrowStreams> readings;
+  for (const nb::handle capsules : tables) readings.push_back(streams_of(mapping, nb::borrow<nb::dict>(capsules)));
+  const BuildSource source = source_of(mapping, readings, options);
   return without_gil([&] { return run(source, output); });
 }
 

@@ -6,7 +6,7 @@ if(XMLMAP_GIT_URL)
   FetchContent_Declare(xmlmap GIT_REPOSITORY "${XMLMAP_GIT_URL}" GIT_TAG "${XMLMAP_GIT_TAG}")
   FetchContent_MakeAvailable(xmlmap)
 else()
-  find_package(xmlmap 0.1 REQUIRED)
+  find_package(xmlmap 0.2 REQUIRED)
 endif()
 
 add_executable(round_trip round_trip.cpp)

@@ -97,15 +97,11 @@ class CallbackInput final : public arrow::io::RandomAccessFile {
   ParquetModule::ReadAt read_at_;
 };
 
-std::shared_ptr<parquet::WriterProperties> writer_properties(const arrow::Schema& schema) {
+std::shared_ptr<parquet::WriterProperties> writer_properties() {
   parquet::WriterProperties::Builder properties;
   // A column with more distinct values than this goes faster without a dictionary, and gains little from one.
   properties.compression(arrow::Compression::SNAPPY)->dictionary_pagesize_limit(64 << 10);
   properties.data_pagesize(128 << 10)->write_batch_size(8192);
-  for (const auto& field : schema.fields()) {
-    // Finding the least and greatest text would take an eighth of a run.
-    if (field->type()->id() == arrow::Type::STRING) properties.disable_statistics(field->name());
-  }
   return properties.build();
 }
 
@@ -119,8 +115,8 @@ class Writer final : public ParquetWriter {
         options_(options) {
     parquet::ArrowWriterProperties::Builder threading;
     threading.set_use_threads(options.uses_threads);
-    auto opened = parquet::arrow::FileWriter::Open(*schema_, arrow::default_memory_pool(), output_,
-                                                   writer_properties(*schema_), threading.build());
+    auto opened = parquet::arrow::FileWriter::Open(*schema_, arrow::default_memory_pool(), output_, writer_properties(),
+                                                   threading.build());
     output_->rethrow_failure();
     file_ = checked(std::move(opened));
   }

@@ -71,16 +71,16 @@ void NestedNumbers::add(std::uint64_t first_line, std::uint64_t lines, std::uint
   }
 }
 
-NestedNumbers::Block NestedNumbers::block_at(std::uint64_t first_line) const {
+NestedNumbers::LineBlock NestedNumbers::block_at(std::uint64_t first_line) const {
   const std::scoped_lock lock(mutex_);
-  return *std::ranges::lower_bound(blocks_, first_line, {}, &Block::first_line);
+  return *std::ranges::lower_bound(blocks_, first_line, {}, &LineBlock::first_line);
 }
 
 Place NestedNumbers::place_of(std::uint64_t number) const {
   const std::scoped_lock lock(mutex_);
-  const auto after = std::ranges::upper_bound(blocks_, number, {}, &Block::first_number);
+  const auto after = std::ranges::upper_bound(blocks_, number, {}, &LineBlock::first_number);
   if (after == blocks_.begin()) return {source_};
-  const Block& block = *std::prev(after);
+  const LineBlock& block = *std::prev(after);
   return {source_, block.first_line + (number - block.first_number) / block.rows_per_line};
 }
 

@@ -28,7 +28,7 @@ namespace xmlmap {
 /// gets as many numbers for each as its fullest line needs. Memory: 24 bytes for each block. Threads share it.
 class NestedNumbers {
  public:
-  struct Block {
+  struct LineBlock {
     std::uint64_t first_line = 0;
     std::uint64_t first_number = 0;
     std::uint64_t rows_per_line = 0;
@@ -41,7 +41,7 @@ class NestedNumbers {
   explicit NestedNumbers(std::string source);
 
   void add(std::uint64_t first_line, std::uint64_t lines, std::uint64_t rows_per_line);
-  [[nodiscard]] Block block_at(std::uint64_t first_line) const;
+  [[nodiscard]] LineBlock block_at(std::uint64_t first_line) const;
   [[nodiscard]] Place place_of(std::uint64_t number) const;
   /// The generated key of the row with this number, which no row of another source has.
   [[nodiscard]] Cell key_of(std::uint64_t number, Arena& arena) const;
@@ -50,7 +50,7 @@ class NestedNumbers {
   std::string source_;
   std::uint64_t serial_;
   mutable std::mutex mutex_;
-  std::vector<Block> blocks_;
+  std::vector<LineBlock> blocks_;
   std::uint64_t next_ = 1;
 };
 

@@ -5,7 +5,7 @@ from typing import Literal, Protocol, TypeAlias
 
 _Path: TypeAlias = str | PathLike[str]
 _Part: TypeAlias = tuple[str, int, int, bytes]
-_Tables: TypeAlias = dict[str, object] | list[str]
+_Tables: TypeAlias = tuple[dict[str, object], ...] | list[str]
 _Write: TypeAlias = Callable[[bytes], object] | None
 _Inputs: TypeAlias = list[tuple[str, object]]
 

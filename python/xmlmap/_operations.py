@@ -24,7 +24,7 @@ from xmlmap._options import (
     summary_of,
 )
 from xmlmap._run import Receiver, Run
-from xmlmap._table_streams import ArrowStream, streams_of
+from xmlmap._table_streams import ArrowStream, readings_of
 from xmlmap.errors import UsageError
 
 BuildInput: TypeAlias = (
@@ -183,13 +183,13 @@ def _infer(documents: NativeInputs, options: collections.abc.Mapping[str, Any]) 
     return Run(native_options, lambda: _native.infer(documents, native_options)).result()
 
 
-def _native_tables(tables: BuildInput) -> dict[str, object] | list[str]:
+def _native_tables(tables: BuildInput) -> tuple[dict[str, object], ...] | list[str]:
     if isinstance(tables, str | os.PathLike):
         return [os.fspath(tables)]
     if isinstance(tables, collections.abc.Sequence) and all(isinstance(path, str | os.PathLike) for path in tables):
         return [os.fspath(path) for path in tables]
     named: Any = tables if isinstance(tables, collections.abc.Mapping) else {"": tables}
-    return streams_of(named)
+    return readings_of(named)
 
 
 def _write(

@@ -24,12 +24,21 @@ own_readers: weakref.WeakSet[pa.RecordBatchReader] = weakref.WeakSet()
 """Those of `open_table`, which are known not to be DuckDB's."""
 
 
-def streams_of(tables: Mapping[str, ArrowStream]) -> dict[str, object]:
+def readings_of(tables: Mapping[str, ArrowStream]) -> tuple[dict[str, object], ...]:
+    """A stream for each table; twice over if all lie in memory, so that build may try to write rows as they come."""
     for table in tables.values():
         if not hasattr(table, "__arrow_c_stream__"):
             raise TypeError(f"{type(table).__name__} is no Arrow table or data frame: convert it with pyarrow.table()")
     ready = _with_one_open_result(tables) if "duckdb" in sys.modules else tables
-    return {name: table.__arrow_c_stream__() for name, table in ready.items()}
+    if not all(map(_lies_in_memory, ready.values())):
+        return ({name: table.__arrow_c_stream__() for name, table in ready.items()},)
+    held = {name: pa.RecordBatchReader.from_stream(table).read_all() for name, table in ready.items()}
+    return tuple({name: table.__arrow_c_stream__() for name, table in held.items()} for _ in range(2))
+
+
+def _lies_in_memory(table: ArrowStream) -> bool:
+    frames = [sys.modules[name].DataFrame for name in ("pandas", "polars") if name in sys.modules]
+    return isinstance(table, (pa.Table, pa.RecordBatch, *frames))
 
 
 def _with_one_open_result(tables: Mapping[str, ArrowStream]) -> dict[str, ArrowStream]:

@@ -69,7 +69,7 @@ void InputRows::pack_values(std::size_t input, const RowBatch& batch, ByteBuffer
 
 void InputRows::add(std::size_t input, Origin base, Origin last, std::string_view packed) {
   if (last == base) return;
-  Block& block = blocks_.emplace_back(Block{.input = input, .base = base, .last = last});
+  KeptBatch& block = blocks_.emplace_back(KeptBatch{.input = input, .base = base, .last = last});
   if (packed.size() > room_) {
     block.extent = file_.append(packed);
     return;
@@ -78,7 +78,7 @@ void InputRows::add(std::size_t input, Origin base, Origin last, std::string_vie
   room_ -= packed.size();
 }
 
-const std::vector<InputRows::Row>& InputRows::rows_of(const Block& block) {
+const std::vector<InputRows::Row>& InputRows::rows_of(const KeptBatch& block) {
   const std::size_t index = &block - blocks_.data();
   if (std::exchange(unpacked_, index) == index) return rows_;
   const Input& input = inputs_[block.input];
@@ -116,7 +116,7 @@ const std::vector<InputRows::Row>& InputRows::rows_of(const Block& block) {
 }
 
 std::optional<std::string> InputRows::data_of(Origin origin) {
-  const auto block = std::ranges::lower_bound(blocks_, origin, {}, &Block::last);
+  const auto block = std::ranges::lower_bound(blocks_, origin, {}, &KeptBatch::last);
   if (block == blocks_.end()) return std::nullopt;
   const std::vector<Row>& rows = rows_of(*block);
   const auto row = std::ranges::lower_bound(rows, origin, {}, &Row::origin);

@@ -25,7 +25,7 @@ class InputRows {
     /// For the list of rejects: its text, or its values as a line of CSV.
     [[nodiscard]] std::string data(const Input& input) const;
   };
-  struct Block {
+  struct KeptBatch {
     std::size_t input = 0;
     Origin base = 0;
     Origin last = 0;
@@ -41,9 +41,9 @@ class InputRows {
   /// In the order of the input, whose lines count from `base`.
   void add(std::size_t input, Origin base, Origin last, std::string_view packed);
 
-  [[nodiscard]] const std::vector<Block>& blocks() const { return blocks_; }
+  [[nodiscard]] const std::vector<KeptBatch>& blocks() const { return blocks_; }
   /// They last until the next call of this or `data_of`.
-  [[nodiscard]] const std::vector<Row>& rows_of(const Block& block);
+  [[nodiscard]] const std::vector<Row>& rows_of(const KeptBatch& block);
   [[nodiscard]] std::optional<std::string> data_of(Origin origin);
 
  private:
@@ -51,7 +51,7 @@ class InputRows {
   std::vector<bool> is_text_;  ///< by input
   std::size_t room_;
   SpillFile file_;
-  std::vector<Block> blocks_;
+  std::vector<KeptBatch> blocks_;
   std::optional<std::size_t> unpacked_;  ///< the block that `rows_` are of
   std::vector<Row> rows_;
 };

@@ -133,7 +133,7 @@ std::vector<std::string> RejectedRows::write(InputRows& rows) {
   std::optional<RowsInContext> context;
   std::optional<std::size_t> current;
   Origin first = 0;
-  for (const InputRows::Block& block : rows.blocks()) {
+  for (const InputRows::KeptBatch& block : rows.blocks()) {
     plan_.stop_if_cancelled();
     const Input& input = inputs_[block.input];
     RowFile& file = *files[file_of[block.input]];

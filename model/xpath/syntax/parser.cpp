@@ -15,45 +15,45 @@ namespace {
 using Kind = Syntax::Kind;
 
 /// How tightly an operator binds, from the loosest to the tightest.
-enum class Level { any_of, all_of, equality, order, range, sum, product, union_of, intersection, operand };
+enum class Precedence { any_of, all_of, equality, order, range, sum, product, union_of, intersection, operand };
 
 struct BinaryOperator {
   std::string_view spelling;
-  Level level;
+  Precedence precedence;
   Kind kind;
   Operator operation = Operator::equal;
 };
 
 // A mark comes before those that it starts with.
 constexpr BinaryOperator binary_operators[] = {
-    {"or", Level::any_of, Kind::any_of},
-    {"and", Level::all_of, Kind::all_of},
-    {"=", Level::equality, Kind::comparison, Operator::equal},
-    {"!=", Level::equality, Kind::comparison, Operator::not_equal},
-    {"<<", Level::order, Kind::node_comparison, Operator::less},
-    {">>", Level::order, Kind::node_comparison, Operator::greater},
-    {"<=", Level::order, Kind::comparison, Operator::less_or_equal},
-    {">=", Level::order, Kind::comparison, Operator::greater_or_equal},
-    {"<", Level::order, Kind::comparison, Operator::less},
-    {">", Level::order, Kind::comparison, Operator::greater},
-    {"is", Level::order, Kind::node_comparison, Operator::equal},
-    {"eq", Level::order, Kind::value_comparison, Operator::equal},
-    {"ne", Level::order, Kind::value_comparison, Operator::not_equal},
-    {"lt", Level::order, Kind::value_comparison, Operator::less},
-    {"le", Level::order, Kind::value_comparison, Operator::less_or_equal},
-    {"gt", Level::order, Kind::value_comparison, Operator::greater},
-    {"ge", Level::order, Kind::value_comparison, Operator::greater_or_equal},
-    {"to", Level::range, Kind::range},
-    {"+", Level::sum, Kind::arithmetic, Operator::plus},
-    {"-", Level::sum, Kind::arithmetic, Operator::minus},
-    {"*", Level::product, Kind::arithmetic, Operator::times},
-    {"div", Level::product, Kind::arithmetic, Operator::divide},
-    {"idiv", Level::product, Kind::arithmetic, Operator::integer_divide},
-    {"mod", Level::product, Kind::arithmetic, Operator::modulo},
-    {"|", Level::union_of, Kind::union_of},
-    {"union", Level::union_of, Kind::union_of},
-    {"intersect", Level::intersection, Kind::intersection},
-    {"except", Level::intersection, Kind::difference},
+    {"or", Precedence::any_of, Kind::any_of},
+    {"and", Precedence::all_of, Kind::all_of},
+    {"=", Precedence::equality, Kind::comparison, Operator::equal},
+    {"!=", Precedence::equality, Kind::comparison, Operator::not_equal},
+    {"<<", Precedence::order, Kind::node_comparison, Operator::less},
+    {">>", Precedence::order, Kind::node_comparison, Operator::greater},
+    {"<=", Precedence::order, Kind::comparison, Operator::less_or_equal},
+    {">=", Precedence::order, Kind::comparison, Operator::greater_or_equal},
+    {"<", Precedence::order, Kind::comparison, Operator::less},
+    {">", Precedence::order, Kind::comparison, Operator::greater},
+    {"is", Precedence::order, Kind::node_comparison, Operator::equal},
+    {"eq", Precedence::order, Kind::value_comparison, Operator::equal},
+    {"ne", Precedence::order, Kind::value_comparison, Operator::not_equal},
+    {"lt", Precedence::order, Kind::value_comparison, Operator::less},
+    {"le", Precedence::order, Kind::value_comparison, Operator::less_or_equal},
+    {"gt", Precedence::order, Kind::value_comparison, Operator::greater},
+    {"ge", Precedence::order, Kind::value_comparison, Operator::greater_or_equal},
+    {"to", Precedence::range, Kind::range},
+    {"+", Precedence::sum, Kind::arithmetic, Operator::plus},
+    {"-", Precedence::sum, Kind::arithmetic, Operator::minus},
+    {"*", Precedence::product, Kind::arithmetic, Operator::times},
+    {"div", Precedence::product, Kind::arithmetic, Operator::divide},
+    {"idiv", Precedence::product, Kind::arithmetic, Operator::integer_divide},
+    {"mod", Precedence::product, Kind::arithmetic, Operator::modulo},
+    {"|", Precedence::union_of, Kind::union_of},
+    {"union", Precedence::union_of, Kind::union_of},
+    {"intersect", Precedence::intersection, Kind::intersection},
+    {"except", Precedence::intersection, Kind::difference},
 };
 
 struct NamedAxis {
@@ -127,7 +127,7 @@ class Parser {
     } else if (word == "if" && cursor_.peek_past_word() == '(') {
       condition(out);
     } else {
-      operation(out, Level::any_of);
+      operation(out, Precedence::any_of);
     }
     --depth_;
   }
@@ -183,15 +183,15 @@ class Parser {
     return found;
   }
 
-  /// Reads operators of the level `lowest` and above.
-  void operation(Syntax& out, Level lowest) {
+  /// Reads operators that bind at least as tightly as `lowest`.
+  void operation(Syntax& out, Precedence lowest) {
     typed_operand(out);
     const BinaryOperator* last = nullptr;
-    for (const BinaryOperator* next = next_operator(); next != nullptr && next->level >= lowest;
+    for (const BinaryOperator* next = next_operator(); next != nullptr && next->precedence >= lowest;
          next = next_operator()) {
-      const bool is_comparison = next->level == Level::equality || next->level == Level::order;
+      const bool is_comparison = next->precedence == Precedence::equality || next->precedence == Precedence::order;
       const bool follows_comparison =
-          last != nullptr && (last->level == Level::equality || last->level == Level::order);
+          last != nullptr && (last->precedence == Precedence::equality || last->precedence == Precedence::order);
       if (is_comparison && follows_comparison && !follows_version_1_) {
         cursor_.fail("a comparison follows a comparison", "join them with and, or put one in parentheses");
       }
@@ -201,8 +201,8 @@ class Parser {
       const bool takes_many = next->kind == Kind::any_of || next->kind == Kind::all_of || next->kind == Kind::union_of;
       if (!takes_many || last == nullptr || last->kind != next->kind) wrap(out, next->kind).operation = next->operation;
       if (!takes_many && (!is_comparison || follows_comparison)) count_link();
-      const Level level = is_comparison && !follows_version_1_ ? Level::order : next->level;
-      operation(out.parts.emplace_back(), static_cast<Level>(static_cast<int>(level) + 1));
+      const Precedence precedence = is_comparison && !follows_version_1_ ? Precedence::order : next->precedence;
+      operation(out.parts.emplace_back(), static_cast<Precedence>(static_cast<int>(precedence) + 1));
       last = next;
     }
   }
