@@ -87,7 +87,7 @@ class NestedArrowSource final : public TableSource {
 
   void decode(RowBatch& batch) const override {
     const BatchStream::Slice slice = stream_.take(batch.first_line);
-    const NestedNumbers::Block block = numbers_.block_at(batch.first_line);
+    const NestedNumbers::LineBlock block = numbers_.block_at(batch.first_line);
     NestedBatch rows(layouts_, numbers_, batch);
     for (std::int64_t row = 0; row < slice.rows; ++row) {
       std::uint64_t number = block.first_number_of(slice.first_row + row);

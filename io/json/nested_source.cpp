@@ -121,7 +121,7 @@ class NestedJsonSource final : public TableSource {
 
   void decode(RowBatch& batch) const override {
     Decoding decoding(*this, batch);
-    const NestedNumbers::Block block = numbers_.block_at(batch.first_line);
+    const NestedNumbers::LineBlock block = numbers_.block_at(batch.first_line);
     std::string_view rest = batch.bytes.front().view();
     for (std::uint64_t line = batch.first_line; !rest.empty(); ++line) {
       decoding.next_number = block.first_number_of(line);
