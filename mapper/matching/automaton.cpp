@@ -242,8 +242,11 @@ void Automaton::end_element(const Tag& tag, const XmlPosition& position) {
 
 void Automaton::leaf_slowly(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
                             const XmlPosition& position) {
-  if (const auto* known = static_cast<const State*>(tag.memo);
-      only_checks_ && known != nullptr && known->leaf != State::Leaf::slowly) {
+  const auto* known = static_cast<const State*>(tag.memo);
+  const bool has_short_cut = known != nullptr && known->leaf != State::Leaf::slowly;
+  if (has_short_cut && only_own_text_ && captures_.pass_leaf(known->slot))
+    return leaf_quickly(tag, *known, attributes, content, position);
+  if (has_short_cut && only_checks_) {
     note_progress(position);
     checker_->leaf(tag, attributes, content, position);
     if (checker_->faults.empty()) return leaf_quickly(tag, *known, attributes, content, position);

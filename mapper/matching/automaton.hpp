@@ -129,7 +129,9 @@ class Automaton final : public XmlHandler {
   void text(std::string_view piece) override;
   void aside(std::string_view markup) override;
   [[nodiscard]] bool keeps_tags() const override { return is_holding_; }
-  [[nodiscard]] bool wants_text() const { return has_listeners_ && (!only_checks_ || checker_->wants_text()); }
+  [[nodiscard]] bool wants_text() const {
+    return has_listeners_ && (only_checks_ ? checker_->wants_text() : !only_own_text_ || captures_.want_own_text());
+  }
   [[nodiscard]] bool has_listeners() const { return has_listeners_; }
 
  private:
@@ -179,6 +181,8 @@ class Automaton final : public XmlHandler {
     const bool has_others = is_capturing() || observer_ != nullptr;
     has_listeners_ = has_others || checker_ != nullptr;
     only_checks_ = !has_others && checker_ != nullptr && !checker_->holds_documents();
+    only_own_text_ = captures_.are_hearing() && !is_holding_ && observer_ == nullptr && checker_ == nullptr &&
+                     captures_.hear_only_own_text();
   }
 
   void start_quickly(const Tag& tag, const State& state, std::span<const Attribute> attributes,
@@ -303,7 +307,8 @@ class Automaton final : public XmlHandler {
   std::shared_ptr<EscapedReaders<Automaton>> escaped_readers_;
   std::size_t escaped_depth_ = 0;
   std::unique_ptr<validating::Checker> checker_;
-  bool only_checks_ = false;  ///< it is the one listener, and the short cuts may be taken beside it
+  bool only_checks_ = false;    ///< it is the one listener, and the short cuts may be taken beside it
+  bool only_own_text_ = false;  ///< the same for captures of `text()`
 };
 
 [[gnu::always_inline]] inline void Automaton::note_progress(const XmlPosition& position) {

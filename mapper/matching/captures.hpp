@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -53,6 +54,20 @@ class Captures {
   /// Only the captures from `first` on hear events from now on. Returns what that was.
   std::uint32_t hear_from(std::uint32_t first) { return std::exchange(first_hearing_, first); }
   [[nodiscard]] bool are_hearing() const { return size_ > first_hearing_; }
+  /// True if all that hear take only their element's own text, so that what is inside its children is nothing to them.
+  [[nodiscard]] bool hear_only_own_text() const {
+    return std::ranges::all_of(open(), [](const auto& capture) { return capture->take.what == Take::What::own_text; });
+  }
+  /// While that is so: whether the innermost element's text is wanted.
+  [[nodiscard]] bool want_own_text() const { return all_[size_ - 1]->depth == 0; }
+  /// And in place of the events of a child that holds only text. False, with nothing done, if one of them waits for
+  /// `slot` too.
+  [[nodiscard]] bool pass_leaf(const Slot* slot) {
+    if (std::ranges::any_of(open(), [&](const auto& capture) { return slot != nullptr && capture->take.slot == slot; }))
+      return false;
+    for (const auto& capture : open()) capture->had_child = true;
+    return true;
+  }
   [[nodiscard]] bool has_escaped(std::size_t first_own) const {
     while (first_own < size_ && !all_[first_own]->is_unread) ++first_own;
     return first_own < size_;

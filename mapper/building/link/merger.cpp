@@ -15,6 +15,13 @@ const Level* key_scope_of(const Level& level) {
   return outer;
 }
 
+/// False if the records of `level` cannot be placed from the next row of each input alone.
+bool can_be_merged(const Plan& plan, const Level& level) {
+  if (!level.is_recursion()) return !level.position || level.kind == Level::Kind::loop;
+  // The rows inside a row must name it as its other children do, and come in one stretch.
+  return level.parent == level.owner && !level.position && has_generated_key(*level.scope) && plan.groups->empty();
+}
+
 }  // namespace
 
 bool Merger::suits(const Plan& plan, std::span<const Input> inputs) {
@@ -27,13 +34,21 @@ bool Merger::suits(const Plan& plan, std::span<const Input> inputs) {
         return false;
     }
   }
-  return std::ranges::none_of(plan.levels, [&](const Level& level) {
-    return level.position || level.is_recursion() || plan.items.size() > options.limits.depth;
-  });
+  const bool has_recursion = std::ranges::any_of(plan.levels, &Level::is_recursion);
+  const auto names_parents = [](const Input& input) { return input.medium != Medium::records; };
+  return plan.items.size() <= options.limits.depth && (!has_recursion || std::ranges::all_of(inputs, names_parents)) &&
+         std::ranges::all_of(plan.levels, [&](const Level& level) { return can_be_merged(plan, level); });
 }
 
 Merger::Merger(const Plan& plan, const Routes& routes, std::span<const Input> inputs, ChunkChain& chunks)
-    : routes_(routes), chunks_(chunks) {
+    : routes_(routes),
+      chunks_(chunks),
+      queues_(inputs.size()),
+      most_open_(plan.levels.size() + ChunkChain::most_recursions) {
+  // Whether deeper rows keep to the limit is for the linker to say.
+  const std::size_t deepest = std::ranges::max_element(plan.levels, {}, &Level::depth)->depth;
+  most_open_ =
+      std::min(most_open_, (plan.options.limits.depth - plan.items.size()) / std::max<std::size_t>(deepest, 1));
   if (!plan.groups->empty()) settler_.emplace(plan, routes, chunks);
   const std::size_t memory = plan.options.memory / plan.levels.size();
   branches_.reserve(plan.levels.size() + 1);
@@ -42,16 +57,22 @@ Merger::Merger(const Plan& plan, const Routes& routes, std::span<const Input> in
   for (const Level& level : plan.levels) {
     Branch& branch = branches_[level.id];
     Branch& parent = level.parent == nullptr ? top : branches_[level.parent->id];
-    parent.children.push_back(&branch);
-    branch.depth = parent.depth + 1;
+    const auto place_of = [](const Branch* sibling) { return sibling->level->place; };
+    parent.children.insert(std::ranges::upper_bound(parent.children, level.place, {}, place_of), &branch);
+    branch.owner = level.is_recursion() ? &branches_[level.owner->id] : &branch;
     branch.steps.assign(routes.size(), no_step);
-    if (const Level* scope = key_scope_of(level)) branches_[scope->id].scoped.push_back(&branch.keys);
+    const Level* const scope = level.is_recursion() ? nullptr : key_scope_of(level);
+    if (scope != nullptr) branches_[scope->id].scoped.push_back(&branch.keys);
   }
   for (std::size_t input = 0; input < inputs.size(); ++input) {
-    Queue& queue = queues_.emplace_back();
+    Queue& queue = queues_[input];
     queue.by_lines = inputs[input].medium == Medium::records;
-    for (const Feed& feed : routes.feeds(input)) add_route(*feed.route, queue);
+    for (const Feed& feed : routes.feeds(input)) {
+      add_route(*feed.route, queue);
+      if (feed.nested_route != nullptr) add_route(*feed.nested_route, queue);
+    }
   }
+  top.owner = &top;
   open_.push_back({&top});
 }
 
@@ -116,11 +137,16 @@ inline bool Merger::belongs(const Queue& queue, const Branch& branch) const {
 [[gnu::flatten]] bool Merger::merge() {
   while (!open_.empty()) {
     Open& current = open_.back();
-    if (current.child == current.branch->children.size()) {
-      open_.pop_back();
+    const std::vector<Branch*>& children = current.branch->owner->children;
+    if (current.child == children.size()) {
+      close();
       continue;
     }
-    Branch& child = *current.branch->children[current.child];
+    Branch& child = *children[current.child];
+    if (child.level->position) [[unlikely]] {
+      if (!open_first_by_position(current)) return false;
+      continue;
+    }
     Queue* chosen = nullptr;
     for (Queue* queue : child.queues) {
       if (!has_row(*queue) && !queue->has_ended) return false;
@@ -142,19 +168,64 @@ inline bool Merger::belongs(const Queue& queue, const Branch& branch) const {
   return is_through;
 }
 
+/// Takes the first of the next rows of all children that have a `$position`, or moves on. False if rows must come
+/// first.
+[[gnu::noinline]] bool Merger::open_first_by_position(Open& parent) {
+  const std::vector<Branch*>& children = parent.branch->owner->children;
+  Branch* first = nullptr;
+  // Rows of one position stand in the order of their inputs.
+  std::pair<std::string_view, Queue*> least;
+  std::size_t end = parent.child;
+  for (; end < children.size() && children[end]->level->place == children[parent.child]->level->place; ++end) {
+    for (Queue* queue : children[end]->queues) {
+      if (!has_row(*queue) && !queue->has_ended) return false;
+      if (queue->route == nullptr || !belongs(*queue, *children[end])) continue;
+      const std::pair own(queue->values[children[end]->steps[queue->head.route]].position, queue);
+      if (first != nullptr && least <= own) continue;
+      first = children[end];
+      least = own;
+    }
+  }
+  if (first == nullptr) {
+    parent.child = end;
+    parent.position.clear();
+    return true;
+  }
+  if (least.first < parent.position || (least.first == parent.position && least.second < parent.queue))
+    throw NotInOrder();
+  parent.position = least.first;
+  parent.queue = least.second;
+  open(*first, *least.second);
+  return true;
+}
+
 void Merger::open(Branch& branch, Queue& queue) {
+  Branch& owner = *branch.owner;
+  std::string outer_key;
+  if (&owner != &branch) [[unlikely]] {
+    if (open_.size() >= most_open_) throw NotInOrder();
+    outer_key = owner.key.view();
+  }
   const std::size_t step = branch.steps[queue.head.route];
   const bool is_row = branch.level->kind == Level::Kind::loop;
   const bool has_key = !is_row || !queue.route->steps[step].key.empty();
   do {
-    if (has_key)
-      check_key(branch, queue.values[step].key, queue.route->steps[step].identity_in(queue.values[step].key));
+    if (has_key) check_key(owner, queue.values[step].key, queue.route->steps[step].identity_in(queue.values[step].key));
     add_record(branch, queue, step);
     if (is_row) queue.route = nullptr;
-  } while (branch.children.empty() && is_row && parse_next(queue) && !queue.head.has_lead);
-  if (branch.children.empty()) return;
-  for (UniqueKeys* keys : branch.scoped) keys->clear();
-  open_.push_back({&branch});
+  } while (owner.children.empty() && is_row && !branch.level->position && parse_next(queue) && !queue.head.has_lead);
+  if (owner.children.empty()) return;
+  for (UniqueKeys* keys : owner.scoped) keys->clear();
+  open_.push_back({.branch = &branch, .outer_key = std::move(outer_key)});
+}
+
+void Merger::close() {
+  if (Branch& owner = *open_.back().branch->owner; &owner != open_.back().branch) [[unlikely]] {
+    owner.key.clear();
+    owner.key.append(open_.back().outer_key);
+    for (UniqueKeys* keys : owner.scoped) keys->clear();
+  }
+  open_.pop_back();
 }
 
 void Merger::check_key(Branch& branch, std::string_view key, std::string_view identity) {
@@ -193,7 +264,7 @@ void Merger::check_key(Branch& branch, std::string_view key, std::string_view id
 }
 
 void Merger::add_record(const Branch& branch, const Queue& queue, std::size_t step) {
-  const auto parent_size = static_cast<std::uint16_t>(branch.depth - 1);
+  const auto parent_size = static_cast<std::uint16_t>(open_.size() - 1);
   const Record::Head head{.parent_size = parent_size, .origin = queue.head.origin, .level = branch.level->id};
   if (!settler_) return chunks_.add_at_depth(head, queue.values[step].cells);
   if (!settler_->add(head, queue.values[step].cells)) throw NotInOrder();

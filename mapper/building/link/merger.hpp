@@ -50,8 +50,8 @@ class Merger {
   };
   struct Branch {
     const Level* level = nullptr;
-    std::size_t depth = 0;
-    std::vector<Branch*> children;
+    Branch* owner = nullptr;          ///< has its children and keys: itself, but for a `$like`
+    std::vector<Branch*> children;    ///< by place
     std::vector<Queue*> queues;       ///< those with rows that make its records
     std::vector<std::size_t> steps;   ///< by route: the step that makes its record, if there is one
     std::vector<UniqueKeys*> scoped;  ///< the keys that are unique within one of its records
@@ -61,20 +61,26 @@ class Merger {
   struct Open {
     Branch* branch = nullptr;
     std::size_t child = 0;
+    std::string position;          ///< of its latest child that has one
+    const Queue* queue = nullptr;  ///< of that child
+    std::string outer_key;         ///< for a `$like`: the key of the row around it
   };
 
   void add_route(const Route& route, Queue& queue);
   [[nodiscard]] bool has_row(Queue& queue);
   [[nodiscard]] bool parse_next(Queue& queue);
   [[nodiscard]] bool belongs(const Queue& queue, const Branch& branch) const;
+  [[nodiscard]] bool open_first_by_position(Open& parent);
   void open(Branch& branch, Queue& queue);
+  void close();
   void check_key(Branch& branch, std::string_view key, std::string_view identity);
   void check_children_rise(const Branch& branch) const;
   void add_record(const Branch& branch, const Queue& queue, std::size_t step);
 
   const Routes& routes_;
   ChunkChain& chunks_;
-  std::deque<Queue> queues_;
+  std::vector<Queue> queues_;
+  std::size_t most_open_;
   std::vector<Branch> branches_;  ///< by level, and then the top
   std::vector<Open> open_;
   std::vector<ByteBuffer> spare_;

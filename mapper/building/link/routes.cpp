@@ -18,8 +18,6 @@ std::vector<const Level*> levels_around(const Level& level) {
   return around;
 }
 
-bool has_generated_key(const Scope& loop) { return loop.key.size() == 1 && loop.key.front() == loop.row_number; }
-
 /// What the order of an input's rows says about one of its tables.
 struct LineOrder {
   bool follows_parent = false;  ///< a row belongs to the latest row of its parent table

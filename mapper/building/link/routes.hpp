@@ -46,6 +46,10 @@ enum class KeyUse { key, number, line };
   return 3 * holder.id + static_cast<KeyDirectory::Space>(use);
 }
 
+[[nodiscard]] inline bool has_generated_key(const Scope& loop) {
+  return loop.key.size() == 1 && loop.key.front() == loop.row_number;
+}
+
 /// The fields that tell one occurrence of `level` from another; empty for a loop whose key is only generated.
 [[nodiscard]] std::vector<FieldId> identity_of(const Plan& plan, const Level& level);
 

@@ -22,8 +22,11 @@ struct Chunk {
 /// Gathers records, in document order, into one chunk after another.
 class ChunkChain {
  public:
+  /// `add_at_depth` takes a depth of twice the number of levels, and this many more.
+  static constexpr std::size_t most_recursions = 32;
+
   explicit ChunkChain(const Plan& plan) : added_(plan.levels.size()) {
-    path_.append(std::string(plan.levels.size(), '.'));
+    path_.append(std::string(2 * plan.levels.size() + most_recursions, '.'));
     for (const Level& level : plan.levels) {
       // A row is implied where `--split` continues it.
       const bool is_row = level.kind == Level::Kind::loop && !level.rooted;

@@ -142,7 +142,8 @@ BOOST_AUTO_TEST_CASE(deep_chains_in_any_order_keep_their_nesting) {
     }
     for (int level = 1; level < depth; ++level) expected += "</p>";
   }
-  std::ranges::stable_partition(rows, [](const std::string& row) { return row.find(",,") != std::string::npos; });
+  std::stable_partition(rows.begin(), rows.end(),
+                        [](const std::string& row) { return row.find(",,") != std::string::npos; });
   std::shuffle(rows.begin() + 3, rows.end(), std::mt19937(4));
   const std::string table = std::accumulate(rows.begin(), rows.end(), std::string("p_row,parent_p_row,name\n"));
   for (const std::size_t memory : {std::size_t{64} << 20, std::size_t{64} << 10}) {
@@ -166,6 +167,40 @@ BOOST_AUTO_TEST_CASE(rows_in_order_need_no_temporary_file_and_others_do) {
       building.xml({{"o.csv", parents}, {"r.csv", "k,v\n" + children}}).ends_with("<o k=\"19999\"><r>v</r></o></d>"));
   BOOST_TEST(
       (building.error({{"o.csv", parents}, {"r.csv", "k,v\n" + children + "0,late\n"}}).code() == ErrorCode::io));
+}
+
+std::string random_part(std::mt19937& random, int depth) {
+  std::string xml = "<p n=\"" + std::to_string(random() % 100) + "\">";
+  for (unsigned count = 1 + random() % 4; count > 0; --count) xml += random() % 2 == 0 ? "<a>1</a>" : "<b>2</b>";
+  for (unsigned count = depth < 4 ? random() % 3 : 0; count > 0; --count) xml += random_part(random, depth + 1);
+  for (unsigned count = random() % 3; count > 0; --count) xml += "<z k=\"" + std::to_string(3 - count) + "\"/>";
+  return xml + "</p>";
+}
+
+BOOST_AUTO_TEST_CASE(rows_with_positions_and_recursion_need_no_temporary_file_either) {
+  std::mt19937 random(6);
+  std::string xml = "<d>";
+  for (int count = 0; count < 1000; ++count) xml += random_part(random, 0);
+  xml += "</d>";
+  Building building(R"(tree: {d/p: {$loop: p, "@n": n, a: {$loop: a, $column: v, $position: at},
+    b: {$loop: b, $column: v, $position: at}, p: {$like: p}, z: {$loop: z, $key: k, "@k": k}}})");
+  flatten(building.mapping(), std::vector{building.scratch.write("in.xml", xml)},
+          Destination{building.scratch.path("back/")});
+  TableFiles tables;
+  for (const std::string name : {"p.csv", "a.csv", "b.csv", "z.csv"})
+    tables[name] = building.scratch.read("back/" + name);
+  building.options.memory = 1;
+  building.options.temp_dir = building.scratch.path("absent");
+  BOOST_TEST((building.xml(tables) == xml));
+}
+
+BOOST_AUTO_TEST_CASE(positions_that_fall_or_tie_are_sorted_all_the_same) {
+  Building building(
+      R"(tree: {d: {a: {$loop: a, $column: v, $position: at}, b: {$loop: b, $column: v, $position: at}}})");
+  BOOST_TEST(building.xml({{"a.csv", "v,at\nw,2\nx,2\n"}, {"b.csv", "v,at\ny,1\nz,2\n"}}) ==
+             "<d><b>y</b><a>w</a><a>x</a><b>z</b></d>");
+  BOOST_TEST(building.xml({{"a.csv", "v,at\nw,3\nx,1\n"}, {"b.csv", "v,at\ny,\nz,2\n"}}) ==
+             "<d><a>x</a><b>z</b><a>w</a><b>y</b></d>");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
