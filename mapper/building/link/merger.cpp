@@ -243,6 +243,8 @@ void Merger::check_key(Branch& branch, std::string_view key, std::string_view id
 
 /// Shuffled children would otherwise show only once all of their parents are written.
 [[gnu::noinline]] void Merger::check_children_rise(const Branch& branch) const {
+  // The children of a row may come after those of the rows inside it.
+  if (branch.level->recursion != nullptr) return;
   for (const Queue& queue : queues_) {
     const LinkStep* const first = queue.route == nullptr ? nullptr : &queue.route->steps.front();
     if (first == nullptr || first->kind != LinkStep::Kind::find || first->level != branch.level) continue;
