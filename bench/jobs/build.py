@@ -64,8 +64,11 @@ def append(bench: Bench) -> None:
     count = int(100_000 * bench.scale)
     write_more_lines(bench, count)
     bench.shell(f"{FRESH_COPY} && {APPEND} && test $(grep -c '<sku>NEW-' out/in.xml) = {count}")
-    ours, theirs = bench.seconds(Command(APPEND, before=FRESH_COPY), Command("xmllint -o out/in.xml in.xml"))
+    ours, theirs, reading = bench.seconds(
+        Command(APPEND, before=FRESH_COPY), Command("xmllint -o out/in.xml in.xml"), Command("xmllint --stream --noout in.xml")
+    )
     bench.at_least("Append 100,000 rows, against `xmllint -o` loading and saving", theirs / ours, 10, detail=f"{ours:.2f} s")
+    bench.at_least("The same against `xmllint --stream` reading the document", reading / ours, 6)
 
 
 @job

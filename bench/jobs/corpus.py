@@ -21,9 +21,9 @@ def grown(bench: Bench) -> None:
         rows.append((sample.kind, [reading / seconds for seconds in ours]))
     if not rows:
         return
-    for column, what in enumerate(("with its mapping", "with no mapping")):
+    for column, (what, target) in enumerate((("flattened with its mapping", 5), ("flattened with no mapping", 5), ("built", 4))):
         ratio, kind = min((ratios[column], kind) for kind, ratios in rows)
-        bench.at_least(f"The slowest sample, flattened {what}, against `xmllint --stream`", ratio, 3, detail=kind)
+        bench.at_least(f"The slowest sample, {what}, against `xmllint --stream`", ratio, target, detail=kind)
     bench.table(
         ["Sample", "Flatten", "With no mapping", "Build"],
         [[kind, *(f"{ratio:.1f}x" for ratio in ratios)] for kind, ratios in rows],

@@ -19,12 +19,17 @@ def records(bench: Bench) -> None:
         bench.shell(f"mkdir -p peer && {quickxml(bench, kind, 'peer')} && {FLATTEN}")
         for table in kind.quickxml:
             bench.shell(f"tail -n +2 out/{table}.csv | cmp - peer/{table}.csv")
-        ours, theirs, copy = bench.seconds(
-            Command(FLATTEN), Command(quickxml(bench, kind, "out")), Command("cp in.xml out/")
+        ours, alone, theirs, copy = bench.seconds(
+            Command(FLATTEN),
+            Command(f"{FLATTEN} --threads 1"),
+            Command(quickxml(bench, kind, "out")),
+            Command("cp in.xml out/"),
         )
         size = bench.megabytes("in.xml")
         detail = f"{size / ours:,.0f} MB/s; baseline {size / theirs:,.0f}; `cp` {size / copy:,.0f}"
         bench.at_least(f"Flatten {kind.title}, against quick-xml", theirs / ours, kind.target, detail=detail)
+        if kind in (ORDERS, DEEP):
+            bench.at_least("The same on one thread", theirs / alone, 6, detail=f"{size / alone:,.0f} MB/s")
 
 
 @job

@@ -101,4 +101,6 @@ def features(bench: Bench) -> None:
         baseline = validating if feature.mapping == "valid.yaml" else reading
         return f"{baseline / large[interface][feature]:.1f}x, {small[interface][feature] * 1e3:,.1f} ms"
 
+    build = next(feature for feature in FEATURES if feature.call == "build")
+    bench.at_most("Python's `build`, against the library's time", large["Python"][build] / large["Library"][build], 1.3)
     bench.table(["Feature", *large], [[each.title, *(cell(name, each) for name in large)] for each in FEATURES])
