@@ -24,7 +24,7 @@ class WaitingRows {
   /// `saved` is padded.
   void add(std::uint64_t ordinal, Numbers numbers, std::string_view saved);
   [[nodiscard]] bool empty() const { return rows_ == nullptr; }
-  /// Hands back each row, which may be added again. Outer rows come first, so that one round links a chain of any length.
+  /// Hands back each row, which may be added again. Outer rows come first, so one round links a chain of any length.
   void retry(const std::function<void(std::string_view saved)>& resume);
 
  private:
