@@ -13,6 +13,7 @@
 #include "mapper/infer_and_flatten.hpp"
 #include "mapper/infer_and_load.hpp"
 #include "mapper/open_mapping.hpp"
+#include "mapper/sign_off.hpp"
 #include "mapper/split.hpp"
 #include "mapper/validate.hpp"
 #include "model/load/load.hpp"

@@ -8,35 +8,9 @@
 #include "mapper/check/outline.hpp"
 #include "mapper/flatten.hpp"
 #include "mapper/rows/lookup.hpp"
-#include "mapper/validating/check.hpp"
-#include "model/support/utf8.hpp"
 
 namespace xmlmap {
 namespace {
-
-std::size_t width_of(std::string_view text) { return count_characters(text); }
-
-/// A line's last cell is no part of a column, so a long one moves nothing.
-std::string section(std::string_view title, const Outline& outline) {
-  if (outline.empty()) return {};
-  constexpr std::size_t widest_column = 60;
-  std::vector<std::size_t> widths;
-  for (const auto& cells : outline) {
-    widths.resize(std::max(widths.size(), cells.size()));
-    for (std::size_t i = 0; i + 1 < cells.size(); ++i) {
-      widths[i] = std::max(widths[i], std::min(width_of(cells[i]), widest_column));
-    }
-  }
-  std::string text = fmt::format("\n{}\n", title);
-  for (const auto& cells : outline) {
-    std::string line;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      line += "  " + cells[i] + std::string(widths[i] - std::min(widths[i], width_of(cells[i])), ' ');
-    }
-    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
-  }
-  return text;
-}
 
 Outline outline_parameters(const Mapping& mapping) {
   Outline outline;
@@ -56,35 +30,19 @@ void visit_joins(const Mapping& mapping, const Visit& visit) {
   }
 }
 
-Outline outline_assertions(const Mapping& mapping) {
-  Outline outline;
-  for (const Direction direction : {Direction::flatten, Direction::build}) {
-    const GroupWork& work = mapping.groups(direction);
-    for (const Assertion& assertion : work.assertions) {
-      if (assertion.is_stated_total) continue;
-      const ScopeId scope = mapping.fields[assertion.holds].scope;
-      const Computation& condition =
-          *std::ranges::find(work.scopes[scope].compute, assertion.holds, &Computation::field);
-      std::vector<std::string> line = {scope == document_scope ? "the document" : mapping.scopes[scope].name,
-                                       assertion.message, on_one_line(condition.expression.text), "only on flatten"};
-      const auto same = std::ranges::find(outline, line);
-      if (direction == Direction::build) line.back() = "only on build";
-      same != outline.end() ? same->pop_back() : outline.push_back(line);
-    }
-  }
-  return outline;
-}
-
 /// What grows with the number of distinct keys, in either direction.
 void outline_held_groups(const Mapping& mapping, Outline& outline) {
   const auto add = [&](const std::string& line) {
     if (std::ranges::count(outline, std::vector{line}) == 0) outline.push_back({line});
   };
-  const auto one = [&](ScopeId scope) { return scope == document_scope ? "document" : mapping.scopes[scope].name; };
+  const auto one = [&](ScopeId id) {
+    const Scope& scope = mapping.scopes[id];
+    return id == document_scope ? "document" : (scope.kind == Scope::Kind::loop ? "row of " : "") + scope.name;
+  };
   for (const Direction direction : {Direction::flatten, Direction::build}) {
     for (ScopeId scope = 0; scope < mapping.scopes.size(); ++scope) {
       if (mapping.summary_of(scope, direction) == nullptr) continue;
-      add(fmt::format("The summary {} holds its rows, for one {} at a time.", one(scope),
+      add(fmt::format("The summary {} holds its rows, for one {} at a time.", mapping.scopes[scope].name,
                       one(mapping.scopes[scope].parent)));
     }
   }
@@ -96,19 +54,16 @@ Outline outline_memory(const Mapping& mapping) {
   visit_joins(mapping, [&](const Join& join, const Program::Join& use) {
     std::string columns;
     for (const auto& pair : join.by) add_part(columns, pair.first);
-    for (const std::string& column : use.columns) add_part(columns, column);
+    for (const std::string& column : use.columns) {
+      const auto is_it = [&](const auto& pair) { return pair.first == column; };
+      if (std::ranges::none_of(join.by, is_it)) add_part(columns, column);
+    }
     outline.push_back({fmt::format("The {} {} is held whole, with the columns {}.", join.rows ? "table" : "lookup",
                                    join.lookup, columns)});
   });
   outline_held_groups(mapping, outline);
   if (!mapping.rules.files.empty()) outline.push_back({"The rules hold one document in memory on each thread."});
   outline.push_back({outline.empty() ? "Everything streams, within --memory." : "The rest streams, within --memory."});
-  return outline;
-}
-
-Outline outline_rules(const Mapping& mapping) {
-  Outline outline;
-  for (const std::string& line : validating::describe_rules(mapping.rules, mapping.limits)) outline.push_back({line});
   return outline;
 }
 
@@ -143,9 +98,7 @@ std::string check(const Mapping& mapping) {
   std::string text =
       mapping.source + (obstacle ? " can flatten, but not build:\n  " + *obstacle + '\n' : " can flatten and build.\n");
   text += section("Tree", outline_tree(mapping));
-  text += section("Tables", outline_tables(mapping));
-  text += section("Assertions", outline_assertions(mapping));
-  text += section("Rules", outline_rules(mapping));
+  text += work_sections(mapping);
   text += section("Parameters", outline_parameters(mapping));
   text += section("Memory", outline_memory(mapping));
   return text + section("Warnings", outline_warnings(mapping));

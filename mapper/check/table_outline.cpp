@@ -30,33 +30,6 @@ std::string table_title(const Table& table, const Mapping& mapping) {
   return notes.empty() ? table.name : table.name + " (" + notes + ')';
 }
 
-std::string column_notes(const TableShape& shape, std::size_t index, const Mapping& mapping) {
-  const Table& table = mapping.tables[shape.table];
-  const ColumnLayout& column = shape.layout.columns[index];
-  const std::optional<FieldId> id = shape.fields[index];
-  if (!id) return column.name == "_" ? "skipped" : "only for build";
-  const Field& field = mapping.fields[*id];
-  std::string notes;
-  if (std::ranges::count(shape.layout.parent_key, index) > 0) {
-    notes = "key of " + mapping.scopes[field.scope].name;
-  } else if (std::ranges::count(shape.layout.primary_key, index) > 0) {
-    notes = column.generated ? "generated key" : "key";
-  } else if (field.role == Field::Role::enclosing_row) {
-    notes = "key of the row around it";
-  } else if (std::ranges::count(table.loops, field.scope) == 0) {
-    notes = "from " + (field.scope == document_scope ? "the document" : mapping.scopes[field.scope].name);
-  }
-  if (field.name != column.name) add_part(notes, "holds " + field.name);
-  if (shape.layout.folded && shape.layout.folded->list.empty()) {
-    const std::vector<ColumnLayout> numbered = folded_columns(shape.layout);
-    const std::string& last = numbered[numbered.size() - shape.fields.size() + index].name;
-    add_part(notes, fmt::format("as {} to {}", numbered[index].name, last));
-  }
-  if (!column.format.empty()) add_part(notes, column.format);
-  if (column.fixed) add_part(notes, fmt::format("width {}", column.fixed->width));
-  return notes;
-}
-
 void outline_work(const RowWork& work, const std::string& direction, const Mapping& mapping, Outline& outline) {
   constexpr std::array matches = {"", ", the first match", ", the last match", ", all matches"};
   constexpr std::array missing = {"", ", dropping rows with none", ", rejecting rows with none"};
@@ -111,13 +84,44 @@ void outline_control(const ControlRecord& record, const Mapping& file, Outline& 
 
 }  // namespace
 
-Outline outline_tables(const Mapping& mapping) {
+std::string describe_column(const TableShape& shape, std::size_t index, const Mapping& mapping) {
+  const Table& table = mapping.tables[shape.table];
+  const ColumnLayout& column = shape.layout.columns[index];
+  const std::optional<FieldId> id = shape.fields[index];
+  if (!id) return column.name == "_" ? "skipped" : "only for build";
+  const Field& field = mapping.fields[*id];
+  std::string notes;
+  if (std::ranges::count(shape.layout.parent_key, index) > 0) {
+    notes = "key of " + mapping.scopes[field.scope].name;
+  } else if (std::ranges::count(shape.layout.primary_key, index) > 0) {
+    notes = column.generated ? "generated key" : "key";
+  } else if (field.role == Field::Role::enclosing_row) {
+    notes = "key of the row around it";
+  } else if (std::ranges::count(table.loops, field.scope) == 0) {
+    notes = "from " + (field.scope == document_scope ? "the document" : mapping.scopes[field.scope].name);
+  }
+  if (field.name != column.name) add_part(notes, "holds " + field.name);
+  if (shape.layout.folded && shape.layout.folded->list.empty()) {
+    const std::vector<ColumnLayout> numbered = folded_columns(shape.layout);
+    const std::string& last = numbered[numbered.size() - shape.fields.size() + index].name;
+    add_part(notes, fmt::format("as {} to {}", numbered[index].name, last));
+  }
+  if (!column.format.empty()) add_part(notes, column.format);
+  if (column.fixed) add_part(notes, fmt::format("width {}", column.fixed->width));
+  return notes;
+}
+
+std::vector<TableShape> written_shapes(const Mapping& mapping) {
   std::vector<TableId> written;
   for (TableId id = 0; id < mapping.tables.size(); ++id) {
     if (mapping.tables[id].output) written.push_back(id);
   }
   const Medium medium = mapping.has_record_codes() ? Medium::records : Medium::files;
-  const std::vector<TableShape> shapes = table_shapes(mapping, written, Direction::flatten, medium);
+  return table_shapes(mapping, written, Direction::flatten, medium);
+}
+
+Outline outline_tables(const Mapping& mapping) {
+  const std::vector<TableShape> shapes = written_shapes(mapping);
   auto next_shape = shapes.begin();
   Outline outline;
   for (TableId id = 0; id < mapping.tables.size(); ++id) {
@@ -128,7 +132,7 @@ Outline outline_tables(const Mapping& mapping) {
       const TableShape& shape = *next_shape++;
       for (std::size_t i = 0; i < shape.fields.size(); ++i) {
         const ColumnLayout& column = shape.layout.columns[i];
-        outline.push_back({"  " + column.name, column.type.name(), column_notes(shape, i, mapping)});
+        outline.push_back({"  " + column.name, column.type.name(), describe_column(shape, i, mapping)});
       }
     }
     outline_work(table.flatten, "flatten", mapping, outline);

@@ -24,19 +24,7 @@ std::string scope_words(const Node& node, const Mapping& mapping) {
 }
 
 std::string field_words(const Field& field) {
-  static const std::map<Field::Role, std::string> facts = {
-      {Field::Role::name, "its name"},         {Field::Role::namespace_uri, "its namespace"},
-      {Field::Role::position, "its position"}, {Field::Role::present, "whether it is there"},
-      {Field::Role::file, "its file"},         {Field::Role::line, "its line"}};
-  std::string notes = facts.contains(field.role) ? facts.at(field.role) : field.xpath;
-  if (field.many == Field::Many::join) add_part(notes, "all, joined by " + in_quotes(field.separator));
-  if (field.many == Field::Many::first || field.many == Field::Many::last) {
-    add_part(notes, field.many == Field::Many::first ? "the first" : "the last");
-  }
-  if (field.has_several_paths) add_part(notes, field.is_outside_schema ? "not in the schema" : "one of several paths");
-  if (!field.format.empty()) add_part(notes, field.format);
-  if (field.default_value) add_part(notes, "default " + in_quotes(*field.default_value));
-  if (field.required) add_part(notes, "required");
+  const std::string notes = describe_field(field);
   return "→ " + field.name + (notes.empty() ? "" : " (" + notes + ')');
 }
 
@@ -53,15 +41,20 @@ std::string constant_words(const Constant& constant, const Mapping& mapping) {
   return "= " + on_one_line(mapping.fields[constant.field].name) + (is_checked ? ", which flatten checks" : "");
 }
 
-std::string node_words(const Node& node, const Mapping& mapping) {
+/// The directives of `node`, with `column` in its place among them.
+std::string words_around(const std::string& column, const Node& node, const Mapping& mapping) {
   std::string words = node.opens_scope ? scope_words(node, mapping) : "";
-  if (!node.fields.empty()) words += (words.empty() ? "" : "  ") + field_words(mapping.fields[node.fields[0]]);
+  if (!column.empty()) words += (words.empty() ? "" : "  ") + column;
   if (node.constant) words += (words.empty() ? "" : "  ") + constant_words(*node.constant, mapping);
   if (node.null != Node::Null::omit) add_part(words, node.null == Node::Null::nil ? "nil for null" : "empty for null");
   if (node.is_ignored && node.fields.empty() && node.children.empty() && !node.constant) add_part(words, "ignored");
   if (node.is_escaped) add_part(words, "its text is XML");
   if (node.cdata) add_part(words, "as CDATA");
   return words;
+}
+
+std::string node_words(const Node& node, const Mapping& mapping) {
+  return words_around(node.fields.empty() ? "" : field_words(mapping.fields[node.fields[0]]), node, mapping);
 }
 
 void outline_node(const Node& first, const std::string& branch, const std::string& indent, const Mapping& mapping,
@@ -84,6 +77,25 @@ void outline_node(const Node& first, const std::string& branch, const std::strin
 }
 
 }  // namespace
+
+std::string describe_field(const Field& field) {
+  static const std::map<Field::Role, std::string> facts = {
+      {Field::Role::name, "its name"},         {Field::Role::namespace_uri, "its namespace"},
+      {Field::Role::position, "its position"}, {Field::Role::present, "whether it is there"},
+      {Field::Role::file, "its file"},         {Field::Role::line, "its line"}};
+  std::string notes = facts.contains(field.role) ? facts.at(field.role) : field.xpath;
+  if (field.many == Field::Many::join) add_part(notes, "all, joined by " + in_quotes(field.separator));
+  if (field.many == Field::Many::first || field.many == Field::Many::last) {
+    add_part(notes, field.many == Field::Many::first ? "the first" : "the last");
+  }
+  if (field.has_several_paths) add_part(notes, field.is_outside_schema ? "not in the schema" : "one of several paths");
+  if (!field.format.empty()) add_part(notes, field.format);
+  if (field.default_value) add_part(notes, "default " + in_quotes(*field.default_value));
+  if (field.required) add_part(notes, "required");
+  return notes;
+}
+
+std::string describe_node(const Node& node, const Mapping& mapping) { return words_around("", node, mapping); }
 
 Outline outline_tree(const Mapping& mapping) {
   Outline outline;
