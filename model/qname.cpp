@@ -5,12 +5,13 @@
 namespace xmlmap {
 
 std::optional<QName> parse_qname(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  text = text.substr(0, text.find_last_not_of(blanks) + 1);
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   const std::size_t colon = text.find(':');
   const QName name{.prefix = text.substr(0, colon == text.npos ? 0 : colon), .local = text.substr(colon + 1)};
-  if (colon == 0 || name.local.empty() || name.local.find_first_of(":/ \t\r\n") != text.npos) return std::nullopt;
+  const auto ends_name = [&](char c) { return c == ':' || c == '/' || is_blank(c); };
+  if (colon == 0 || name.local.empty() || std::ranges::any_of(name.local, ends_name)) return std::nullopt;
   return name;
 }
 

@@ -4,6 +4,8 @@ add_executable(xmlmap_tests)
 xmlmap_add_sources(xmlmap_tests)
 # Test code spends its time in the library, so optimising it would only slow the build.
 target_compile_options(xmlmap_tests PRIVATE -O0)
+# In a joined unit, GCC takes each test file for a header, and warns of fixtures in its anonymous namespace.
+target_compile_options(xmlmap_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 target_compile_definitions(xmlmap_tests PRIVATE BOOST_TEST_DYN_LINK $<$<BOOL:${XMLMAP_SANITIZE}>:XMLMAP_SANITIZED>)
 target_link_libraries(xmlmap_tests PRIVATE xmlmap_mapper xmlmap_importer Boost::unit_test_framework)
 

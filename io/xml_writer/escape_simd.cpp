@@ -29,6 +29,13 @@ HWY_INLINE hn::Mask<Bytes> special(hn::Vec<Bytes> bytes) {
   return hn::Or(hn::Or(hn::Or(is('<'), is('>')), hn::Or(is('&'), is('"'))), hn::Lt(bytes, hn::Set(Bytes(), ' ')));
 }
 
+/// The characters that are written as references at `place`.
+HWY_INLINE hn::Mask<Bytes> referenced(hn::Vec<Bytes> bytes, TextPlace place) {
+  const auto is = [&](char byte) HWY_ATTR { return hn::Eq(bytes, hn::Set(Bytes(), byte)); };
+  const auto anywhere = hn::Or(hn::Or(is('<'), is('>')), hn::Or(is('&'), is('\r')));
+  return place == TextPlace::content ? anywhere : hn::Or(hn::Or(anywhere, is('"')), hn::Or(is('\n'), is('\t')));
+}
+
 /// The size of the character of two or three bytes that `text` starts with, if XML can hold it for certain; else 0.
 HWY_INLINE std::size_t common_character(const char* text) {
   const auto byte = [text](int index) { return static_cast<unsigned char>(text[index]); };
@@ -65,8 +72,10 @@ bool pack(ByteBuffer& out, const Cell* cells, std::span<const std::size_t> picke
   for (const std::size_t index : picked) {
     const Cell cell = cells[index];
     char* const text = write_cell_size(to, cell);
+    // Read back after the copy, this byte would wait for memory that another core last had.
+    const char lead = *to;
     const bool plain = copy_if_plain(cell, text);
-    *to = static_cast<char>(*to | (plain && !cell.is_null() ? packed_plain_bit : 0));
+    *to = static_cast<char>(lead | (plain && !cell.is_null() ? packed_plain_bit : 0));
     all_plain &= plain;
     to = text + cell.size();
   }
@@ -74,30 +83,24 @@ bool pack(ByteBuffer& out, const Cell* cells, std::span<const std::size_t> picke
   return all_plain;
 }
 
-HWY_INLINE char* write_reference(char byte, TextPlace place, char* to) {
+HWY_INLINE char* write_reference(char byte, char* to) {
   const auto write = [to](std::string_view text) { return std::copy(text.begin(), text.end(), to); };
   if (byte == '&') return write("&amp;");
   if (byte == '<') return write("&lt;");
   if (byte == '>') return write("&gt;");
   if (byte == '\r') return write("&#13;");
-  if (place == TextPlace::attribute) {
-    if (byte == '"') return write("&quot;");
-    if (byte == '\n') return write("&#10;");
-    if (byte == '\t') return write("&#9;");
-  }
-  *to = byte;
-  return to + 1;
+  if (byte == '"') return write("&quot;");
+  return write(byte == '\n' ? "&#10;" : "&#9;");
 }
 
 char* escape(const char* from, const char* end, TextPlace place, char* to) {
   while (from < end) {
     const auto bytes = copy_vector(from, to);
-    const std::intptr_t found =
-        hn::FindFirstTrue(Bytes(), hn::AndNot(hn::Lt(bytes, hn::Zero(Bytes())), special(bytes)));
+    const std::intptr_t found = hn::FindFirstTrue(Bytes(), referenced(bytes, place));
     const std::size_t clean = std::min<std::size_t>(found < 0 ? hn::Lanes(Bytes()) : found, end - from);
     from += clean;
     to += clean;
-    if (found >= 0 && from < end) to = write_reference(*from++, place, to);
+    if (found >= 0 && from < end) to = write_reference(*from++, to);
   }
   return to;
 }

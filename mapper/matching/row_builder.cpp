@@ -118,6 +118,18 @@ RowBuilder::Extras& RowBuilder::extras_of(Handle handle) {
 
 void RowBuilder::convert(Handle handle, const Slot& slot, Cell text, const XmlPosition& position) {
   Cell& cell = cell_of(handle, slot);
+  if (cell.is_null() && slot.many != Field::Many::join) [[likely]] {
+    // In place, since copying a value that was only just read would stall the processor.
+    cell = slot.field->trim ? trimmed(text) : text;
+    if (slot.reader.read(cell, block_->arena) && !cell.is_null()) return;
+    cell = {};
+  }
+  convert_slowly(handle, slot, text, position);
+}
+
+[[gnu::noinline]] void RowBuilder::convert_slowly(Handle handle, const Slot& slot, Cell text,
+                                                  const XmlPosition& position) {
+  const Cell cell = cell_of(handle, slot);
   if (slot.many == Field::Many::first && slot.is_settled_by(cell) && handle >= foreign_) return;
   Cell value = slot.field->trim ? trimmed(text) : text;
   if (!slot.reader.read(value, block_->arena)) [[unlikely]] {
@@ -132,11 +144,7 @@ void RowBuilder::convert(Handle handle, const Slot& slot, Cell text, const XmlPo
            "state another $separator at " + slot.field->place.text()},
           position.line());
   }
-  if (cell.is_null() && !value.is_null()) [[likely]] {
-    cell = value;
-  } else {
-    store(handle, slot, value.is_null() ? marks::null : value, position.line());
-  }
+  store(handle, slot, value.is_null() ? marks::null : value, position.line());
 }
 
 void RowBuilder::store(Handle handle, const Slot& slot, Cell value, std::uint64_t line) {

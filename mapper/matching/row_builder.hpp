@@ -135,6 +135,7 @@ class RowBuilder {
   Cell& cell_of(Handle handle, const Slot& slot) { return block_->cells[index_of(handle, slot)]; }
   Extras& extras_of(Handle handle);
   void convert(Handle handle, const Slot& slot, Cell text, const XmlPosition& position);
+  void convert_slowly(Handle handle, const Slot& slot, Cell text, const XmlPosition& position);
   void store_again(Handle handle, const Slot& slot, Cell value, std::uint64_t line);
   void check_agreement(Handle handle, const Slot& slot, Cell value, std::uint64_t line);
   void close_slowly(Handle handle, bool holds);

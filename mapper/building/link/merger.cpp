@@ -105,8 +105,9 @@ bool Merger::parse_next(Queue& queue) {
       ++queue.batches_done;
       continue;
     }
-    RawReader reader(queue.batches.front().data() + queue.at);
-    queue.head = reader.raw<PackedRowHead>();
+    const char* const row = queue.batches.front().data() + queue.at;
+    std::memcpy(&queue.head, row, sizeof queue.head);
+    RawReader reader(row + sizeof queue.head);
     queue.at += queue.head.size;
     const Route& route = routes_[queue.head.route];
     if (queue.head.may_join_previous) throw NotInOrder();

@@ -208,7 +208,7 @@ bool RowPacker::repeats_lead(TableWork& table, const Route& route) const {
 void RowPacker::pack_row(TableWork& table, const Route& route, RowState state) {
   const std::size_t start = out_->size();
   const bool has_lead = !repeats_lead(table, route);
-  append_raw(*out_, PackedRowHead());
+  append_room_for<PackedRowHead>(*out_);
   const bool was_bad = fault_.has_value();
   hint_ = 0;
   for (const LinkStep& step : std::span(route.steps).subspan(has_lead ? 0 : route.lead)) {
@@ -241,7 +241,7 @@ void RowPacker::pack_row(TableWork& table, const Route& route, RowState state) {
   using Head = StepValues::Head;
   const Level& level = *step.level;
   const std::size_t start = out_->size();
-  append_raw(*out_, Head());
+  append_room_for<Head>(*out_);
   if (!step.key.empty()) pack_key(step, values);
   const std::size_t position_start = out_->size();
   const bool makes_record =

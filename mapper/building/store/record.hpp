@@ -73,6 +73,13 @@ void write_at(char* start, std::size_t offset, Member value) {
   std::memcpy(start + offset, &value, sizeof value);
 }
 
+/// Appends zeros, for `write_at` to fill in.
+template <class Head>
+void append_room_for(ByteBuffer& out) {
+  std::memset(out.reserve(sizeof(Head)), 0, sizeof(Head));
+  out.extend(sizeof(Head));
+}
+
 /// Writes a record, with the sizes that its head is to have. `key` is not empty; it and `payload` are padded.
 [[gnu::always_inline]] inline void write_record(char* start, Record::Head head, std::string_view key,
                                                 std::string_view payload) {

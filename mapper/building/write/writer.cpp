@@ -152,8 +152,9 @@ bool Writer::has_content(const Item& item) const {
   return later != nullptr && (later->level == nullptr ? is_wanted(*later) : next_level() == later->level);
 }
 
-ScannedCell Writer::value_of(const Item& item) const {
-  if (!item.value) return {};
+const ScannedCell& Writer::value_of(const Item& item) const {
+  static constexpr ScannedCell none;
+  if (!item.value) return none;
   return values_[item.fallback && value(*item.value).is_null() ? *item.fallback : *item.value];
 }
 
@@ -216,7 +217,7 @@ char* Writer::write_child(char* out, const Item& item, Indent indent) {
 
 /// What `write_element` does, for the most common element.
 [[gnu::always_inline]] inline char* Writer::write_leaf(char* out, const Item& item, Indent indent) {
-  const ScannedCell text = values_[*item.value];
+  const ScannedCell& text = values_[*item.value];
   if (!text.plain || wishes_.traces) return write_element(write_margin(out, indent), item, indent);
   const Fragments& fragments = (*tags_)[item.id];
   const std::string_view open = fragments.leaf_open.text();
@@ -303,7 +304,7 @@ char* Writer::write_attribute(char* out, const Item& item) {
 }
 
 char* Writer::write_value(char* out, const Item& item, TextPlace place) {
-  const ScannedCell text = value_of(item);
+  const ScannedCell& text = value_of(item);
   if (text.cell.size() == 0) return out;
   if (text.plain && item.content == Item::Content::text && item.spelling.is_plain())
     return write_padded(out, text.cell.text());

@@ -90,7 +90,7 @@ class Writer {
 
  private:
   [[nodiscard]] bool has_content(const Item& item) const;
-  [[nodiscard]] ScannedCell value_of(const Item& item) const;
+  [[nodiscard]] const ScannedCell& value_of(const Item& item) const;
   [[nodiscard]] bool is_nil(const Item& item) const;
   void unpack(Record record);
   void pass_mark(const char* out);
@@ -109,7 +109,7 @@ class Writer {
   [[gnu::always_inline]] char* write_padded(char* out, std::string_view text) {
     return copy_padded(room(out, text.size()), text);
   }
-  char* room(char* out, std::size_t size) {
+  [[gnu::always_inline]] char* room(char* out, std::size_t size) {
     return size <= static_cast<std::size_t>(limit_ - out) ? out : grow(out, size);
   }
   char* grow(char* out, std::size_t size);
