@@ -166,7 +166,7 @@ class SiblingMerger {
       if (are_variants(group, parent)) return indexes_of(group);
       const Siblings alike = only_alike(group);
       if (alike.size() < 2) continue;
-      const std::vector<std::size_t> chosen = indexes_of(worth_merging(alike, parent));
+      std::vector<std::size_t> chosen = indexes_of(worth_merging(alike, parent));
       if (!chosen.empty() && (merges_ == Merges::all || !parent.may_have_several(chosen))) return chosen;
     }
     return {};

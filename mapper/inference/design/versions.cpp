@@ -68,6 +68,7 @@ class VersionLists {
       }
     }
     std::vector<std::vector<std::string>> all;
+    all.reserve(by_first.size());
     for (auto& [first, list] : by_first) all.push_back(std::move(list));
     return all;
   }

@@ -82,7 +82,7 @@ void XPath::compile_predicates(const PlanNode& node) {
     if (reach.uses_last) {
       std::string names;
       for (const NameTest& name : node.step.names) names += (names.empty() ? "" : "|") + name.text();
-      predicates.among_siblings = compile(parsed('(' + names + ')' + text)).expression;
+      predicates.among_siblings = compile(parsed(fmt::format("({}){}", names, text))).expression;
       return;
     }
     predicates.each.push_back(compile(predicate));

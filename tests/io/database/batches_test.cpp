@@ -122,7 +122,8 @@ DATABASE_TEST(several_files_in_one_run_give_what_one_run_for_each_gives) {
       Outcome together(db, rule);
       if (first > 0) together.load(std::span(files).first(first), 1);
       together.load(std::span(files).subspan(first), 1 + seed % 3);
-      BOOST_TEST(std::move(together).text() == expected);
+      const std::string found = std::move(together).text();
+      BOOST_TEST(found == expected);
     }
 }
 
