@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <random>
 
 #include "model/value/base64.hpp"
@@ -83,7 +85,7 @@ BOOST_AUTO_TEST_CASE(values_come_back_from_every_format_with_and_without_attachm
     for (const std::string option : {"", " --attachments files"}) {
       const Scratch scratch;
       const std::string command =
-          "xmlmap flatten in.xml -m m.yaml -o " + output + option + " && xmlmap build -m m.yaml " + output + option;
+          fmt::format("xmlmap flatten in.xml -m m.yaml -o {0}{1} && xmlmap build -m m.yaml {0}{1}", output, option);
       BOOST_TEST(run_with_parts(scratch, command).out == parts, command);
     }
   }

@@ -63,7 +63,7 @@ BOOST_FIXTURE_TEST_CASE(a_signed_file_is_read_in_each_form_and_under_any_name, A
           gzip < a.xml > a.gz; sign a.gz | gzip > packed.p7m.gz)");
   for (const std::string name : {"der.xml.p7m", "ber.p7m", "bare.xml", "pem.P7M", "smime.p7m", "line.txt",
                                  "wrapped.xml", "twice.xml.p7m.p7m", "both.p7m", "padded.p7m", "packed.p7m.gz"}) {
-    BOOST_TEST(documents(name) == name + "=<a>1</a>" + signer_note);
+    BOOST_TEST(documents(name) == fmt::format("{}=<a>1</a>{}", name, signer_note));
   }
   BOOST_TEST(output_of(*this, "cat ber.p7m | xmlmap flatten - -m m.yaml") == "v\n1\n");
 }
@@ -149,7 +149,7 @@ BOOST_FIXTURE_TEST_CASE(archives_and_envelopes_lie_in_each_other_to_a_limit, Arr
 }
 
 BOOST_FIXTURE_TEST_CASE(all_layers_count_against_the_size_of_the_stored_file, Arrivals) {
-  write("big.xml", "<a>" + std::string(11'000'000, ' ') + "</a>");
+  write("big.xml", fmt::format("<a>{:11000000}</a>", ""));
   write("twice.pdf", pdf_with({{"a.xml", deflated(deflated(read("big.xml"))), "/FlateDecode /FlateDecode"}}));
   write("once.pdf", pdf_with({{"a.xml", deflated(read("big.xml")), "/FlateDecode"}}));
   make("zip -q 1.zip big.xml; zip -qn : 2.zip 1.zip; zip -q pdf.zip once.pdf");

@@ -202,6 +202,7 @@ BOOST_AUTO_TEST_CASE(objects_of_any_size_written_by_turns_appear_whole_and_only_
   const std::vector<std::size_t> sizes = {0, 1, part, part + 1, 2 * part, 2 * part + 1};
   OutputFiles files(path());
   std::vector<std::pair<std::unique_ptr<ByteSink>, std::string_view>> rests;
+  rests.reserve(sizes.size());
   for (const std::size_t size : sizes) {
     rests.emplace_back(files.create("s3://feeds/" + std::to_string(size)), std::string_view(content).substr(0, size));
   }

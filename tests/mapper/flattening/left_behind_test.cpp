@@ -24,7 +24,7 @@ std::string left_by(const std::string& yaml, const std::string& records, const s
     for (int copy = 0; copy < copies; ++copy) document += records;
     return test::flatten_documents(yaml, {document + "</d>"}, options, use_libxml2).summary;
   };
-  const std::string once = listed(read(1, {}));
+  std::string once = listed(read(1, {}));
   for (const std::size_t threads : {1, 3}) {
     FlattenOptions options;
     options.threads = threads;

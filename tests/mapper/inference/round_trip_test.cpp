@@ -153,7 +153,7 @@ class AlikeDocuments {
 /// Returns the mapping.
 std::string check_round_trip(const std::vector<std::string>& documents) {
   const Scratch scratch;
-  const std::string yaml = inferred(scratch, documents);
+  std::string yaml = inferred(scratch, documents);
   BOOST_TEST_CONTEXT(documents.front() << '\n' << yaml) {
     const Mapping mapping = parse_mapping(yaml);
     const std::vector<std::string> tables = {scratch.path("tables/")};

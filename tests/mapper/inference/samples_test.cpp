@@ -134,7 +134,7 @@ BOOST_AUTO_TEST_CASE(long_base64_is_binary_if_build_would_spell_it_the_same) {
                                                         {file + "+x==", "text"},
                                                         {file + "w==+", "text"},
                                                         {file + "abc", "text"},
-                                                        {file + "\n" + file + "\n\n\n", "text"},
+                                                        {repeat(file + "\n", 2) + "\n\n", "text"},
                                                         {file + "&#10;abc", "text"},
                                                         {file.substr(0, 400), "text"},
                                                         {repeat("ACGTacgt", 500), "text"},

@@ -158,9 +158,8 @@ class Trees {
     if (!result) return "error";
     if (result->type == XPATH_NUMBER) return spelt(result->floatval);
     if (result->type != XPATH_NODESET) return std::string(as_view(XmlString(xmlXPathCastToString(result.get())).get()));
-    std::vector<xpath::NodeIndex> found;
-    for (int at = 0; at < xmlXPathNodeSetGetLength(result->nodesetval); ++at)
-      found.push_back(numbers_.at(result->nodesetval->nodeTab[at]));
+    std::vector<xpath::NodeIndex> found(xmlXPathNodeSetGetLength(result->nodesetval));
+    for (std::size_t at = 0; at < found.size(); ++at) found[at] = numbers_.at(result->nodesetval->nodeTab[at]);
     std::ranges::sort(found);
     std::string all;
     for (const xpath::NodeIndex node : found) all += fmt::format("#{}", node);

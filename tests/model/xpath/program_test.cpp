@@ -178,6 +178,7 @@ BOOST_FIXTURE_TEST_CASE(threads_share_a_program_and_a_document, Setting) {
   const Expression& expression = compile("count(//o[contains('" + list + "', concat(' ', ., ' '))])");
   std::vector<std::string> results(3);
   std::vector<std::thread> threads;
+  threads.reserve(results.size());
   for (std::string& result : results) {
     threads.emplace_back([&] {
       Evaluator own(program);

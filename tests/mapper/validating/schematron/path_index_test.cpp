@@ -1,4 +1,5 @@
 #include <boost/test/unit_test.hpp>
+#include <fmt/core.h>
 
 #include <random>
 
@@ -66,15 +67,17 @@ BOOST_FIXTURE_TEST_CASE(the_index_finds_what_trying_every_rule_on_every_node_fin
           const std::string test = random.test();
           const std::string end = letter == 'B' ? "\">x</report>" : "\">x</assert>";
           const std::string selected = "[. intersect " + (context[0] == '/' ? context : "//" + context) + ']';
-          quick_rules += rule(context, tag + test + end);
-          plain_rules += rule("node()" + selected + " | @*" + selected, tag + "boolean((" + test + ")[1])" + end);
+          quick_rules += rule(context, fmt::format("{}{}{}", tag, test, end));
+          plain_rules +=
+              rule(fmt::format("node(){0} | @*{0}", selected), fmt::format("{}boolean(({})[1]){}", tag, test, end));
         }
         quick += pattern(quick_rules);
         plain += pattern(plain_rules);
       }
-      std::vector<std::string> inputs;
-      for (int count = 0; count < 6; ++count)
-        inputs.push_back(write(std::to_string(count) + ".xml", random.element(0)));
+      std::vector<std::string> inputs(6);
+      for (std::size_t index = 0; index < inputs.size(); ++index) {
+        inputs[index] = write(std::to_string(index) + ".xml", random.element(0));
+      }
       const auto findings_of = [&](const std::string& rules) {
         options.threads = 1;
         options.rule_files = {write("r.sch", schematron(rules))};
