@@ -265,7 +265,7 @@ class FileDocuments final : public DocumentSource {
       std::unique_ptr<ByteSource> bytes = std::make_unique<BorrowedSource>(*archive.contents.archive);
       // A workbook is a zip too, and so are many files that are no archives to their users.
       if (choice == Choice::usual && kind == NamedAs::other) return Contents{.stream = std::move(bytes)};
-      return open_inner_contents(std::move(bytes), found.name, archive.contents.nesting, options_);
+      return open_inner_contents(std::move(bytes), found.name, archive.contents.wrapping, options_);
     });
   }
 

@@ -76,20 +76,20 @@ Envelope envelope_of(std::string_view head, std::string_view name) {
 
 class CountedSource final : public ByteSource {
  public:
-  CountedSource(std::unique_ptr<ByteSource> source, Nesting nesting, UnpackedBytes::Layer layer)
-      : source_(std::move(source)), nesting_(std::move(nesting)), layer_(layer) {}
+  CountedSource(std::unique_ptr<ByteSource> source, Wrapping wrapping, UnpackedBytes::Layer layer)
+      : source_(std::move(source)), wrapping_(std::move(wrapping)), layer_(layer) {}
   std::size_t read(std::span<char> room) override {
-    return nesting_.unpacked->count(nesting_.depth, layer_, source_->read(room));
+    return wrapping_.unpacked->count(wrapping_.depth, layer_, source_->read(room));
   }
 
  private:
   std::unique_ptr<ByteSource> source_;
-  Nesting nesting_;
+  Wrapping wrapping_;
   UnpackedBytes::Layer layer_;
 };
 
-/// The nesting inside an archive or envelope that lies at `outer`.
-Nesting inside(Nesting outer, const std::string& name, const Limits& limits) {
+/// The wrapping inside an archive or envelope that lies at `outer`.
+Wrapping inside(Wrapping outer, const std::string& name, const Limits& limits) {
   if (++outer.depth <= limits.archive_depth) return outer;
   throw Error(
       ErrorCode::limit, {name},
@@ -109,8 +109,8 @@ std::unique_ptr<ByteSource> decompress(std::unique_ptr<ByteSource> stored, Packi
 /// Counts what members give, and decompresses those that are compressed in their turn.
 class UnpackedMembers final : public ArchiveReader {
  public:
-  UnpackedMembers(std::unique_ptr<ArchiveReader> archive, Nesting nesting)
-      : archive_(std::move(archive)), nesting_(std::move(nesting)) {}
+  UnpackedMembers(std::unique_ptr<ArchiveReader> archive, Wrapping wrapping)
+      : archive_(std::move(archive)), wrapping_(std::move(wrapping)) {}
 
   std::optional<Member> next() override {
     content_.reset();
@@ -121,10 +121,10 @@ class UnpackedMembers final : public ArchiveReader {
 
   std::size_t read(std::span<char> room) override {
     if (!content_) {
-      content_ =
-          std::make_unique<CountedSource>(std::make_unique<BorrowedSource>(*archive_), nesting_, UnpackedBytes::stored);
+      content_ = std::make_unique<CountedSource>(std::make_unique<BorrowedSource>(*archive_), wrapping_,
+                                                 UnpackedBytes::stored);
       if (const Packing packing = packing_of(peek(content_, bytes_that_tell_packing)); is_compression(packing)) {
-        content_ = std::make_unique<CountedSource>(decompress(std::move(content_), packing, name_), nesting_,
+        content_ = std::make_unique<CountedSource>(decompress(std::move(content_), packing, name_), wrapping_,
                                                    UnpackedBytes::decompressed);
       }
     }
@@ -133,41 +133,41 @@ class UnpackedMembers final : public ArchiveReader {
 
  private:
   std::unique_ptr<ArchiveReader> archive_;
-  Nesting nesting_;
+  Wrapping wrapping_;
   std::string name_;
   std::unique_ptr<ByteSource> content_;
 };
 
 /// `stream` is not compressed.
-Contents contents_at(std::unique_ptr<ByteSource> stream, const std::string& name, const Nesting& nesting,
+Contents contents_at(std::unique_ptr<ByteSource> stream, const std::string& name, const Wrapping& wrapping,
                      const InputOptions& options) {
   const std::string head = peek(stream, bytes_that_tell_packing);
   const Packing packing = packing_of(head);
   if (packing != Packing::zip && packing != Packing::tar) {
-    return {.stream = std::move(stream), .envelope = envelope_of(head, name), .nesting = nesting};
+    return {.stream = std::move(stream), .envelope = envelope_of(head, name), .wrapping = wrapping};
   }
-  const Nesting members = inside(nesting, name, options.limits);
+  const Wrapping members = inside(wrapping, name, options.limits);
   auto archive = packing == Packing::tar
                      ? tar_reader(std::move(stream), name)
                      : zip_reader(std::make_shared<SeekableFile>(*stream, name, options.temp_dir), name);
-  return {.archive = std::make_unique<UnpackedMembers>(std::move(archive), members), .nesting = members};
+  return {.archive = std::make_unique<UnpackedMembers>(std::move(archive), members), .wrapping = members};
 }
 
-Contents decompressed_contents_at(std::unique_ptr<ByteSource> stream, const std::string& name, const Nesting& nesting,
+Contents decompressed_contents_at(std::unique_ptr<ByteSource> stream, const std::string& name, const Wrapping& wrapping,
                                   const InputOptions& options) {
   const Packing packing = packing_of(peek(stream, bytes_that_tell_packing));
-  if (!is_compression(packing)) return contents_at(std::move(stream), name, nesting, options);
-  stream = std::make_unique<CountedSource>(decompress(std::move(stream), packing, name), nesting,
+  if (!is_compression(packing)) return contents_at(std::move(stream), name, wrapping, options);
+  stream = std::make_unique<CountedSource>(decompress(std::move(stream), packing, name), wrapping,
                                            UnpackedBytes::decompressed);
-  Contents contents = contents_at(std::move(stream), name, nesting, options);
+  Contents contents = contents_at(std::move(stream), name, wrapping, options);
   if (contents.stream) contents.compression = packing;
   return contents;
 }
 
 Contents zip_contents(const std::shared_ptr<const SeekableFile>& file, const std::string& name, const Limits& limits) {
-  const Nesting members{.unpacked = std::make_shared<UnpackedBytes>(name, limits), .depth = 1};
+  const Wrapping members{.unpacked = std::make_shared<UnpackedBytes>(name, limits), .depth = 1};
   members.unpacked->count(0, UnpackedBytes::stored, file->size());
-  return {.archive = std::make_unique<UnpackedMembers>(zip_reader(file, name), members), .nesting = members};
+  return {.archive = std::make_unique<UnpackedMembers>(zip_reader(file, name), members), .wrapping = members};
 }
 
 /// `head` was read from `file` already.
@@ -183,7 +183,7 @@ Contents contents_of(std::string head, std::unique_ptr<StoredFile> file, const I
   if (packing == Packing::zip && stored.is_seekable()) {
     return zip_contents(std::make_shared<SeekableFile>(stored), name, options.limits);
   }
-  const Nesting top{.unpacked = std::make_shared<UnpackedBytes>(name, options.limits)};
+  const Wrapping top{.unpacked = std::make_shared<UnpackedBytes>(name, options.limits)};
   return decompressed_contents_at(std::make_unique<CountedSource>(std::move(stream), top, UnpackedBytes::stored), name,
                                   top, options);
 }
@@ -271,15 +271,15 @@ Contents open_contents(std::unique_ptr<StoredFile> file, const InputOptions& opt
   return contents_of({}, std::move(file), options);
 }
 
-Contents open_inner_contents(std::unique_ptr<ByteSource> bytes, const std::string& name, const Nesting& nesting,
+Contents open_inner_contents(std::unique_ptr<ByteSource> bytes, const std::string& name, const Wrapping& wrapping,
                              const InputOptions& options) {
-  return contents_at(std::move(bytes), name, nesting, options);
+  return contents_at(std::move(bytes), name, wrapping, options);
 }
 
 Contents without_envelopes(Contents contents, const std::string& name, const InputOptions& options,
                            std::atomic<bool>& has_signatures) {
   while (contents.stream && contents.envelope != Envelope::none) {
-    const Nesting inner = inside(contents.nesting, name, options.limits);
+    const Wrapping inner = inside(contents.wrapping, name, options.limits);
     std::string file = whole_envelope(*contents.stream, name, options.limits);
     if (contents.envelope == Envelope::pdf) {
       // A lower limit is applied to what an attachment does unpack to, not to what it could.
@@ -287,7 +287,7 @@ Contents without_envelopes(Contents contents, const std::string& name, const Inp
           inner.unpacked->most_at(std::max(options.limits.archive_expansion, Limits().archive_expansion));
       return {.archive = std::make_unique<UnpackedMembers>(pdf_attachments(std::move(file), name, most), inner),
               .envelope = Envelope::pdf,
-              .nesting = inner};
+              .wrapping = inner};
     }
     std::unique_ptr<ByteSource> content = prepend(signed_content(file, name), std::make_unique<MemorySource>(""));
     has_signatures = true;

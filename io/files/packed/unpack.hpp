@@ -17,7 +17,7 @@ enum class Envelope { none, signature, pdf };
 class UnpackedBytes;
 
 /// Where in a stored file some bytes lie.
-struct Nesting {
+struct Wrapping {
   std::shared_ptr<UnpackedBytes> unpacked;  ///< from that file so far
   std::size_t depth = 0;                    ///< archives and envelopes around them
 };
@@ -30,14 +30,14 @@ struct Contents {
   bool is_plain = false;
   Packing compression = Packing::none;  ///< of the `stream`
   Envelope envelope = Envelope::none;   ///< that the `stream` is, or that the `archive` was
-  Nesting nesting;                      ///< of the `stream`, or of the members
+  Wrapping wrapping;                    ///< of the `stream`, or of the members
 };
 
 [[nodiscard]] Contents open_contents(std::unique_ptr<StoredFile> file, const InputOptions& options);
 
 /// The same for a member of an archive.
 [[nodiscard]] Contents open_inner_contents(std::unique_ptr<ByteSource> bytes, const std::string& name,
-                                           const Nesting& nesting, const InputOptions& options);
+                                           const Wrapping& wrapping, const InputOptions& options);
 
 /// Opens signed files, one inside the other, and a PDF, whose attachments are then the archive. Sets `has_signatures`
 /// if there was one. Each is held in memory, up to `Limits::value_bytes`.
