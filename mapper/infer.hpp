@@ -21,6 +21,7 @@ struct InferOptions : RunOptions {
   /// Where the mapping will be kept: it names `schema_files` relative to this. Unset: by their absolute paths.
   std::optional<std::filesystem::path> mapping_folder;
   bool quotes_samples = true;       ///< a comment beside each column shows its first value
+  bool expects_more_files = false;  ///< even one sample gives a mapping for many files, with a `$file` column
   Repairs* repairs_made = nullptr;  ///< if set, it is told what was mended in the samples
 
   std::size_t piece_bytes = 256 << 10;  ///< how much input a thread takes at a time

@@ -33,7 +33,9 @@ tree:
       CdtrSchmeId/Id/PrvtId/Othr: {Id: {$ref: creditor_id}, SchmeNm/Prtry: {$value: SEPA}}
       DrctDbtTxInf:
         $loop: debits
-        $assert: {an amount runs from 0.01 to 999999999.99: amount between 0.01 and 999999999.99}
+        $assert:
+          an amount runs from 0.01 to 999999999.99: amount between 0.01 and 999999999.99
+          an IBAN has the right check digits: is_iban(iban)
         PmtId/EndToEndId: {$compute: "run || '-' || mandate"}
         InstdAmt: {$column: amount decimal(2), $required: true, "@Ccy": {$value: EUR}}
         DrctDbtTx/MndtRltdInf: {MndtId: {$column: mandate, $required: true}, DtOfSgntr: signed date}

@@ -6,7 +6,20 @@ params: {pay_day: , company: TIN WORKS, company_id: "1234567890", bank: FIRST BA
 text: {encoding: US-ASCII, filler: "9", blocking-factor: 10}
 
 tree:
-  payroll/entry: {$loop: pay, routing: routing, account: account, amount: amount decimal(2), id: id, name: name}
+  payroll/entry:
+    $loop: pay
+    routing: {$column: routing, $required: true}
+    account: {$column: account, $required: true}
+    amount: {$column: amount decimal(2), $required: true}
+    id: id
+    name: {$column: name, $required: true}
+    $assert:
+      an amount cannot be negative: amount >= 0
+      a routing number has nine digits, of which the last checks the others: >
+        if(regexp_like(routing, '^[0-9]{9}$'),
+           (3 * substr(routing, 1, 1) + 7 * substr(routing, 2, 1) + substr(routing, 3, 1) +
+            3 * substr(routing, 4, 1) + 7 * substr(routing, 5, 1) + substr(routing, 6, 1) +
+            3 * substr(routing, 7, 1) + 7 * substr(routing, 8, 1) + substr(routing, 9, 1)) % 10 = 0, false)
 
 tables:
   file_header:

@@ -1,4 +1,4 @@
-# A SEPA credit transfer (pain.001.001.03) from one CSV file: a batch for each day, with counts and control sums.
+# A SEPA credit transfer (pain.001.001.03) from one CSV file: in batches, with counts and control sums.
 #   xmlmap build mappings/sepa/payments.csv -m mappings/sepa.yaml --set message_id=2027-001 --set now=2027-01-04T09:30:00 -o out/transfer.xml
 #
 # The schema here has only what this example writes. For your bank's, add --schema pain.001.001.03.xsd. It decides the
@@ -14,10 +14,16 @@ tree:
   Document/CstmrCdtTrfInitn:
     PmtInf:
       $group: true
+      $key: batch
       PmtInfId: batch
       ReqdExctnDt: day date
       CdtTrfTxInf:
         $loop: payments
+        # SEPA allows less than ISO 20022's schema does.
+        $assert:
+          an amount runs from 0.01 to 999999999.99: amount between 0.01 and 999999999.99
+          a name has at most 70 characters: greatest(length(creditor), length(debtor)) <= 70
+          an IBAN has the right check digits: is_iban(iban) and is_iban(debtor_iban)
         PmtId/EndToEndId: {$column: reference, $default: NOTPROVIDED}
         Cdtr/Nm: {$column: creditor, $required: true}
         CdtrAcct/Id/IBAN: {$column: iban, $required: true}
@@ -40,8 +46,4 @@ tree:
 tables:
   payments:
     build:
-      # SEPA allows less than ISO 20022's schema does.
-      where: >
-        case when amount not between 0.01 and 999999999.99 then error('an amount runs from 0.01 to 999999999.99')
-             when greatest(length(creditor), length(debtor)) > 70 then error('a name has at most 70 characters')
-             else true end
+      compute: {iban: "upper(replace(iban, ' ', ''))"}

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "mapper/building/link/row_packer.hpp"
+#include "mapper/building/plan/written_tree.hpp"
 #include "mapper/building/settle/settle.hpp"
 #include "mapper/building/validate/chunk_checks.hpp"
 #include "mapper/run/publish.hpp"
@@ -179,6 +180,7 @@ Summary Job::publish(const std::function<void()>& publish_documents) {
   if (const std::vector<std::string> absent = tables_without_input(plan, inputs);
       !absent.empty() && !plan.options.append)
     summary.notes.push_back("there was no input for " + some_of(absent, absent.size()));
+  std::ranges::move(notes_on_unwritten_steps(plan.mapping), std::back_inserter(summary.notes));
   std::ranges::move(plan.programs.notes(), std::back_inserter(summary.notes));
   if (plan.options.append) note_appended(summary, matched, plan.options.on_conflict);
   note_rows(summary, bad_rows.taken_along, "left out along with rejected ones");

@@ -7,6 +7,7 @@
 #include "io/tables/folded.hpp"
 #include "mapper/controls/controls.hpp"
 #include "mapper/flattening/finish/input_parts.hpp"
+#include "mapper/flattening/finish/resent_inputs.hpp"
 #include "mapper/flattening/read/load_sizer.hpp"
 #include "mapper/flattening/read/ordered_reader.hpp"
 #include "mapper/flattening/read/projecting_feed.hpp"
@@ -162,6 +163,8 @@ class Run {
     for (const std::unique_ptr<RowBlock>& block : item.ready) {
       for (const BadRow& bad : block->rejects) rejects_.add(bad);
       tally_inputs(block->batch, summary_.inputs);
+      // A database checks all keys itself.
+      if (target_.medium == Medium::files) resent_.add(block->batch);
       sink_->write(block->batch);
       for (std::size_t table = 0; table < summary_.tables.size(); ++table) {
         summary_.tables[table].rows += block->batch.tables[table].size();
@@ -183,8 +186,9 @@ class Run {
     report_repairs(repairs_, summary_);
     std::ranges::move(warnings_.notes(), std::back_inserter(summary_.notes));
     if (outputs_.programs) std::ranges::copy(outputs_.programs->notes(), std::back_inserter(summary_.notes));
+    std::ranges::copy(resent_.notes(), std::back_inserter(summary_.notes));
     if (taken_with_rejects_ > 0) {
-      summary_.notes.push_back(counted(taken_with_rejects_, "more row") + " went with the rejected ones");
+      summary_.notes.push_back(counted(taken_with_rejects_, "row") + " left out along with rejected ones");
     }
     if (is_limit_reached_) return;
     summary_.left_behind = report_left_behind(plan_, left_behind_);
@@ -215,6 +219,7 @@ class Run {
   std::optional<RowLimit> limit_;
 
   Repairs repairs_;
+  ResentInputs resent_{outputs_.layouts};
   bool has_input_ = true;
   bool is_limit_reached_ = false;
   RowBlock all_;  ///< has no rows, only what all blocks matched

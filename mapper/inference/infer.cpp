@@ -102,7 +102,8 @@ InferredMapping infer_linked_tables(inference::Survey& survey, ContentModels* mo
   Prefixes prefixes = inference::prefixes_of(survey);
   inference::Branch top;
   for (const inference::Shape& root : survey.top.children)
-    top.children.push_back(inference::outline_root(root, survey.top, prefixes));
+    top.children.push_back(
+        inference::outline_root(root, survey.top, std::max(survey.top.count, survey.files), prefixes));
   return {finished_text(top, survey, prefixes, options)};
 }
 
@@ -135,6 +136,7 @@ InferredMapping inference::infer_from(const Rereadable& samples, const InferOpti
   const auto schema = options.schema_files.empty() ? nullptr : Schema::load(options.schema_files, options.limits);
   const auto models = schema ? std::make_unique<ContentModels>(*schema) : nullptr;
   Survey survey = survey_of(samples(), models.get(), options);
+  if (options.expects_more_files) ++survey.files;
   return options.rows.empty() ? infer_linked_tables(survey, models.get(), options)
                               : infer_wide_table(survey, samples, options);
 }

@@ -88,6 +88,7 @@ Summary infer_and_load(std::span<const DocumentInput> inputs, const Destination&
   loading::check_load_options(destination, options);
   static_cast<RunOptions&>(inference) = options;
   inference.quotes_samples = false;
+  inference.expects_more_files = destination.once;
   inference.schema_files = overrides.schema_files;
   overrides.limits = options.limits;
 

@@ -190,7 +190,9 @@ void TableRunner::add_flaw(std::size_t row, std::size_t joins, const std::string
                       ? "correct the lookup"
                       : "under the lookup " + table_.work.joins[source->join].lookup + ", " + misfit.hint;
   }
-  if (misfit.hint.empty()) misfit.hint = "change the expression at " + Place{expression.source, expression.line}.text();
+  if (misfit.hint.empty()) {
+    misfit.hint = "correct the data, or the expression at " + Place{expression.source, expression.line}.text();
+  }
   result_->flaws.push_back({rows_.origins[row],
                             {{},
                              table_.name,

@@ -156,6 +156,24 @@ Value text_contains(const Operands& in) { return Value(in.text(0).find(in.text(1
 Value text_starts_with(const Operands& in) { return Value(in.text(0).starts_with(in.text(1))); }
 Value text_ends_with(const Operands& in) { return Value(in.text(0).ends_with(in.text(1))); }
 
+/// ISO 13616 in its electronic form: a country, two check digits, and up to 30 capitals or digits.
+Value is_iban(const Operands& in) {
+  const std::string_view text = in.text(0);
+  const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  if (text.size() < 15 || text.size() > 34 || !std::ranges::all_of(text.substr(0, 2), is_capital) ||
+      !std::ranges::all_of(text.substr(2, 2), is_digit)) {
+    return Value(false);
+  }
+  int remainder = 0;
+  for (std::size_t count = 0; count < text.size(); ++count) {
+    const char c = text[(count + 4) % text.size()];
+    if (!is_capital(c) && !is_digit(c)) return Value(false);
+    remainder = (is_digit(c) ? remainder * 10 + (c - '0') : remainder * 100 + (c - 'A' + 10)) % 97;
+  }
+  return Value(remainder == 1);
+}
+
 /// Calls `visit` with each part between the separators, and whether it is the last.
 template <class Visit>
 void split_text(std::string_view text, std::string_view separator, const Visit& visit) {
@@ -267,6 +285,7 @@ std::vector<Function> text_functions() {
       {"contains", "tt", 'b', strict<text_contains>},
       {"starts_with", "tt", 'b', strict<text_starts_with>},
       {"ends_with", "tt", 'b', strict<text_ends_with>},
+      {"is_iban", "t", 'b', strict<is_iban>},
       {"replace", "ttt", 't', strict<replace_text>},
       {"translate", "ttt", 't', strict<translate_text>},
       {"split_part", "tti", 't', strict<split_part>},

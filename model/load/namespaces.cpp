@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "model/load/keys.hpp"
 #include "model/schema/schema.hpp"
 #include "model/support/libxml.hpp"
 

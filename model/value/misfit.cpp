@@ -66,7 +66,7 @@ void explain_number(std::string_view text, const Type& type, const Spelling& spe
     misfit.reason = fmt::format("the point in {} may be a decimal mark, or stand between thousands", in_quotes(text));
   } else if (is_decimal && type.places) {
     misfit.reason = fmt::format("{} has more than {} decimal places", in_quotes(text), *type.places);
-    misfit.hint = "give the column more places, or the type decimal, which keeps them all";
+    misfit.hint = "round it, or give the column more places, or the type decimal, which keeps them all";
   } else if (is_decimal && text.find_first_of(".,") == std::string_view::npos) {
     misfit.reason = fmt::format("{} is too large for an integer", in_quotes(text));
     misfit.hint = "give the column the type decimal or text";
@@ -76,7 +76,10 @@ void explain_number(std::string_view text, const Type& type, const Spelling& spe
     misfit.hint = "only the type double reads exponents, INF and NaN";
     if (spelling.as_typed_by_people) misfit.hint += "; a spreadsheet drops digits when it saves a long number this way";
   }
-  if (!marks.empty()) misfit.hint = "say how the file writes numbers: " + marks;
+  if (marks.empty()) return;
+  // A number that can be read as it stands may well be meant so.
+  misfit.hint = is_decimal ? fmt::format("{}; only if its mark stands between thousands, state {}", misfit.hint, marks)
+                           : "say how the file writes numbers: " + marks;
 }
 
 void explain_moment(std::string_view text, const Type& type, const Spelling& spelling, Misfit& misfit) {

@@ -110,7 +110,7 @@ def product_feed():
 
 
 def payroll():
-    rows = [(f"E-{n}", "Café Manager", seeded.choice(["021000021", "911401533"]), n, money()) for n in range(ROWS)]
+    rows = [(f"E-{n}", "Café Manager", seeded.choice(["021000021", "911401536"]), n, money()) for n in range(ROWS)]
     export("pay.csv", "ID;Name;Routing;Account;Amount", rows)
     xmlmap("convert pay.csv --to MAPPINGS/payroll.yaml --set pay_day=2027-01-08 -o payroll.ach")
     lines = Path("payroll.ach").read_text(encoding="ascii").splitlines()

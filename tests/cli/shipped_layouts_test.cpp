@@ -138,6 +138,23 @@ BOOST_FIXTURE_TEST_CASE(a_sepa_payment_keeps_to_the_limits_of_the_scheme, Layout
   BOOST_TEST(output_of(*this, "cut -d, -f2 r.csv") == "line\n4\n5\n6\n");
 }
 
+BOOST_FIXTURE_TEST_CASE(payments_to_a_mistyped_account_are_bad_rows, Layouts) {
+  const auto rejected_lines = [&](const std::string& command) {
+    failure_of(*this, "xmlmap " + command + " --rejects r.csv -o out", 3);
+    return output_of(*this, "tail -n +2 r.csv | cut -d, -f2 | xargs");
+  };
+  write("p.csv",
+        "batch,day,creditor,iban,amount,purpose\nB,2027-01-05,n,de02 1005 0000 0054 5404 02,1,\n"
+        "B,2027-01-05,n,DE02100500000054540403,1,\nB,2027-01-06,n,DE02100500000054540402,1,\n");
+  BOOST_TEST(rejected_lines("build p.csv -m m/sepa.yaml --set message_id=1") == "3 4\n");
+  output_of(*this, "sed s/DE02100500000054540402/hello/ m/direct-debit/members.csv > d.csv");
+  BOOST_TEST(rejected_lines("build d.csv -m m/direct-debit.yaml --set run=1") == "3\n");
+  write("pay.csv",
+        "id,name,routing,account,amount\n1,n,021000021,7,1\n2,n,21000021,7,1\n3,n,021000022,7,1\n"
+        "4,n,021000021,7,-1\n5,n,021000021,,1\n");
+  BOOST_TEST(rejected_lines("convert pay.csv --to m/payroll.yaml --set pay_day=2027-01-08") == "3 4 5 6\n");
+}
+
 BOOST_AUTO_TEST_CASE(tables_do_not_take_the_delimiter_and_encoding_of_the_file_that_they_become) {
   const xmlmap::test::Scratch root;
   root.write(

@@ -98,8 +98,10 @@ std::string missing_column_hint(const HeaderMatch& match) {
     }
   }
   if (match.found > 0) return "add what is missing, give it a $default, or list the table's columns without it";
-  return fmt::format("no line among the first {} names the columns; state text.delimiter, or text.header: false",
-                     header_search_lines);
+  return fmt::format(
+      "no line among the first {} names the columns; for other headings give the table `rename: {{COLUMN: HEADING}}`, "
+      "for another separator state text.delimiter, and for a file with no header text.header: false",
+      header_search_lines);
 }
 
 }  // namespace

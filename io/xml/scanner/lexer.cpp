@@ -72,7 +72,9 @@ void Lexer::skip_outside_root(const char*& at) {
       return;
     } else if (last_child_ == nullptr) {
       fail(at, "expected XML, found " + in_quotes(rest(at).substr(0, rest(at).find_first_of("\r\n<"))),
-           prolog_->repair.hint(Repair::all, "if XML follows, remove what comes before it"));
+           prolog_->repair.hint(
+               Repair::all,
+               "a table or multi-record file is input for build; if XML follows, remove what comes before it"));
     } else {
       const bool is_next_document = rest(at).starts_with("\uFEFF");
       expected(at, "nothing after the root element",

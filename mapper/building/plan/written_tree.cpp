@@ -14,15 +14,37 @@ namespace {
 
 bool has_predicate(const Step& step) { return !step.values.empty() || step.position || !step.xpath.empty(); }
 
-void drop_shadowed_children(Node& node) {
+/// The steps under `node` that have no predicate.
+std::vector<Step> plain_steps(const Node& node) {
   std::vector<Step> plain;
   for (const Node& child : node.children) {
-    if (!has_predicate(child.step) && !child.required_by_schema) plain.push_back(child.step);
+    if (!has_predicate(child.step) && !child.required_by_schema && !child.only_ignores()) plain.push_back(child.step);
   }
-  std::erase_if(node.children, [&](const Node& child) {
-    return has_predicate(child.step) && !child.has_condition &&
-           std::ranges::count(plain, Step{child.step.kind, child.step.names}) > 0;
-  });
+  return plain;
+}
+
+bool is_shadowed(const Node& child, const std::vector<Step>& plain) {
+  return has_predicate(child.step) && !child.has_condition &&
+         std::ranges::count(plain, Step{child.step.kind, child.step.names}) > 0;
+}
+
+void drop_shadowed_children(Node& node) {
+  const std::vector<Step> plain = plain_steps(node);
+  std::erase_if(node.children, [&](const Node& child) { return is_shadowed(child, plain); });
+}
+
+void note_shadowed_children(const Node& node, std::vector<std::string>& notes) {
+  const std::vector<Step> plain = plain_steps(node);
+  for (const Node& child : node.children) {
+    if (child.only_ignores()) continue;
+    if (is_shadowed(child, plain)) {
+      notes.push_back(fmt::format(
+          "{}: build does not write {}, since the plain {} stands beside it; to write both, add $when: true",
+          child.place.text(), child.step.text(), Step{child.step.kind, child.step.names}.text()));
+    } else {
+      note_shadowed_children(child, notes);
+    }
+  }
 }
 
 /// `q[3]` can only be third if two come before it.
@@ -150,6 +172,12 @@ Node written_tree(const Mapping& mapping, const std::string& root) {
   if (!root.empty()) keep_only(root, tree);
   TreeChecker(mapping).prepare(tree, document_scope);
   return tree;
+}
+
+std::vector<std::string> notes_on_unwritten_steps(const Mapping& mapping) {
+  std::vector<std::string> notes;
+  note_shadowed_children(mapping.tree, notes);
+  return notes;
 }
 
 bool are_numbered_alike(const Step& a, const Step& b) {

@@ -9,6 +9,9 @@ namespace xmlmap::building {
 /// With a `root`, the other roots are left out.
 [[nodiscard]] Node written_tree(const Mapping& mapping, const std::string& root = {});
 
+/// A line for each `x[…]` that `written_tree` leaves out.
+[[nodiscard]] std::vector<std::string> notes_on_unwritten_steps(const Mapping& mapping);
+
 /// True for two steps that differ in their number at most, as `q[1]` and `q[2]` do.
 [[nodiscard]] bool are_numbered_alike(const Step& a, const Step& b);
 

@@ -81,19 +81,29 @@ class OneDocument final : public FileSink {
     }
     const auto differing = std::ranges::mismatch(start.values, first_->values).in1;
     std::string cause = "this row needs a second document";
-    std::string name = "n";
     if (differing != start.values.end()) {
       const Field& column = plan_.mapping.fields[wanted_values()[differing - start.values.begin()]];
       cause += fmt::format(", as its {} is not that of {}", column.name, origins_.place_of(first_->origin).text());
-      name = column.name;
       if (column.role == Field::Role::file)
         throw Error(ErrorCode::data, origins_.place_of(start.origin), cause, "write to a folder: -o out/");
     }
     throw Error(ErrorCode::data, origins_.place_of(start.origin), cause,
-                fmt::format("write a file for each: -o 'out/{{{}}}.xml'", name));
+                fmt::format("write a file for each: -o 'out/{}.xml'", distinct_name()));
   }
 
  private:
+  /// A pattern that gives no two documents the same name.
+  [[nodiscard]] std::string distinct_name() const {
+    const Level* const root = plan_.root().level;
+    const std::vector<FieldId> columns = wanted_values();
+    std::string name;
+    for (const FieldId field : root != nullptr && columns.size() > 1 ? root->scope->key : columns) {
+      if (std::ranges::count(columns, field) == 0) return "{n}";
+      name += fmt::format("{}{{{}}}", name.empty() ? "" : "-", plan_.mapping.fields[field].name);
+    }
+    return name.empty() || (root == nullptr && columns.size() > 1) ? "{n}" : name;
+  }
+
   std::optional<DocumentStart> first_;
 };
 

@@ -290,7 +290,7 @@ Branch outline_element(const Shape& shape, const Shape& parent, Prefixes& prefix
                                             : outline_unnamed(shape, parent, prefixes);
 }
 
-Branch outline_root(const Shape& root, const Shape& top, Prefixes& prefixes) {
+Branch outline_root(const Shape& root, const Shape& top, std::uint64_t documents, Prefixes& prefixes) {
   Branch branch = outline_named(root, top, prefixes);
   make_locations_constant(root, branch);
   if (has_loops(branch)) drop_presence(branch);
@@ -299,10 +299,10 @@ Branch outline_root(const Shape& root, const Shape& top, Prefixes& prefixes) {
   // A schema's loop may have no rows to carry anything.
   const bool can_be_carried = total.tables == 1 && total.outer_columns <= most_carried_columns && root.count > 0 &&
                               !total.has_large_outer_value;
-  branch.is_loop |= top.count > 1 || total.tables == 0 || (total.outer_columns > 0 && !can_be_carried);
+  branch.is_loop |= documents > 1 || total.tables == 0 || (total.outer_columns > 0 && !can_be_carried);
   if (prefixes.has_versions(root.name.uri()))
     branch.columns.insert(branch.columns.begin(), {.directive = "$namespace", .word = "namespace"});
-  if (top.count > 1) branch.columns.insert(branch.columns.begin(), {.directive = "$file", .word = "file"});
+  if (documents > 1) branch.columns.insert(branch.columns.begin(), {.directive = "$file", .word = "file"});
   drop_needless_presence(branch, false);
   return branch;
 }

@@ -68,8 +68,8 @@ void join_values(Branch& branch);
 [[nodiscard]] Branch outline_element(const Shape& shape, const Shape& parent, Prefixes& prefixes);
 [[nodiscard]] Branch outline_attribute(const AttributeShape& attribute, const Shape& owner, Prefixes& prefixes);
 [[nodiscard]] Branch outline_text(const Shape& shape);
-/// Likewise for a root, which is a loop if there are several documents or its own values deserve a table.
-[[nodiscard]] Branch outline_root(const Shape& root, const Shape& top, Prefixes& prefixes);
+/// Likewise for a root, which is a loop if there are several `documents` or its own values deserve a table.
+[[nodiscard]] Branch outline_root(const Shape& root, const Shape& top, std::uint64_t documents, Prefixes& prefixes);
 
 /// Shortens the words of branches that have much in common with others.
 void shorten_words(Branch& top);

@@ -166,7 +166,7 @@ class Extender {
     for (Shape& child : gap.children) {
       child.site.positioned |= has_positions;
       if (path.size() == 1) gap.count = std::max<std::uint64_t>(survey_.top.count, 2);
-      add(path.size() == 1 ? outline_root(child, gap, prefixes_) : outline_element(child, gap, prefixes_));
+      add(path.size() == 1 ? outline_root(child, gap, gap.count, prefixes_) : outline_element(child, gap, prefixes_));
     }
   }
 

@@ -186,7 +186,12 @@ std::optional<std::string> Gaps::first() const {
     const std::string what = !gap.children.empty() ? gap.children.front().name.qualified()
                              : gap.has_text        ? "the text"
                                                    : '@' + gap.attributes.front().name.qualified();
-    lines.insert(fmt::format("it lacks {} in {}", what, node->step.text()));
+    if (node->step.kind == Step::Kind::document) {
+      const std::string& uri = gap.children.front().name.uri();
+      lines.insert(fmt::format("it lacks the root {}{}", what, uri.empty() ? "" : " in the namespace " + uri));
+    } else {
+      lines.insert(fmt::format("it lacks {} in {}", what, node->step.text()));
+    }
   }
   for (const Node* node : repeating) lines.insert(node->step.text() + " repeats");
   if (!lines.empty()) return *lines.begin();

@@ -169,9 +169,12 @@ std::string namespace_cure(const Mapping& mapping, const NameTest& name, const s
     const std::vector<std::string>* const listed = mapping.namespaces.list_with(*name.uri);
     std::string list;
     for (const std::string& known : listed != nullptr ? *listed : std::vector{*name.uri}) list += '"' + known + "\", ";
+    const std::string prefix = name.prefix.empty() ? "default" : name.prefix;
+    // A schema needs its own namespace to stay.
+    if (mapping.schema) return fmt::format("to read both, set `namespaces: {{{}: [{}\"{}\"]}}`", prefix, list, uri);
     return fmt::format(
-        "if that is the right one, set `namespaces: {{{0}: \"{1}\"}}`; to read both, `{{{0}: [{2}\"{1}\"]}}`",
-        name.prefix.empty() ? "default" : name.prefix, uri, list);
+        "if that is the right one, set `namespaces: {{{0}: \"{1}\"}}`; to read both, `{{{0}: [{2}\"{1}\"]}}`", prefix,
+        uri, list);
   }
   return fmt::format("add `namespaces: {{x: \"{}\"}}` and write it as x:{}, or add `namespaces: ignore`", uri,
                      name.local);

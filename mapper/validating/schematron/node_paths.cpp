@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <unordered_map>
+#include <utility>
 
 namespace xmlmap::validating::schematron {
 namespace {

@@ -35,6 +35,15 @@ DATABASE_TEST(a_document_is_known_by_its_content_wherever_it_stands) {
              output_of(db, "sha256sum in/again.xml | cut -c 1-64"));
 }
 
+DATABASE_TEST(a_feed_that_starts_with_one_file_says_which_file_each_row_came_from) {
+  for (const std::string name : {"a", "b"}) {
+    db.write(fmt::format("in/{}.xml", name), fmt::format("<d><r>{0}1</r><r>{0}2</r></d>", name));
+    night(db, "");
+  }
+  BOOST_TEST(db.rows("SELECT file, count(*) FROM d JOIN r USING (d_row) GROUP BY file ORDER BY file") ==
+             "in/a.xml|2\nin/b.xml|2\n");
+}
+
 DATABASE_TEST(a_file_is_tried_again_unless_some_of_it_was_loaded) {
   db.write("m.yaml", "tree: {d/r: {$loop: r, $column: v integer}}");
   db.write("in/cut.xml", "<d><r>1</r></d><d><r>2</r>");

@@ -21,8 +21,23 @@ BOOST_AUTO_TEST_CASE(documents_that_would_share_a_file_are_an_error_and_none_is_
   Building building(R"(tree: {d: {"@id": id, "@day": day, r: {$loop: r, $column: v}}})");
   const TableFiles tables = {{"r.csv", "id,day,v\nA,1,1\nA,2,2\n"}};
   BOOST_TEST(contains(building.error(tables, "out/{id}.xml").what(), "r.csv:3"));
-  BOOST_TEST(contains(building.error(tables, "out/one.xml").what(), "{day}"));
+  BOOST_TEST(contains(building.error(tables, "out/one.xml").what(), "-o 'out/{n}.xml'"));
   BOOST_TEST(!building.scratch.has("out"));
+}
+
+BOOST_AUTO_TEST_CASE(the_hint_for_several_documents_names_them_by_their_key) {
+  Building building(R"(tree: {d: {$loop: d, $key: [by, id], "@kind": kind, "@by": by, "@id": id}})");
+  BOOST_TEST(contains(building.error({{"d.csv", "kind,by,id\na,x,1\nb,x,2\n"}}).what(), "-o 'out/{by}-{id}.xml'"));
+}
+
+BOOST_AUTO_TEST_CASE(a_step_that_is_not_written_is_named_and_the_cure_writes_it) {
+  const TableFiles tables = {{"t.csv", "a,b\n1,2\n"}};
+  Building shadowed(R"(tree: {d/r: {$loop: t, x: a, "x[@k='1']": b}})");
+  BOOST_TEST(shadowed.xml(tables) == "<d><r><x>1</x></r></d>");
+  BOOST_TEST(contains(shadowed.summary.notes.at(0), "build does not write x[@k='1']"));
+  Building cured(R"(tree: {d/r: {$loop: t, x: a, "x[@k='1']": {$column: b, $when: true}}})");
+  BOOST_TEST(cured.xml(tables) == R"(<d><r><x>1</x><x k="1">2</x></r></d>)");
+  BOOST_TEST(cured.summary.notes.empty());
 }
 
 BOOST_AUTO_TEST_CASE(a_folder_takes_the_names_in_the_file_column) {

@@ -28,7 +28,7 @@ BOOST_AUTO_TEST_CASE(a_rejected_row_takes_its_children_and_uses_up_its_number) {
   BOOST_TEST(tables_of(orders, document, with_rejects()) == "o_row,n\n2,4\n\no_row,v\n2,3\n");
   const auto result = test::flatten_documents(orders, {document}, with_rejects());
   BOOST_TEST(result.rejects == "1.xml,1,o,n,\"expected an integer, found \"\"x\"\"\",x\n");
-  BOOST_TEST(result.summary.notes == std::vector<std::string>{"2 more rows went with the rejected ones"});
+  BOOST_TEST(result.summary.notes == std::vector<std::string>{"2 rows left out along with rejected ones"});
 }
 
 BOOST_AUTO_TEST_CASE(whole_rejects_all_of_a_row_with_a_bad_one_inside) {

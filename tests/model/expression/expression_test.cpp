@@ -207,6 +207,9 @@ BOOST_AUTO_TEST_CASE(text_functions_count_characters) {
           {"unaccent('Crème brûlée')", "Creme brulee"},
           {"normalize_space('  a   b ')", "a b"},
           {"repeat('ab', 2)", "abab"},
+          {"is_iban('DE02120300000000202051') and is_iban('NO9386011117947') and is_iban('GB82WEST12345698765432')",
+           "true"},
+          {"is_iban('DE02120300000000202015') or is_iban('de02120300000000202051') or is_iban('')", "false"},
           {"starts_with(sku, 'Gr') and ends_with(sku, '7') and not contains(sku, 'x')", "true"},
           {"substr(sku, 1.5)", "fault: expected a whole number: \"1.5\""}});
 }
