@@ -134,6 +134,9 @@ const Expression* Compiler::compile_rewritten(const Syntax& syntax) {
 
 const Expression& Compiler::compile_pair(const Syntax& syntax) {
   using Kind = Syntax::Kind;
+  if (const std::uint32_t divisor = divisor_of_check(syntax); divisor > 0) {
+    return add(make_check_remainder(compile(syntax.parts[0].parts[0]), divisor));
+  }
   const Expression& left = compile(syntax.parts[0]);
   const Expression& right = compile(syntax.parts[1]);
   switch (syntax.kind) {

@@ -1,6 +1,7 @@
 #include "model/xpath/compile/rewrites.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 namespace xmlmap::xpath {
 namespace {
@@ -69,6 +70,18 @@ std::optional<Syntax> rewritten(const Syntax& syntax, Mode mode) {
     if (std::optional<Syntax> search = as_search(syntax.parts[side], syntax.parts[1 - side], mode)) return search;
   }
   return std::nullopt;
+}
+
+std::uint32_t divisor_of_check(const Syntax& syntax) {
+  if (syntax.kind != SyntaxKind::arithmetic || syntax.operation != Operator::modulo) return 0;
+  const Syntax& left = syntax.parts[0];
+  const Syntax& right = syntax.parts[1];
+  const bool is_integer =
+      left.kind == SyntaxKind::cast && left.type.atomic == ItemType::integer && left.type.allows_none;
+  if (!is_integer || right.kind != SyntaxKind::number) return 0;
+  std::uint32_t divisor = 0;
+  const char* const end = right.text.data() + right.text.size();
+  return std::from_chars(right.text.data(), end, divisor).ptr == end ? divisor : 0;
 }
 
 }  // namespace xmlmap::xpath

@@ -17,4 +17,7 @@ namespace xmlmap::xpath {
 /// `@id = preceding::a/@id` becomes `let $v := @id return boolean(preceding::a[@id = $v])`.
 [[nodiscard]] std::optional<Syntax> rewritten(const Syntax& syntax, Mode mode);
 
+/// The N of `xs:integer(…) mod N`, or 0 for any other expression.
+[[nodiscard]] std::uint32_t divisor_of_check(const Syntax& syntax);
+
 }  // namespace xmlmap::xpath

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "model/xpath/evaluate/conversions.hpp"
 #include "model/xpath/operations/operations.hpp"
 
@@ -36,6 +38,31 @@ class Arithmetic final : public SingleExpression {
 
  private:
   Operator operation_;
+};
+
+/// Rule sets check an IBAN by spelling it as one number, which may have 68 digits.
+class CheckRemainder final : public SingleExpression {
+ public:
+  CheckRemainder(const Expression& value, std::uint32_t divisor)
+      : SingleExpression("remainder", {&value}, Yield::numbers), divisor_(divisor) {
+    distinguish(std::uint64_t{divisor});
+  }
+
+  Item first(Context& context, const Focus& focus, bool* /*has_more*/) const override {
+    const Item value = single_atom(operand(0), context, focus, "xs:integer()");
+    if (value.is_absent()) return value;
+    const std::string_view digits = is_text(value.type()) ? value.text() : "";
+    if (digits.empty() || !std::ranges::all_of(digits, [](char c) { return c >= '0' && c <= '9'; })) {
+      return calculate(cast(value, ItemType::integer, context.mode, context.texts), Operator::modulo,
+                       Item::of_integer(divisor_), context.mode);
+    }
+    std::int64_t remainder = 0;
+    for (const char digit : digits) remainder = (remainder * 10 + (digit - '0')) % divisor_;
+    return Item::of_integer(remainder);
+  }
+
+ private:
+  std::uint32_t divisor_;
 };
 
 class Sign final : public SingleExpression {
@@ -141,6 +168,9 @@ class TypeCheck final : public Expression {
 
 NewExpression make_arithmetic(const Expression& left, Operator operation, const Expression& right) {
   return std::make_unique<Arithmetic>(left, operation, right);
+}
+NewExpression make_check_remainder(const Expression& value, std::uint32_t divisor) {
+  return std::make_unique<CheckRemainder>(value, divisor);
 }
 NewExpression make_sign(Operator sign, const Expression& value) { return std::make_unique<Sign>(sign, value); }
 

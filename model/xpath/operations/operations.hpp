@@ -90,6 +90,8 @@ struct Join {
 [[nodiscard]] NewExpression make_value_comparison(const Expression& left, Operator comparison, const Expression& right);
 [[nodiscard]] NewExpression make_node_comparison(const Expression& left, Operator comparison, const Expression& right);
 [[nodiscard]] NewExpression make_arithmetic(const Expression& left, Operator operation, const Expression& right);
+/// `xs:integer(value) mod divisor`, for a value of any number of digits.
+[[nodiscard]] NewExpression make_check_remainder(const Expression& value, std::uint32_t divisor);
 [[nodiscard]] NewExpression make_sign(Operator sign, const Expression& value);
 /// `kind` is one of those that have a type.
 [[nodiscard]] NewExpression make_type_operation(Syntax::Kind kind, const Expression& value, const SequenceType& type);

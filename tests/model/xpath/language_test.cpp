@@ -44,6 +44,8 @@ BOOST_AUTO_TEST_CASE(loops_bind_their_variables) {
 }
 
 BOOST_AUTO_TEST_CASE(numbers_keep_their_types) {
+  BOOST_TEST(evaluated("xs:integer('221021290110000123452229211210282900128222984') mod 97, xs:integer(' -7') mod 2, "
+                       "xs:integer(7.9) mod 2, xs:integer(()) mod 2, xs:integer('7') mod 2.5") == "1|-1|1|2");
   BOOST_TEST(evaluated("0.1 + 0.2, 0.1e0 + 0.2, 7 div 2, -7 idiv 2, -7 mod 2, 2 div 3") ==
              "0.3|0.30000000000000004|3.5|-3|-1|0.666666666666666667");
   BOOST_TEST(evaluated("1e6, 1e-7, -0e0, 1e0 div 0, xs:float(0.1)") == "1.0E6|1.0E-7|-0|INF|0.1");
