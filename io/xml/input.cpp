@@ -113,7 +113,7 @@ void XmlInput::start(std::uint64_t line) {
 
 void XmlInput::start_sequence() {
   if (!sequence_) return;
-  if (options_.repair.allows(RepairKind::outer_text)) skip_html_message();
+  skip_html_message();
   sequence_->start(ahead_, std::move(source_), line_);
   is_in_sequence_ = true;
   if (!sequence_->is_through()) source_ = std::make_unique<BorrowedSource>(*sequence_);

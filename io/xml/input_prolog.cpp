@@ -155,15 +155,19 @@ std::size_t XmlInput::skip_asides(std::size_t at) {
   return at;
 }
 
-/// PHP puts its warnings before a feed as HTML, which starts with a line break and would pass for a document.
 void XmlInput::skip_html_message() {
   constexpr std::size_t longest_message = 64 << 10;
   std::size_t begin = 0;
   while (has(begin + 1) && is_xml_space(ahead_.view()[begin])) ++begin;
-  if (!looks_at(begin, "<br />") && !looks_at(begin, "<br>")) return;
+  if (!looks_at(begin, "<br")) return;
   has(std::min(longest_message, options_.limits.value_bytes));
+  if (!starts_with_html_message(ahead_.view().substr(begin))) return;
   const std::size_t declaration = ahead_.view().substr(0, longest_message).find("<?xml ");
   if (declaration == std::string_view::npos) return;
+  if (!options_.repair.allows(RepairKind::outer_text)) {
+    throw Error(ErrorCode::malformed, {file_.name, line_of(begin)}, "a message in HTML stands before the document",
+                options_.repair.hint(Repair::all, "remove it"));
+  }
   repairs_.add(RepairKind::outer_text, line_of(begin));
   drop_front(declaration);
 }

@@ -30,6 +30,8 @@ bool starts_with_markup(std::string_view text) {
          text.starts_with("</") || text.starts_with("<<");
 }
 
+bool starts_with_html_message(std::string_view text) { return text.starts_with("<br />") || text.starts_with("<br>"); }
+
 void blank_out(std::span<char> bytes) {
   std::ranges::replace_if(
       bytes, [](char byte) { return byte != '\n'; }, ' ');
@@ -41,7 +43,7 @@ void DocumentBounds::start(std::uint64_t line, bool blanks_text) {
   depth_ = text_line_ = 0;
   line_ = line;
   blanks_text_ = blanks_text;
-  ends_at_root_ = was_interrupted_ = false;
+  ends_at_root_ = was_interrupted_ = is_in_message_ = false;
 }
 
 std::size_t DocumentBounds::scan_prolog(std::span<char> bytes, bool is_last) {
@@ -226,14 +228,17 @@ bool DocumentBounds::take_landmark() {
 bool DocumentBounds::step_in_epilog() {
   for (; at_ < text_.size(); ++at_) {
     if (is_xml_space(text_[at_])) continue;
-    if (!can_see(longest_opening)) return false;
-    if (starts_with_element(rest()) || starts_with_declaration(rest()) || rest().starts_with("<!DOCTYPE") ||
-        rest().starts_with("\uFEFF")) {
+    if (!can_see(root_.size() + longest_opening)) return false;
+    is_in_message_ |= starts_with_html_message(rest());
+    const bool is_like_root = rest().substr(1).starts_with(root_) && rest().size() > root_.size() + 1 &&
+                              ends_tag_name(rest()[root_.size() + 1]);
+    if ((starts_with_element(rest()) && (!is_in_message_ || is_like_root)) || starts_with_declaration(rest()) ||
+        rest().starts_with("<!DOCTYPE") || rest().starts_with("\uFEFF")) {
       stage_ = Stage::ended;
       return false;
     }
     if (open_aside()) return true;
-    if (starts_with_markup(rest())) {
+    if (starts_with_markup(rest()) && !is_in_message_) {
       // The scanner will refuse it.
       closing_ = ">";
       return true;

@@ -63,6 +63,7 @@ class DocumentBounds {
   bool blanks_text_ = false;
   bool ends_at_root_ = false;
   bool was_interrupted_ = false;
+  bool is_in_message_ = false;  ///< in HTML after the root, where only a tag like the root's starts a document
 
   // Of the present call.
   char* bytes_ = nullptr;
@@ -76,6 +77,9 @@ class DocumentBounds {
 [[nodiscard]] bool starts_with_element(std::string_view text);
 /// True if `text` starts with a `<` that can begin markup, and so is no part of text outside the root.
 [[nodiscard]] bool starts_with_markup(std::string_view text);
+
+/// PHP writes its warnings as HTML, which starts with a line break and would pass for a document.
+[[nodiscard]] bool starts_with_html_message(std::string_view text);
 
 /// Overwrites all but line ends with spaces.
 void blank_out(std::span<char> bytes);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "io/xml/characters.hpp"
+#include "io/xml/repair/document_bounds.hpp"
 #include "io/xml/repair/prefixes.hpp"
 
 namespace xmlmap {
@@ -88,6 +89,9 @@ KnownTag& Lexer::read_start_tag(const char* indent, const char*& at) {
   const std::string_view name = leading_name(rest(++at));
   if (name.empty()) expected(at, "an element name after <", "in text, write < as &lt;");
   if (open_->depth == 0 && last_child_ != nullptr) {
+    if (starts_with_html_message(rest(bracket))) {
+      fail(at, "a message in HTML stands after the document", prolog_->repair.hint(Repair::all, "remove it"));
+    }
     fail(at, fmt::format("<{}> is a second root element", name),
          prolog_->repair.hint(Repair::safe, "give each document a file of its own"));
   }

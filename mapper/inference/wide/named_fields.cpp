@@ -24,11 +24,15 @@ bool is_plain_value(const Branch& branch) {
          branch.columns.front().values != nullptr && !Type{branch.columns.front().kind}.is_markup();
 }
 
-/// Such as `name`, `FieldName`, and `OptionName` in an `Option`.
+/// Such as `name`, `FieldName`, `OptionName` in an `Option`, and `meta_key` beside a `meta_value`.
 bool is_naming_word(const std::string& word, const Branch& element) {
   const std::vector<std::string> words = words_of(word);
+  const auto is_its_value = [&](const Branch& sibling) {
+    return sibling.word == word.substr(0, word.size() - words.back().size()) + "value";
+  };
   return is_listed(naming_words, words.back()) &&
-         (words.size() == 1 || is_listed(naming_words, words.front()) || word == element.word + '_' + words.back());
+         (words.size() == 1 || is_listed(naming_words, words.front()) || word == element.word + '_' + words.back() ||
+          std::ranges::any_of(element.children, is_its_value));
 }
 
 /// As XPath spells it; nothing if it cannot.

@@ -102,10 +102,11 @@ BOOST_AUTO_TEST_CASE(what_takes_a_choice_is_mended_only_on_request) {
         "(d|é¶) html_entity:1@3 outer_text:1@1"},
        {"<!-- licence -->\n<?xml version='1.0'?><d/>", "(d|) outer_text:1@1"},
        {"<?xml version='1.0'?>\n1 < 2 <d/>", "(d|) outer_text:1@2"},
+       {"<d/>\n<br />\n<b>Warning</b>: x in <b>a.php</b><br />\n", "(d|) outer_text:1@2"},
        {"<d/>\n<!-- end -->\ndone in 2 s", "(d|) outer_text:1@3"}});
   BOOST_TEST(read_at(Repair::all, "<d/>\xFF\0\x1A"s) == "(d|) outer_text:1@1");
-  BOOST_TEST(read_at(Repair::all, "<br />\n<b>Warning</b>: x<br />\n<?xml version='1.0'?><d>&</d>") ==
-             "(d|&) bare_ampersand:1@3 outer_text:1@1");
+  expect_mended_only_at(Repair::all,
+                        {{"<br />\n<b>Warning</b>: x<br />\n<?xml version='1.0'?><d/>", "(d|) outer_text:1@1"}});
 }
 
 BOOST_AUTO_TEST_CASE(no_level_closes_a_tag_or_guesses_what_a_dtd_says) {

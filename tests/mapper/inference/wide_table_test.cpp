@@ -34,6 +34,12 @@ BOOST_AUTO_TEST_CASE(a_list_of_values_is_joined_and_a_list_of_records_is_left_ou
       "left out, since it is missing from some values of a list: d/r/by/@on");
 }
 
+BOOST_AUTO_TEST_CASE(a_key_beside_a_value_of_the_same_stem_names_a_field) {
+  BOOST_TEST(wide_table("r", {"<d><r><m><meta_key>_price</meta_key><meta_value>1.5</meta_value></m>"
+                              "<m><meta_key>_sku</meta_key><meta_value>A</meta_value></m></r></d>"}) ==
+             "price,sku\n1.5,A\n");
+}
+
 BOOST_AUTO_TEST_CASE(a_large_value_is_kept_in_its_own_row_but_not_copied_into_others) {
   const std::string large(1000, '-');
   const std::string document =
