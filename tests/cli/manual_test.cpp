@@ -158,4 +158,11 @@ BOOST_AUTO_TEST_CASE(each_link_leads_to_a_file_and_a_heading) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(the_readme_links_to_each_page) {
+  const std::string readme = test::read_file(test::project_folder() / "README.md");
+  for (const fs::path& page : files_in("docs", ".md")) {
+    BOOST_TEST(test::contains(readme, fmt::format("(docs/{})", page.filename().string())), page.filename());
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
