@@ -52,19 +52,21 @@ struct Composite {
 
 class ExtractTranslator {
  public:
-  ExtractTranslator(Script& script, const Schema& schema) : script_(script), schema_(schema) {}
+  ExtractTranslator(Script& script, const Schema& schema, std::shared_ptr<Source> source)
+      : script_(script), schema_(schema), source_(std::move(source)) {}
 
-  OutputTable translate(ExtractField layout) {
+  /// Fills the mapping of the source, and gives the name of its table.
+  std::string translate(ExtractField layout) {
     const ElementDeclaration& root = root_for(layout);
     if (layout.name != root.name.local && layout.fields.size() == 1 && layout.fields[0].name == root.name.local) {
       layout = ExtractField(layout.fields[0]);
     }
-    if (schema_.is_dtd()) table_.rows.mapping["namespaces"] = "ignore";
-    Composite top{&root, &root.type->content, &table_.rows.mapping["tree"][step_for(root.name)]};
+    if (schema_.is_dtd()) source_->mapping.yaml["namespaces"] = "ignore";
+    Composite top{&root, &root.type->content, &source_->mapping.yaml["tree"][step_for(root.name)]};
     add_inside(layout, top);
     if (parents_.empty()) open_loop(root.name.local, top);
     choose_loops();
-    return std::move(table_);
+    return add_table({.label = "combinations", .source = source_, .loops = loops_}, columns_);
   }
 
  private:
@@ -85,14 +87,14 @@ class ExtractTranslator {
   std::string step_for(const ExpandedName& name) {
     if (schema_.is_dtd()) return name.local;
     std::string step = prefixes_.spell({.uri = name.uri, .local = name.local});
-    if (!prefixes_.added().empty()) table_.rows.mapping["namespaces"] = prefixes_.draft();
+    if (!prefixes_.added().empty()) source_->mapping.yaml["namespaces"] = prefixes_.draft();
     return step;
   }
 
   void open_loop(const std::string& name, Composite& composite) {
-    const std::string loop = table_.rows.names.fresh_table(name + "_records");
+    const std::string loop = source_->names.fresh_table(name + "_records");
     parents_.emplace_back(loop, composite.loop);
-    table_.rows.all_loops.push_back(loop);
+    source_->free_loops.insert(loop);
     if (composite.is_unnamed()) {
       composite.node =
           &(*composite.node)[(composite.group->kind == Particle::Kind::choice ? "$choice " : "$sequence ") + loop];
@@ -111,22 +113,22 @@ class ExtractTranslator {
     std::set<std::string> around;
     for (const auto& [loop, parent] : parents_) {
       if (std::ranges::count(parents_, loop, &std::pair<std::string, std::string>::second) > 0) continue;
-      table_.rows.loops.push_back(loop);
+      loops_.push_back(loop);
       around.insert(parent);
     }
     if (around.size() > 1) throw Untranslatable("NORMALIZE stands in separate branches at different depths");
-    if (table_.rows.loops.size() > 1)
+    if (loops_.size() > 1)
       script_.note("Fields with NORMALIZE that stand side by side give every combination.");
   }
 
   void add_column(const std::string& wish, YamlDraft& node, const Composite& composite) {
     if (node.has("$column")) throw Untranslatable(wish + " is extracted twice");
-    const std::string name = table_.rows.names.fresh(wish);
+    const std::string name = source_->names.fresh(wish);
     node["$column"] = name;
     if (composite.is_not_nullable) node["$default"] = "";
     if (composite.repeats)
       script_.note(name + " may repeat and has no NORMALIZE, so a second value is an error; see $many.");
-    table_.columns.push_back({name, {name}});
+    columns_.push_back({name, {name}});
   }
 
   void add_inside(const ExtractField& field, Composite composite) {
@@ -239,7 +241,9 @@ class ExtractTranslator {
 
   Script& script_;
   const Schema& schema_;
-  OutputTable table_;
+  std::shared_ptr<Source> source_;
+  std::vector<std::string> loops_;
+  std::vector<NamedValue> columns_;
   std::vector<std::pair<std::string, std::string>> parents_;  ///< each loop, and the one around it
   Prefixes prefixes_;
   std::list<Particle> groups_;  ///< copies, so that a group differs from its element's whole content
@@ -266,15 +270,15 @@ Import translate_task(std::string_view text, const std::filesystem::path& file,
     const std::string& layout = task.extracts[i].name;
     script.begin_step("/XMLEXTRACT " + layout);
     try {
-      OutputTable table = ExtractTranslator(script, *schema).translate(task.extracts[i]);
-      table.rows.source->file = ShellWord::variable("input");
+      const auto source = std::make_shared<Source>(layout, InputFile(ShellWord::variable("input")));
+      source->mapping.purpose = fmt::format("Extracts the layout {}.", layout);
+      const std::string table = ExtractTranslator(script, *schema, source).translate(task.extracts[i]);
       // A DTD also supplies entities and the defaults of attributes.
-      if (schema->is_dtd()) table.rows.mapping["schema"] = std::filesystem::absolute(schema_files[0]).string();
-      add_flatten(script,
-                  {.name = layout,
-                   .purpose = fmt::format("Extracts the layout {}.", layout),
-                   .output = ShellWord::variable(variables[i + 1].first)},
-                  {table});
+      if (schema->is_dtd()) source->mapping.yaml["schema"] = std::filesystem::absolute(schema_files[0]).string();
+      Run run = source->start_run(script);
+      run.add_option("--table", table);
+      run.output = ShellWord::variable(variables[i + 1].first);
+      script.add_run(run);
     } catch (const Untranslatable& fault) {
       script.refuse(fmt::format("/XMLEXTRACT {}: {}", layout, fault.what()));
     }

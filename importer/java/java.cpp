@@ -58,7 +58,7 @@ class JavaTranslator {
     }
     const std::vector<Value> operands = operands_of(java, 0);
     if (operands.size() == 2) return infix(java, operands[0], operands[1]);
-    if (java.text == "!") return condition("not " + operands[0].operand());
+    if (java.text == "!") return operands[0].nullable ? condition("not " + operands[0].operand()) : is_not_true(operands[0]);
     if (java.text == "-") {
       const std::optional<std::string>& digits = operands[0].constant;
       return {'-' + operands[0].operand(), operands[0].kind, operands[0].nullable, digits ? '-' + *digits : digits};
@@ -116,13 +116,9 @@ class JavaTranslator {
   static Value infix(const Java& java, const Value& left, const Value& right) {
     const std::string& mark = java.text;
     if (mark == "&&") return all_of({left, right});
-    if (mark == "||") return condition(left.sql + " or " + right.sql);
+    if (mark == "||") return condition(left.sql + " or " + right.sql, left.nullable || right.nullable);
     if (mark == "==") return equality(left, right);
-    if (mark == "!=") {
-      if (left.is_null() || right.is_null())
-        return condition((left.is_null() ? right : left).operand() + " is not null");
-      return condition(left.operand() + " is distinct from " + right.operand());
-    }
+    if (mark == "!=") return is_not_true(equality(left, right));
     if (mark == "+" && (left.kind == TypeKind::text || right.kind == TypeKind::text)) {
       if (left.constant && right.constant) return text_literal(*left.constant + *right.constant);
       const bool goes_on =
@@ -134,9 +130,9 @@ class JavaTranslator {
       throw Untranslatable(fmt::format("{} is translated for numbers only", mark));
     }
     const std::string sql = fmt::format("{} {} {}", left.operand(), mark, right.operand());
-    if (mark[0] == '<' || mark[0] == '>') return condition(sql);
+    if (mark[0] == '<' || mark[0] == '>') return condition(sql, left.nullable || right.nullable);
     const TypeKind kind = wider_kind(left, right);
-    return {mark == "/" && kind == TypeKind::integer ? "integer(trunc(" + sql + "))" : sql, kind, false};
+    return {mark == "/" && kind == TypeKind::integer ? "integer(trunc(" + sql + "))" : sql, kind, left.nullable || right.nullable};
   }
 
   const JavaScope& scope_;
@@ -160,9 +156,10 @@ std::optional<std::string> variable_in(const Java& java) {
 }
 
 Value equality(const Value& left, const Value& right) {
-  if (left.is_null() || right.is_null()) return condition((left.is_null() ? right : left).operand() + " is null");
-  return condition(left.operand() + (left.nullable || right.nullable ? " is not distinct from " : " = ") +
-                   right.operand());
+  if (left.is_null() || right.is_null()) return condition((left.is_null() ? right : left).operand() + " is null", false);
+  if (left.constant && !right.constant) return equality(right, left);
+  const char* test = left.nullable || right.nullable ? " is not distinct from " : " = ";
+  return condition(left.operand() + test + right.operand(), false);
 }
 
 Value in_string(const Value& value) {

@@ -8,28 +8,34 @@
 namespace xmlmap::importing {
 namespace {
 
-YamlDraft listed_column(const NamedValue& column, Rows& rows) {
-  const std::string from =
-      rows.names.has(column.value.sql) ? column.value.sql : rows.compute(column.name, column.value).sql;
-  if (from == column.name) return from;
-  YamlDraft entry;
-  entry["name"] = column.name;
-  entry["from"] = from;
-  return entry;
+/// True if the column `index` may be computed in place of the tree's column of its name, as nothing needs that later.
+bool can_replace(const Rows& rows, const std::vector<NamedValue>& columns, std::size_t index) {
+  const std::string& name = columns[index].name;
+  if (!rows.source->names.has(name) || name.ends_with("_row")) return false;
+  for (std::size_t other = 0; other < columns.size(); ++other) {
+    const Value& value = columns[other].value;
+    if (other > index ? value.reads(name) : value.sql == name) return false;
+  }
+  return std::ranges::count(rows.computed, name, &NamedValue::name) == 0 && !all_of(rows.conditions).reads(name);
 }
 
-void describe_table(OutputTable& output, YamlDraft& table) {
-  Rows& rows = output.rows;
-  if (rows.loops.size() > 1) table["loop"] = YamlDraft(rows.loops);
-  YamlDraft columns;
-  for (const NamedValue& column : output.columns) columns.add(listed_column(column, rows));
-  if (!rows.joins.empty()) table["flatten"]["join"] = rows.joins;
-  for (const auto& [name, value] : rows.computed) {
-    table["flatten"]["compute"][name] = value.is_null() ? "cast(null as text)" : value.sql;
+/// Adds the columns that are expressions to `rows.computed`, and gives the list of all.
+YamlDraft list_columns(Rows& rows, const std::vector<NamedValue>& columns) {
+  Names names = rows.source->names;
+  YamlDraft list;
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    const auto& [heading, value] = columns[index];
+    std::string from = value.sql;
+    if (!rows.source->names.has(from)) {
+      from = can_replace(rows, columns, index) ? heading : names.fresh(heading);
+      rows.computed.push_back({from, value});
+    }
+    YamlDraft& entry = list.add(from == heading ? YamlDraft(from) : YamlDraft());
+    if (from == heading) continue;
+    entry["name"] = heading;
+    entry["from"] = from;
   }
-  if (!rows.conditions.empty()) table["flatten"]["where"] = all_of(rows.conditions).sql;
-  table["columns"] = columns;
-  if (!output.text.empty()) table["text"] = output.text;
+  return list;
 }
 
 }  // namespace
@@ -40,8 +46,14 @@ const FlowColumn& Rows::column(const std::string& name) const {
   return *found;
 }
 
+bool Rows::are_fields(const std::vector<NamedValue>& values) const {
+  const std::optional<TextTable>& table = source->table;
+  return table && !has_work() &&
+         std::ranges::all_of(values, [&](const NamedValue& each) { return table->field(each.value.sql) != nullptr; });
+}
+
 Value Rows::compute(std::string_view name, const Value& value) {
-  computed.push_back({names.fresh(name), value});
+  computed.push_back({source->names.fresh(name), value});
   return {computed.back().name, value.kind, value.nullable};
 }
 
@@ -49,94 +61,73 @@ void Rows::limit_to(std::optional<std::size_t> count) {
   if (count) conditions.push_back(condition(fmt::format("{} <= {}", row_number().sql, *count)));
 }
 
-std::string declared(const std::string& name, TypeKind kind) {
-  return kind == TypeKind::text ? name : name + ' ' + Type{kind}.name();
+Rows rows_of(const std::string& label, Source source) {
+  const auto shared = std::make_shared<Source>(std::move(source));
+  return {.label = label, .source = shared, .loops = shared->loops};
 }
 
-void make(Script& script, RowSource& source) {
-  if (source.before) make(script, *source.before);
-  if (std::optional<Run> run = std::exchange(source.maker, std::nullopt)) script.add_run(std::move(*run));
-}
-
-void add_flatten(Script& script, Run run, std::vector<OutputTable> tables) {
-  const Rows& first = tables.front().rows;
-  make(script, *first.source);
-  run.command = "flatten";
-  run.mapping = first.mapping;
-  run.inputs = {first.source->file};
-  run.goes_on = first.goes_on;
-  for (const std::string& loop : tables.size() > 1 ? first.all_loops : std::vector<std::string>())
-    run.mapping["tables"][loop]["record"] = YamlDraft();
-  for (std::size_t i = 0; i < tables.size(); ++i) {
-    Rows& rows = tables[i].rows;
-    // A name that a table computes must not hide one that the tables inside it use.
-    if (i > 0 && rows.computed.empty()) rows.names = tables[i - 1].rows.names;
-    const std::string name = rows.loops.size() == 1 ? rows.loops[0] : rows.names.fresh_table("combinations");
-
-    describe_table(tables[i], run.mapping["tables"][name]);
-    if (rows.all_loops.size() > 1 || rows.loops.size() > 1) {
-      run.options.insert(run.options.end(), {ShellWord::literal("--table"), ShellWord::literal(name)});
-    }
+void describe_work(const Rows& rows, YamlDraft& work, MappingDraft& mapping) {
+  for (const LookupDraft& lookup : rows.lookups) {
+    mapping.yaml["lookups"][lookup.name] = lookup.declaration;
+    mapping.arguments.insert(lookup.arguments.begin(), lookup.arguments.end());
   }
-  script.add_run(std::move(run));
+  if (!rows.joins.empty()) work["join"] = rows.joins;
+  for (const auto& [name, value] : rows.computed)
+    work["compute"][name] = value.is_null() ? "cast(null as text)" : value.sql;
+  if (!rows.conditions.empty()) work["where"] = as_filter(all_of(rows.conditions));
 }
 
-std::string store(Script& script, const Rows& rows, std::vector<NamedValue> values, const std::string& present) {
-  std::string file = script.fresh_file(rows.label, "csv");
-  values.push_back({present, condition("true")});
-  add_flatten(script,
-              {.name = rows.label,
-               .purpose = fmt::format("Makes the rows of {}.", rows.label),
-               .output = ShellWord::temporary(file)},
-              {{rows, std::move(values)}});
-  return file;
+std::string add_table(const Rows& rows, const std::vector<NamedValue>& columns, const YamlDraft& text,
+                      std::string wish) {
+  Source& source = *rows.source;
+  if (wish.empty()) wish = rows.maker;
+  Rows extended = rows;
+  YamlDraft work;
+  const YamlDraft list = list_columns(extended, columns);
+  describe_work(extended, work, source.mapping);
+
+  const bool is_own = wish.empty() && rows.loops.size() == 1 && source.free_loops.erase(rows.loops[0]) > 0;
+  std::string name = is_own ? rows.loops[0] : source.names.fresh_table(wish.empty() ? rows.label : wish);
+  YamlDraft& table = source.mapping.yaml["tables"][name];
+  if (!is_own) table["loop"] = rows.loops.size() == 1 ? YamlDraft(rows.loops[0]) : YamlDraft(rows.loops);
+  if (!work.empty()) table["flatten"] = work;
+  table["columns"] = list;
+  if (!text.empty()) table["text"] = text;
+  return name;
 }
 
-Rows rows_of_table(Script& script, const std::string& label, const TextTable& table, Names names, bool goes_on) {
-  Rows rows{.label = label, .names = std::move(names), .goes_on = goes_on};
-  rows.loops = {rows.names.fresh_table("rows")};
-  YamlDraft& row = rows.mapping["tree"]["rows"]["row"];
-  row["$loop"] = rows.loops[0];
-  std::vector<std::string> columns;
-  for (const std::string& declaration : table.columns) {
-    columns.push_back(parts_of(declaration, " ").front());
-    row[columns.back()]["$column"] = declaration;
+std::vector<ShellWord> flatten_tables(Script& script, Source& source, const std::vector<std::string>& tables,
+                                      bool is_complete) {
+  Run run = source.start_run(script, is_complete);
+  run.output = tables.size() == 1 ? script.temporary_file(tables[0], "csv")
+                                  : script.temporary_file(source.mapping.name, "d") + ShellWord::literal("/");
+  std::vector<ShellWord> files;
+  for (const std::string& table : tables) {
+    run.add_option("--table", table);
+    files.push_back(*run.output + ShellWord::literal(tables.size() == 1 ? "" : table + ".csv"));
   }
-
-  Run maker{"build",
-            label + "_as_xml",
-            fmt::format("Reads {} as XML, so that flatten can work on its rows.", label),
-            rows.mapping,
-            {table.file}};
-  maker.goes_on = goes_on;
-  maker.output = rows.source->file = ShellWord::temporary(script.fresh_file(label, "xml"));
-  maker.mapping["xml"]["indent"] = "0";
-  if (!table.text.empty()) maker.mapping["text"] = table.text;
-  if (table.is_stored) {
-    maker.mapping["tree"]["rows"]["row"]["$present"] = present_column;
-  } else {
-    maker.mapping["tables"][rows.loops[0]]["columns"] = YamlDraft(columns);
-  }
-  rows.source->maker = std::move(maker);
-  rows.source->table = table;
-  return rows;
+  script.add_run(run);
+  return files;
 }
 
-Rows settled(Script& script, const Rows& rows) {
-  if (!rows.has_work()) return rows;
+ShellWord store(Script& script, const Rows& rows, std::vector<NamedValue> values) {
+  values.push_back({present_column, condition("true")});
+  return flatten_tables(script, *rows.source, {add_table(rows, values)}).front();
+}
+
+Rows stored(Script& script, const Rows& rows) {
   Names names;
   names.fresh(present_column);
-  TextTable table{.is_stored = true};
+  TextTable table{.has_present_column = true};
   std::vector<NamedValue> values;
   std::vector<FlowColumn> columns = rows.columns;
   for (FlowColumn& column : columns) {
     values.push_back({names.fresh(column.column.name), column.value});
     column.value = {values.back().name, column.value.kind, column.value.nullable};
-    table.columns.push_back(
-        declared(values.back().name, column.value.kind == TypeKind::xml ? TypeKind::text : column.value.kind));
+    table.fields.push_back({values.back().name, as_field(column.value.kind)});
   }
-  table.file = ShellWord::temporary(store(script, rows, std::move(values)));
-  Rows result = rows_of_table(script, rows.label, table, std::move(names), false);
+  const InputFile file(store(script, rows, std::move(values)));
+  Rows result = rows_of(rows.label, {rows.label, file, std::move(table), std::move(names)});
   result.columns = std::move(columns);
   return result;
 }

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "importer/script/script.hpp"
+#include "importer/script/source.hpp"
 #include "importer/script/value.hpp"
 
 namespace xmlmap::importing {
@@ -23,80 +22,63 @@ struct NamedValue {
   Value value;
 };
 
-/// A text file that holds one table.
-struct TextTable {
-  ShellWord file;
-  YamlDraft text;
-  std::vector<std::string> columns;  ///< as NAME or NAME TYPE
-  bool is_stored = false;            ///< made by `store`, so that it has a header and the column `present`
+/// An entry of a mapping's `lookups`.
+struct LookupDraft {
+  std::string name;
+  YamlDraft declaration;
+  Arguments arguments;
 };
 
-/// What flatten reads to get the rows of a flow.
-struct RowSource {
-  ShellWord file;
-  std::optional<Run> maker;           ///< makes the file, once a step needs it
-  std::optional<TextTable> table;     ///< what `maker` turns into XML, and what a build may read in its place
-  std::shared_ptr<RowSource> before;  ///< makes the input of `maker`
-};
+struct Build;
 
-/// The rows of a connection, as a flatten that is not yet written down. Components add their work to it, so that a
-/// chain of them becomes one mapping.
+/// The rows of a connection, as a table that is not yet written down. Components add their work to it, so that a chain
+/// of them becomes one table.
 struct Rows {
-  std::string label;
-  std::shared_ptr<RowSource> source = std::make_shared<RowSource>();
-  YamlDraft mapping;  ///< without `tables`
-  Names names;
-  std::vector<std::string> loops;      ///< several are combined
-  std::vector<std::string> all_loops;  ///< of the tree, if it may have others
-  bool goes_on = false;                ///< past bad rows
+  std::string label;  ///< of the connection
+  std::shared_ptr<Source> source;
+  std::vector<std::string> loops;  ///< several are combined
+  std::string maker;               ///< the output that last changed them; empty if they are as they were read
 
+  std::vector<LookupDraft> lookups;
   YamlDraft joins;
   std::vector<NamedValue> computed;
   std::vector<Value> conditions;
   std::vector<FlowColumn> columns;
 
   std::optional<std::string> whole_document;  ///< the column that holds all of the source, in the only row
-  std::optional<Run> documents;               ///< the build that gives the only column, short of its output
+  std::shared_ptr<Build> documents;           ///< the build that gives the only column
 
   /// Throws `Untranslatable` if there is none.
   [[nodiscard]] const FlowColumn& column(const std::string& name) const;
   /// True if rows are left out or multiplied on their way from the loop.
   [[nodiscard]] bool has_work() const { return !joins.empty() || !conditions.empty() || loops.size() != 1; }
-  /// From 1; only without work.
+  /// True if these are all the rows of a text file, and the values are its fields as they stand.
+  [[nodiscard]] bool are_fields(const std::vector<NamedValue>& values) const;
+  /// From 1, among the rows of the loop before any work.
   [[nodiscard]] Value row_number() const { return {loops.at(0) + "_row", TypeKind::integer, false}; }
   /// Gives a value a name, by which expressions may use it.
   Value compute(std::string_view name, const Value& value);
   void limit_to(std::optional<std::size_t> count);
 };
 
-/// The column that `store` adds. It is always true, so no row is blank, and a join can tell that it found one.
-inline const std::string present_column = "present";
+/// All rows of a source with one loop, with no columns yet.
+[[nodiscard]] Rows rows_of(const std::string& label, Source source);
 
-/// A table in a flatten's output.
-struct OutputTable {
-  Rows rows;
-  std::vector<NamedValue> columns;
-  YamlDraft text;
-};
+/// Writes the joins, computed columns and filter of `rows` under `work`, and their lookups into `mapping`.
+void describe_work(const Rows& rows, YamlDraft& work, MappingDraft& mapping);
 
-/// Several tables come from one source, and make a file in which their lines keep the source's order.
-void add_flatten(Script& script, Run run, std::vector<OutputTable> tables);
+/// Adds a table with these columns to the mapping of the rows' source. Gives its name, which is `wish` if that is free.
+std::string add_table(const Rows& rows, const std::vector<NamedValue>& columns, const YamlDraft& text = {},
+                      std::string wish = "");
 
-/// Writes values to a temporary CSV file with a header, and gives its name.
-[[nodiscard]] std::string store(Script& script, const Rows& rows, std::vector<NamedValue> values,
-                                const std::string& present = present_column);
+/// Flattens tables of a source in one run, and gives their temporary files.
+[[nodiscard]] std::vector<ShellWord> flatten_tables(Script& script, Source& source,
+                                                    const std::vector<std::string>& tables, bool is_complete = false);
 
-/// The rows of a text file, with no columns yet; `names` has those of the table's.
-[[nodiscard]] Rows rows_of_table(Script& script, const std::string& label, const TextTable& table, Names names,
-                                 bool goes_on);
+/// Writes values to a temporary CSV file with a header and the column `present`.
+[[nodiscard]] ShellWord store(Script& script, const Rows& rows, std::vector<NamedValue> values);
 
-/// The same rows with no work left, by way of a file if they have any.
-[[nodiscard]] Rows settled(Script& script, const Rows& rows);
-
-/// Adds the runs that make a source's file, unless they are there.
-void make(Script& script, RowSource& source);
-
-/// NAME or NAME TYPE.
-[[nodiscard]] std::string declared(const std::string& name, TypeKind kind);
+/// The same rows as the plain fields of a text file, by way of `store`.
+[[nodiscard]] Rows stored(Script& script, const Rows& rows);
 
 }  // namespace xmlmap::importing

@@ -9,33 +9,6 @@
 namespace xmlmap::importing {
 namespace {
 
-/// Each is written into the script if the steps call it.
-constexpr std::string_view shell_functions[] = {
-    R"sh(# Lists bad rows on standard error and goes on, as a component does without "die on error".
-going_on() { "$@" --rejects "$work/rejects" || { [ $? -eq 3 ] && cat "$work/rejects" >&2; }; })sh",
-    R"sh(# Copies the file $1 to $2.
-copy_file() { mkdir -p -- "$(dirname -- "$2")"; cat -- "$1" >"$2"; })sh",
-    R"sh(# Adds the file $1 to the end of $2.
-append_file() { mkdir -p -- "$(dirname -- "$2")"; cat -- "$1" >>"$2"; })sh",
-    R"sh(# Adds the file $1 to the end of $2, and its header only if $2 is empty.
-append_rows() { mkdir -p -- "$(dirname -- "$2")"; first=1; [ ! -s "$2" ] || first=2; tail -n +$first <"$1" >>"$2"; })sh",
-    R"sh(# True if the file $2 has more than $1 lines.
-longer_than() { [ "$(wc -l <"$2")" -gt "$1" ]; })sh",
-    R"sh(# Copies the file $3 to $4 without its first $1 and its last $2 lines.
-cut_lines() {
-  LC_ALL=C awk -v first="$1" -v last="$2" \
-    'NR > first { kept[NR] = $0; if (NR - last > first) { print kept[NR - last]; delete kept[NR - last] } }' <"$3" >"$4"
-})sh",
-    R"sh(# The name $1 with {part} before its extension.
-numbered_name() { case ${1##*/} in *.*) printf '%s' "${1%.*}{part}.${1##*.}" ;; *) printf '%s' "$1{part}" ;; esac; })sh",
-    R"sh(# The name $1 with the extension xsd.
-schema_path() { case ${1##*/} in *.*) printf '%s' "${1%.*}.xsd" ;; *) printf '%s' "$1.xsd" ;; esac; })sh",
-    R"sh(# The last part of the path $1.
-last_part() { printf '%s' "${1##*/}"; })sh",
-    R"sh(# Ends the run at a step that was not translated.
-refuse_step() { printf 'not translated: %s\n' "$@" >&2; exit 1; })sh",
-};
-
 std::string section(std::string_view heading, const std::vector<std::string>& lines) {
   return lines.empty() ? "" : fmt::format("\n{}\n  {}\n", heading, joined(lines, "\n  "));
 }
@@ -44,25 +17,22 @@ void add_once(std::vector<std::string>& lines, const std::string& text) {
   if (std::ranges::count(lines, on_one_line(text)) == 0) lines.push_back(on_one_line(text));
 }
 
+std::string with_comments(const std::vector<std::string>& purposes, const std::string& yaml) {
+  return fmt::format("# {}\n{}", joined(purposes, "\n# "), yaml);
+}
+
+void check_that_it_loads(const std::string& content, const std::string& file) {
+  try {
+    static_cast<void>(parse_mapping(content, file));
+  } catch (const Error& error) {
+    throw Untranslatable(fmt::format("{}: {}", error.place().text(), parts_of(error.cause(), "\n").front()));
+  }
+}
+
 }  // namespace
 
-ShellWord ShellWord::literal(std::string_view text) {
-  std::string quoted;
-  for (const char character : text) {
-    if (character == '\0') throw Untranslatable("a name holds a null character");
-    if (std::string_view("\"$`\\").find(character) != std::string_view::npos) quoted += '\\';
-    quoted += character;
-  }
-  return ShellWord(quoted);
-}
-
-ShellWord ShellWord::variable(std::string_view name) {
-  return ShellWord("${" + Script::parameter_of(identifier(name)) + '}');
-}
-ShellWord ShellWord::beside_script(std::string_view name) { return ShellWord("$here/") + literal(name); }
-ShellWord ShellWord::temporary(std::string_view name) { return ShellWord("$work/") + literal(name); }
-ShellWord ShellWord::result_of(const char* function, const ShellWord& argument) {
-  return ShellWord(fmt::format("$({} {})", function, argument.code()));
+void Run::add_option(std::string_view name, std::string_view value) {
+  options.insert(options.end(), {ShellWord::literal(name), ShellWord::literal(value)});
 }
 
 Script::Script(const std::filesystem::path& source, std::vector<std::pair<std::string, std::string>> variables)
@@ -73,61 +43,109 @@ std::string Script::fresh_file(std::string_view stem, std::string_view extension
   return name.append(".").append(extension);
 }
 
-ShellWord Script::add_file(std::string_view stem, std::string_view extension, std::string content) {
+ShellWord Script::temporary_file(std::string_view stem, std::string_view extension) {
+  return ShellWord::temporary(fresh_file(stem, extension));
+}
+
+std::string Script::add_file(std::string_view stem, std::string_view extension, std::string content) {
   files_.push_back({fresh_file(stem, extension), std::move(content)});
-  return ShellWord::beside_script(files_.back().name);
+  return files_.back().name;
+}
+
+std::string Script::yaml_with_parameters(const MappingDraft& mapping, Arguments& arguments) const {
+  const std::string bare = mapping.yaml.yaml();
+  YamlDraft yaml = mapping.yaml;
+  arguments = mapping.arguments;
+  for (const auto& [parameter, value] : arguments) yaml["params"][parameter] = "";
+  for (const auto& [name, by_default] : variables_) {
+    if (!has_word(bare, parameter_of(name))) continue;
+    yaml["params"][parameter_of(name)] = by_default;
+    arguments[parameter_of(name)] = ShellWord::variable(name);
+  }
+  return yaml.yaml();
+}
+
+SavedMapping Script::save(const MappingDraft& mapping) {
+  SavedMapping saved;
+  const std::string yaml = yaml_with_parameters(mapping, saved.arguments);
+  const auto equal =
+      std::ranges::find_if(mappings_, [&](const MappingFile& file) { return file.is_complete && file.yaml == yaml; });
+  if (equal == mappings_.end()) {
+    saved = save_as(fresh_file(mapping.name, "yaml"), mapping);
+    mappings_.back().is_complete = true;
+  } else {
+    saved.file = equal->name;
+    add_once(equal->purposes, mapping.purpose);
+  }
+  return saved;
+}
+
+SavedMapping Script::save_as(const std::string& file, const MappingDraft& mapping) {
+  SavedMapping saved{file};
+  const auto earlier = std::ranges::find(mappings_, file, &MappingFile::name);
+  MappingFile& entry = earlier != mappings_.end() ? *earlier : mappings_.emplace_back();
+  entry = {file, {on_one_line(mapping.purpose)}, yaml_with_parameters(mapping, saved.arguments)};
+  check_that_it_loads(with_comments(entry.purposes, entry.yaml), file);
+  return saved;
 }
 
 void Script::begin_step(const std::string& title) { steps_.push_back({on_one_line(title)}); }
 
-void Script::add_command(std::string_view code, const std::vector<ShellWord>& words, std::string_view ending) {
-  std::string& lines = steps_.back().code;
-  lines += code;
-  for (const ShellWord& word : words) {
-    const std::string quoted = word.code();
-    const std::string_view bare = std::string_view(quoted).substr(1, quoted.size() - 2);
-    const auto is_plain = [](char character) { return is_word_character(character) || character == '-'; };
-    lines.append(" ").append(!bare.empty() && std::ranges::all_of(bare, is_plain) ? bare : quoted);
-  }
-  lines.append(ending).append("\n");
+void Script::add_command(std::string_view code, const std::vector<ShellWord>& words) {
+  steps_.back().code += command_line(code, words);
 }
 
-void Script::pass_parameters(Run& run) const {
-  const std::string yaml = run.mapping.yaml();
-  const auto pass = [&](const std::string& parameter, const std::string& by_default, const ShellWord& value) {
-    if (!has_word(yaml, parameter)) return;
-    run.mapping["params"][parameter] = by_default;
-    run.options.insert(run.options.end(), {ShellWord::literal("--set"), ShellWord::literal(parameter + '=') + value});
-  };
-  for (const auto& [name, value] : variables_) pass(parameter_of(name), value, ShellWord::variable(name));
-  pass(std::string(work_parameter), ".", ShellWord::temporary(""));
+void Script::add_last_command(std::string_view code, const std::vector<ShellWord>& words) {
+  steps_.back().last_code += command_line(code, words);
 }
 
-void Script::add_run(Run run) {
-  pass_parameters(run);
-  const std::string purpose = on_one_line(run.purpose);
+void Script::add_run(const Run& run) {
   std::vector<ShellWord> words = run.inputs;
-  words.push_back(ShellWord::literal("-m"));
-  words.push_back(add_file(run.name, "yaml", fmt::format("# {}\n{}", purpose, run.mapping.yaml())));
-  contents_.push_back(fmt::format("{}: {}", files_.back().name, purpose));
-  if (run.output) words.insert(words.end(), {ShellWord::literal("-o"), *run.output});
-  words.insert(words.end(), run.options.begin(), run.options.end());
-  add_command(fmt::format("{}xmlmap {} -q", run.goes_on ? "going_on " : "", run.command), words);
-  try {
-    static_cast<void>(parse_mapping(files_.back().content, files_.back().name));
-  } catch (const Error& error) {
-    throw Untranslatable(fmt::format("{}: {}", error.place().text(), parts_of(error.cause(), "\n").front()));
+  Arguments arguments;
+  for (const SavedMapping& mapping : run.mappings) {
+    const char* option = run.mappings.size() == 1 ? "-m" : &mapping == run.mappings.data() ? "--from" : "--to";
+    words.insert(words.end(), {ShellWord::literal(option), ShellWord::beside_script(mapping.file)});
+    arguments.insert(mapping.arguments.begin(), mapping.arguments.end());
   }
+  words.insert(words.end(), run.options.begin(), run.options.end());
+  for (const auto& [parameter, value] : arguments)
+    words.insert(words.end(), {ShellWord::literal("--set"), ShellWord::literal(parameter + '=') + value});
+  if (run.output) words.insert(words.end(), {ShellWord::literal("-o"), *run.output});
+  add_command(fmt::format("{}xmlmap {} -q", run.goes_on ? "going_on " : "", run.command), words);
+}
+
+void Script::note_text_input(const ShellWord& file, std::size_t header_lines) {
+  steps_.back().text_inputs.emplace_back(file, header_lines);
+}
+
+void Script::note_replaced_output(const ShellWord& file) {
+  std::vector<ShellWord>& outputs = steps_.back().replaced_outputs;
+  if (std::ranges::count(outputs, file) == 0) outputs.push_back(file);
 }
 
 void Script::note(const std::string& text) { add_once(notes_, text); }
+void Script::note_difference(const std::string& text) { add_once(differences_, text); }
 
 void Script::refuse(const std::string& text) {
   add_once(faults_, text);
   add_once(steps_.back().faults, text);
 }
 
-std::string Script::preamble(const std::string& body) const {
+std::string Script::Step::text() const {
+  if (code.empty() && last_code.empty() && faults.empty()) return "";
+  std::string lines = fmt::format("\n# {}\n", title);
+  if (!faults.empty()) lines += "refuse_step";
+  for (const std::string& fault : faults) lines += " \\\n  " + ShellWord::literal(fault).code();
+  if (!faults.empty()) lines += '\n';
+  for (const auto& [input, header_lines] : text_inputs) {
+    std::vector<ShellWord> files{input};
+    files.insert(files.end(), replaced_outputs.begin(), replaced_outputs.end());
+    if (files.size() > 1) lines += command_line(fmt::format("check_input {}", header_lines), files);
+  }
+  return lines + code + last_code;
+}
+
+std::string Script::preamble() const {
   std::string defaults;
   std::string cases;
   std::vector<std::string> names;
@@ -136,7 +154,7 @@ std::string Script::preamble(const std::string& body) const {
     cases += fmt::format("    {}=*) {}=${{pair#*=}} ;;\n", name, parameter_of(name));
     names.push_back(name);
   }
-  std::string text = fmt::format(R"sh(#!/bin/sh
+  return fmt::format(R"sh(#!/bin/sh
 # Does the work of {}. Usage: sh run.sh [NAME=VALUE]...
 set -eu
 
@@ -151,35 +169,29 @@ work=$(mktemp -d)
 trap 'rm -rf -- "$work"' EXIT
 trap 'exit 130' HUP INT TERM
 )sh",
-                                 source_, defaults, cases, joined(names, " "));
-  for (const std::string_view function : shell_functions) {
-    const std::size_t start = function.find('\n') + 1;
-    if (has_word(body, function.substr(start, function.find('(', start) - start)))
-      text += fmt::format("\n{}\n", function);
-  }
-  return text;
+                     source_, defaults, cases, joined(names, " "));
 }
 
 std::string Script::report() const {
+  std::vector<std::string> contents;
+  contents.reserve(mappings_.size());
+  for (const MappingFile& mapping : mappings_) contents.push_back(mapping.name + ": " + joined(mapping.purposes, " "));
   std::vector<std::string> settings;
   settings.reserve(variables_.size());
   for (const auto& [name, value] : variables_) settings.push_back(on_one_line(fmt::format("{}={}", name, value)));
-  return fmt::format("{} is {}.\n", source_, faults_.empty() ? "translated" : "translated only in part") +
-         section("Not translated (run.sh stops at these)", faults_) + section("Notes", notes_) +
-         section("Mappings", contents_) + section("Variables of run.sh", settings);
+  const char* verdict = !faults_.empty() ? " only in part" : !differences_.empty() ? ", with differences" : "";
+  return fmt::format("{} is translated{}.\n", source_, verdict) +
+         section("Not translated (run.sh stops at these)", faults_) + section("Differs from the job", differences_) +
+         section("Notes", notes_) + section("Mappings", contents) + section("Variables of run.sh", settings);
 }
 
 Import Script::finish() {
   std::string body;
-  for (Step& step : steps_) {
-    if (step.code.empty() && step.faults.empty()) continue;
-    body += fmt::format("\n# {}\n", step.title);
-    if (!step.faults.empty()) body += "refuse_step";
-    for (const std::string& fault : step.faults) body += " \\\n  " + ShellWord::literal(fault).code();
-    body += (step.faults.empty() ? "" : "\n") + step.code;
-  }
+  for (const Step& step : steps_) body += step.text();
   Import result{std::move(files_), report(), faults_.empty()};
-  result.files.push_back({"run.sh", preamble(body) + body});
+  for (const MappingFile& mapping : mappings_)
+    result.files.push_back({mapping.name, with_comments(mapping.purposes, mapping.yaml)});
+  result.files.push_back({"run.sh", preamble() + functions_called_by(body) + body});
   result.files.push_back({"report.txt", result.report});
   return result;
 }

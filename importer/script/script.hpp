@@ -1,48 +1,43 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "importer/import.hpp"
+#include "importer/script/shell.hpp"
 #include "importer/script/words.hpp"
 #include "model/write/yaml_draft.hpp"
 
 namespace xmlmap::importing {
 
-/// One word for the shell. Text gets into it only through `literal`, which quotes it.
-class ShellWord {
- public:
-  ShellWord() = default;
-  [[nodiscard]] static ShellWord literal(std::string_view text);
-  /// A variable of the job.
-  [[nodiscard]] static ShellWord variable(std::string_view name);
-  /// A file beside run.sh, and one that lasts for a run.
-  [[nodiscard]] static ShellWord beside_script(std::string_view name);
-  [[nodiscard]] static ShellWord temporary(std::string_view name);
-  /// What one of the script's functions prints for a word.
-  [[nodiscard]] static ShellWord result_of(const char* function, const ShellWord& argument);
+/// Parameters of a mapping, and what the script sets them to.
+using Arguments = std::map<std::string, ShellWord>;
 
-  [[nodiscard]] ShellWord operator+(const ShellWord& next) const { return ShellWord(quoted_ + next.quoted_); }
-  [[nodiscard]] std::string code() const { return '"' + quoted_ + '"'; }
-  friend bool operator==(const ShellWord&, const ShellWord&) = default;
-
- private:
-  explicit ShellWord(std::string quoted) : quoted_(std::move(quoted)) {}
-  std::string quoted_;  ///< as it stands between double quotes
+struct MappingDraft {
+  std::string name;     ///< for its file
+  std::string purpose;  ///< for the comment that heads it
+  YamlDraft yaml;
+  Arguments arguments;  ///< other than the job's variables
 };
 
-/// A run of flatten or build.
+struct SavedMapping {
+  std::string file;
+  Arguments arguments;
+};
+
+/// A run of flatten, build or convert.
 struct Run {
   std::string command;
-  std::string name;     ///< for its mapping's file
-  std::string purpose;  ///< for the comment that heads it
-  YamlDraft mapping;
   std::vector<ShellWord> inputs;
-  std::optional<ShellWord> output;  ///< unset: standard output
+  std::vector<SavedMapping> mappings;  ///< two for convert
+  std::optional<ShellWord> output;     ///< unset: standard output
   std::vector<ShellWord> options;
-  bool goes_on = false;                  ///< past bad rows
-  std::vector<ShellWord> stored_tables;  ///< those of its inputs that have a header, and a line for each row
+  bool goes_on = false;  ///< past bad rows
+
+  void add_option(std::string_view name, std::string_view value);
 };
 
 /// Collects the result of an import: run.sh, the files beside it, and the report.
@@ -50,22 +45,33 @@ class Script {
  public:
   Script(const std::filesystem::path& source, std::vector<std::pair<std::string, std::string>> variables);
 
-  /// The parameter that carries a variable into mappings, and the one that holds the folder of temporary files.
-  [[nodiscard]] static std::string parameter_of(const std::string& variable) { return "context_" + variable; }
-  static constexpr std::string_view work_parameter = "work_folder";
-
   /// A file name that no other file of the import has.
   [[nodiscard]] std::string fresh_file(std::string_view stem, std::string_view extension);
-  ShellWord add_file(std::string_view stem, std::string_view extension, std::string content);
+  [[nodiscard]] ShellWord temporary_file(std::string_view stem, std::string_view extension);
+  /// Puts a file beside the script, and gives its name.
+  std::string add_file(std::string_view stem, std::string_view extension, std::string content);
+
+  /// Writes a mapping that is complete, unless an equal one is there. Throws `Untranslatable` if it does not load.
+  SavedMapping save(const MappingDraft& mapping);
+  /// The same for one that may grow, and so has a file of its own.
+  SavedMapping save_as(const std::string& file, const MappingDraft& mapping);
 
   /// What is added until the next step runs, or is refused, as one.
   void begin_step(const std::string& title);
   /// `code` is ours; all that comes from a job is in `words`.
-  void add_command(std::string_view code, const std::vector<ShellWord>& words = {}, std::string_view ending = {});
-  /// Throws `Untranslatable` if the mapping does not load.
-  void add_run(Run run);
+  void add_command(std::string_view code, const std::vector<ShellWord>& words = {});
+  /// For a command that changes one of the job's files. It waits until the step's other commands have succeeded.
+  void add_last_command(std::string_view code, const std::vector<ShellWord>& words);
+  void add_run(const Run& run);
 
+  /// A text file has no end mark. So the step stops if one is empty or lacks its header, and an output would be lost.
+  void note_text_input(const ShellWord& file, std::size_t header_lines);
+  void note_replaced_output(const ShellWord& file);
+
+  /// Reports what the user should know, such as input for which the result is not the job's.
   void note(const std::string& text);
+  /// Reports that the script runs, but does not do quite what the job does.
+  void note_difference(const std::string& text);
   /// Reports what was not translated, and makes the script refuse the present step.
   void refuse(const std::string& text);
 
@@ -75,19 +81,31 @@ class Script {
   struct Step {
     std::string title;
     std::string code;
+    std::string last_code;
     std::vector<std::string> faults;
+    std::vector<std::pair<ShellWord, std::size_t>> text_inputs;
+    std::vector<ShellWord> replaced_outputs;
+
+    [[nodiscard]] std::string text() const;
   };
-  void pass_parameters(Run& run) const;
-  [[nodiscard]] std::string preamble(const std::string& body) const;
+  struct MappingFile {
+    std::string name;
+    std::vector<std::string> purposes;
+    std::string yaml;
+    bool is_complete = false;
+  };
+  [[nodiscard]] std::string yaml_with_parameters(const MappingDraft& mapping, Arguments& arguments) const;
+  [[nodiscard]] std::string preamble() const;
   [[nodiscard]] std::string report() const;
 
   std::string source_;
   std::vector<std::pair<std::string, std::string>> variables_;
   Names file_names_;
   std::vector<ImportedFile> files_;
+  std::vector<MappingFile> mappings_;
   std::vector<Step> steps_;
-  std::vector<std::string> contents_;
   std::vector<std::string> notes_;
+  std::vector<std::string> differences_;
   std::vector<std::string> faults_;
 };
 

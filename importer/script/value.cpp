@@ -3,6 +3,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "importer/java/java.hpp"
 #include "importer/script/words.hpp"
 
@@ -50,23 +52,37 @@ std::pair<std::string, std::string> missing_part(const std::string& pattern) {
 /// What Talend gives a column that has no value.
 std::optional<std::string> fallback_of(const Column& column) {
   if (!column.default_value.empty()) return converted(translate_java(column.default_value, {}), column.kind()).sql;
-  if (column.nullable) return std::nullopt;
-  if (column.kind() == TypeKind::boolean) return "false";
-  return column.kind() == TypeKind::integer || column.kind() == TypeKind::floating ? std::optional("0") : std::nullopt;
+  return zero_of(column).constant;
+}
+
+/// `sql` with underscores for all that is inside its texts, and unless `shows_brackets` inside its brackets.
+std::string outline(std::string sql, bool shows_brackets = false) {
+  int depth = 0;
+  bool in_text = false;
+  for (char& character : sql) {
+    if (!in_text && character == ')') --depth;
+    const bool is_hidden = in_text || (depth > 0 && !shows_brackets);
+    in_text ^= character == '\'';
+    if (!in_text && character == '(') ++depth;
+    if (is_hidden) character = '_';
+  }
+  return sql;
 }
 
 }  // namespace
 
 std::string Value::operand() const {
-  int depth = 0;
-  bool in_text = false;
-  for (const char character : sql) {
-    in_text ^= character == '\'';
-    if (in_text) continue;
-    depth += character == '(' ? 1 : character == ')' ? -1 : 0;
-    if (depth == 0 && (character == ' ' || character == '-')) return '(' + sql + ')';
+  return outline(sql).find_first_of(" -") == std::string::npos ? sql : '(' + sql + ')';
+}
+
+bool Value::reads(std::string_view column) const {
+  const std::string code = ' ' + outline(sql, true) + ' ';
+  const auto extends_name = [](char character) { return is_word_character(character) || character == '.'; };
+  for (std::size_t at = code.find(column); at != std::string::npos; at = code.find(column, at + 1)) {
+    const char next = code[at + column.size()];
+    if (!extends_name(code[at - 1]) && !extends_name(next) && next != '(') return true;
   }
-  return sql;
+  return false;
 }
 
 Value text_literal(const std::string& text) {
@@ -76,14 +92,38 @@ Value text_literal(const std::string& text) {
           .constant = text};
 }
 
-Value condition(std::string sql) { return {std::move(sql), TypeKind::boolean}; }
+Value condition(std::string sql, bool nullable) { return {std::move(sql), TypeKind::boolean, nullable}; }
+
+Value is_not_true(const Value& value) {
+  if (value.nullable) return condition(fmt::format("not coalesce({}, false)", value.sql), false);
+  const std::string outer = outline(value.sql);
+  const std::size_t test = outer.find(" is ");
+  if (test == std::string::npos || has_word(outer, "and") || has_word(outer, "or"))
+    return condition(outer.starts_with("not ") && outer.find(' ', 4) == std::string::npos ? value.sql.substr(4)
+                                                                                          : "not " + value.operand(),
+                     false);
+  std::string sql = value.sql;
+  return condition(outer.find(" is not ") == test ? sql.erase(test + 4, 4) : sql.insert(test + 4, "not "), false);
+}
+
+std::string as_filter(const Value& value) {
+  constexpr std::string_view same = " is not distinct from ";
+  const std::string outer = outline(value.sql);
+  std::string sql = value.sql;
+  for (std::size_t at = outer.rfind(same); at != std::string::npos && at > 0; at = outer.rfind(same, at - 1)) {
+    const char next = outer[at + same.size()];
+    const std::string right = parts_of(outer.substr(at + same.size()), " ").front();
+    if (next == '\'' || whole_number(right)) sql.replace(at, same.size(), " = ");
+  }
+  return sql;
+}
 
 Value all_of(const std::vector<Value>& conditions) {
   std::vector<std::string> parts;
   parts.reserve(conditions.size());
   for (const Value& part : conditions)
-    parts.push_back(conditions.size() > 1 && has_word(part.sql, "or") ? part.operand() : part.sql);
-  return condition(parts.empty() ? "true" : joined(parts, " and "));
+    parts.push_back(conditions.size() > 1 && has_word(outline(part.sql), "or") ? part.operand() : part.sql);
+  return condition(parts.empty() ? "true" : joined(parts, " and "), std::ranges::any_of(conditions, &Value::nullable));
 }
 
 Value converted(const Value& value, TypeKind kind) {
@@ -92,7 +132,12 @@ Value converted(const Value& value, TypeKind kind) {
   return {fmt::format("{}({})", Type{kind}.name(), value.sql), kind, value.nullable};
 }
 
-std::string in_key(const Value& value) { return fmt::format("concat(length({0}), ':', {0})", value.sql); }
+Value key_of(const std::vector<Value>& values) {
+  std::vector<std::string> parts;
+  parts.reserve(values.size());
+  for (const Value& value : values) parts.push_back(fmt::format("length({0}), ':', {0}", value.sql));
+  return {fmt::format("concat({})", joined(parts, ", ")), TypeKind::text, false};
+}
 
 std::string formatted_date(const std::string& date, const std::string& pattern) {
   const std::string lead = missing_part(pattern).first;
@@ -117,6 +162,14 @@ Value as_written(const Value& value, const Column& column, const NumberMarks& ma
   if (Type{value.kind}.is_number()) return written_number(value, column, marks);
   if (value.kind != TypeKind::datetime) return value;
   return {formatted_date(value.sql, column.date_pattern()), TypeKind::text, value.nullable};
+}
+
+Value zero_of(const Column& column) {
+  const TypeKind kind = column.kind();
+  if (column.nullable) return {.kind = kind};
+  if (kind == TypeKind::boolean) return {"false", kind, false, "false"};
+  if (kind == TypeKind::integer) return {"0", kind, false, "0"};
+  return kind == TypeKind::floating ? Value{"double(0)", kind, false, "0"} : Value{.kind = kind};
 }
 
 Reading::Reading(const Options& component)

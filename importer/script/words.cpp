@@ -67,6 +67,11 @@ std::string Names::fresh(std::string_view wish) {
   return name;
 }
 
+void Names::reserve(const std::string& name) {
+  given_.insert(name);
+  in_lower_case_.insert(lower_case(name));
+}
+
 std::string Names::fresh_table(std::string_view wish) {
   std::string name = fresh(wish);
   while (!in_lower_case_.insert(lower_case(name) + "_row").second) name = fresh(wish);

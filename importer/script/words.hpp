@@ -34,6 +34,8 @@ class Names {
   std::string fresh(std::string_view wish);
   /// For a table, which brings the column NAME_row with it.
   std::string fresh_table(std::string_view wish);
+  /// Takes a name as it is.
+  void reserve(const std::string& name);
   [[nodiscard]] bool has(const std::string& name) const { return given_.contains(name); }
 
  private:

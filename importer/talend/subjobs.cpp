@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "importer/talend/settings.hpp"
 #include "importer/talend/translation.hpp"
 #include "model/error.hpp"
 
@@ -19,6 +20,7 @@ void copy_file(const Translation& translation) {
       component.is_on("RENAME") ? translation.file("DESTINATION_RENAME") : ShellWord::result_of("last_part", source);
   const ShellWord target = translation.file("DESTINATION") + ShellWord::literal("/") + name;
   Script& script = translation.script;
+  if (!component.is_on("FAILON", true)) translation.note("a file that cannot be copied ends the run.");
   const std::string keeps = component.is_on("REPLACE_FILE", true) ? "" : fmt::format("[ -e {} ] || ", target.code());
   script.add_command(fmt::format("{}[ {} -ef {} ] || copy_file", keeps, source.code(), target.code()),
                      {source, target});
@@ -35,9 +37,9 @@ void delete_file(const Translation& translation) {
   // An unset variable would turn FOLDER + "/old" into a path from the root.
   const ShellWord path = translation.file(option);
   for (const auto& [name, by_default] : translation.state.job.variables) {
-    if (!has_word(path.code(), Script::parameter_of(name))) continue;
+    if (!has_word(path.code(), parameter_of(name))) continue;
     translation.script.add_command(
-        fmt::format(": \"${{{}:?must not be empty in a path to delete}}\"", Script::parameter_of(name)));
+        fmt::format(": \"${{{}:?must not be empty in a path to delete}}\"", parameter_of(name)));
   }
   translation.script.add_command("rm" + flags + " --", {path});
 }
@@ -70,6 +72,7 @@ void translate_component(const Translation& translation) {
   const auto found = translators.find(translation.component.type);
   if (found == translators.end()) throw Untranslatable(translation.component.type + " has no counterpart");
   found->second(translation);
+  report_unfollowed_options(translation);
   for (const Connection* output : translation.outputs()) {
     if (!translation.state.flows.contains(output))
       throw Untranslatable(fmt::format("its output {} has no counterpart", output->label));
@@ -81,18 +84,19 @@ Rows stand_in_rows(const Translation& translation, const Connection& output) {
   const Component& component = translation.component;
   const FlowSchema* schema = component.schema(output.schema);
   Names names;
-  TextTable table{ShellWord::literal(identifier(output.label) + ".csv")};
+  TextTable table;
   std::vector<FlowColumn> columns;
   for (const Column& column : schema ? schema->columns : std::vector<Column>()) {
-    table.columns.push_back(names.fresh(column.name));
-    columns.push_back({column, {table.columns.back()}});
+    table.fields.push_back({names.fresh(column.name)});
+    columns.push_back({column, {table.fields.back().name}});
     try {
       columns.back().value = converted(columns.back().value, column.kind());
     } catch (const Untranslatable& fault) {
       translation.script.refuse(component.name + ": " + fault.what());
     }
   }
-  Rows rows = rows_of_table(translation.script, output.label, table, names, false);
+  const InputFile file(ShellWord::literal(identifier(output.label) + ".csv"));
+  Rows rows = rows_of(output.label, {output.label, file, table, names});
   rows.columns = std::move(columns);
   return rows;
 }
@@ -177,14 +181,7 @@ class SubjobWalker {
                                 trigger->source));
     }
     for (const Component* component : order) translate_one({state_, *component});
-    while (!state_.delimited_files.empty()) {
-      const std::string name = state_.delimited_files.front().component->name;
-      try {
-        write_next_delimited_file(state_);
-      } catch (const Untranslatable& fault) {
-        script.refuse(name + ": " + fault.what());
-      }
-    }
+    write_text_outputs(state_);
   }
 
   void translate_one(const Translation& translation) {

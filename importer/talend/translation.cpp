@@ -23,7 +23,7 @@ std::optional<Value> value_of_variable(const std::string& name, const Job& job) 
   const std::optional<std::string> variable = variable_in({Java::Kind::name, name});
   if (!variable || !job.variable_types.contains(*variable)) return std::nullopt;
   const TypeKind kind = Column{*variable, job.variable_types.at(*variable)}.kind();
-  return converted({Script::parameter_of(*variable), TypeKind::text, false}, kind);
+  return converted({parameter_of(*variable), TypeKind::text, false}, kind);
 }
 
 }  // namespace
@@ -122,9 +122,9 @@ bool has_reject_output(const Translation& translation) {
 void give_with_rejects(const Translation& translation, Rows rows, const std::vector<std::string>& texts,
                        const std::vector<NamedValue>& extras) {
   if (!has_reject_output(translation)) return translation.give(rows);
-  translation.note(
+  translation.note_difference(
       "the reject flow takes rows with a value that cannot be read, with messages of our own; "
-      "a malformed document or line is listed on standard error instead.");
+      "a malformed document or line is named on standard error instead.");
   std::string faults;
   std::string messages;
   for (std::size_t i = 0; i < texts.size(); ++i) {
@@ -139,10 +139,11 @@ void give_with_rejects(const Translation& translation, Rows rows, const std::vec
       rows.compute("bad_column", {faults.empty() ? "integer(null)" : "case" + faults + " end"}).sql;
 
   Rows rejected = rows;
-  rows.conditions.push_back(condition(fault + " is null"));
+  rows.conditions.push_back(condition(fault + " is null", false));
   translation.give(rows);
   rejected.conditions.push_back(condition(fault + " is not null"));
   rejected.columns.clear();
+  rejected.maker = translation.component.name + "_rejects";
   for (const Column& column : translation.component.columns("REJECT")) {
     const std::size_t place = rejected.columns.size();
     Value value;
@@ -160,6 +161,17 @@ void give_with_rejects(const Translation& translation, Rows rows, const std::vec
   }
 }
 
+bool skips_bad_values(const Component& component, const std::vector<Column>& columns) {
+  return !component.is_on("DIE_ON_ERROR") && std::ranges::any_of(columns, [](const Column& column) {
+    return Type{column.kind()}.is_number() || column.kind() == TypeKind::datetime;
+  });
+}
+
+std::string row_separator_of(const Options& component) {
+  const bool has_own_option = component.is_on("CSV_OPTION") && component.raw("CSVROWSEPARATOR").starts_with('"');
+  return component.text(has_own_option ? "CSVROWSEPARATOR" : "ROWSEPARATOR", "\n");
+}
+
 YamlDraft dialect_of(const Options& component) {
   YamlDraft text;
   text["delimiter"] = component.text("FIELDSEPARATOR", ";");
@@ -171,8 +183,7 @@ YamlDraft dialect_of(const Options& component) {
   if (is_csv && component.text("ESCAPE_CHAR", "\"") != "\"") {
     throw Untranslatable("ESCAPE_CHAR must be the double quote, since we escape a quote by doubling it");
   }
-  const bool has_own_option = is_csv && component.raw("CSVROWSEPARATOR").starts_with('"');
-  const std::string newline = component.text(has_own_option ? "CSVROWSEPARATOR" : "ROWSEPARATOR", "\n");
+  const std::string newline = row_separator_of(component);
   if (newline != "\n") text["newline"] = newline;
   return text;
 }

@@ -10,12 +10,18 @@
 
 namespace xmlmap::importing {
 
-/// Rows on their way into a delimited file.
-struct DelimitedFile {
+/// Rows on their way into a delimited file or a log.
+struct TextOutput {
   const Component* component = nullptr;
-  ShellWord file;
-  OutputTable table;
+  std::optional<ShellWord> file;  ///< unset for a log
+  Rows rows;
+  std::vector<NamedValue> columns;
+  YamlDraft text;
 };
+
+/// Equal for flows of one column that have the same documents.
+using DocumentsKey = std::pair<std::shared_ptr<Source>, std::string>;
+[[nodiscard]] inline DocumentsKey documents_key(const Rows& rows) { return {rows.source, rows.maker}; }
 
 /// What the components of a job share while they are translated.
 struct JobState {
@@ -24,8 +30,10 @@ struct JobState {
   std::map<const Connection*, Rows> flows;
   /// The last number of each `Numeric.sequence`; unset once it depends on the data.
   std::map<std::string, std::optional<long long>> sequences;
-  /// They wait for the end of their subjob, since several flows may share one.
-  std::vector<DelimitedFile> delimited_files;
+  /// They wait for the end of their subjob, since several may share a run or a file.
+  std::vector<TextOutput> text_outputs;
+  /// The files that documents went to, which a log of the same documents prints.
+  std::map<DocumentsKey, ShellWord> written_documents;
 };
 
 /// One component's view of the job. What cannot be translated throws `Untranslatable`.
@@ -52,6 +60,7 @@ class Translation {
   [[nodiscard]] Value sequence(const std::string& name, long long start, long long step, const Value& row_number,
                                std::optional<long long> count) const;
   void note(const std::string& text) const { script.note(component.name + ": " + text); }
+  void note_difference(const std::string& text) const { script.note_difference(component.name + ": " + text); }
 
   JobState& state;
   Script& script;
@@ -75,8 +84,8 @@ void write_delimited(const Translation& translation);
 void write_multi_delimited(const Translation& translation);
 void log_rows(const Translation& translation);
 
-/// Writes the first of `JobState::delimited_files`, with those that share its file, and removes them.
-void write_next_delimited_file(JobState& state);
+/// Writes all of `JobState::text_outputs`, and reports those that it cannot.
+void write_text_outputs(JobState& state);
 
 /// That many rows with no columns.
 [[nodiscard]] Rows blank_rows(const Translation& translation, std::size_t count);
@@ -88,6 +97,10 @@ void give_with_rejects(const Translation& translation, Rows rows, const std::vec
                        const std::vector<NamedValue>& extras = {});
 [[nodiscard]] bool has_reject_output(const Translation& translation);
 
+/// True if the component does not die on errors, and one of these columns has a type that a text may not fit.
+[[nodiscard]] bool skips_bad_values(const Component& component, const std::vector<Column>& columns);
+
+[[nodiscard]] std::string row_separator_of(const Options& component);
 /// `text:` for the options that delimited files share.
 [[nodiscard]] YamlDraft dialect_of(const Options& component);
 

@@ -5,140 +5,52 @@
 #include <algorithm>
 #include <utility>
 
-#include "importer/talend/components/xml_input.hpp"
-
 namespace xmlmap::importing {
 namespace {
 
 bool is_reject(const MapTable& output) { return output.element->is("reject") || output.element->is("rejectInnerJoin"); }
 
-bool has_keys(const MapTable& lookup) {
-  return std::ranges::any_of(lookup.references(), [](const auto& entry) { return !entry.second->expression.empty(); });
-}
-
-/// A unique match is the last.
-std::string match_of(const MapTable& lookup) {
-  const std::string mode = (*lookup.element)["matchingMode"];
-  if (!has_keys(lookup) || mode.starts_with("ALL_")) return "all";
-  return mode == "FIRST_MATCH" ? "first" : "last";
-}
-
-/// True if the filter reads nothing but the lookup's own rows, and no match is picked before it.
-bool filters_alone(const MapTables& tables, const MapTable& lookup) {
-  const auto is_read = [&](const MapTable& other) { return &other != &lookup && has_word(lookup.filter, other.name); };
-  return (match_of(lookup) == "all" || lookup.document() != nullptr) && !(tables.main && is_read(*tables.main)) &&
-         std::ranges::none_of(tables.lookups, is_read) && !has_word(lookup.filter, "Var");
-}
-
-Value is_not_true(const std::vector<Value>& conditions) {
-  return condition(fmt::format("not coalesce({}, false)", all_of(conditions).sql));
-}
-
 }  // namespace
 
-MapInput::MapInput(const MapTable* table, Rows start, const std::vector<const TreeNode*>& loops)
-    : rows(std::move(start)), table_(table) {
-  rows.whole_document.reset();
-  rows.documents.reset();
-  if (table == nullptr) return;
-  references_ = table->references();
-  if (table->document() != nullptr) document_.emplace(rows, table->document()->children[0], loops);
-}
-
-Rows MapInput::starting_rows(const Translation& translation, const MapTable& table) {
-  const Rows input = translation.input(table.name);
-  if (table.document() == nullptr) return settled(translation.script, input);
-  return rows_in_documents(translation.script, input, table.document()->column.name);
-}
-
-std::optional<Value> MapInput::value_of(const std::string& reference) {
-  const auto found = std::ranges::find(references_, reference, &std::pair<std::string, const TreeNode*>::first);
-  if (found == references_.end()) return std::nullopt;
-  const TreeNode& node = *found->second;
-  if (reference.find(':') == std::string::npos) {
-    return document_ && &node == table_->document() ? document_->whole_document() : rows.column(node.column.name).value;
-  }
-  if (!document_ || !reference.starts_with(fmt::format("{}.{}:", table_->name, table_->document()->column.name))) {
-    throw Untranslatable("its document has no loop");
-  }
-  return document_->value_of(node);
-}
-
-bool MapInput::is_out_of_reach(const std::string& expression) const {
-  if (!document_) return false;
-  const std::string in_document = fmt::format("{}.{}:", table_->name, table_->document()->column.name);
-  return std::ranges::any_of(references_, [&](const auto& entry) {
-    return entry.first.starts_with(in_document) && MapTables::mentions(expression, entry.first) &&
-           document_->is_in_other_loop(*entry.second);
-  });
-}
-
-StoredLookup::StoredLookup(const Translation& translation, const MapTables& tables, const MapTable& lookup)
-    : table(&lookup), filter(lookup.filter) {
-  const Element& settings = *lookup.element;
-  if (settings["lookupMode"].find("RELOAD") != std::string::npos && settings.child("globalMapKeysValues") != nullptr) {
-    throw Untranslatable(lookup.name + " is loaded anew for each row, with values from globalMap");
-  }
-  const TreeNode* document = lookup.document();
-  MapInput input(&lookup, MapInput::starting_rows(translation, lookup),
-                 document ? document->loops() : std::vector<const TreeNode*>());
-  Names names;
-  names.fresh(present_column);
-  std::vector<NamedValue> values;
-  for (const auto& [reference, node] : lookup.references()) {
-    if (node->expression.empty() && !tables.uses(reference)) continue;
-    const std::string comparison = (*node->element)["operator"];
-    if (!comparison.empty() && comparison != "=")
-      throw Untranslatable(fmt::format("{} is joined with {}", reference, comparison));
-    values.push_back({names.fresh(node->column.name.substr(node->column.name.find(':') + 1)),
-                      input.value_of(reference).value_or(Value{})});
-    columns[reference] = {values.back().name, values.back().value.kind};
-  }
-  if (!filter.empty() && filters_alone(tables, lookup)) {
-    const JavaScope scope{[&](const std::string& reference) { return input.value_of(reference); }};
-    input.rows.conditions.push_back(translation.value(std::exchange(filter, ""), scope, TypeKind::boolean));
-  }
-  file = store(translation.script, input.rows, std::move(values));
-}
-
-MapPass::MapPass(const Translation& translation, const MapTables& tables, const std::vector<StoredLookup>& lookups,
-                 const Rows& start, const MapTable& output, const std::vector<const TreeNode*>& loops)
+MapPass::MapPass(const Translation& translation, const MapTables& tables, MapInput& main,
+                 const std::vector<MapLookup>& lookups, const MapTable& output, Loops loops)
     : translation_(translation),
       tables_(tables),
+      main_(main),
       output_(output),
-      main_(tables.main ? &*tables.main : nullptr, start, loops) {
+      loops_(std::move(loops)),
+      rows_(main.rows(loops_)) {
   if (tables.main && !tables.main->filter.empty())
-    main_.rows.conditions.push_back(translate(tables.main->filter, TypeKind::boolean));
-  for (const StoredLookup& lookup : lookups) join(lookup, output.element->is("rejectInnerJoin"));
+    rows_.conditions.push_back(translate(tables.main->filter, TypeKind::boolean));
+  for (const MapLookup& lookup : lookups) join(lookup, output.element->is("rejectInnerJoin"));
   choose_rows();
 }
 
-void MapPass::join(const StoredLookup& lookup, bool keeps_unmatched) {
-  Rows& rows = main_.rows;
-  const std::string name = rows.names.fresh(lookup.table->name);
-  rows.mapping["lookups"][name]["file"] = fmt::format("{{{}}}/{}", Script::work_parameter, lookup.file);
-  YamlDraft& join = rows.joins.add({});
+void MapPass::join(const MapLookup& lookup, bool keeps_unmatched) {
+  const std::string& name = lookup.draft.name;
+  rows_.lookups.push_back(lookup.draft);
+  YamlDraft& join = rows_.joins.add({});
   join["lookup"] = name;
-  add_keys(lookup, join);
+  const bool may_be_null = add_keys(lookup, join);
   // With all of its keys left out, Talend finds no single match in a document.
-  if (!join.has("by") && lookup.table->document() != nullptr && match_of(*lookup.table) != "all")
+  if (!join.has("by") && lookup.table->document() != nullptr && lookup.table->match() != "all")
     join["by"][present_column] = "false";
   // A row that an inner join has rejected is looked up no further.
   if (!join.has("by") || (!matched_.empty() && !join["by"].has(present_column)))
     join["by"][present_column] = all_of(matched_).sql;
-  join["match"] = match_of(*lookup.table);
-  join["nulls"] = "match";
+  join["match"] = lookup.table->match();
+  if (may_be_null) join["nulls"] = "match";
   for (const auto& [reference, column] : lookup.columns)
     known_[reference] = converted({name + '.' + column.sql}, column.kind);
 
   const bool is_inner = lookup.table->element->is("innerJoin");
   if (is_inner && !keeps_unmatched) join["missing"] = "drop";
   if (is_inner && keeps_unmatched)
-    matched_.push_back(condition(fmt::format("{}.{} is not null", name, present_column)));
+    matched_.push_back(condition(fmt::format("{}.{} is not null", name, present_column), false));
   if (lookup.filter.empty()) return;
   const Value passes = translate(lookup.filter, TypeKind::boolean);
-  if (is_inner && !keeps_unmatched) return rows.conditions.push_back(passes);
-  if (match_of(*lookup.table) == "all") {
+  if (is_inner && !keeps_unmatched) return rows_.conditions.push_back(passes);
+  if (lookup.table->match() == "all") {
     throw Untranslatable(fmt::format("the filter of {} reads other inputs, and rows with no match are kept", name));
   }
   if (is_inner) matched_.push_back(passes);
@@ -147,24 +59,28 @@ void MapPass::join(const StoredLookup& lookup, bool keeps_unmatched) {
 }
 
 /// As in Talend, a key from a loop that this pass does not follow is left out.
-void MapPass::add_keys(const StoredLookup& lookup, YamlDraft& join) {
+bool MapPass::add_keys(const MapLookup& lookup, YamlDraft& join) {
+  bool may_be_null = false;
   for (const auto& [reference, node] : lookup.table->references()) {
-    if (node->expression.empty() || main_.is_out_of_reach(node->expression)) continue;
+    if (node->expression.empty() || main_.is_out_of_reach(node->expression, loops_)) continue;
     const Value& column = lookup.columns.at(reference);
-    join["by"][column.sql] = converted(translate(node->expression, column.kind), column.kind).sql;
+    const Value key = converted(translate(node->expression, column.kind), column.kind);
+    join["by"][column.sql] = key.sql;
+    may_be_null |= key.nullable || key.kind != TypeKind::text;
   }
+  return may_be_null;
 }
 
 void MapPass::choose_rows() {
-  std::vector<Value>& conditions = main_.rows.conditions;
+  std::vector<Value>& conditions = rows_.conditions;
   std::vector<Value> left_over;
   for (const MapTable& other : tables_.outputs) {
     if (!output_.element->is("reject") || is_reject(other)) continue;
     left_over.push_back(other.filter.empty() ? condition("false")
-                                             : is_not_true({translate(other.filter, TypeKind::boolean)}));
+                                             : is_not_true(translate(other.filter, TypeKind::boolean)));
   }
   if (output_.element->is("rejectInnerJoin")) {
-    const Value unmatched = is_not_true(matched_);
+    const Value unmatched = matched_.empty() ? condition("false") : is_not_true(all_of(matched_));
     conditions.push_back(output_.element->is("reject") ? condition(unmatched.sql + " or " + all_of(left_over).sql)
                                                        : unmatched);
   } else {
@@ -175,13 +91,13 @@ void MapPass::choose_rows() {
 
 Value MapPass::translate(const std::string& java, TypeKind kind) {
   const auto next_in_sequence = [&](const std::string& name, long long start, long long step) {
-    const bool keeps_all_rows = main_.rows.conditions.empty() && main_.rows.loops.size() == 1 &&
+    const bool keeps_all_rows = rows_.conditions.empty() && rows_.loops.size() == 1 &&
                                 output_.filter.empty() &&
                                 std::ranges::none_of(tables_.lookups, [](const MapTable& lookup) {
-                                  return lookup.element->is("innerJoin") || match_of(lookup) == "all";
+                                  return lookup.element->is("innerJoin") || lookup.match() == "all";
                                 });
     if (!keeps_all_rows) throw Untranslatable("a sequence cannot count rows that this mapper filters or multiplies");
-    return translation_.sequence(name, start, step, main_.rows.row_number(), std::nullopt);
+    return translation_.sequence(name, start, step, rows_.row_number(), std::nullopt);
   };
   return translation_.value(java, {[&](const std::string& reference) { return find(reference); }, next_in_sequence},
                             kind);
@@ -189,7 +105,7 @@ Value MapPass::translate(const std::string& java, TypeKind kind) {
 
 std::optional<Value> MapPass::find(const std::string& reference) {
   if (known_.contains(reference)) return known_[reference];
-  return reference.starts_with("Var.") ? variable(reference.substr(4)) : main_.value_of(reference);
+  return reference.starts_with("Var.") ? variable(reference.substr(4)) : main_.value_of(reference, loops_);
 }
 
 std::optional<Value> MapPass::variable(const std::string& name) {
@@ -202,14 +118,16 @@ std::optional<Value> MapPass::variable(const std::string& name) {
     }
   }
   const TypeKind kind = found->column.kind();
-  return known_["Var." + name] = main_.rows.compute(name, converted(translate(found->expression, kind), kind));
+  const Value value = converted(translate(found->expression, kind), kind);
+  rows_.computed.push_back({main_.name_of("Var." + name), value});
+  return known_["Var." + name] = {rows_.computed.back().name, kind, value.nullable};
 }
 
 Value MapPass::value_of(const TreeNode& node) { return translate(node.expression, node.column.kind()); }
 
 Rows MapPass::rows() const {
-  Rows result = main_.rows;
-  result.label = output_.name;
+  Rows result = rows_;
+  result.label = result.maker = output_.name;
   result.columns.clear();
   return result;
 }

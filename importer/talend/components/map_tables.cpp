@@ -48,6 +48,17 @@ std::vector<std::pair<std::string, const TreeNode*>> MapTable::references() cons
   return all;
 }
 
+bool MapTable::has_keys() const {
+  return std::ranges::any_of(references(), [](const auto& entry) { return !entry.second->expression.empty(); });
+}
+
+/// A unique match is the last.
+std::string MapTable::match() const {
+  const std::string mode = (*element)["matchingMode"];
+  if (!has_keys() || mode.starts_with("ALL_")) return "all";
+  return mode == "FIRST_MATCH" ? "first" : "last";
+}
+
 MapTables::MapTables(const Component& component) : component_(component) {
   for (const Element& table : component.map.children) {
     if (table.name == "varTables") read_nodes(table, false, variables);
@@ -85,6 +96,9 @@ void MapTables::read_nodes(const Element& parent, bool is_output, std::vector<Tr
       std::vector<TreeNode> branches;
       read_nodes(element, is_output, branches);
       if (is_output) std::erase_if(branches, is_unmapped);
+      // Marked as a group, it writes only the branch that leads to the loop.
+      if (is_output && element.is("group"))
+        std::erase_if(branches, [](const TreeNode& branch) { return branch.loops().empty(); });
       nodes.insert(nodes.end(), branches.begin(), branches.end());
       continue;
     }
@@ -144,100 +158,6 @@ bool MapTables::mentions(std::string expression, const std::string& reference) {
       return true;
   }
   return false;
-}
-
-DocumentReader::DocumentReader(Rows& rows, const TreeNode& root, std::vector<const TreeNode*> loops)
-    : rows_(rows), root_(root), loops_(std::move(loops)) {
-  find_paths(root, {});
-  if (std::ranges::count(root.branch(), TreeNode::Kind::declaration, &TreeNode::kind) > 0)
-    steps_.emplace(root, rows.mapping);
-  if (steps_ && !steps_->undeclared.empty()) steps_.reset();
-  if (!steps_) rows.mapping["namespaces"] = "as-written";
-  for (const TreeNode* loop : loops_) {
-    rows.loops.push_back(rows.names.fresh_table(loop->column.name + "_loop"));
-    draft_of(*loop)["$loop"] = rows.loops.back();
-  }
-  for (const TreeNode* loop : loops_) {
-    if (loop->is_optional && loop != &root) make_optional(*loop);
-  }
-}
-
-void DocumentReader::find_paths(const TreeNode& node, std::vector<const TreeNode*> path) {
-  path.push_back(&node);
-  for (const TreeNode& child : node.children) find_paths(child, path);
-  paths_[&node] = std::move(path);
-}
-
-std::string DocumentReader::step_of(const TreeNode& node) const {
-  return steps_ ? steps_->of(node) : (node.kind == TreeNode::Kind::attribute ? "@" : "") + node.column.name;
-}
-
-std::pair<const TreeNode*, std::size_t> DocumentReader::owner_of(const TreeNode& node) const {
-  const std::vector<const TreeNode*>& path = paths_.at(&node);
-  for (auto step = path.rbegin(); step != path.rend(); ++step) {
-    for (std::size_t loop = 0; loop < loops_.size(); ++loop) {
-      if (std::ranges::count(paths_.at(loops_[loop]), *step) > 0) return {*step, loop};
-    }
-  }
-  return {&root_, 0};
-}
-
-/// We combine loops within their common parent, and Talend across the document. So a loop that shares more than the
-/// root with an earlier one gets a branch of its own, by a predicate that is always true.
-YamlDraft& DocumentReader::draft_of(const TreeNode& node) {
-  const std::vector<const TreeNode*>& path = paths_.at(&node);
-  std::vector<std::string> steps(path.size());
-  std::ranges::transform(path, steps.begin(), [&](const TreeNode* step) { return step_of(*step); });
-  const std::size_t loop = owner_of(node).second;
-  if (loop > 0 && path.size() > 1 && owner_of(*path[1]).second < loop) steps[1] += fmt::format("[{0} = {0}]", loop + 1);
-  return rows_.mapping["tree"].at(steps);
-}
-
-/// Talend falls back on the loop's parent only if the whole document has no match.
-void DocumentReader::make_optional(const TreeNode& loop) {
-  draft_of(loop)["$keep-parent"] = "true";
-  // A document with no columns would have nothing to keep.
-  if (!draft_of(root_).has("$present")) draft_of(root_)["$present"] = rows_.names.fresh("has_root");
-  const std::vector<const TreeNode*>& path = paths_.at(&loop);
-  if (path.size() <= 2) return;
-  carry_from(*path[path.size() - 2]);
-  std::string xpath;
-  for (const TreeNode* step : path) xpath += '/' + step_of(*step);
-  const std::string is_here = rows_.names.fresh("is_" + loop.column.name);
-  const std::string has_any = rows_.names.fresh("has_" + loop.column.name);
-  draft_of(loop)["$present"] = is_here;
-  draft_of(root_)["$xpath"][has_any + " boolean"] = "boolean(" + xpath + ')';
-  rows_.conditions.push_back(condition(fmt::format("{} or not {}", is_here, has_any)));
-}
-
-void DocumentReader::carry_from(const TreeNode& ancestor) {
-  if (&ancestor != &root_ && !draft_of(ancestor).has("$loop")) draft_of(ancestor)["$group"] = "true";
-}
-
-Value DocumentReader::value_of(const TreeNode& node) {
-  if (values_.contains(&node)) return values_[&node];
-  const std::vector<const TreeNode*>& path = paths_.at(&node);
-  const TreeNode* owner = owner_of(node).first;
-  carry_from(*owner);
-  const Reading reading{Options()};
-  const std::string name = rows_.names.fresh(node.column.name.substr(node.column.name.find(':') + 1));
-  YamlDraft& draft = draft_of(node);
-  if (draft.has("$column")) throw Untranslatable("two nodes of its input have the path of " + node.column.name);
-  draft["$column"] = reading.declaration(name, node.column);
-  if (owner != &node && (node.kind != TreeNode::Kind::attribute || owner != path[path.size() - 2]))
-    draft["$many"] = "first";
-  return values_[&node] = reading.value(name, node.column);
-}
-
-Value DocumentReader::whole_document() {
-  const std::string name = rows_.names.fresh("document");
-  draft_of(root_)["$xpath"][declared(name, TypeKind::xml)] = ".";
-  return {name, TypeKind::xml};
-}
-
-bool DocumentReader::is_in_other_loop(const TreeNode& node) const {
-  return std::ranges::any_of(
-      paths_.at(&node), [&](const TreeNode* step) { return step->is_loop && std::ranges::count(loops_, step) == 0; });
 }
 
 }  // namespace xmlmap::importing

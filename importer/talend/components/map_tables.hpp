@@ -20,6 +20,9 @@ struct MapTable {
   [[nodiscard]] const TreeNode* document() const;
   /// How expressions name each column and node, as `row1.name` or `row1.doc:/a/@b`.
   [[nodiscard]] std::vector<std::pair<std::string, const TreeNode*>> references() const;
+  /// Of a lookup: whether it has keys, and its `match` in a join.
+  [[nodiscard]] bool has_keys() const;
+  [[nodiscard]] std::string match() const;
 };
 
 struct MapTables {
@@ -30,6 +33,7 @@ struct MapTables {
   [[nodiscard]] std::vector<const TreeNode*> loops_in(const Element& list) const;
   /// True if an expression or a filter holds the reference.
   [[nodiscard]] bool uses(const std::string& reference) const { return mentions(all_expressions_, reference); }
+  [[nodiscard]] bool uses_sequence() const { return has_word(all_expressions_, "sequence"); }
   [[nodiscard]] static bool mentions(std::string expression, const std::string& reference);
 
   std::optional<MapTable> main;
@@ -44,34 +48,6 @@ struct MapTables {
 
   const Component& component_;
   std::string all_expressions_;
-};
-
-/// Reads the nodes of an input's document as they are asked for, with a row for each combination of some of its loops.
-class DocumentReader {
- public:
-  /// `rows` has no tree yet, and must outlast this.
-  DocumentReader(Rows& rows, const TreeNode& root, std::vector<const TreeNode*> loops);
-
-  [[nodiscard]] Value value_of(const TreeNode& node);
-  [[nodiscard]] Value whole_document();
-  /// True for a node in a loop that these rows do not follow.
-  [[nodiscard]] bool is_in_other_loop(const TreeNode& node) const;
-
- private:
-  void find_paths(const TreeNode& node, std::vector<const TreeNode*> path);
-  YamlDraft& draft_of(const TreeNode& node);
-  void make_optional(const TreeNode& loop);
-  void carry_from(const TreeNode& ancestor);
-  [[nodiscard]] std::string step_of(const TreeNode& node) const;
-  /// The nearest node around `node` that is or holds a loop, and the first such loop.
-  [[nodiscard]] std::pair<const TreeNode*, std::size_t> owner_of(const TreeNode& node) const;
-
-  Rows& rows_;
-  const TreeNode& root_;
-  std::vector<const TreeNode*> loops_;
-  std::optional<TreeNames> steps_;  ///< set if the tree declares namespaces
-  std::map<const TreeNode*, std::vector<const TreeNode*>> paths_;
-  std::map<const TreeNode*, Value> values_;
 };
 
 }  // namespace xmlmap::importing

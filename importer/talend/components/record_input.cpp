@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <list>
 
 #include "importer/talend/components/text_input.hpp"
 
@@ -18,8 +19,14 @@ class RecordFile {
     std::vector<FlowColumn> columns;
   };
 
-  explicit RecordFile(const Translation& translation) : translation_(translation), reading_(translation.component) {
-    reading_.trims = translation.component.is_on("TRIMALL", true);
+  /// `has_whole_fields` says that no column is put together from pieces, so that the tree can do the trimming.
+  RecordFile(const Translation& translation, bool has_whole_fields)
+      : translation_(translation),
+        reading_(translation.component),
+        source_(std::make_shared<Source>(translation.component.name + "_flows", InputFile())) {
+    const bool trims = translation.component.is_on("TRIMALL", true);
+    if (trims && has_whole_fields) tree()["records"]["$trim"] = "true";
+    reading_.trims = trims && !has_whole_fields;
     reading_.only_text = true;
   }
 
@@ -32,21 +39,22 @@ class RecordFile {
   Type& add_type(const std::string& name, const Options& entry, const std::string& parent) {
     const FlowSchema* schema = translation_.component.schema(entry.raw("SCHEMA"));
     if (schema == nullptr || schema->columns.empty()) throw Untranslatable("there is no schema " + entry.raw("SCHEMA"));
-    Type added{name, schema, rows_.names.fresh_table(entry.raw("SCHEMA"))};
+    Type added{name, schema, source_->names.fresh_table(entry.raw("SCHEMA") + "_record")};
     added.path = parent.empty() ? std::vector<std::string>{"records"} : type(parent).path;
     added.path.push_back(added.loop);
-    YamlDraft& node = rows_.mapping["tree"].at(added.path);
+    YamlDraft& node = tree().at(added.path);
     node["$loop"] = added.loop;
-    rows_.all_loops.push_back(added.loop);
-    node["$position"] = rows_.names.fresh(added.loop + "_place");
+    source_->loops.push_back(added.loop);
+    source_->goes_on |= skips_bad_values(translation_.component, schema->columns);
+    node["$position"] = source_->names.fresh(added.loop + "_place");
     return types_.emplace_back(std::move(added));
   }
 
   YamlDraft& table(const Type& type) { return tables_[type.loop]; }
 
   std::string add_field(const Type& type, const Column& column) {
-    std::string name = rows_.names.fresh(column.name);
-    rows_.mapping["tree"].at(type.path)[name]["$column"] = name;
+    std::string name = source_->names.fresh(column.name);
+    tree().at(type.path)[name]["$column"] = name;
     return name;
   }
 
@@ -57,33 +65,35 @@ class RecordFile {
 
   void give(const ShellWord& file, YamlDraft text) {
     const Component& component = translation_.component;
-    Run maker{"build",
-              component.name,
-              fmt::format("Nests the records that {} reads.", component.name),
-              rows_.mapping,
-              {file}};
-    maker.mapping["text"] = std::move(text);
-    maker.mapping["tables"] = tables_;
-    maker.goes_on = !component.is_on("DIE_ON_ERROR") || !component.is_on("DIE_ON_UNKNOWN_HEADER");
-    if (maker.goes_on)
-      translation_.note("lines of an unknown type, or with no parent, are listed on standard error and left out.");
-    maker.output = rows_.source->file = ShellWord::temporary(translation_.script.fresh_file(component.name, "xml"));
-    rows_.source->maker = std::move(maker);
-    rows_.goes_on = !component.is_on("DIE_ON_ERROR");
+    Script& script = translation_.script;
+    MappingDraft nesting{component.name, fmt::format("Nests the records that {} reads.", component.name),
+                         source_->mapping.yaml};
+    nesting.yaml["text"] = std::move(text);
+    nesting.yaml["tables"] = tables_;
+    const bool goes_on = !component.is_on("DIE_ON_ERROR") || !component.is_on("DIE_ON_UNKNOWN_HEADER");
+    if (goes_on) {
+      translation_.note(
+          "a line of an unknown type or with no parent is listed on standard error and left out, and so are the "
+          "lines that may belong to it.");
+    }
+    const ShellWord document = script.temporary_file(component.name, "xml");
+    script.add_run({"build", {file}, {script.save(nesting)}, document, {}, goes_on});
+    source_->file = InputFile(document);
+    source_->mapping.purpose = fmt::format("Takes the flows of {} from its nested records.", component.name);
 
     for (const Connection* output : translation_.outputs()) {
       const auto found = std::ranges::find(types_, component.schema(output->schema), &Type::schema);
-      if (found == types_.end()) continue;
-      rows_.loops = {found->loop};
-      rows_.columns = found->columns;
-      translation_.give(*output, rows_);
+      if (found != types_.end())
+        translation_.give(*output, {.source = source_, .loops = {found->loop}, .columns = found->columns});
     }
   }
 
  private:
+  YamlDraft& tree() { return source_->mapping.yaml["tree"]; }
+
   const Translation& translation_;
   Reading reading_;
-  Rows rows_;
+  std::shared_ptr<Source> source_;
   YamlDraft tables_;
   std::list<Type> types_;
 };
@@ -182,11 +192,12 @@ void copy_parent_key(const Options& entry, const RecordFile::Type& parent, Recor
 void read_multi_delimited(const Translation& translation) {
   const Component& component = translation.component;
   const std::size_t code_at = component.count("COLUMNINDEX").value_or(0);
-  RecordFile file(translation);
+  RecordFile file(translation, true);
+  if (!component.is_on("TRIMALL", true)) translation.note("a record type with blanks around it is known, and not skipped.");
   for (const Options& entry : component.table("SCHEMAS")) add_delimited_type(component, entry, code_at, file);
   YamlDraft text = dialect_for_reading(component);
   if (code_at > 0) text["record-at"] = std::to_string(code_at + 1);
-  file.give(translation.file(), text);
+  file.give(file_without_margins(translation, "FILENAME"), text);
 }
 
 void read_multi_positional(const Translation& translation) {
@@ -195,7 +206,7 @@ void read_multi_positional(const Translation& translation) {
   const std::vector<std::string> ends = parts_of(component.text("HEADER_RECORD_POSITION", "0-3"), "-");
   const Span code_at{width_in(ends.front()), width_in(ends.back())};
   if (code_at.start >= code_at.end) throw Untranslatable("HEADER_RECORD_POSITION is no range");
-  RecordFile file(translation);
+  RecordFile file(translation, false);
   for (const Options& entry : component.table("SCHEMAS")) {
     const std::string parent = entry.text("PARENT_ROW");
     RecordFile::Type& type = file.add_type(entry.raw("SCHEMA"), entry, parent);

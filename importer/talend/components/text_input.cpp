@@ -5,12 +5,30 @@
 
 #include <algorithm>
 
+#include "model/support/nearest.hpp"
+
 namespace xmlmap::importing {
 namespace {
 
 constexpr std::size_t most_fixed_rows = 1'000'000;
 
-void give_text_rows(const Translation& translation, TextTable table, const Reading& reading, bool goes_on) {
+/// The header that names the fields of a component's schema.
+std::string header_of(const Component& component, const std::string& delimiter) {
+  Names names;
+  std::vector<std::string> fields;
+  for (const Column& column : component.columns()) fields.push_back(names.fresh(column.name));
+  return joined(fields, delimiter);
+}
+
+/// Tools of the shell find the lines of a file only if they end with the byte of a line feed.
+bool has_plain_lines(const Component& component) {
+  const std::string encoding = lower_case(component.encoding());
+  const bool is_wide = encoding.starts_with("utf-16") || encoding.starts_with("utf-32") || encoding.starts_with("unicode");
+  return !is_wide && row_separator_of(component).ends_with('\n');
+}
+
+void give_text_rows(const Translation& translation, const ShellWord& file, TextTable table, const Reading& reading,
+                    bool goes_on) {
   const Component& component = translation.component;
   const std::vector<Options>& trims = component.table("TRIMSELECT");
   Names names;
@@ -20,11 +38,12 @@ void give_text_rows(const Translation& translation, TextTable table, const Readi
     Reading own = reading;
     own.trims |= texts.size() < trims.size() && trims[texts.size()].is_on("TRIM");
     texts.push_back(names.fresh(column.name));
-    table.columns.push_back(column.kind() == TypeKind::xml ? texts.back() : own.declaration(texts.back(), column));
+    table.fields.push_back({texts.back(), as_field(own.declared_kind(column))});
     columns.push_back({column, own.value(texts.back(), column)});
     columns.back().value.nullable = column.type != "String";
   }
-  Rows rows = rows_of_table(translation.script, translation.label(), table, std::move(names), goes_on);
+  Rows rows = rows_of(translation.label(), {component.name, InputFile(file), std::move(table), std::move(names)});
+  rows.source->goes_on = goes_on;
   rows.columns = std::move(columns);
   rows.limit_to(component.count("LIMIT"));
   give_with_rejects(translation, rows, texts);
@@ -41,12 +60,22 @@ void read_inline_content(const Translation& translation, std::size_t times) {
   if (!content.ends_with('\n')) content += '\n';
   if (times * std::ranges::count(content, '\n') > most_fixed_rows)
     throw Untranslatable("it has more than a million rows");
-  std::string repeated;
-  for (std::size_t i = 0; i < times; ++i) repeated += content;
-  YamlDraft text =
-      dialect_for_reading({{{"FIELDSEPARATOR", component.raw("FIELDSEPARATOR")}, {"ENCODING", "\"UTF-8\""}}});
-  give_text_rows(translation, {translation.script.add_file(component.name + "_content", "txt", repeated), text},
-                 Reading(component), false);
+  std::string lines = header_of(component, component.text("FIELDSEPARATOR", ";")) + '\n';
+  for (std::size_t i = 0; i < times; ++i) lines += content;
+  TextTable table{
+      .text = dialect_for_reading({{{"FIELDSEPARATOR", component.raw("FIELDSEPARATOR")}, {"ENCODING", "\"UTF-8\""}}}),
+      .own_file = translation.script.add_file(component.name, "txt", lines)};
+  table.text["header"] = "true";
+  give_text_rows(translation, ShellWord::beside_script(table.own_file), table, Reading(component), false);
+}
+
+/// The rows of a CSV file beside the script, whose first column is `present`.
+Rows rows_of_own_file(const Translation& translation, const std::string& csv, TextTable table, Names names) {
+  const std::string& name = translation.component.name;
+  table.has_present_column = true;
+  table.own_file = translation.script.add_file(name, "csv", csv);
+  const InputFile file(ShellWord::beside_script(table.own_file));
+  return rows_of(translation.label(), {name, file, std::move(table), std::move(names)});
 }
 
 using FixedCells = std::vector<std::vector<Value>>;
@@ -55,12 +84,12 @@ using FixedCells = std::vector<std::vector<Value>>;
 Rows rows_of_constants(const Translation& translation, const FixedCells& cells, std::size_t times) {
   Names names;
   std::string header = names.fresh(present_column);
-  TextTable table{.is_stored = true};
+  TextTable table;
   std::vector<FlowColumn> columns;
   for (const Column& column : translation.component.columns()) {
     columns.push_back({column, {names.fresh(column.name), column.kind()}});
     header += ',' + columns.back().value.sql;
-    table.columns.push_back(declared(columns.back().value.sql, column.kind()));
+    table.fields.push_back({columns.back().value.sql, as_field(column.kind())});
   }
   std::string csv = header + '\n';
   for (std::size_t row = 0; row < times * cells.size(); ++row) {
@@ -70,8 +99,7 @@ Rows rows_of_constants(const Translation& translation, const FixedCells& cells, 
     }
     csv += '\n';
   }
-  table.file = translation.script.add_file(translation.component.name + "_values", "csv", csv);
-  Rows rows = rows_of_table(translation.script, translation.label(), table, std::move(names), false);
+  Rows rows = rows_of_own_file(translation, csv, std::move(table), std::move(names));
   rows.columns = std::move(columns);
   return rows;
 }
@@ -121,37 +149,42 @@ YamlDraft dialect_for_reading(const Options& component) {
   YamlDraft text = dialect_of(component);
   if (!component.is_on("CHECK_FIELDS_NUM")) text["ragged"] = "any";
   text["nulls"] = "false";
+  text.layout = YamlDraft::Layout::braces;
   return text;
 }
 
 ShellWord file_without_margins(const Translation& translation, const std::string& option) {
   const std::size_t header = translation.component.count("HEADER").value_or(0);
   const std::size_t footer = translation.component.count("FOOTER").value_or(0);
+  translation.script.note_text_input(translation.file(option), header);
   if (header + footer == 0) return translation.file(option);
-  ShellWord body = ShellWord::temporary(translation.script.fresh_file(translation.component.name, "txt"));
+  if (!has_plain_lines(translation.component))
+    throw Untranslatable("HEADER and FOOTER need lines that end with a line feed, in an encoding that extends ASCII");
+  ShellWord body = translation.script.temporary_file(translation.component.name, "txt");
   translation.script.add_command(fmt::format("cut_lines {} {}", header, footer), {translation.file(option), body});
   return body;
 }
 
 Rows blank_rows(const Translation& translation, std::size_t count) {
-  std::string xml = "<rows>\n";
-  for (std::size_t i = 0; i < count; ++i) xml += "  <row/>\n";
-  Rows rows{.label = translation.label()};
-  rows.loops = {rows.names.fresh_table("rows")};
-  rows.mapping["tree"]["rows"]["row"]["$loop"] = rows.loops[0];
-  rows.source->file = translation.script.add_file(translation.component.name + "_rows", "xml", xml + "</rows>\n");
-  return rows;
+  Names names;
+  std::string csv = names.fresh(present_column) + '\n';
+  for (std::size_t i = 0; i < count; ++i) csv += "true\n";
+  return rows_of_own_file(translation, csv, {}, std::move(names));
 }
 
 void read_delimited(const Translation& translation) {
   const Component& component = translation.component;
   component.refuse_if_on({"RANDOM", "UNCOMPRESS", "ENABLE_DECODE"});
   if (!component.is_on("REMOVE_EMPTY_ROW", true))
-    translation.note("empty lines are skipped, though the job kept them.");
+    translation.note_difference("empty lines are skipped, though the job kept them.");
   Reading reading(component);
   reading.only_text = has_reject_output(translation);
-  give_text_rows(translation, {file_without_margins(translation, "FILENAME"), dialect_for_reading(component)}, reading,
-                 !component.is_on("DIE_ON_ERROR"));
+  TextTable table{.text = dialect_for_reading(component), .has_header = false};
+  if (has_plain_lines(component)) table.missing_header = header_of(component, component.text("FIELDSEPARATOR", ";"));
+  const bool checks_lines = component.is_on("CSV_OPTION") || component.is_on("CHECK_FIELDS_NUM");
+  const bool goes_on = (checks_lines && !component.is_on("DIE_ON_ERROR")) ||
+                       (!reading.only_text && skips_bad_values(component, component.columns()));
+  give_text_rows(translation, file_without_margins(translation, "FILENAME"), std::move(table), reading, goes_on);
 }
 
 void read_fixed_flow(const Translation& translation) {

@@ -10,62 +10,128 @@ namespace {
 /// Draws a tree in a mapping, and gives each of its loops a table.
 class TreeBuilder {
  public:
-  TreeBuilder(Script& script, const TreeNode& root, const std::vector<TreeFeed>& feeds, const TreeRules& rules)
-      : script_(script), root_(root), feeds_(feeds), rules_(rules), steps_(root, run_.mapping) {}
+  TreeBuilder(const TreeNode& root, const std::vector<TreeFeed>& feeds, const TreeRules& rules, MappingDraft mapping)
+      : root_(root),
+        feeds_(feeds),
+        rules_(rules),
+        build_{std::move(mapping), feeds.front().rows.source},
+        steps_(root, build_.mapping.yaml) {
+    build_.is_direct = feeds.size() == 1 && build_.source->table;
+    if (build_.is_direct) names_ = build_.source->names;
+  }
 
-  Run build() {
+  Build build(Script& script) {
     for (const std::string& prefix : steps_.undeclared) {
-      script_.note(fmt::format("The prefix {} is not declared in the tree of {}, so it is left out.", prefix,
-                               root_.column.name));
+      script.note(fmt::format("The prefix {} is not declared in the tree of {}, so it is left out.", prefix,
+                              root_.column.name));
     }
     const TreeFeed& first = feeds_.front();
-    for (const NamedValue& kept : first.kept) names_.fresh(kept.name);
+    for (const auto& [name, value] : first.kept) build_.kept.push_back({name_for(name, value), value});
+    if (first.document && !rules_.document_per_row) document_ = name_for("part", *first.document);
     for (const TreeFeed& feed : feeds_) name_columns(feed);
-    YamlDraft& top = run_.mapping["tree"][steps_.of(root_)];
+    for (const TreeFeed& feed : feeds_) add_table_of(feed);
+
+    YamlDraft& top = build_.mapping.yaml["tree"][steps_.of(root_)];
     draw(root_, top, true);
-    if (first.document && !rules_.document_per_row) {
+    if (!document_.empty()) {
       top["$group"] = "consecutive";
-      top["$file"] = document_ = names_.fresh("part");
+      top["$file"] = document_;
     }
-    for (const TreeFeed& feed : feeds_) add_table(feed);
-    run_.mapping["xml"]["cdata-marks"] = "true";
-    return std::move(run_);
+    build_.mapping.yaml["xml"]["cdata-marks"] = "true";
+    return std::move(build_);
   }
 
  private:
+  struct Loop {
+    std::string table;
+    std::string position;  ///< the column that sorts it among its siblings, if any
+  };
+
+  /// Reading a text file, a column has the name of the field that it is, or that it alone is computed from.
+  std::string name_for(const std::string& wish, const Value& value) {
+    if (!build_.is_direct) return names_.fresh(wish);
+    const TreeFeed& feed = feeds_.front();
+    const auto is_read = [&](const TableField& field) { return value.reads(field.name); };
+    const std::vector<TableField>& fields = build_.source->table->fields;
+    const auto field = std::ranges::find_if(fields, is_read);
+    if (field == fields.end() || field->kind != value.kind) return names_.fresh(wish);
+    const auto reads_it = [&](const auto& entry) {
+      const auto& [key, other] = entry;
+      return other.reads(field->name);
+    };
+    const bool is_only_use = std::ranges::count_if(feed.values, reads_it) + std::ranges::count_if(feed.kept, reads_it) == 1 &&
+                             !all_of(feed.rows.conditions).reads(field->name) &&
+                             !(feed.document && feed.document->reads(field->name));
+    const bool fits = value.sql == field->name || (is_only_use && std::ranges::count_if(fields, is_read) == 1);
+    return fits && fields_in_tree_.insert(field->name).second ? field->name : names_.fresh(wish);
+  }
+
   void name_columns(const TreeFeed& feed) {
     for (const TreeNode* node : root_.branch()) {
       const auto found = feed.values.find(node);
       if (found == feed.values.end() || columns_.contains(node)) continue;
-      const Value& value = found->second;
       const std::string& name = node->column.name;
-      const std::vector<std::string> fields = fields_in(feed.rows, value);
-      columns_[node] = {names_.fresh(fields.size() == 1 ? fields[0] : name.substr(name.find(':') + 1)), value};
+      columns_[node] = {name_for(name.substr(name.find(':') + 1), found->second), found->second};
     }
-    const TreeNode& loop = loop_of(feed);
-    tables_[&loop] = names_.fresh_table(feeds_.size() == 1 ? "rows" : loop.column.name);
   }
 
-  /// The columns of the rows' text file that a value reads.
-  static std::vector<std::string> fields_in(const Rows& rows, const Value& value) {
-    std::vector<std::string> fields;
-    for (const std::string& column : rows.source->table ? rows.source->table->columns : std::vector<std::string>()) {
-      const std::string name = parts_of(column, " ").front();
-      if (has_word(value.sql, name)) fields.push_back(name);
+  void add_table_of(const TreeFeed& feed) {
+    if (feed.loop->kind != TreeNode::Kind::element) throw Untranslatable("only an element can be a loop");
+    Loop& loop = loops_[rules_.document_per_row ? &root_ : feed.loop];
+    std::vector<NamedValue> values = build_.kept;
+    for (const TreeNode* node : root_.branch()) {
+      if (feed.values.contains(node)) values.push_back({columns_.at(node).name, feed.values.at(node)});
     }
-    return fields;
+    if (!document_.empty()) values.push_back({document_, feed.document.value_or(Value{})});
+    if (feed.position) {
+      loop.position = names_.fresh("input_order");
+      values.push_back({loop.position, *feed.position});
+    }
+    if (build_.is_direct) {
+      loop.table = feed.rows.loops.front();
+      read_directly(feed.rows, values, build_.mapping.yaml["tables"][loop.table]);
+      return;
+    }
+    if (values.empty()) values.push_back({present_column, condition("true")});
+    loop.table = add_table(feed.rows, values, {}, feeds_.size() > 1 ? feed.loop->column.name : "");
   }
 
-  [[nodiscard]] const TreeNode& loop_of(const TreeFeed& feed) const {
-    return rules_.document_per_row ? root_ : *feed.loop;
+  void read_directly(Rows rows, const std::vector<NamedValue>& values, YamlDraft& table) {
+    for (const NamedValue& column : values) {
+      if (column.value.sql != column.name) rows.computed.push_back(column);
+    }
+    YamlDraft work;
+    describe_work(rows, work, build_.mapping);
+    const TextTable& file = *rows.source->table;
+    const std::string all_work = work.lines(0);
+    for (const auto& [name, kind] : file.fields) {
+      if (fields_in_tree_.contains(name) || (has_word(all_work, name) && kind == TypeKind::text)) {
+        table["columns"].add(name);
+      } else if (has_word(all_work, name)) {
+        YamlDraft& column = table["columns"].add({});
+        column["name"] = name;
+        column["type"] = Type{kind}.name();
+      } else if (!file.has_header) {
+        table["columns"].add("_");
+      }
+    }
+    if (!table.has("columns")) table["columns"].add(present_column);
+    if (!work.empty()) table["build"] = work;
+    if (!file.text.empty()) table["text"] = file.text;
   }
 
   /// `is_outside` is true in the part that a document has once.
   void draw(const TreeNode& node, YamlDraft& draft, bool is_outside) {
-    if (tables_.contains(&node)) {
-      draft["$loop"] = tables_[&node];
+    const auto loop = loops_.find(&node);
+    if (loop != loops_.end() && &node == &root_ && !rules_.document_per_row) {
+      // A root that is the loop has the first row's values. The rows go to a loop with no data, which is never written.
+      YamlDraft& unwritten = draft["unwritten-row"];
+      unwritten["$loop"] = loop->second.table;
+      unwritten["$keep-parent"] = "true";
+    } else if (loop != loops_.end()) {
+      draft["$loop"] = loop->second.table;
+      if (!loop->second.position.empty()) draft["$position"] = loop->second.position;
       if (!rules_.writes_empty_elements && &node != &root_) draft["$keep-parent"] = "true";
-      drafts_[&node] = &draft;
       is_outside = false;
     } else if (node.is_group && &node != &root_ && !rules_.document_per_row && has_key(node)) {
       draft["$group"] = rules_.appends ? "true" : "consecutive";
@@ -73,12 +139,19 @@ class TreeBuilder {
     }
     const bool has_elements = std::ranges::count(node.children, TreeNode::Kind::element, &TreeNode::kind) > 0;
     if (columns_.contains(&node) || !node.constant.empty())
-      draw_value(node, has_elements ? draft["text()"] : draft, is_outside);
+      draw_value(node, has_elements || draft.has("unwritten-row") ? draft["text()"] : draft, is_outside);
     if (!draft.has("$loop") && !draft.has("$group") && &node != &root_) draw_null(node, draft);
+    draw_children(node, draft, is_outside);
+  }
 
+  void draw_children(const TreeNode& node, YamlDraft& draft, bool is_outside) {
     std::vector<const TreeNode*> children;
     for (const TreeNode& child : node.children) {
-      if (child.kind != TreeNode::Kind::declaration) children.push_back(&child);
+      if (child.kind != TreeNode::Kind::declaration) {
+        children.push_back(&child);
+      } else if (!child.loops().empty()) {
+        throw Untranslatable("a namespace declaration cannot hold a loop");
+      }
     }
     if (rules_.puts_loops_last)
       std::stable_partition(children.begin(), children.end(), [](const TreeNode* child) { return !child->is_loop; });
@@ -128,113 +201,26 @@ class TreeBuilder {
     }
   }
 
-  [[nodiscard]] std::vector<NamedValue> values_of(const TreeFeed& feed) const {
-    std::vector<NamedValue> values = feed.kept;
-    for (const TreeNode* node : root_.branch()) {
-      if (feed.values.contains(node)) values.push_back({columns_.at(node).name, feed.values.at(node)});
-    }
-    if (!document_.empty()) values.push_back({document_, feed.document.value_or(Value{})});
-    return values;
-  }
-
-  /// The build can read the rows' own file if each of its columns only needs the one of the same name there.
-  [[nodiscard]] bool can_read_directly(const Rows& rows, const std::vector<NamedValue>& values) const {
-    if (!rows.source->table || rows.has_work() || !rows.computed.empty() || feeds_.size() > 1 ||
-        rules_.needs_stored_rows)
-      return false;
-    return document_.empty() && feeds_[0].kept.empty() && !values.empty() &&
-           std::ranges::all_of(values, [&](const NamedValue& column) {
-             return fields_in(rows, column.value) == std::vector{column.name} &&
-                    !has_word(column.value.sql, rows.row_number().sql) &&
-                    std::ranges::count(rows.source->table->columns, declared(column.name, column.value.kind)) == 1;
-           });
-  }
-
-  void add_table(const TreeFeed& feed) {
-    const std::string& table = tables_[&loop_of(feed)];
-    const std::vector<NamedValue> values = values_of(feed);
-    if (!drafts_.contains(&loop_of(feed)))
-      throw Untranslatable("a namespace declaration cannot be a loop, or hold one");
-    YamlDraft& loop = *drafts_.at(&loop_of(feed));
-    const bool marks_rows = !loop.has("$keep-parent");
-    if (!can_read_directly(feed.rows, values)) {
-      const std::string present = names_.fresh(present_column);
-      if (marks_rows) loop["$present"] = present;
-      run_.stored_tables.push_back(ShellWord::temporary(store(script_, feed.rows, values, present)));
-      run_.inputs.push_back(ShellWord::literal(table + '=') + run_.stored_tables.back());
-      return;
-    }
-    const RowSource& source = *feed.rows.source;
-    if (source.before) make(script_, *source.before);
-    const TextTable& file = *source.table;
-    run_.inputs.push_back(ShellWord::literal(table + '=') + file.file);
-    run_.goes_on = feed.rows.goes_on;
-    if (!file.text.empty()) run_.mapping["tables"][table]["text"] = file.text;
-    if (file.is_stored && marks_rows) loop["$present"] = present_column;
-    for (const std::string& column : file.is_stored ? std::vector<std::string>() : file.columns) {
-      const std::string name = parts_of(column, " ").front();
-      run_.mapping["tables"][table]["columns"].add(std::ranges::count(values, name, &NamedValue::name) > 0 ? name
-                                                                                                           : "_");
-    }
-    for (const auto& [name, value] : values) {
-      if (value.sql != name) run_.mapping["tables"][table]["build"]["compute"][name] = value.sql;
-    }
-  }
-
-  Script& script_;
   const TreeNode& root_;
   const std::vector<TreeFeed>& feeds_;
   TreeRules rules_;
-  Run run_{.command = "build"};
+  Build build_;
   TreeNames steps_;
   Names names_;
+  std::set<std::string> fields_in_tree_;
   std::map<const TreeNode*, NamedValue> columns_;
-  std::map<const TreeNode*, std::string> tables_;
-  std::map<const TreeNode*, YamlDraft*> drafts_;
+  std::map<const TreeNode*, Loop> loops_;
   std::string document_;
 };
 
 }  // namespace
 
-Run build_of_tree(Script& script, const TreeNode& root, const std::vector<TreeFeed>& feeds, const TreeRules& rules) {
+Build build_of_tree(Script& script, const std::string& name, const TreeNode& root, const std::vector<TreeFeed>& feeds,
+                    const TreeRules& rules) {
   for (const TreeNode* loop : root.loops()) {
     if (loop->loops().size() > 1) throw Untranslatable("the loop " + loop->column.name + " has another inside it");
   }
-  return TreeBuilder(script, root, feeds, rules).build();
-}
-
-Rows rows_of_documents(Script& script, const std::string& label, Run build, const FlowColumn& column,
-                       const std::vector<NamedValue>& kept) {
-  Names names;
-  TextTable table{ShellWord::temporary(script.fresh_file(label, "csv"))};
-  table.text["header"] = "true";
-  Run maker = build;
-  for (const auto& [name, value] : kept) {
-    table.columns.push_back(declared(names.fresh(name), value.kind));
-    maker.mapping["embedded"]["keep"].add(table.columns.back());
-  }
-  table.columns.push_back(names.fresh("document_text"));
-  maker.mapping["embedded"]["column"] = table.columns.back();
-  maker.mapping["xml"]["declaration"] = "false";
-  maker.name = label + "_documents";
-  maker.purpose = fmt::format("Builds the documents of {}.", label);
-  maker.output = table.file;
-
-  Rows rows = rows_of_table(script, label, table, std::move(names), false);
-  rows.source->before = std::make_shared<RowSource>(RowSource{table.file, std::move(maker)});
-  rows.columns = {{column.column, {table.columns.back(), TypeKind::xml, false}, column.prolog}};
-  if (kept.empty()) rows.documents = std::move(build);
-  return rows;
-}
-
-Run documents_in(Script& script, const Rows& rows, const FlowColumn& column) {
-  if (rows.documents) return *rows.documents;
-  Run build{.command = "build"};
-  YamlDraft& root = build.mapping["tree"]["*"];
-  root["$loop"] = "documents";
-  root["$column"] = "document xml";
-  build.inputs = build.stored_tables = {ShellWord::temporary(store(script, rows, {{"document", column.value}}))};
-  return build;
+  return TreeBuilder(root, feeds, rules, {name, fmt::format("Writes the XML of {}.", name)}).build(script);
 }
 
 }  // namespace xmlmap::importing

@@ -72,12 +72,11 @@ struct Query {
 /// The element of a loop, to which queries are added.
 class QueryLoop {
  public:
-  QueryLoop(Rows& rows, const std::string& xpath, const std::string& name) : path_(xpath) {
+  QueryLoop(Source& source, const std::string& xpath, const std::string& name) : path_(xpath) {
     if (!path_.goes_down) throw Untranslatable("the loop " + xpath + " is no path that only goes down");
-    table = rows.names.fresh_table(name);
-    node_ = &rows.mapping["tree"].at(path_.steps.empty() ? std::vector<std::string>{"*"} : path_.steps);
+    node_ = &source.mapping.yaml["tree"].at(path_.steps.empty() ? std::vector<std::string>{"*"} : path_.steps);
     if (node_->has("$loop")) throw Untranslatable("two schemas have the loop " + xpath);
-    (*node_)["$loop"] = table;
+    table = source.add_loop(*node_, name);
   }
 
   [[nodiscard]] bool selects_root(const std::string& xpath) const {
@@ -112,9 +111,19 @@ class QueryLoop {
   YamlDraft* node_ = nullptr;
 };
 
-void match_names_as_talend_does(const Component& component, Rows& rows) {
-  rows.mapping["namespaces"] = component.is_on("IGNORE_NS") ? "ignore" : "as-written";
-  rows.goes_on = !component.is_on("DIE_ON_ERROR");
+void match_names_as_talend_does(const Component& component, Source& source) {
+  source.mapping.yaml["namespaces"] = component.is_on("IGNORE_NS") ? "ignore" : "as-written";
+}
+
+std::shared_ptr<Source> xml_file_of(const Translation& translation) {
+  const Component& component = translation.component;
+  if (component.encoding() != "UTF-8") {
+    translation.script.note(fmt::format("XML is read in the encoding that it declares, where the job takes it for {}.",
+                                        component.encoding()));
+  }
+  auto source = std::make_shared<Source>(component.name, InputFile(translation.file()));
+  match_names_as_talend_does(component, *source);
+  return source;
 }
 
 /// Talend's SAX mode loses white space that stands alone after an end tag. Matches overlap, hence two rounds.
@@ -142,7 +151,7 @@ std::vector<std::string> add_queries(const Translation& translation, Rows& rows,
   const std::vector<Column>& columns = component.columns();
   const std::vector<Options>& queries = component.table("MAPPING");
   if (queries.size() != columns.size()) throw Untranslatable("its schema and its queries differ in number");
-  QueryLoop loop(rows, component.text("LOOP_QUERY"), translation.label());
+  QueryLoop loop(*rows.source, component.text("LOOP_QUERY"), "rows");
   rows.loops = {loop.table};
   rows.columns.clear();
   Reading reading(component);
@@ -160,13 +169,15 @@ std::vector<std::string> add_queries(const Translation& translation, Rows& rows,
       rows.columns.push_back({column, is_copied ? copied.column(column.name).value : converted({}, column.kind())});
       continue;
     }
-    std::string name = texts[i] = rows.names.fresh(column.name);
+    std::string name = texts[i] = rows.source->names.fresh(column.name);
     if (queries[i].is_on("NODECHECK")) {
       loop.add(query, declared(name, TypeKind::xml));
       if (loop.selects_root(query) && copied.columns.empty() && columns.size() == 1) rows.whole_document = column.name;
+      if (loop.selects_root(query)) translation.script.note("A document that is copied whole loses its DOCTYPE.");
       if (streams) name = streamed_markup(name);
     } else if (streams && column.type == "String" && stripped(query) == ".") {
       loop.add(query, declared(name, TypeKind::inner_xml));
+      translation.note(column.name + " may differ in its white space, if its element has others inside.");
       name = text_of_markup(streamed_markup(name), "");
     } else if (joins_pieces && column.type == "String" && Query(query).gives_elements()) {
       loop.add(query, declared(name, TypeKind::inner_xml));
@@ -182,16 +193,15 @@ std::vector<std::string> add_queries(const Translation& translation, Rows& rows,
   return texts;
 }
 
-Rows schema_of_multi_xml(const Component& component, const Options& entry, const FlowSchema& schema, Rows& all) {
+Rows schema_of_multi_xml(const Component& component, const Options& entry, const FlowSchema& schema, Source& all) {
   const std::string path = entry.text("LOOP_PATH");
-  QueryLoop loop(all, component.text("ROOT_LOOP_QUERY") + (path.starts_with('/') ? "" : "/") + path, schema.name);
+  QueryLoop loop(all, component.text("ROOT_LOOP_QUERY") + (path.starts_with('/') ? "" : "/") + path, schema.name + "_loop");
   const std::string list = stripped(entry.raw("MAPPING"));
   const std::vector<std::string> queries = list.starts_with('"') ? java_constants(list) : parts_of(list, ",");
   if (queries.size() != schema.columns.size()) throw Untranslatable(schema.name + " has not one query for each column");
   Reading reading(component);
   reading.trims = component.is_on("TRIMALL", true);
   reading.only_text = true;
-  all.all_loops.push_back(loop.table);
   Rows rows{.loops = {loop.table}};
   std::vector<std::string> texts;
   for (const Column& column : schema.columns) {
@@ -206,32 +216,37 @@ Rows schema_of_multi_xml(const Component& component, const Options& entry, const
 
 }  // namespace
 
-Rows rows_in_documents(Script& script, const Rows& input, const std::string& column) {
-  Rows rows{.label = input.label};
-  if (input.whole_document == column && !input.has_work()) {
-    rows.source = input.source;
-    rows.goes_on = input.goes_on;
-    return rows;
+Rows rows_in_documents(Script& script, const std::string& reader, const Rows& input, const std::string& column,
+                       const std::vector<std::string>& kept) {
+  Rows rows{.label = input.label, .source = std::make_shared<Source>(reader, input.source->file)};
+  Source& source = *rows.source;
+  if (input.whole_document == column && !input.has_work() && kept.empty()) return rows;
+
+  std::vector<NamedValue> values{{column + "_document", input.column(column).value}};
+  for (const std::string& name : kept) values.push_back({name, input.column(name).value});
+  const auto is_twice = [&](const NamedValue& one) {
+    return std::ranges::count_if(values, [&](const NamedValue& other) { return other.value.sql == one.value.sql; }) > 1;
+  };
+  const bool is_in_file =
+      input.are_fields(values) && input.source->table->text.empty() && std::ranges::none_of(values, is_twice);
+  source.names.reserve(present_column);
+  for (auto& [name, value] : values) name = source.names.fresh(is_in_file ? value.sql : name);
+  if (!is_in_file) source.file = InputFile(store(script, input, values));
+
+  source.mapping.yaml["embedded"]["column"] = values[0].name;
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    const auto& [name, value] = values[i + 1];
+    source.mapping.yaml["embedded"]["keep"].add(declared(name, as_field(value.kind)));
+    rows.columns.push_back(input.column(kept[i]));
+    rows.columns.back().value = {name, value.kind};
   }
-  rows.names.fresh(present_column);
-  std::vector<NamedValue> values{{rows.names.fresh(column + "_document"), input.column(column).value}};
-  rows.mapping["embedded"]["column"] = values[0].name;
-  for (FlowColumn other : input.columns) {
-    if (other.column.name == column && other.value.kind == TypeKind::xml) continue;
-    values.push_back({rows.names.fresh(other.column.name), other.value});
-    rows.mapping["embedded"]["keep"].add(
-        declared(values.back().name, other.value.kind == TypeKind::xml ? TypeKind::text : other.value.kind));
-    other.value = {values.back().name, other.value.kind};
-    rows.columns.push_back(std::move(other));
-  }
-  rows.source->file = ShellWord::temporary(store(script, input, std::move(values)));
   return rows;
 }
 
 void read_xml_file(const Translation& translation) {
-  Rows rows;
-  rows.source->file = translation.file();
-  match_names_as_talend_does(translation.component, rows);
+  const Component& component = translation.component;
+  Rows rows{.source = xml_file_of(translation)};
+  rows.source->goes_on = !has_reject_output(translation) && skips_bad_values(component, component.columns());
   const std::vector<std::string> texts = add_queries(translation, rows, {});
   give_with_rejects(translation, rows, texts);
 }
@@ -239,13 +254,19 @@ void read_xml_file(const Translation& translation) {
 void extract_xml_field(const Translation& translation) {
   const Component& component = translation.component;
   component.refuse_if_on({"USE_ITEMS", "USE_XML_FIELD"});
-  Rows input = translation.input();
+  const Rows input = translation.input();
   const std::string field = component.raw("XMLFIELD");
-  const auto is_copied = [](const Options& entry) { return entry.text("QUERY").empty(); };
-  if (has_reject_output(translation) || std::ranges::any_of(component.table("MAPPING"), is_copied))
-    input.whole_document.reset();
-  Rows rows = rows_in_documents(translation.script, input, field);
-  match_names_as_talend_does(component, rows);
+  const std::vector<Options>& queries = component.table("MAPPING");
+  std::vector<std::string> kept;
+  for (const FlowColumn& column : input.columns) {
+    const std::vector<Column>& own = component.columns();
+    const std::size_t place = std::ranges::find(own, column.column.name, &Column::name) - own.begin();
+    const bool is_copied = place < own.size() && place < queries.size() && stripped(queries[place].text("QUERY")).empty();
+    if (is_copied || (column.column.name == field && has_reject_output(translation))) kept.push_back(column.column.name);
+  }
+  Rows rows = rows_in_documents(translation.script, component.name, input, field, kept);
+  match_names_as_talend_does(component, *rows.source);
+  rows.source->goes_on = !component.is_on("DIE_ON_ERROR");
   const Rows copied = rows;
   const std::vector<std::string> texts = add_queries(translation, rows, copied);
   rows.whole_document.reset();
@@ -258,22 +279,23 @@ void extract_xml_field(const Translation& translation) {
 
 void read_multi_xml(const Translation& translation) {
   const Component& component = translation.component;
-  Rows all;
-  all.source->file = translation.file();
-  match_names_as_talend_does(component, all);
+  const std::shared_ptr<Source> source = xml_file_of(translation);
+  if (component.is_on("IGNORE_ORDER"))
+    translation.note("flows that share a file keep the document's order, where Talend takes schema by schema.");
   std::map<const FlowSchema*, Rows> parts;
   for (const Options& entry : component.table("SCHEMAS")) {
     const FlowSchema* schema = component.schema(entry.raw("SCHEMA"));
-    if (schema != nullptr) parts.emplace(schema, schema_of_multi_xml(component, entry, *schema, all));
+    if (schema == nullptr) continue;
+    parts.emplace(schema, schema_of_multi_xml(component, entry, *schema, *source));
+    source->goes_on |= skips_bad_values(component, schema->columns);
   }
-
+  // The loops may lie inside each other, and the work of a loop's own table would reach those inside it.
+  source->free_loops.clear();
   for (const Connection* output : translation.outputs()) {
     const auto part = parts.find(component.schema(output->schema));
     if (part == parts.end()) continue;
-    all.loops = part->second.loops;
-    all.conditions = part->second.conditions;
-    all.columns = part->second.columns;
-    translation.give(*output, all);
+    part->second.source = source;
+    translation.give(*output, part->second);
   }
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "importer/script/rows.hpp"
+#include "importer/script/build.hpp"
 
 namespace xmlmap::importing {
 
@@ -55,6 +55,7 @@ struct TreeFeed {
   Rows rows;
   std::map<const TreeNode*, Value> values;
   std::optional<Value> document;  ///< a new document starts where this changes
+  std::optional<Value> position;  ///< orders its elements among those of the loops beside it
   std::vector<NamedValue> kept;   ///< stand beside each document in a table of documents
 };
 
@@ -66,19 +67,11 @@ struct TreeRules {
   bool marks_nil = false;
   bool appends = false;  ///< groups gather their rows in any order
   bool puts_loops_last = false;
-  bool needs_stored_rows = false;
 };
 
-/// Stores the feeds' rows if need be, and gives the build of the tree with no name and no output.
-[[nodiscard]] Run build_of_tree(Script& script, const TreeNode& root, const std::vector<TreeFeed>& feeds,
-                                const TreeRules& rules);
-
-/// The rows of a table with each document of `build` in `column`, and with the feeds' `kept` values.
-[[nodiscard]] Rows rows_of_documents(Script& script, const std::string& label, Run build, const FlowColumn& column,
-                                     const std::vector<NamedValue>& kept);
-
-/// The build that writes the documents in a column, with no name and no output.
-[[nodiscard]] Run documents_in(Script& script, const Rows& rows, const FlowColumn& column);
+/// The mapping that writes a tree, for the component or flow `name`. All feeds have one source.
+[[nodiscard]] Build build_of_tree(Script& script, const std::string& name, const TreeNode& root,
+                                  const std::vector<TreeFeed>& feeds, const TreeRules& rules);
 
 /// A column's value as a writer spells it, given the writer's own description of the column.
 [[nodiscard]] Value as_text(const FlowColumn& column, const Column& described, const NumberMarks& marks);

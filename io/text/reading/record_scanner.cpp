@@ -84,13 +84,25 @@ inline void RecordScanner::identify() {
         family.fixed ? Splitter::Row{fixed_record_end()} : splitter_.split(at_, family.dialect, record_.fields);
     record_.text = {text_.data() + at_, record_.row.end - at_};
     const bool is_keyed = family.code_field && *family.code_field < record_.fields.size();
-    const std::size_t bucket = is_keyed ? FileFormat::Family::bucket_of(record_.fields[*family.code_field].text) : 0;
-    for (const std::size_t table : family.buckets[bucket]) {
-      record_.type = &format_.types[table];
-      if (has_codes(*record_.type)) return;
-    }
+    if (find_type(family, is_keyed)) return;
+    if (!is_keyed) continue;
+    // A code may have blanks around it, as in a file whose fields are lined up.
+    std::string_view& code = record_.fields[*family.code_field].text;
+    const std::string_view bare = without_outer_space(code);
+    if (bare.empty() || bare.size() == code.size()) continue;
+    code = bare;
+    if (find_type(family, true)) return;
   }
   record_.type = nullptr;
+}
+
+inline bool RecordScanner::find_type(const FileFormat::Family& family, bool is_keyed) {
+  const std::size_t bucket = is_keyed ? FileFormat::Family::bucket_of(record_.fields[*family.code_field].text) : 0;
+  for (const std::size_t table : family.buckets[bucket]) {
+    record_.type = &format_.types[table];
+    if (has_codes(*record_.type)) return true;
+  }
+  return false;
 }
 
 std::size_t RecordScanner::fixed_record_end() const {

@@ -45,6 +45,7 @@ class RecordScanner {
  private:
   bool skip_comment();
   void identify();
+  [[nodiscard]] bool find_type(const FileFormat::Family& family, bool is_keyed);
   [[nodiscard]] std::size_t fixed_record_end() const;
   [[nodiscard]] bool has_code(const RecordType& type, const RecordRules::Code& code) const;
   [[nodiscard]] bool has_codes(const RecordType& type) const;

@@ -33,6 +33,10 @@ BOOST_AUTO_TEST_CASE(an_unknown_code_is_a_flaw_with_no_row) {
   BOOST_TEST(contains(read.bad.at(0).hint, "O, L"));
 }
 
+BOOST_AUTO_TEST_CASE(a_code_may_have_blanks_around_it) {
+  BOOST_TEST(read_text(orders("{record: O}", "{record: L}"), "O ,1,2\n  L,x\n").shown == "o 1|2\nl x\n");
+}
+
 BOOST_AUTO_TEST_CASE(the_delimiter_is_found_from_the_codes) {
   BOOST_TEST(read_text(orders("{record: O}", "{record: L}"), "O;1,5;2\nL;x\n").shown == "o 1,5|2\nl x\n");
 }
