@@ -11,7 +11,8 @@ namespace {
 /// True if the column `index` may be computed in place of the tree's column of its name, as nothing needs that later.
 bool can_replace(const Rows& rows, const std::vector<NamedValue>& columns, std::size_t index) {
   const std::string& name = columns[index].name;
-  if (!rows.source->names.has(name) || name.ends_with("_row")) return false;
+  const auto is_its_number = [&](const std::string& loop) { return name == loop + "_row"; };
+  if (!rows.source->names.has(name) || std::ranges::any_of(rows.source->loops, is_its_number)) return false;
   for (std::size_t other = 0; other < columns.size(); ++other) {
     const Value& value = columns[other].value;
     if (other > index ? value.reads(name) : value.sql == name) return false;
@@ -44,6 +45,12 @@ const FlowColumn& Rows::column(const std::string& name) const {
   const auto found = std::ranges::find_if(columns, [&](const FlowColumn& each) { return each.column.name == name; });
   if (found == columns.end()) throw Untranslatable(fmt::format("{} has no column {}", label, name));
   return *found;
+}
+
+bool Rows::work_reads(std::string_view name) const {
+  const auto reads_it = [&](const Value& value) { return value.reads(name); };
+  return std::ranges::any_of(join_keys, reads_it) || std::ranges::any_of(conditions, reads_it) ||
+         std::ranges::any_of(computed, reads_it, &NamedValue::value);
 }
 
 bool Rows::are_fields(const std::vector<NamedValue>& values) const {

@@ -41,6 +41,7 @@ struct Rows {
 
   std::vector<LookupDraft> lookups;
   YamlDraft joins;
+  std::vector<Value> join_keys;  ///< the expressions in `joins`
   std::vector<NamedValue> computed;
   std::vector<Value> conditions;
   std::vector<FlowColumn> columns;
@@ -52,6 +53,8 @@ struct Rows {
   [[nodiscard]] const FlowColumn& column(const std::string& name) const;
   /// True if rows are left out or multiplied on their way from the loop.
   [[nodiscard]] bool has_work() const { return !joins.empty() || !conditions.empty() || loops.size() != 1; }
+  /// True if a join, a computed value or a condition names this column.
+  [[nodiscard]] bool work_reads(std::string_view name) const;
   /// True if these are all the rows of a text file, and the values are its fields as they stand.
   [[nodiscard]] bool are_fields(const std::vector<NamedValue>& values) const;
   /// From 1, among the rows of the loop before any work.

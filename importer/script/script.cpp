@@ -53,16 +53,17 @@ std::string Script::add_file(std::string_view stem, std::string_view extension, 
 }
 
 std::string Script::yaml_with_parameters(const MappingDraft& mapping, Arguments& arguments) const {
-  const std::string bare = mapping.yaml.yaml();
-  YamlDraft yaml = mapping.yaml;
+  const std::string yaml = mapping.yaml.yaml();
   arguments = mapping.arguments;
-  for (const auto& [parameter, value] : arguments) yaml["params"][parameter] = "";
+  std::string parameters;
+  for (const auto& [parameter, value] : arguments) parameters += fmt::format("  {}:\n", parameter);
+  YamlDraft defaults;
   for (const auto& [name, by_default] : variables_) {
-    if (!has_word(bare, parameter_of(name))) continue;
-    yaml["params"][parameter_of(name)] = by_default;
+    if (!has_word(yaml, parameter_of(name))) continue;
+    defaults[parameter_of(name)] = by_default;
     arguments[parameter_of(name)] = ShellWord::variable(name);
   }
-  return yaml.yaml();
+  return arguments.empty() ? yaml : "params:\n" + parameters + defaults.lines(2) + yaml;
 }
 
 SavedMapping Script::save(const MappingDraft& mapping) {

@@ -37,7 +37,7 @@ void MapPass::join(const MapLookup& lookup, bool keeps_unmatched) {
     join["by"][present_column] = "false";
   // A row that an inner join has rejected is looked up no further.
   if (!join.has("by") || (!matched_.empty() && !join["by"].has(present_column)))
-    join["by"][present_column] = all_of(matched_).sql;
+    join["by"][present_column] = rows_.join_keys.emplace_back(all_of(matched_)).sql;
   join["match"] = lookup.table->match();
   if (may_be_null) join["nulls"] = "match";
   for (const auto& [reference, column] : lookup.columns)
@@ -65,7 +65,7 @@ bool MapPass::add_keys(const MapLookup& lookup, YamlDraft& join) {
     if (node->expression.empty() || main_.is_out_of_reach(node->expression, loops_)) continue;
     const Value& column = lookup.columns.at(reference);
     const Value key = converted(translate(node->expression, column.kind), column.kind);
-    join["by"][column.sql] = key.sql;
+    join["by"][column.sql] = rows_.join_keys.emplace_back(key).sql;
     may_be_null |= key.nullable || key.kind != TypeKind::text;
   }
   return may_be_null;

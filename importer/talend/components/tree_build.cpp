@@ -16,8 +16,10 @@ class TreeBuilder {
         rules_(rules),
         build_{std::move(mapping), feeds.front().rows.source},
         steps_(root, build_.mapping.yaml) {
-    build_.is_direct = feeds.size() == 1 && build_.source->table;
-    if (build_.is_direct) names_ = build_.source->names;
+    // A build numbers its rows too late for the numbers to choose or place them.
+    const Rows& rows = feeds.front().rows;
+    build_.is_direct = feeds.size() == 1 && rows.source->table && !is_needed(rows.row_number().sql);
+    if (build_.is_direct) reserve_names_of(rows);
   }
 
   Build build(Script& script) {
@@ -47,21 +49,36 @@ class TreeBuilder {
     std::string position;  ///< the column that sorts it among its siblings, if any
   };
 
+  /// How many of the first feed's values name a column of its source.
+  [[nodiscard]] std::size_t values_reading(const std::string& column) const {
+    const TreeFeed& feed = feeds_.front();
+    std::size_t count = feed.document && feed.document->reads(column) ? 1 : 0;
+    for (const auto& [node, value] : feed.values) count += value.reads(column) ? 1 : 0;
+    for (const auto& [name, value] : feed.kept) count += value.reads(column) ? 1 : 0;
+    return count;
+  }
+
+  [[nodiscard]] bool is_needed(const std::string& column) const {
+    return values_reading(column) > 0 || feeds_.front().rows.work_reads(column);
+  }
+
+  void reserve_names_of(const Rows& rows) {
+    names_.fresh_table(rows.loops.front());
+    names_.reserve(present_column);
+    for (const TableField& field : rows.source->table->fields) {
+      if (is_needed(field.name)) names_.reserve(field.name);
+    }
+    for (const NamedValue& variable : rows.computed) names_.reserve(variable.name);
+  }
+
   /// Reading a text file, a column has the name of the field that it is, or that it alone is computed from.
   std::string name_for(const std::string& wish, const Value& value) {
     if (!build_.is_direct) return names_.fresh(wish);
-    const TreeFeed& feed = feeds_.front();
     const auto is_read = [&](const TableField& field) { return value.reads(field.name); };
     const std::vector<TableField>& fields = build_.source->table->fields;
     const auto field = std::ranges::find_if(fields, is_read);
     if (field == fields.end() || field->kind != value.kind) return names_.fresh(wish);
-    const auto reads_it = [&](const auto& entry) {
-      const auto& [key, other] = entry;
-      return other.reads(field->name);
-    };
-    const bool is_only_use = std::ranges::count_if(feed.values, reads_it) + std::ranges::count_if(feed.kept, reads_it) == 1 &&
-                             !all_of(feed.rows.conditions).reads(field->name) &&
-                             !(feed.document && feed.document->reads(field->name));
+    const bool is_only_use = values_reading(field->name) == 1 && !feeds_.front().rows.work_reads(field->name);
     const bool fits = value.sql == field->name || (is_only_use && std::ranges::count_if(fields, is_read) == 1);
     return fits && fields_in_tree_.insert(field->name).second ? field->name : names_.fresh(wish);
   }
@@ -103,19 +120,17 @@ class TreeBuilder {
     YamlDraft work;
     describe_work(rows, work, build_.mapping);
     const TextTable& file = *rows.source->table;
-    const std::string all_work = work.lines(0);
     for (const auto& [name, kind] : file.fields) {
-      if (fields_in_tree_.contains(name) || (has_word(all_work, name) && kind == TypeKind::text)) {
+      if (!is_needed(name)) {
+        if (!file.has_header) table["columns"].add("_");
+      } else if (kind == TypeKind::text || fields_in_tree_.contains(name)) {
         table["columns"].add(name);
-      } else if (has_word(all_work, name)) {
+      } else {
         YamlDraft& column = table["columns"].add({});
         column["name"] = name;
         column["type"] = Type{kind}.name();
-      } else if (!file.has_header) {
-        table["columns"].add("_");
       }
     }
-    if (!table.has("columns")) table["columns"].add(present_column);
     if (!work.empty()) table["build"] = work;
     if (!file.text.empty()) table["text"] = file.text;
   }
