@@ -43,8 +43,9 @@ Rows rows_of_documents(Script& script, const std::string& label, const Build& bu
   return rows;
 }
 
-Build documents_in(const Rows& rows, const FlowColumn& column) {
+Build documents_in(Script& script, const Rows& rows, const FlowColumn& column) {
   if (rows.documents) return *rows.documents;
+  script.note("A document that is copied loses what stands outside its root, such as a DOCTYPE.");
   Build build{{rows.label, fmt::format("Writes the documents of {}.", rows.label)}, rows.source};
   YamlDraft& root = build.mapping.yaml["tree"]["*"];
   root["$loop"] = add_table(rows, {{"document", column.value}});

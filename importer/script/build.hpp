@@ -26,6 +26,6 @@ struct Build {
                                      const FlowColumn& column);
 
 /// The build that writes the documents in a column.
-[[nodiscard]] Build documents_in(const Rows& rows, const FlowColumn& column);
+[[nodiscard]] Build documents_in(Script& script, const Rows& rows, const FlowColumn& column);
 
 }  // namespace xmlmap::importing

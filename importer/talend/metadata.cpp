@@ -78,8 +78,7 @@ Job job_of_metadata(const Element& root, const Element& connection) {
                 {"ENCODING", as_java("UTF-8")},
                 {"FIELDSEPARATOR", as_java(",")},
                 {"CSV_OPTION", "true"},
-                {"INCLUDEHEADER", "true"},
-                {"HEADER", "1"}};
+                {loop ? "INCLUDEHEADER" : "HEADER", loop ? "true" : "1"}};
   job.components = loop ? std::vector{xml, csv} : std::vector{csv, xml};
   job.connections = {{.label = "rows", .source = job.components[0].name, .target = job.components[1].name}};
   const std::string xml_file = connection[loop ? "XmlFilePath" : "outputFilePath"];

@@ -26,6 +26,13 @@ std::optional<Value> value_of_variable(const std::string& name, const Job& job) 
   return converted({parameter_of(*variable), TypeKind::text, false}, kind);
 }
 
+/// Java's words for a text that does not fit its column, with Talend's count of the rows before it.
+std::string reject_message(const Column& column, const std::string& text, const Rows& rows) {
+  return fmt::format(R"(concat('{}: "', {}, '" - Line: ', {} - 1))",
+                     column.kind() == TypeKind::datetime ? "Unparseable date" : "For input string", text,
+                     rows.row_number().sql);
+}
+
 }  // namespace
 
 std::vector<Rows> Translation::inputs() const {
@@ -123,7 +130,7 @@ void give_with_rejects(const Translation& translation, Rows rows, const std::vec
                        const std::vector<NamedValue>& extras) {
   if (!has_reject_output(translation)) return translation.give(rows);
   translation.note_difference(
-      "the reject flow takes rows with a value that cannot be read, with messages of our own; "
+      "the reject flow takes rows with a value that cannot be read, and its messages may be worded otherwise; "
       "a malformed document or line is named on standard error instead.");
   std::string faults;
   std::string messages;
@@ -132,8 +139,7 @@ void give_with_rejects(const Translation& translation, Rows rows, const std::vec
     if (texts[i].empty() || Type{value.kind}.is_verbatim()) continue;
     value = rows.compute(column.name + "_read", {"try(" + value.sql + ')', value.kind});
     faults += fmt::format(" when trim({}) <> '' and {} is null then {}", texts[i], value.sql, i + 1);
-    messages += fmt::format(" when {} then {} || {}", i + 1,
-                            text_literal(fmt::format("{} is no {}: ", column.name, column.type)).sql, texts[i]);
+    messages += fmt::format(" when {} then {}", i + 1, reject_message(column, texts[i], rows));
   }
   const std::string fault =
       rows.compute("bad_column", {faults.empty() ? "integer(null)" : "case" + faults + " end"}).sql;

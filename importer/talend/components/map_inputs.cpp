@@ -17,12 +17,20 @@ bool filters_alone(const MapTables& tables, const MapTable& lookup) {
          std::ranges::none_of(tables.lookups, is_read) && !has_word(lookup.filter, "Var");
 }
 
+/// Talend fetches the text of an element with children only if the editor has drawn a link from or to it.
+bool is_never_fetched(const Component& mapper, const TreeNode& node) {
+  const auto is_link = [](const auto& attribute) { return attribute.first.ends_with("Connections"); };
+  return mapper.map.child("connections") != nullptr && !node.children.empty() && node.expression.empty() &&
+         std::ranges::none_of(node.element->attributes, is_link);
+}
+
 void check_settings(const Translation& translation, const MapTable& lookup) {
   const Element& settings = *lookup.element;
   if (settings["lookupMode"].find("RELOAD") != std::string::npos && settings.child("globalMapKeysValues") != nullptr)
     throw Untranslatable(lookup.name + " is loaded anew for each row, with values from globalMap");
   if (settings.is("persistent") && lookup.has_keys())
-    translation.note_difference(fmt::format("rows keep their order, where storing {} on disk sorts them.", lookup.name));
+    translation.note_difference(
+        fmt::format("rows keep their order, where storing {} on disk sorts them.", lookup.name));
   for (const auto& [reference, node] : lookup.references()) {
     if (node->expression.empty()) continue;
     const std::string comparison = (*node->element)["operator"];
@@ -85,7 +93,7 @@ void declare_table(const Translation& translation, Rows rows, std::vector<NamedV
 }  // namespace
 
 MapInput::MapInput(const Translation& translation, const MapTable* table, Rows input, const std::vector<Loops>& passes)
-    : table_(table), rows_(std::move(input)) {
+    : translation_(translation), table_(table), rows_(std::move(input)) {
   if (table != nullptr) references_ = table->references();
   if (const TreeNode* document = table ? table->document() : nullptr) {
     std::vector<std::string> kept;
@@ -110,10 +118,15 @@ std::optional<Value> MapInput::value_of(const std::string& reference, const Loop
   if (found == references_.end()) return std::nullopt;
   const TreeNode& node = *found->second;
   if (reference.find(':') == std::string::npos) {
-    return document_ && &node == table_->document() ? document_->whole_document() : rows_.column(node.column.name).value;
+    return document_ && &node == table_->document() ? document_->whole_document()
+                                                    : rows_.column(node.column.name).value;
   }
   if (!document_ || !reference.starts_with(fmt::format("{}.{}:", table_->name, table_->document()->column.name))) {
     throw Untranslatable("its document has no loop");
+  }
+  if (is_never_fetched(translation_.component, node)) {
+    translation_.note(reference + " is null, as in Talend, since it has children and no link in the mapper's editor.");
+    return converted({}, node.column.kind());
   }
   return document_->value_of(node, loops);
 }

@@ -27,6 +27,7 @@ class MapInput {
   [[nodiscard]] const std::string& name_of(const std::string& reference);
 
  private:
+  const Translation& translation_;
   const MapTable* table_;
   Rows rows_;
   std::vector<std::pair<std::string, const TreeNode*>> references_;

@@ -118,7 +118,7 @@ class TextWriter {
 
   /// Documents with empty lines between them, each with its declaration.
   void add_document_list(const Entry& entry, const std::string& encoding) {
-    Build build = documents_in(entry.rows, entry.rows.columns[0]);
+    Build build = documents_in(script_, entry.rows, entry.rows.columns[0]);
     build.mapping.yaml["embedded"]["separator"] = "\n\n\n";
     build.mapping.yaml["xml"]["encoding"] = encoding;
     Run run = build.start_run(script_);

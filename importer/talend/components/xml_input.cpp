@@ -173,7 +173,6 @@ std::vector<std::string> add_queries(const Translation& translation, Rows& rows,
     if (queries[i].is_on("NODECHECK")) {
       loop.add(query, declared(name, TypeKind::xml));
       if (loop.selects_root(query) && copied.columns.empty() && columns.size() == 1) rows.whole_document = column.name;
-      if (loop.selects_root(query)) translation.script.note("A document that is copied whole loses its DOCTYPE.");
       if (streams) name = streamed_markup(name);
     } else if (streams && column.type == "String" && stripped(query) == ".") {
       loop.add(query, declared(name, TypeKind::inner_xml));
@@ -195,7 +194,8 @@ std::vector<std::string> add_queries(const Translation& translation, Rows& rows,
 
 Rows schema_of_multi_xml(const Component& component, const Options& entry, const FlowSchema& schema, Source& all) {
   const std::string path = entry.text("LOOP_PATH");
-  QueryLoop loop(all, component.text("ROOT_LOOP_QUERY") + (path.starts_with('/') ? "" : "/") + path, schema.name + "_loop");
+  QueryLoop loop(all, component.text("ROOT_LOOP_QUERY") + (path.starts_with('/') ? "" : "/") + path,
+                 schema.name + "_loop");
   const std::string list = stripped(entry.raw("MAPPING"));
   const std::vector<std::string> queries = list.starts_with('"') ? java_constants(list) : parts_of(list, ",");
   if (queries.size() != schema.columns.size()) throw Untranslatable(schema.name + " has not one query for each column");
@@ -261,8 +261,10 @@ void extract_xml_field(const Translation& translation) {
   for (const FlowColumn& column : input.columns) {
     const std::vector<Column>& own = component.columns();
     const std::size_t place = std::ranges::find(own, column.column.name, &Column::name) - own.begin();
-    const bool is_copied = place < own.size() && place < queries.size() && stripped(queries[place].text("QUERY")).empty();
-    if (is_copied || (column.column.name == field && has_reject_output(translation))) kept.push_back(column.column.name);
+    const bool is_copied =
+        place < own.size() && place < queries.size() && stripped(queries[place].text("QUERY")).empty();
+    if (is_copied || (column.column.name == field && has_reject_output(translation)))
+      kept.push_back(column.column.name);
   }
   Rows rows = rows_in_documents(translation.script, component.name, input, field, kept);
   match_names_as_talend_does(component, *rows.source);

@@ -94,7 +94,8 @@ Value value_of_node(const Translation& translation, const Rows& rows, const Tree
   if (column.value.kind == TypeKind::xml &&
       (component.is_on("ADD_DOCUMENT_AS_NODE") || component.type == "tFileOutputXML"))
     return column.value;
-  if (described.type == "Object") translation.note_difference(described.name + " is written as text, also where it holds markup.");
+  if (described.type == "Object")
+    translation.note_difference(described.name + " is written as text, also where it holds markup.");
   if (!described.default_value.empty()) {
     const Value fallback = converted(translation.value(described.default_value), column.value.kind);
     column.value.sql = fmt::format("coalesce({}, {})", column.value.sql, fallback.sql);
@@ -158,8 +159,8 @@ ShellWord write_to_file(const Translation& translation, std::vector<Build> build
   const ShellWord file = splits ? ShellWord::result_of("numbered_name", translation.file()) : translation.file();
   // One run publishes all or nothing by itself, unless it goes on past bad rows and is found to have failed only later.
   const Source& source = *builds.at(0).source;
-  const bool is_staged = needs_rows || builds.size() > 1 || file == source.file.name() ||
-                         (source.goes_on && !appends && !splits);
+  const bool is_staged =
+      needs_rows || builds.size() > 1 || file == source.file.name() || (source.goes_on && !appends && !splits);
   const ShellWord made = is_staged ? script.temporary_file(component.name, "xml") : file;
   if (is_staged && appends) script.add_command(fmt::format("[ ! -e {} ] || copy_file", file.code()), {file, made});
   if (!appends && !splits) script.note_replaced_output(file);
@@ -179,7 +180,8 @@ ShellWord write_to_file(const Translation& translation, std::vector<Build> build
     if (needs_rows) script.add_command("remove_if_empty", {made});
   }
   if (is_staged)
-    script.add_last_command((needs_rows ? fmt::format("[ ! -e {} ] || ", made.code()) : "") + "copy_file", {made, file});
+    script.add_last_command((needs_rows ? fmt::format("[ ! -e {} ] || ", made.code()) : "") + "copy_file",
+                            {made, file});
   return made;
 }
 
@@ -352,7 +354,8 @@ void write_simple_xml(const Translation& translation) {
     component.refuse_if_on({"SPLIT"});
     if (component.is_on("TRIM")) translation.note_difference("the texts of the document are not trimmed.");
     const Rows rows = translation.input();
-    const ShellWord made = write_to_file(translation, {documents_in(rows, rows.column(component.raw("DOCUMENT_COL")))}, false);
+    const ShellWord made = write_to_file(
+        translation, {documents_in(translation.script, rows, rows.column(component.raw("DOCUMENT_COL")))}, false);
     if (!component.is_on("DELETE_EMPTYFILE")) translation.state.written_documents[documents_key(rows)] = made;
   } else {
     auto [rows, part] = in_parts(translation);
