@@ -21,7 +21,9 @@ struct TextOutput {
 
 /// Equal for flows of one column that have the same documents.
 using DocumentsKey = std::pair<std::shared_ptr<Source>, std::string>;
-[[nodiscard]] inline DocumentsKey documents_key(const Rows& rows) { return {rows.source, rows.maker}; }
+[[nodiscard]] inline DocumentsKey documents_key(const Rows& rows) {
+  return {rows.source, rows.maker + ' ' + joined(rows.loops, " ")};
+}
 
 /// What the components of a job share while they are translated.
 struct JobState {

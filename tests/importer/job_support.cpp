@@ -77,6 +77,35 @@ std::string csv_output(const std::string& label, const std::string& source, cons
   return component(name, {{"FILENAME", '"' + label + ".csv\""}}) + flow(label, source, name, connector);
 }
 
+std::string node(const std::string& name, Pairs settings, const std::string& inside) {
+  settings.emplace_back("name", name);
+  return tag("children", settings, inside);
+}
+
+std::string column(const std::string& name, const std::string& expression) {
+  return tag("nodes", {{"name", name}, {"expression", expression}});
+}
+
+std::string document(const std::string& root) { return tag("nodes", {{"name", "doc"}, {"type", "id_Document"}}, root); }
+
+std::string document_input(const std::string& name, const std::string& file, Pairs options) {
+  options.insert(options.end(), {{"FILENAME", '"' + file + '"'}, {"LOOP_QUERY", R"("/")"}});
+  return component(name, options, schema({"doc:Document"}) + table("MAPPING", "QUERY|NODECHECK", {R"("."|true)"}));
+}
+
+std::string mapper(const std::string& tables, const Pairs& reader_options) {
+  const std::string tree = node("d", {},
+                                node("at", {{"nodeType", "ATTRIBUT"}}) + node("a", {{"loop", "true"}, {"id", "A"}}) +
+                                    node("b", {{"loop", "true"}, {"optional", "true"}, {"id", "B"}}));
+  return document_input("tFileInputXML_1", "in.xml", reader_options) +
+         component("tXMLMap_1", {}, tag("nodeData", {}, tag("inputTrees", {{"name", "in"}}, document(tree)) + tables)) +
+         flow("in", "tFileInputXML_1", "tXMLMap_1");
+}
+
+std::string follows(const std::string& loops) {
+  return tag("inputLoopNodesTables", {{"id", "of " + loops}, {"inputloopnodes", loops}});
+}
+
 Scratch::Outcome JobFolder::import(const std::string& parts) const {
   const std::string context =
       tag("context", {{"name", "Default"}}, tag("contextParameter", {{"name", "folder"}, {"value", "here"}}));
@@ -105,5 +134,7 @@ std::string JobFolder::compact(const std::string& name) const {
   }
   return xml;
 }
+
+std::string JobFolder::mappings() const { return run("cd job && LC_ALL=C ls *.yaml | tr '\\n' ' '").out; }
 
 }  // namespace xmlmap::test::talend

@@ -6,8 +6,6 @@ namespace xmlmap::test::talend {
 
 BOOST_FIXTURE_TEST_SUITE(import_jobs, JobFolder)
 
-const std::string tree_columns = "PATH|COLUMN|ATTRIBUTE|ORDER";
-
 std::string xml_input(const std::vector<std::string>& columns, const std::vector<std::string>& queries,
                       const std::string& more = "") {
   return component("tFileInputXML_1", {{"FILENAME", R"("in.xml")"}, {"LOOP_QUERY", R"("/d/p:bin")"}},
@@ -37,7 +35,7 @@ BOOST_AUTO_TEST_CASE(a_value_that_cannot_be_read_goes_to_the_reject_flow) {
       xml_input({"s", "n:Integer"}, {R"("@s")", R"("@n")"}, schema({"s", "n:Integer", "errorMessage"}, "", "REJECT")) +
       csv_output("good", "tFileInputXML_1") + csv_output("bad", "tFileInputXML_1", "REJECT"));
   BOOST_TEST(read("good.csv") == "a;1\n");
-  BOOST_TEST(read("bad.csv") == "b;;n is no Integer: many\n");
+  BOOST_TEST(read("bad.csv") == "b;;For input string: \"many\" - Line: 1\n");
 }
 
 BOOST_AUTO_TEST_CASE(without_die_on_error_a_bad_row_is_listed_and_the_job_goes_on) {
@@ -120,6 +118,23 @@ BOOST_AUTO_TEST_CASE(positional_records_are_written_back_under_their_parents) {
   BOOST_TEST(read("all.csv") == "H;north\nL;x;north\nH;south\nL;z;south\n");
 }
 
+BOOST_AUTO_TEST_CASE(three_levels_of_records_are_nested_by_two_mappings_and_orphans_are_left_out) {
+  write("towns.csv", "Oslo\nBergen\n");
+  write("shops.csv", "quay;Bergen\nmill;Oslo\nlost;Rome\n");
+  write("tills.csv", "1;mill\n2;quay\n3;lost\n4;mill\n");
+  std::string parts = csv_input("tFileInputDelimited_towns", "towns.csv", {"town"}) +
+                      csv_input("tFileInputDelimited_shops", "shops.csv", {"shop", "town"}) +
+                      csv_input("tFileInputDelimited_tills", "tills.csv", {"till:Integer", "shop"}) +
+                      component("tFileOutputMSDelimited_1", {{"FILENAME", R"("all.csv")"}},
+                                table("SCHEMAS", "SCHEMA|PARENT_ROW|PARENT_KEY_COLUMN|KEY_COLUMN",
+                                      {"towns", R"(shops|"towns"|"town"|"town")", R"(tills|"shops"|"shop"|"shop")"}));
+  for (const std::string label : {"towns", "shops", "tills"})
+    parts += flow(label, "tFileInputDelimited_" + label, "tFileOutputMSDelimited_1");
+  import_and_run(parts);
+  BOOST_TEST(read("all.csv") == "Oslo\nmill;Oslo\n1;mill\n4;mill\nBergen\nquay;Bergen\n2;quay\n");
+  BOOST_TEST(mappings() == "tFileOutputMSDelimited_1.yaml tFileOutputMSDelimited_1_flows.yaml ");
+}
+
 BOOST_AUTO_TEST_CASE(text_from_a_job_or_an_argument_is_never_shell_code) {
   write("$(touch hit) `touch hit`.txt", "kept");
   import_and_run(component("tFileCopy_1\ntouch hit", {{"FILENAME", R"("$(touch hit) `touch hit`.txt")"},
@@ -159,9 +174,9 @@ BOOST_AUTO_TEST_CASE(an_edited_mapping_is_not_overwritten) {
       csv_input("tFileInputDelimited_1", "a.csv", {"s"}) + csv_output("rows", "tFileInputDelimited_1");
   BOOST_TEST(import(parts).status == 0);
   BOOST_TEST(import(parts).status == 0);
-  write("job/tFileOutputDelimited_rows.yaml", "mine");
+  write("job/tFileInputDelimited_1.yaml", "mine");
   BOOST_TEST(import(parts).status == 1);
-  BOOST_TEST(read("job/tFileOutputDelimited_rows.yaml") == "mine");
+  BOOST_TEST(read("job/tFileInputDelimited_1.yaml") == "mine");
 }
 
 BOOST_AUTO_TEST_CASE(a_metadata_item_becomes_a_mapping_with_no_limit) {
@@ -173,6 +188,7 @@ BOOST_AUTO_TEST_CASE(a_metadata_item_becomes_a_mapping_with_no_limit) {
                              tag("feature", {{"label", "n"}, {"talendType", "id_Integer"}})));
   BOOST_TEST(run("xmlmap import bins.item -o job && sh job/run.sh input=in.xml").status == 0);
   BOOST_TEST(read("bins.csv") == "\"n\"\n\"1\"\n\"2\"\n");
+  BOOST_TEST(!contains(read("job/report.txt"), "not followed"));
   BOOST_TEST(contains(read("job/report.txt"), "limit of 1 is not applied"));
 }
 

@@ -25,6 +25,8 @@ class DocumentReader {
   [[nodiscard]] Value whole_document();
   /// True for a node in a loop that is none of these.
   [[nodiscard]] bool is_in_other_loop(const TreeNode& node, const Loops& loops) const;
+  /// True if `step` is `node` or lies around it.
+  [[nodiscard]] bool leads_to(const TreeNode* step, const TreeNode* node) const;
 
  private:
   struct DrawnLoop {
@@ -39,7 +41,6 @@ class DocumentReader {
   void carry_from(const TreeNode& ancestor, const Loops& loops);
   YamlDraft& draft_of(const TreeNode& node, const Loops& loops);
   [[nodiscard]] std::string step_of(const TreeNode& node) const;
-  [[nodiscard]] bool leads_to(const TreeNode* step, const TreeNode* node) const;
   /// The depth of the nearest node around `node` that is or holds one of the loops, and the first such loop.
   [[nodiscard]] std::pair<std::size_t, const TreeNode*> owner_of(const TreeNode& node, const Loops& loops) const;
 

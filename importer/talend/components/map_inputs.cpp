@@ -113,7 +113,7 @@ Rows MapInput::rows(const Loops& loops) const {
   return result;
 }
 
-std::optional<Value> MapInput::value_of(const std::string& reference, const Loops& loops) {
+std::optional<Value> MapInput::value_of(const std::string& reference, const Loops& loops, const Loops& unread) {
   const auto found = std::ranges::find(references_, reference, &std::pair<std::string, const TreeNode*>::first);
   if (found == references_.end()) return std::nullopt;
   const TreeNode& node = *found->second;
@@ -124,6 +124,8 @@ std::optional<Value> MapInput::value_of(const std::string& reference, const Loop
   if (!document_ || !reference.starts_with(fmt::format("{}.{}:", table_->name, table_->document()->column.name))) {
     throw Untranslatable("its document has no loop");
   }
+  if (std::ranges::any_of(unread, [&](const TreeNode* loop) { return document_->leads_to(loop, &node); }))
+    return converted({}, node.column.kind());
   if (is_never_fetched(translation_.component, node)) {
     translation_.note(reference + " is null, as in Talend, since it has children and no link in the mapper's editor.");
     return converted({}, node.column.kind());

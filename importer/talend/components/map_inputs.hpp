@@ -20,7 +20,9 @@ class MapInput {
   MapInput& operator=(const MapInput&) = delete;
 
   [[nodiscard]] Rows rows(const Loops& loops) const;
-  [[nodiscard]] std::optional<Value> value_of(const std::string& reference, const Loops& loops);
+  /// A node in one of the loops `unread` is null.
+  [[nodiscard]] std::optional<Value> value_of(const std::string& reference, const Loops& loops,
+                                              const Loops& unread = {});
   /// True if an expression reads a node in a loop that is none of these.
   [[nodiscard]] bool is_out_of_reach(const std::string& expression, const Loops& loops) const;
   /// The name of a variable or a lookup in the mapping, which is the same for all outputs.

@@ -38,7 +38,8 @@ class Mapper {
     for (const MapTable& lookup : tables_.lookups)
       lookups_.emplace_back(translation_, tables_, lookup, main.name_of(lookup.name), needs_present(lookup, main));
     for (const Output& output : outputs_)
-      translation_.give(*output.link, builds_document(*output.table) ? document_rows(main, output) : flat_rows(main, output));
+      translation_.give(*output.link,
+                        builds_document(*output.table) ? document_rows(main, output) : flat_rows(main, output));
   }
 
  private:
@@ -78,8 +79,8 @@ class Mapper {
   }
 
   [[nodiscard]] bool is_all_in_one(const MapTable& output) const {
-    return output.element->is("allInOne") || (reads_document() && !has_aggregate(output) &&
-                                              is_older_than_all_in_one(translation_.state.job));
+    return output.element->is("allInOne") ||
+           (reads_document() && !has_aggregate(output) && is_older_than_all_in_one(translation_.state.job));
   }
 
   static bool has_aggregate(const MapTable& output) {
@@ -129,7 +130,8 @@ class Mapper {
     std::vector<FlowColumn> columns;
     for (const TreeNode& node : output.table->columns) {
       const bool has_default = node.expression.empty() && translation_.component.type == "tMap";
-      const Value value = typed(has_default ? translation_.value(node.column.default_value) : pass.value_of(node), node.column);
+      const Value value =
+          typed(has_default ? translation_.value(node.column.default_value) : pass.value_of(node), node.column);
       columns.push_back({node.column, value.is_null() ? zero_of(node.column) : value, std::string(mapper_prolog)});
     }
     Rows rows = pass.rows();
@@ -141,7 +143,14 @@ class Mapper {
     const MapTable& table = *output.table;
     const TreeNode& root = table.document()->children[0];
     TreeFeed feed{root.loops()[index]};
-    MapPass pass(translation_, tables_, main, lookups_, table, output.passes[index]);
+    // After the first loop of a document, Talend reads nothing from the input loops of the other ones.
+    const Loops& own = output.passes[index];
+    Loops unread;
+    for (const Loops& other : index > 0 ? output.passes : std::vector<Loops>()) {
+      std::ranges::copy_if(other, std::back_inserter(unread),
+                           [&](const TreeNode* loop) { return std::ranges::count(own, loop) == 0; });
+    }
+    MapPass pass(translation_, tables_, main, lookups_, table, own, std::move(unread));
     std::vector<Value> keys;
     for (const TreeNode* node : root.branch(rules.document_per_row ? nullptr : feed.loop)) {
       if (node->expression.empty() || node->kind == TreeNode::Kind::declaration) continue;
@@ -150,7 +159,8 @@ class Mapper {
     }
     if (!keys.empty()) feed.document = key_of(keys);
     for (const TreeNode& column : table.columns) {
-      if (&column != table.document()) feed.kept.push_back({column.column.name, typed(pass.value_of(column), column.column)});
+      if (&column != table.document())
+        feed.kept.push_back({column.column.name, typed(pass.value_of(column), column.column)});
     }
     feed.rows = pass.rows();
     // Talend fills all loops from one flat row before it takes the next, so those with one parent take turns.
@@ -209,7 +219,8 @@ class Mapper {
 
     Build build = build_of_tree(translation_.script, table.name, document.children[0], feeds, rules);
     build.mapping.yaml["xml"]["indent"] = "0";
-    Rows rows = rows_of_documents(translation_.script, table.name, build, {document.column, {}, std::string(mapper_prolog)});
+    Rows rows =
+        rows_of_documents(translation_.script, table.name, build, {document.column, {}, std::string(mapper_prolog)});
     const std::vector<FlowColumn> made = std::exchange(rows.columns, {});
     auto kept = made.begin();
     for (const TreeNode& column : table.columns)

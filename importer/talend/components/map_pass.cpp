@@ -13,12 +13,13 @@ bool is_reject(const MapTable& output) { return output.element->is("reject") || 
 }  // namespace
 
 MapPass::MapPass(const Translation& translation, const MapTables& tables, MapInput& main,
-                 const std::vector<MapLookup>& lookups, const MapTable& output, Loops loops)
+                 const std::vector<MapLookup>& lookups, const MapTable& output, Loops loops, Loops unread)
     : translation_(translation),
       tables_(tables),
       main_(main),
       output_(output),
       loops_(std::move(loops)),
+      unread_(std::move(unread)),
       rows_(main.rows(loops_)) {
   if (tables.main && !tables.main->filter.empty())
     rows_.conditions.push_back(translate(tables.main->filter, TypeKind::boolean));
@@ -91,8 +92,7 @@ void MapPass::choose_rows() {
 
 Value MapPass::translate(const std::string& java, TypeKind kind) {
   const auto next_in_sequence = [&](const std::string& name, long long start, long long step) {
-    const bool keeps_all_rows = rows_.conditions.empty() && rows_.loops.size() == 1 &&
-                                output_.filter.empty() &&
+    const bool keeps_all_rows = rows_.conditions.empty() && rows_.loops.size() == 1 && output_.filter.empty() &&
                                 std::ranges::none_of(tables_.lookups, [](const MapTable& lookup) {
                                   return lookup.element->is("innerJoin") || lookup.match() == "all";
                                 });
@@ -105,7 +105,8 @@ Value MapPass::translate(const std::string& java, TypeKind kind) {
 
 std::optional<Value> MapPass::find(const std::string& reference) {
   if (known_.contains(reference)) return known_[reference];
-  return reference.starts_with("Var.") ? variable(reference.substr(4)) : main_.value_of(reference, loops_);
+  if (reference.starts_with("Var.")) return variable(reference.substr(4));
+  return main_.value_of(reference, loops_, unread_);
 }
 
 std::optional<Value> MapPass::variable(const std::string& name) {

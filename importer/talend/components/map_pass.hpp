@@ -12,8 +12,9 @@ namespace xmlmap::importing {
 /// The rows that reach one output of a mapper, as its main input is read along some of its loops.
 class MapPass {
  public:
+  /// The nodes in the loops `unread` are null, and those in any other that is not followed have their first value.
   MapPass(const Translation& translation, const MapTables& tables, MapInput& main,
-          const std::vector<MapLookup>& lookups, const MapTable& output, Loops loops);
+          const std::vector<MapLookup>& lookups, const MapTable& output, Loops loops, Loops unread = {});
 
   [[nodiscard]] Value value_of(const TreeNode& node);
   /// To be taken after all values.
@@ -33,6 +34,7 @@ class MapPass {
   MapInput& main_;
   const MapTable& output_;
   Loops loops_;
+  Loops unread_;
   Rows rows_;
   std::map<std::string, Value> known_;  ///< lookups' columns and variables, by reference
   std::vector<Value> matched_;          ///< all true if no inner join failed

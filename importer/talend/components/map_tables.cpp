@@ -36,7 +36,9 @@ const TreeNode* MapTable::document() const {
   const auto is_used = [&](const TreeNode& column) { return has_tree(column) && !column.children[0].loops().empty(); };
   if (std::ranges::count_if(columns, is_used) > 1) throw Untranslatable(name + " has more than one document");
   const auto found = std::ranges::find_if(columns, is_used);
-  return found == columns.end() ? nullptr : &*found;
+  if (found == columns.end()) return nullptr;
+  if (found->is_loop || found->children.size() > 1) throw Untranslatable(name + " has a document with no single root");
+  return &*found;
 }
 
 std::vector<std::pair<std::string, const TreeNode*>> MapTable::references() const {
