@@ -83,7 +83,7 @@ ShellWord write_to_file(const Translation& translation, std::vector<Build> build
   const Source& source = *builds.at(0).source;
   const bool is_staged =
       needs_rows || builds.size() > 1 || file == source.file.name() || (source.goes_on && !appends && !splits);
-  const ShellWord made = is_staged ? script.temporary_file(component.name, "xml") : file;
+  ShellWord made = is_staged ? script.temporary_file(component.name, "xml") : file;
   if (is_staged && appends) script.add_command(fmt::format("[ ! -e {} ] || copy_file", file.code()), {file, made});
   if (!appends && !splits) script.note_replaced_output(file);
 
