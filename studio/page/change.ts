@@ -2,31 +2,40 @@
 
 import { batch } from "@preact/signals";
 
-import { call } from "./api";
+import { call, Refusal } from "./api";
 import { deletedIds, setDeleted } from "./deleted";
-import { applyEdit, draftOf } from "./edit/apply";
-import type { Draft } from "./edit/draft";
+import { applyEdits, draftOf } from "./edit/apply";
+import type { Draft, Edit } from "./edit/draft";
 import { editor } from "./editor";
 import { replaceText } from "./editors";
 import type { Item } from "./items";
-import { fetchOutline, isOutlined, refreshOutline, showOutline } from "./refresh";
+import { fetchOutline, isOutlined, refreshOutline, refreshPreview, showOutline } from "./refresh";
 import { busyWith, itemAt, notice, unfolded, yaml } from "./state";
 
 export const draftOfMapping = (): Draft => draftOf(yaml.value);
 
-async function applyChange(edit: (draft: Draft) => void): Promise<void> {
+async function requireOutline(text: string): Promise<void> {
+  try {
+    if (!isOutlined(text)) showOutline(text, await fetchOutline(text));
+  } catch (error) {
+    throw error instanceof Refusal ? new Error("The YAML has a mistake. Correct it or undo it first.") : error;
+  }
+}
+
+async function applyChange(edits: Edit[]): Promise<void> {
   const before = yaml.value;
   notice.value = undefined;
-  if (!isOutlined(before)) {
-    const mistake = new Error("The YAML has a mistake. Correct it or undo it first.");
-    showOutline(before, await fetchOutline(before).catch(() => Promise.reject(mistake)));
+  await requireOutline(before);
+  const { yaml: after, outline, deleted, sideEffects } = await applyEdits(before, edits, fetchOutline);
+  if (yaml.value !== before) {
+    void refreshOutline();
+    throw new Error("The YAML changed meanwhile. Try again.");
   }
-  const { yaml: after, outline, deleted, sideEffects } = await applyEdit(before, edit, fetchOutline);
-  if (yaml.value !== before) throw new Error("The YAML changed meanwhile. Try again.");
   const effects = deleted.length > 0 ? setDeleted.of([...deletedIds.value, ...deleted]) : undefined;
   batch(() => {
     showOutline(after, outline);
     if (after !== before || effects) replaceText(editor, after, { effects });
+    if (after === before) refreshPreview();
     if (sideEffects.length > 0)
       notice.value = { text: [notice.value?.text, `With that, ${sideEffects.join("; ")}.`].join(" ").trim() };
   });
@@ -35,8 +44,8 @@ async function applyChange(edit: (draft: Draft) => void): Promise<void> {
 let lastChange = Promise.resolve();
 
 /** Edits the mapping, one change after another. One that the engine refuses is not made, and throws its reason. */
-export function change(edit: (draft: Draft) => void): Promise<void> {
-  const result = busyWith(lastChange.then(() => applyChange(edit)));
+export function change(...edits: Edit[]): Promise<void> {
+  const result = busyWith(lastChange.then(() => applyChange(edits)));
   lastChange = result.catch(() => undefined);
   return result;
 }

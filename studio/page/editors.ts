@@ -28,8 +28,9 @@ export function mappingState(text: string, extensions: Extension): EditorState {
   });
 }
 
-export function readOnlyState(text: string, label: string, isXml: boolean): EditorState {
-  const looks = [isXml ? [xml(), colours] : [], lineNumbers(), lintGutter(), highlightActiveLine(), labelled(label)];
+export function readOnlyState(text: string, label: string, isXml: boolean, firstLine = 1): EditorState {
+  const numbers = lineNumbers({ formatNumber: (line) => String(line + firstLine - 1) });
+  const looks = [isXml ? [xml(), colours] : [], numbers, lintGutter(), highlightActiveLine(), labelled(label)];
   return EditorState.create({ doc: text, extensions: [looks, EditorState.readOnly.of(true)] });
 }
 
@@ -49,7 +50,7 @@ export function expressionEditor(parent: Element, text: string, label: string, w
     keymap.of([{ key: "Enter", run: submit }, ...defaultKeymap, ...historyKeymap]),
     [history(), EditorView.lineWrapping, labelled(label)],
   ];
-  return new EditorView({ parent, doc: text, extensions });
+  return new EditorView({ parent, doc: text, selection: { anchor: text.length }, extensions });
 }
 
 /** Changes only the part that differs, as one step of undo, and shows it. */
@@ -75,10 +76,11 @@ export function replaceText(
 const lineOf = (view: EditorView, line: number) =>
   view.state.doc.line(Math.max(1, Math.min(line, view.state.doc.lines)));
 
-export function markLines(view: EditorView, marks: { line: number; message: string }[]): void {
-  const diagnostics = marks.map(({ line, message }) => {
+export function markLines(view: EditorView, marks: { line: number; message: string; isError?: boolean }[]): void {
+  const inSight = marks.filter(({ line }) => line > 0 && line <= view.state.doc.lines + 1);
+  const diagnostics = inSight.map(({ line, message, isError = true }) => {
     const { from, to, text } = lineOf(view, line);
-    return { from: from + Math.max(0, text.search(/\S/)), to, message, severity: "error" as const };
+    return { from: from + Math.max(0, text.search(/\S/)), to, message, severity: isError ? ("error" as const) : ("warning" as const) };
   });
   view.dispatch(setDiagnostics(view.state, diagnostics));
 }

@@ -70,3 +70,10 @@ export function columnWishes(item: Item): string[] {
   const saysTooLittle = (isAttribute(item) || isShort) && item.parent && !item.parent.loop && !item.parent.repeats;
   return wishes.slice(saysTooLittle ? 1 : 0, 3);
 }
+
+/** The item that these local names lead to, or the nearest one around it. A plain step wins over one with a condition. */
+export function itemNear(items: Item[], [name, ...inner]: string[]): Item | undefined {
+  const named = items.filter(({ step }) => step.replace(/\[.*/s, "").replace(/^(@?).*:/, "$1") === name);
+  const item = named.find(({ conditional }) => !conditional) ?? named[0];
+  return item && (itemNear(item.items, inner) ?? item);
+}

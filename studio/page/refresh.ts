@@ -4,14 +4,20 @@ import { redoDepth, undoDepth } from "@codemirror/commands";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { batch } from "@preact/signals";
 
-import { call, problemOf, type Direction, type OpenFile, type Outline } from "./api";
+import { call, problemOf, Refusal, type Direction, type Outline, type Session } from "./api";
 import { deletedNodes } from "./deleted";
 import { mappingState } from "./editors";
 import { editor } from "./editor";
+import { keepChoices, restoreChoices } from "./kept_choices";
 import * as state from "./state";
 import { busyWith, direction, hasOpen, outlineProblem, preview, session, yaml } from "./state";
 
-const drawing = (text: string) => ({ yaml: text, direction: direction.value, layouts: state.layouts.value });
+export const drawing = (text: string) => ({
+  yaml: text,
+  direction: direction.value,
+  readings: state.readings.value,
+  sources: state.sources.value,
+});
 
 export function fetchOutline(text: string): Promise<Outline> {
   const wanted = [...state.unfolded.value].flatMap(([id, isOpen]) => (isOpen ? [id.split("\n")] : []));
@@ -45,7 +51,7 @@ export function refreshOutline(): Promise<void> {
     if (turn === outlineTurn) showOutline(text, answer);
   };
   const onProblem = (error: unknown) => {
-    if (turn !== outlineTurn) return;
+    if (turn !== outlineTurn || !(error instanceof Refusal)) return;
     outlinedText = undefined;
     outlineProblem.value = problemOf(error);
   };
@@ -54,22 +60,30 @@ export function refreshOutline(): Promise<void> {
 
 let previewTurn = 0;
 
-async function showPreview(): Promise<void> {
+/** First the start of the input, and then, unless that was all of it, the whole run. */
+async function showPreview(whole = false): Promise<void> {
   const turn = ++previewTurn;
   state.isPreviewing.value = true;
-  const limits = { rows: state.rowLimit.value, readsAll: state.readsAll.value, queries: state.allowedQueries.value };
-  const [answer, problem] = await call("preview", { ...drawing(yaml.value), ...limits }).then(
+  const request = { ...drawing(yaml.value), whole, rows: state.rowLimit.value, queries: state.allowedQueries.value };
+  const [answer, error] = await call("preview", request).then(
     (result) => [result, undefined] as const,
-    (error: unknown) => [preview.value, problemOf(error)] as const,
+    (reason: unknown) => [preview.value, reason] as const,
   );
   if (turn !== previewTurn) return;
+  const problem = error instanceof Refusal ? error.problem : undefined;
   // An older request that arrived later has taken this one's place.
-  if (problem?.cancelled) return showPreview();
+  if (problem?.cancelled) return showPreview(whole);
+  const [shown, waiting] = answer && "waiting" in answer ? [null, answer.waiting] : [answer, []];
+  const goesOn = !error && shown?.partial !== undefined;
   batch(() => {
-    [preview.value, state.waitingQueries.value] = answer && "waiting" in answer ? [null, answer.waiting] : [answer, []];
+    // The lists that only the whole run has stay until it ends, so that the user can work through them.
+    const { notes = [], leftBehind = [] } = preview.value ?? {};
+    preview.value = goesOn ? { ...shown, notes, leftBehind } : shown;
+    state.waitingQueries.value = waiting;
     state.previewProblem.value = problem;
-    state.isPreviewing.value = false;
+    state.isPreviewing.value = goesOn;
   });
+  if (goesOn) await showPreview(true);
 }
 
 export const refreshPreview = (): void => void busyWith(showPreview());
@@ -89,11 +103,15 @@ export function turnTo(wanted: Direction): void {
   refresh();
 }
 
-/** Takes the open files, and turns to the one direction that they allow. */
-export function takeFiles(files: OpenFile[]): void {
-  session.value = { ...session.value, files };
+/** The one direction that the open files allow, or else the present one. */
+function directionOfFiles(): Direction {
   const isOneSided = hasOpen("table") !== hasOpen("sample") && !session.value.readsEmbedded;
-  turnTo(!isOneSided ? direction.value : hasOpen("table") ? "build" : "flatten");
+  return !isOneSided ? direction.value : hasOpen("table") ? "build" : "flatten";
+}
+
+export function takeFiles({ files }: Session): void {
+  session.value = { ...session.value, files };
+  turnTo(directionOfFiles());
 }
 
 /** Waits for a pause in the typing. */
@@ -114,9 +132,21 @@ function onUpdate(update: ViewUpdate): void {
   else refresh();
 }
 
-export async function start(): Promise<void> {
-  session.value = await call("state", {});
-  yaml.value = state.plainText(session.value.mapping);
+/** Edits the session's mapping from now on, with nothing to undo. */
+export function takeMapping(opened: Session): void {
+  batch(() => {
+    session.value = opened;
+    yaml.value = state.plainText(opened.mapping);
+    state.canUndo.value = state.canRedo.value = false;
+    state.fateOnDisk.value = undefined;
+  });
   editor.setState(mappingState(yaml.value, [deletedNodes, EditorView.updateListener.of(onUpdate)]));
-  takeFiles(session.value.files);
+  turnTo(directionOfFiles());
+}
+
+export async function start(): Promise<void> {
+  restoreChoices();
+  session.value = await call("state", {});
+  keepChoices();
+  takeMapping(session.value);
 }

@@ -7,14 +7,15 @@ import type {
   Direction,
   Field,
   Input,
-  Layout,
   MappingFile,
   OpenFile,
   Outline,
   Path,
+  Place,
   Preview,
   Problem,
   Query,
+  Reading,
   Session,
 } from "./api";
 import { deletedIds } from "./deleted";
@@ -31,13 +32,15 @@ export const session = signal<Session>({
   readsEmbedded: false,
 });
 export const direction = signal<Direction>("flatten");
-export const layouts = signal<Record<string, Layout>>({});
+/** By source, for the files that no table reads yet. */
+export const readings = signal<Record<string, Reading>>({});
+/** By table: the file that was chosen for it. A mapping names no inputs, and a table's name may fit another. */
+export const sources = signal<Record<string, string>>({});
 export const wholeSchema = signal(false);
 export const search = signal("");
 /** By item: what the user has opened or closed. */
 export const unfolded = signal(new Map<string, boolean>());
 export const rowLimit = signal(50);
-export const readsAll = signal(false);
 export const allowedQueries = signal<string[]>([]);
 
 /** That of the last mapping that had no mistake. */
@@ -70,11 +73,13 @@ export const itemAt = (path: Path | undefined): Item | undefined => path && item
 export const selectedIds = signal<string[]>([]);
 export const selection = computed(() => selectedIds.value.flatMap((id) => itemsById.value.get(id) ?? []));
 export const shownTab = signal("");
+/** The line to show in the tab of a file. */
+export const shownPlace = signal<Place | undefined>(undefined);
 
 export type Dragged =
   | { kind: "nodes"; items: Item[] }
-  | { kind: "column"; table: string; index: number }
-  | { kind: "field"; input: Input; field: Field }
+  | { kind: "columns"; table: string; indexes: number[] }
+  | { kind: "fields"; input: Input; fields: Field[] }
   | { kind: "input"; input: Input };
 export const dragged = signal<Dragged | undefined>(undefined);
 
@@ -83,7 +88,9 @@ export const notice = signal<{ text: string; isError?: boolean } | undefined>(un
 /** The file's text as the editor holds it. */
 export const plainText = (file: MappingFile): string => file.yaml.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
 export const hasOpen = (kind: OpenFile["kind"]): boolean => session.value.files.some((file) => file.kind === kind);
-export const isUnsaved = computed(() => yaml.value !== plainText(session.value.mapping));
+/** Set if the mapping's file is no longer the one that the page loaded or saved. */
+export const fateOnDisk = signal<"Changed" | "Deleted" | undefined>(undefined);
+export const isUnsaved = computed(() => !!fateOnDisk.value || yaml.value !== plainText(session.value.mapping));
 
 /** For work that no dialog waits for: a failure becomes a notice. */
 export function attempt(work: Promise<unknown>): void {

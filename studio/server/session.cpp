@@ -1,14 +1,20 @@
 #include "studio/server/session.hpp"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <future>
 
 #include "mapper/infer.hpp"
 #include "mapper/run/xml_reading.hpp"
-#include "model/load/load.hpp"
+#include "mapper/sign_off.hpp"
 #include "model/load/unfinished.hpp"
-#include "model/schema/apply.hpp"
-#include "studio/server/preview.hpp"
-#include "studio/server/queries.hpp"
+#include "studio/server/files/file_text.hpp"
+#include "studio/server/files/link_candidates.hpp"
+#include "studio/server/preview/finished_mapping.hpp"
+#include "studio/server/preview/preview.hpp"
+#include "studio/server/preview/queries.hpp"
 #include "studio/server/views/input_view.hpp"
 #include "studio/server/views/table_view.hpp"
 #include "studio/server/views/tree_view.hpp"
@@ -32,20 +38,22 @@ Direction direction_of(const Json& arguments) {
   return arguments.at("direction") == "build" ? Direction::build : Direction::flatten;
 }
 
-/// A parameter that only the command line gives a value is previewed as its own name.
-MappingOverrides stand_ins_for(const Mapping& mapping) {
-  MappingOverrides overrides{.as_written = true};
-  for (const auto& [name, value] : mapping.parameters) {
-    if (!value) overrides.parameters[name] = name;
-  }
-  return overrides;
+/// An empty one if the file has a mistake, which the outline tells of.
+Mapping saved_in(const MappingFile& file) try {
+  return parse_unfinished_mapping(file.yaml(), file.path());
+} catch (const Error&) {
+  return {};
 }
 
-void mention(const MappingOverrides& stand_ins, Json& preview) {
-  for (const auto& parameter : stand_ins.parameters) {
-    preview["notes"].push_back("the parameter " + parameter.first + " has no value, so its name stands in for one");
-    preview["command"].get_ref<std::string&>() += " --set " + parameter.first + "=VALUE";
-  }
+/// On a thread of its own, since a thread cannot get its priority back.
+template <class Work>
+Json behind_other_calls(const Work& work) {
+  return std::async(std::launch::async,
+                    [&] {
+                      setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + 5);
+                      return work();
+                    })
+      .get();
 }
 
 XmlOptions reading_options(const LoadedSchema* loaded, const Mapping& mapping) {
@@ -64,20 +72,24 @@ std::string reading_stamp(const LoadedSchema* loaded, const Mapping& mapping) {
   return stamp;
 }
 
-Json scan_view(const SampleScan::State& scan) {
-  Json view = {{"done", scan.is_done}, {"progress", scan.progress}};
+Json scan_view(const SampleScan::State& scan, const std::vector<TableInput>& inputs) {
+  Json view = {{"done", scan.is_done && std::ranges::all_of(inputs, &TableInput::is_scanned)},
+               {"progress", scan.progress}};
   if (scan.problem) view["problem"] = problem_of(*scan.problem);
   return view;
 }
 
 }  // namespace
 
-Session::Session(std::span<const std::string> files) : mapping_file_(mapping_among(files)) {
+Session::Session(std::span<const std::string> files) {
+  const MappingFile first(mapping_among(files));
   for (const std::string& file : files) {
     if (!is_mapping_file(file)) files_.add_given(file);
   }
-  files_.allow_picking_beside(mapping_file_.path());
-  static_cast<void>(mapping_file_.read());
+  files_.allow_picking_beside(first.path());
+  static_cast<void>(first.yaml());
+  mappings_.emplace("", first);
+  if (mapping_among(files)) static_cast<void>(add_mapping(first));
   preparing_ = std::jthread([this] { prepare(); });
 }
 
@@ -85,7 +97,7 @@ Session::Session(std::span<const std::string> files) : mapping_file_(mapping_amo
 void Session::prepare() {
   const std::scoped_lock lock(mutex_);
   try {
-    const Mapping mapping = saved_mapping();
+    const Mapping mapping = saved_in(mappings_.at(""));
     static_cast<void>(scan_with(schema_for(mapping).get(), mapping));
   } catch (const std::exception&) {
     // The page's first call meets the same fault, and shows it.
@@ -93,57 +105,78 @@ void Session::prepare() {
 }
 
 Json Session::call(const std::string& name, const Json& arguments) {
+  // These may take long, and hold the lock only at first.
   if (name == "preview") return preview(arguments);
-  if (name == "infer") return infer();
+  if (name == "links") return links(arguments);
+  if (name == "lines") return lines(arguments);
+  if (name == "infer") return infer(arguments);
   const std::scoped_lock lock(mutex_);
   if (name == "outline") return outline(arguments);
   if (name == "browse") return files_.browse(arguments.at("folder"));
-  if (name == "lines") return files_.first_lines(arguments.at("path"));
   if (name == "save") return save(arguments);
-  if (name == "open") {
-    files_.pick(arguments.at("path"));
-  } else if (name == "close") {
+  if (name == "open") return open(arguments);
+  if (name == "signOff") return sign_off(arguments);
+  if (name == "close") {
     files_.close(arguments.at("path"));
   } else if (name != "state") {
     throw Error(ErrorCode::usage, {}, "there is no call " + in_quotes(name));
   }
-  return state();
+  return state(file_of(arguments));
 }
 
 void Session::end_previews() {
   const std::scoped_lock lock(mutex_);
   is_ending_ = true;
-  running_->cancel = true;
+  for (const auto& running : running_) running.second->cancel = true;
 }
 
-/// An empty one if the file has a mistake, which the outline tells of.
-Mapping Session::saved_mapping() const {
-  try {
-    return parse_unfinished_mapping(mapping_file_.read().at("yaml"), mapping_file_.path());
-  } catch (const Error&) {
-    return {};
-  }
+const MappingFile& Session::file_of(const Json& arguments) const {
+  const std::string path = arguments.value("mapping", "");
+  const auto file = mappings_.find(path);
+  if (file == mappings_.end()) throw Error(ErrorCode::usage, {path}, "is not open", "open it first");
+  return file->second;
 }
 
-Json Session::state() const {
-  return {{"mapping", mapping_file_.read()},
-          {"files", files_.list(mapping_file_.folder())},
+Mapping Session::drawn_in(const Json& arguments) const {
+  return parse_unfinished_mapping(arguments.at("yaml"), file_of(arguments).path());
+}
+
+const MappingFile& Session::add_mapping(const MappingFile& file) {
+  return mappings_.try_emplace(file.path(), file).first->second;
+}
+
+Json Session::state(const MappingFile& file) const {
+  return {{"mapping", file.read()},
+          {"files", files_.list(file.folder())},
           {"types", Type::kind_names()},
-          {"readsEmbedded", saved_mapping().embedded.has_value()}};
+          {"readsEmbedded", saved_in(file).embedded.has_value()}};
+}
+
+Json Session::open(const Json& arguments) {
+  const std::string path = arguments.at("path");
+  if (!is_mapping_file(path)) {
+    files_.pick(path);
+    return state(file_of(arguments));
+  }
+  const MappingFile file(files_.picked(path));
+  static_cast<void>(file.yaml());
+  return state(add_mapping(file));
 }
 
 Json Session::save(const Json& arguments) {
   const std::string yaml = arguments.at("yaml");
-  const bool is_copy = arguments.contains("name");
-  if (is_copy) mapping_file_.save_as(yaml, arguments["name"]);
-  const bool is_saved = is_copy || mapping_file_.save(yaml, arguments.at("revision"));
-  return {{"saved", is_saved}, {"mapping", mapping_file_.read()}};
+  const MappingFile& file = file_of(arguments);
+  if (arguments.contains("name"))
+    return {{"saved", true}, {"mapping", add_mapping(file.saved_as(yaml, arguments["name"])).read()}};
+  const bool is_saved = file.save(yaml, arguments.at("revision"));
+  return {{"saved", is_saved}, {"mapping", file.read()}};
 }
 
-std::shared_ptr<RunControl> Session::take_turn() {
+/// A page's next preview takes the place of its last.
+std::shared_ptr<RunControl> Session::take_turn(const Json& arguments) {
   auto control = std::make_shared<RunControl>();
   control->cancel = is_ending_;
-  std::exchange(running_, control)->cancel = true;
+  if (const auto last = std::exchange(running_[arguments.value("page", "")], control)) last->cancel = true;
   return control;
 }
 
@@ -170,69 +203,108 @@ std::shared_ptr<const SampleHead> Session::head_with(const LoadedSchema* schema,
 
 Json Session::outline(const Json& arguments) {
   const Direction direction = direction_of(arguments);
-  const Mapping mapping = parse_unfinished_mapping(arguments.at("yaml"), mapping_file_.path());
-  const std::shared_ptr<const LoadedSchema> schema = schema_for(mapping);
-  const SampleScan::State scan = scan_with(schema.get(), mapping)->state();
+  const Mapping mapping = drawn_in(arguments);
+  const std::shared_ptr<const LoadedSchema> loaded = schema_for(mapping);
+  const Schema* const schema = loaded ? loaded->schema().get() : nullptr;
+  const SampleScan::State scan = scan_with(loaded.get(), mapping)->state();
+  const MergedSamples samples = merge_sample_versions(scan.top, mapping, schema);
 
-  const bool has_both = schema && !files_.of_kind(FileKind::sample).empty();
+  const bool has_both = schema != nullptr && !files_.of_kind(FileKind::sample).empty();
   const bool shows_sampled = has_both && !arguments.value("wholeSchema", false);
-  Branches branches(*scan.top, schema ? schema->schema().get() : nullptr, mapping,
+  Branches branches(samples, schema, mapping, direction,
                     shows_sampled ? Branches::Extent::sampled : Branches::Extent::all);
   const std::vector<TableShape> shapes = shown_shapes(mapping, direction);
   const auto tables = direction == Direction::build ? files_.of_kind(FileKind::table) : std::vector<std::string>();
-  return {{"roots",
-           tree_view(branches, mapping, arguments.value("wanted", std::set<Path>()), arguments.value("search", ""))},
+  const auto inputs = find_table_inputs(tables, mapping, shapes, input_choices(arguments), record_scans_);
+  const auto wanted = arguments.value("wanted", std::set<Path>());
+  return {{"roots", tree_view(branches, mapping, direction, wanted, arguments.value("search", ""))},
           {"hasSampleAndSchema", has_both},
+          {"misfit", loaded ? misfit_with(*loaded, mapping) : Json()},
           {"tables", table_view(mapping, shapes, direction)},
-          {"inputs", input_view(find_table_inputs(tables, mapping, shapes, chosen_layouts(arguments)), shapes)},
+          {"inputs", input_view(inputs, mapping, shapes)},
           {"steps", steps_of_keys(mapping)},
-          {"scan", scan_view(scan)}};
+          {"scan", scan_view(scan, inputs)}};
 }
 
 Json Session::preview(const Json& arguments) {
   const Direction direction = direction_of(arguments);
   std::unique_lock lock(mutex_);
-  const std::shared_ptr<RunControl> control = take_turn();
-  const Mapping drawn = parse_unfinished_mapping(arguments.at("yaml"), mapping_file_.path());
+  const std::shared_ptr<RunControl> control = take_turn(arguments);
+  const std::filesystem::path path = file_of(arguments).path();
+  const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
+  const std::vector<std::string> tables = files_.of_kind(FileKind::table);
+  const std::vector<std::string> rules = files_.of_kind(FileKind::rules);
+  lock.unlock();
+  const Mapping drawn = parse_unfinished_mapping(arguments.at("yaml"), path);
+  lock.lock();
   const std::shared_ptr<const LoadedSchema> schema = schema_for(drawn);
   // The head, and below the validator, are made even while there is nothing to show, so the first column does not wait.
   const auto head = direction == Direction::flatten ? head_with(schema.get(), drawn) : nullptr;
-  const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
-  const std::vector<std::string> tables = files_.of_kind(FileKind::table);
   lock.unlock();
-  const validating::Check* validator = schema && !head ? &schema->compiled() : nullptr;
+  if (schema && !head) static_cast<void>(schema->compiled());
 
   const std::vector<std::string>& documents = drawn.embedded && samples.empty() ? tables : samples;
   const auto has_columns = [](const TableShape& shape) { return !shape.fields.empty(); };
   if (std::ranges::none_of(shown_shapes(drawn, direction), has_columns)) return nullptr;
-  const MappingOverrides stand_ins = stand_ins_for(drawn);
-  Mapping mapping = parse_mapping(drawn.yaml, drawn.source, stand_ins);
-  if (!mapping.schema_files.empty()) mapping.schema = schema->schema();
-  apply_schema(mapping);
+  const MappingOverrides stand_ins = stand_ins_for(drawn, rules);
+  const Mapping mapping = finished(drawn, stand_ins, schema.get());
   if ((head ? documents : tables).empty()) return nullptr;
   const Json waiting = waiting_queries(mapping, direction, arguments.value("queries", std::set<std::string>()));
   if (!waiting.empty()) return {{"waiting", waiting}};
 
   const PreviewOptions options{std::clamp<std::uint64_t>(arguments.at("rows"), 1, most_preview_rows),
-                               arguments.value("readsAll", false), control.get()};
-  const std::vector<TableShape> shapes = shown_shapes(mapping, direction);
-  Json result =
-      head ? preview_flatten(mapping, documents, *head, options)
-           : preview_build(mapping, mapping.schema ? validator : nullptr,
-                           find_table_inputs(tables, mapping, shapes, chosen_layouts(arguments)), shapes, options);
+                               arguments.value("whole", false), control.get()};
+  const auto run = [&] {
+    if (head) return preview_flatten(mapping, documents, *head, options);
+    const std::vector<TableShape> shapes = shown_shapes(mapping, direction);
+    const auto inputs = find_table_inputs(tables, mapping, shapes, input_choices(arguments), record_scans_);
+    return preview_build(mapping, mapping.schema ? schema.get() : nullptr, inputs, shapes, options);
+  };
+  Json result = options.is_whole ? behind_other_calls(run) : run();
   mention(stand_ins, result);
   return result;
 }
 
-Json Session::infer() {
+Json Session::links(const Json& arguments) {
   std::unique_lock lock(mutex_);
-  const std::shared_ptr<RunControl> control = take_turn();
+  const Mapping mapping = drawn_in(arguments);
+  const std::vector<std::string> tables = files_.of_kind(FileKind::table);
+  lock.unlock();
+  const std::vector<TableInput> inputs = find_table_inputs(tables, mapping, shown_shapes(mapping, Direction::build),
+                                                           input_choices(arguments), record_scans_);
+  const auto input_at = [&](const std::string& source) -> const TableInput& {
+    const auto input = std::ranges::find(inputs, source, &TableInput::source);
+    if (input == inputs.end()) throw Error(ErrorCode::usage, {source}, "is not open");
+    return *input;
+  };
+  return link_candidates(input_at(arguments.at("parent")), input_at(arguments.at("child")));
+}
+
+Json Session::lines(const Json& arguments) {
+  const std::string path = arguments.at("path");
+  std::unique_lock lock(mutex_);
+  const FileKind kind = files_.kind_of_open(path);
+  lock.unlock();
+  return text_around(path, kind, arguments.value("line", std::uint64_t{1}));
+}
+
+Json Session::infer(const Json& arguments) {
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<RunControl> control = take_turn(arguments);
   const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
   const std::vector<std::string> schemas = files_.of_kind(FileKind::schema);
-  const InferOptions options{
-      {.control = control.get(), .repair = repair_}, {schemas.begin(), schemas.end()}, "", {}, mapping_file_.folder()};
+  const InferOptions options{{.control = control.get(), .repair = repair_},
+                             {schemas.begin(), schemas.end()},
+                             "",
+                             {},
+                             file_of(arguments).folder()};
   lock.unlock();
   return {{"yaml", infer_mapping(*open_documents(samples), options)}};
+}
+
+Json Session::sign_off(const Json& arguments) {
+  const Mapping drawn = drawn_in(arguments);
+  return {{"html", sign_off_page(finished(drawn, {.as_written = true}, schema_for(drawn).get()))}};
 }
 
 }  // namespace xmlmap::studio

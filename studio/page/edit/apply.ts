@@ -1,8 +1,8 @@
-// One edit, from the mapping's text to the text that the engine has accepted.
+// One change, from the mapping's text to the text that the engine has accepted.
 
-import type { Outline } from "../api";
+import { Refusal, type Outline, type Path } from "../api";
 import { direction, itemAt, outline, session } from "../state";
-import { Draft } from "./draft";
+import { Draft, type Edit } from "./draft";
 import { followLinks, removeLists, sideEffects } from "./links";
 
 export interface Edited {
@@ -14,20 +14,26 @@ export interface Edited {
   sideEffects: string[];
 }
 
-export const draftOf = (yaml: string, { steps }: Outline = outline.value): Draft =>
-  new Draft(yaml, steps, (path) => !!itemAt(path)?.unknown);
+/** Under build, what is written first is shown first. The other way, the order of the keys is that of the columns. */
+function goesBefore(path: Path, other: Path): boolean {
+  const depth = path.findIndex((step, index) => step !== other[index]) + 1;
+  const [one, sibling] = [itemAt(path.slice(0, depth)), itemAt(other.slice(0, depth))];
+  if (direction.value !== "build" || !one?.parent || one.parent !== sibling?.parent) return false;
+  return one.parent.items.indexOf(one) < one.parent.items.indexOf(sibling);
+}
 
-/** The state must have the outline of `yaml`. Throws the engine's reason if that refuses the result. */
-export async function applyEdit(
-  yaml: string,
-  edit: (draft: Draft) => void,
-  fetchOutline: (yaml: string) => Promise<Outline>,
-): Promise<Edited> {
+export const draftOf = (yaml: string, { steps }: Outline = outline.value): Draft =>
+  new Draft(yaml, steps, { isAdded: (path) => !!itemAt(path)?.unknown, goesBefore });
+
+type FetchOutline = (yaml: string) => Promise<Outline>;
+
+async function applyEdit(yaml: string, edit: Edit, fetchOutline: FetchOutline) {
   const before = outline.value;
   const draft = draftOf(yaml);
   const links = draft.loopsAndKeys();
   edit(draft);
-  draft.nameSchemas(session.value.files.filter((file) => file.kind === "schema").map((file) => file.fromMapping));
+  for (const kind of ["schema", "rules"] as const)
+    draft.nameFiles(kind, session.value.files.flatMap((file) => (file.kind === kind ? file.fromMapping : [])));
   // In the other direction a list describes a file, which an edit does not change.
   const hasLists = draft.tableNames().some((name) => draft.find("tables", name, "columns"));
   if (direction.value === "flatten" && hasLists && draft.loopsAndKeys() !== links) {
@@ -39,5 +45,30 @@ export async function applyEdit(
   }
   const text = draft.text();
   const after = await fetchOutline(text);
-  return { yaml: text, outline: after, deleted: draft.deleted, sideEffects: sideEffects(before, after, draft.named) };
+  if (after.misfit && !before.misfit) throw new Refusal(after.misfit);
+  return { draft, text, after };
+}
+
+/**
+ * The state must have the outline of `yaml`, and each edit finds there the outline that the one before it left. Throws
+ * the engine's reason if that refuses any result, and the outline is then as it was.
+ */
+export async function applyEdits(yaml: string, edits: Edit[], fetchOutline: FetchOutline): Promise<Edited> {
+  const before = outline.value;
+  const edited = { yaml, outline: before };
+  const drafts: Draft[] = [];
+  try {
+    for (const edit of edits) {
+      outline.value = edited.outline;
+      const { draft, text, after } = await applyEdit(edited.yaml, edit, fetchOutline);
+      [edited.yaml, edited.outline] = [text, after];
+      drafts.push(draft);
+    }
+  } catch (error) {
+    outline.value = before;
+    throw error;
+  }
+  const named = drafts.flatMap((draft) => draft.named);
+  const deleted = drafts.flatMap((draft) => draft.deleted);
+  return { ...edited, deleted, sideEffects: sideEffects(before, edited.outline, named) };
 }

@@ -1,10 +1,12 @@
 import { isMap, YAMLMap } from "yaml";
 
 import type { Column, Table } from "../api";
-import { columnWishes, isWithin, lineage, takeName, type Item } from "../items";
+import { columnWishes, lineage, takeName, type Item } from "../items";
 import { direction, itemAt, itemsById, outline } from "../state";
-import { drop, listOf, pairOf, put, retext, textOf, textsOf, type Draft } from "./draft";
+import { drop, pairOf, put, retext, textOf, type Draft } from "./draft";
+import { editKey } from "./keys";
 import { addToList, listColumns, listedColumns, removeFromList, setInEntry, sourceOf, tablesUnder } from "./lists";
+import { renameUses } from "./renames";
 
 export interface ColumnForm {
   name: string;
@@ -31,72 +33,18 @@ export function columnFor(draft: Draft, item: Item, taken: Set<string>): string 
   draft.use(item);
   draft.set(item.path, "$column", typedName(name, item.type));
   // This edit may have made a nearer loop, which the outline does not show yet.
-  const loop = lineage(item).find((outer) => outer.loop ?? draft.directive(outer.path, "$loop"));
+  const loop = lineage(item).find(
+    ({ loop, path }) => loop ?? draft.directive(path, "$loop") ?? draft.directive(path, "$group"),
+  );
   const own = outline.value.tables.find((table) => table.name === loop?.loop);
   if (own) draft.named.push(own.name);
   if (own && direction.value === "flatten") addToList(listedColumns(draft, own), name);
   return name;
 }
 
-export function editKey(draft: Draft, loop: Item, edit: (names: string[]) => string[]): void {
-  const before = textsOf(draft.directive(loop.path, "$key"));
-  const names = edit(before);
-  if (names.join() === before.join()) return;
-  draft.named.push(loop.loop ?? "");
-  if (names[0] === undefined) draft.unset(loop.path, "$key");
-  else draft.set(loop.path, "$key", names.length === 1 ? names[0] : listOf(names));
-}
-
 /** The pair of a map such as `compute`, whose keys are "NAME TYPE". */
 const pairNamed = (map: unknown, name: string) =>
   isMap(map) ? map.items.find((pair) => textOf(pair.key).split(" ")[0] === name) : undefined;
-
-/** Gives `old` a new name wherever the tables under `loop` use it. */
-export function renameUses(draft: Draft, loop: string | undefined, old: string, name: string): void {
-  const renameIn = (node: unknown, words: RegExp, bare: string) => {
-    const names = new Map([
-      [old, bare],
-      [`${loop}.${old}`, `${loop}.${name}`],
-    ]);
-    const text = textOf(node).replace(words, (word) => names.get(word) ?? word);
-    if (text !== textOf(node)) retext(node, text);
-  };
-  // Texts, functions and the types of casts stay.
-  const rename = (node: unknown, bare: string) => renameIn(node, /'[^']*'|\bas\s+\w+|[\p{L}\d_.]+(?:\s*\()?/giu, bare);
-  for (const table of tablesUnder(loop)) {
-    const isHidden = (one: string) => hidesName(table, loop, one);
-    if (isHidden(name) && !loop) throw new Error(`${table.name} has a column ${name} already.`);
-    // A name means the nearest loop's column, so one that a nearer loop has too is written with its table.
-    const bare = isHidden(old) ? old : isHidden(name) ? `${loop}.${name}` : name;
-    const list = listedColumns(draft, table);
-    for (const [index, entry] of list?.items.entries() ?? []) {
-      const keepsHeading = list && textOf(sourceOf(entry)) === old && !isHidden(old) && isHidden(name);
-      if (keepsHeading) setInEntry(list, index, "from", bare);
-      else rename(sourceOf(entry), bare);
-    }
-    for (const work of ["flatten", "build"]) {
-      rename(draft.find("tables", table.name, work, "where"), bare);
-      const compute = draft.find("tables", table.name, work, "compute");
-      for (const pair of isMap(compute) ? compute.items : []) {
-        if (bare === name) renameIn(pair.key, /^\S+/, bare);
-        rename(pair.value, bare);
-      }
-    }
-    const item = itemAt(table.path);
-    if (item && bare === name) editKey(draft, item, (keys) => keys.map((key) => (key === old ? name : key)));
-  }
-  for (const use of [...draft.directives("$ref"), ...draft.directives("$sum")]) rename(use, name);
-}
-
-/** True if `table`, or a loop between it and `loop`, has a column of that name. */
-function hidesName(table: Table, loop: string | undefined, name: string): boolean {
-  const between = tablesUnder(loop).filter((one) => one.own && one.name !== loop && isWithin(table.path, one.path));
-  return between.some(
-    (one) =>
-      one.names.includes(`${one.name}.${name}`) ||
-      one.columns.some((column) => column.name === name && column.owner === one.name),
-  );
-}
 
 /** The type that the mapping states for a computed column; "" if it leaves that to the expression. */
 export function statedType(draft: Draft, table: Table, name: string): string {
@@ -190,21 +138,36 @@ export function isShared(table: Table, column: Column): boolean {
 }
 
 /** A column that other tables show too is left out of this table alone, unless it is the key that links them. */
-export function removeColumn(draft: Draft, table: Table, column: Column): void {
-  draft.named.push(table.name);
+function staysInTree(table: Table, column: Column): boolean {
   const isCarried = !column.maker || (column.maker !== "compute" && (column.owner ?? table.name) !== table.name);
   const isOwnKey = column.key && column.owner === table.name;
-  if (isCarried || (isShared(table, column) && !isOwnKey))
-    return removeFromList(listColumns(draft, table), table, column.name);
-  forgetColumn(draft, column);
-  setComputed(draft, table, column.name, { name: column.name, type: "" });
-  unsetColumn(draft, column);
+  return isCarried || (isShared(table, column) && !isOwnKey);
 }
 
-export function moveColumn(draft: Draft, table: Table, from: number, to: number): void {
+export function removeColumns(draft: Draft, table: Table, columns: Column[]): void {
   draft.named.push(table.name);
-  const { items } = listColumns(draft, table);
-  items.splice(to, 0, ...items.splice(from, 1));
+  for (const { name } of columns.filter((column) => staysInTree(table, column)))
+    removeFromList(listColumns(draft, table), table, name);
+  for (const column of columns.filter((one) => !staysInTree(table, one))) {
+    forgetColumn(draft, column);
+    setComputed(draft, table, column.name, { name: column.name, type: "" });
+    unsetColumn(draft, column);
+  }
+}
+
+/** They come together at the place of the column `to`. */
+export function moveColumns(draft: Draft, table: Table, indexes: number[], to: number): void {
+  draft.named.push(table.name);
+  const list = listColumns(draft, table);
+  const [moved, target] = [list.items.filter((_, index) => indexes.includes(index)), list.items[to]];
+  if (moved.includes(target)) return;
+  list.items = list.items.filter((item) => !moved.includes(item));
+  list.items.splice(list.items.indexOf(target) + (to > Math.min(...indexes) ? 1 : 0), 0, ...moved);
+}
+
+export function addComputed(draft: Draft, table: Table, form: ColumnForm): void {
+  setComputed(draft, table, form.name, form);
+  addToList(listedColumns(draft, table), form.name);
 }
 
 export function setFilter(draft: Draft, table: Table, filter: string): void {

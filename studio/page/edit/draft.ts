@@ -44,9 +44,22 @@ export function listOf(texts: string[]): YAMLSeq {
   return Object.assign(new YAMLSeq(), { flow: true, items: texts.map((text) => new Scalar(text)) });
 }
 
+export const oneOrList = (texts: string[]): Scalar | YAMLSeq =>
+  texts.length === 1 ? new Scalar(texts[0]) : listOf(texts);
+
 export const textsOf = (node: unknown): string[] => (isSeq(node) ? node.items : [node]).map(textOf).filter(Boolean);
 
 const keyOf = (steps: Path): string => steps.reduce((key, step) => key + (step.startsWith("//") ? "" : "/") + step);
+
+/** What a draft must know of the tree that is shown. */
+interface ShownTree {
+  /** True for a node that only the mapping has, which stays even when nothing is left on it. */
+  isAdded: (path: Path) => boolean;
+  /** True if a new key for `path` belongs above the key for `other`. */
+  goesBefore: (path: Path, other: Path) => boolean;
+}
+
+export type Edit = (draft: Draft) => void;
 
 /** A mapping's YAML while it is changed. Whatever is not changed keeps its bytes, and every comment stays. */
 export class Draft {
@@ -58,11 +71,10 @@ export class Draft {
   private readonly rewriter: Rewriter;
   private readonly steps: Map<string, Path>;
 
-  /** `isAdded` tells the nodes that only the mapping has, which stay even when nothing is left on them. */
   constructor(
     original: string,
     steps: Record<string, Path>,
-    private readonly isAdded: (path: Path) => boolean,
+    private readonly tree: ShownTree,
   ) {
     this.document = parse(original);
     this.steps = new Map(Object.entries(steps));
@@ -109,9 +121,9 @@ export class Draft {
     if (outer.length > 0 && isMap(map) && map.items.length === 0) this.remove(...outer);
   }
 
-  nameSchemas(files: string[]): void {
-    if (files.length === 0 || this.find("schema") || !this.find("tree")) return;
-    this.insertSetting("schema", files.length === 1 ? new Scalar(files[0]) : listOf(files));
+  nameFiles(key: "schema" | "rules", files: string[]): void {
+    if (files.length === 0 || this.find(key) || !this.find("tree")) return;
+    this.insertSetting(key, oneOrList(files));
   }
 
   /** Puts the item into the tree, with the namespaces that its path needs. */
@@ -119,10 +131,10 @@ export class Draft {
     for (const { binding } of lineage(item).reverse()) {
       if (!binding) continue;
       if (!this.find("namespaces")) this.insertSetting("namespaces", new YAMLMap());
-      const bound = textOf(this.find("namespaces", binding.prefix));
-      if (bound && bound !== binding.uri)
-        throw new Error(`Two namespaces have the prefix ${binding.prefix}. Map one at a time.`);
-      put(this.section("namespaces"), binding.prefix, binding.uri);
+      const { prefix, uris } = binding;
+      const bound = textsOf(this.find("namespaces", prefix));
+      if (bound.length === 0) put(this.section("namespaces"), prefix, oneOrList(uris));
+      else if (bound[0] !== uris[0]) throw new Error(`Two namespaces have the prefix ${prefix}. Map one at a time.`);
     }
     this.entryAt(item.path);
   }
@@ -142,6 +154,16 @@ export class Draft {
   /** The values of a directive anywhere in the tree. */
   directives(name: string): unknown[] {
     return this.entries().flatMap(({ pair }) => pairOf(pair.value, name)?.value ?? []);
+  }
+
+  /** Those in the tree, each with the path of its node. */
+  expressions(): { path: Path; node: unknown }[] {
+    return this.entries().flatMap(({ path, pair }) => {
+      const assertions = pairOf(pair.value, "$assert")?.value;
+      const nodes = ["$ref", "$sum", "$compute", "$when"].flatMap((name) => pairOf(pair.value, name)?.value ?? []);
+      if (isMap(assertions)) nodes.push(...assertions.items.flatMap(({ value }) => value ?? []));
+      return nodes.map((node) => ({ path, node }));
+    });
   }
 
   set(path: Path, name: string, value: string | YAMLSeq | YAMLMap): void {
@@ -178,6 +200,18 @@ export class Draft {
       entry.path[path.length - 1] = step;
       entry.pair.key = retext(entry.pair.key, keyOf(entry.path.slice(entry.depth)));
     }
+  }
+
+  /** Puts the keys of a node above or below those of its sibling. */
+  moveNode(path: Path, sibling: Path, side: "above" | "below"): void {
+    const [moved, others] = [this.entriesThrough(path), this.entriesThrough(sibling)];
+    const map = others[0]?.map;
+    if (!map || [...moved, ...others].some((entry) => entry.map !== map))
+      throw new Error("Their keys stand at different levels of the YAML. Move them in the text.");
+    const pairs = moved.map(({ pair }) => pair);
+    map.items = map.items.filter((pair) => !pairs.includes(pair));
+    const places = others.map(({ pair }) => map.items.indexOf(pair));
+    map.items.splice(side === "above" ? Math.min(...places) : Math.max(...places) + 1, 0, ...pairs);
   }
 
   private insertSetting(key: string, value: unknown): void {
@@ -218,7 +252,9 @@ export class Draft {
     const hasLongKeys = this.entriesThrough(path.slice(0, depth + 1)).length > 0;
     const steps = path.slice(depth, hasLongKeys ? undefined : depth + 1);
     if (steps.length > 1) this.steps.set(keyOf(steps), steps);
-    put(map, keyOf(steps), new YAMLMap());
+    const later = this.entries().find((entry) => entry.map === map && this.tree.goesBefore(path, entry.path));
+    const place = later ? map.items.indexOf(later.pair) : map.items.length;
+    map.items.splice(place, 0, new Pair(new Scalar(keyOf(steps)), new YAMLMap()));
     return this.entryAt(path);
   }
 
@@ -246,7 +282,7 @@ export class Draft {
     for (const entry of this.entries().reverse()) {
       const { map, pair } = entry;
       const isEmpty = isMap(pair.value) && pair.value.items.length === 0;
-      if (isEmpty && isWithin(path, entry.path) && !this.isAdded(entry.path)) drop(map, textOf(pair.key));
+      if (isEmpty && isWithin(path, entry.path) && !this.tree.isAdded(entry.path)) drop(map, textOf(pair.key));
     }
     if (this.entries().length === 0) this.remove("tree");
   }

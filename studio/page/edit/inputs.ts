@@ -1,48 +1,43 @@
 // The other direction: the fields of open files go onto the nodes of the tree.
 
-import { isMap, Scalar } from "yaml";
+import { Scalar } from "yaml";
 
-import type { Field, Input, Table } from "../api";
-import { change } from "../change";
+import type { Input, Table } from "../api";
 import { columnWishes, isElement, isWithin, lineage, loopAround, nameFrom, takeName, type Item } from "../items";
-import { itemAt, notice, outline } from "../state";
-import { takenColumnNames, typedName } from "./columns";
+import { itemAt, notice, outline, readings, sources } from "../state";
+import { takenColumnNames, typedName, unsetColumn } from "./columns";
 import { listOf, pairOf, put, textsOf, type Draft } from "./draft";
-import { flowMap, listColumns, listEntry, removeFromList, skippedEntry, tableNamed } from "./lists";
-import { addKey, makeLoop, takenTableNames } from "./nodes";
-
-export const titleOf = (input: Input): string =>
-  input.table ?? (input.code === undefined ? input.stem : `Record ${input.code}`);
-
-/** As it is in the latest outline. */
-const current = (input: Input): Input | undefined =>
-  outline.value.inputs.find(({ source, code }) => source === input.source && code === input.code);
-
-const hasKey = (table: Table): boolean =>
-  table.columns.some((column) => column.key && column.maker && column.owner === table.name);
-
-/** If the parent has no key and shares just one column with this file, that links the two. */
-function linkToParent(draft: Draft, input: Input, item: Item): void {
-  const loop = loopAround(item.parent);
-  const parent = tableNamed(loop?.loop);
-  if (!loop || !parent || hasKey(parent)) return;
-  const [shared, ...others] = parent.columns.filter(
-    ({ name, maker }) => maker && input.fields.some(({ heading }) => heading === name),
-  );
-  if (!shared || others.length > 0) return;
-  addKey(draft, loop, shared.name);
-  notice.value = { text: `${shared.name} is in both tables, so it is now the key of ${parent.name}.` };
-}
+import { readAs, readerOf } from "./fields";
+import { inputOf, listColumns, skippedEntry, tableNamed } from "./lists";
+import { makeLoop, takenTableNames, valueDirectives } from "./nodes";
+import { isUnwrittenKey, nameWithin } from "./parents";
 
 const quoted = (text: string): Scalar => Object.assign(new Scalar(text), { type: Scalar.QUOTE_DOUBLE });
 
-/** Writes down how the table `name` is told from other lines, and that its fields go by position. */
-function describeLines(draft: Draft, { code, layout, fields }: Input, name: string): void {
-  const delimiter = quoted(layout?.delimiter ?? ",");
-  if (layout?.kind === "records" && !draft.find("text", "delimiter"))
-    put(draft.section("text"), "delimiter", delimiter);
-  if (layout?.kind === "plain") put(draft.section("tables", name), "text", flowMap({ header: "false", delimiter }));
+/** Where the settings of a table's file are. The record types of one file share the mapping's. */
+export const textKeysOf = (table: string, isRecord: boolean): string[] =>
+  isRecord ? ["text"] : ["tables", table, "text"];
+
+/** An empty value takes its key away. */
+export function setText(draft: Draft, keys: string[], settings: Record<string, string>): void {
+  for (const [key, value] of Object.entries(settings)) {
+    if (value) put(draft.section(...keys), key, /^[\w-]+$/.test(value) ? value : quoted(value));
+    else if (pairOf(draft.find(...keys), key)) draft.remove(...keys, key);
+  }
+}
+
+/** Writes down what was chosen for the file, how the table `name` is told from other lines, and where its fields are. */
+function describeLines(draft: Draft, { source, code, layout, fields, byPosition }: Input, name: string): void {
+  const keys = textKeysOf(name, code !== undefined);
+  const isFirst = !outline.value.inputs.some((input) => input.source === source && input.table);
+  const found = {
+    ...(layout?.kind === "plain" && { header: "false" }),
+    ...(byPosition && layout?.kind !== "fixed" && { delimiter: layout?.delimiter ?? "," }),
+  };
+  const chosen = Object.entries(readings.value[source]?.text ?? {}).filter(([, value]) => value);
+  if (isFirst) setText(draft, keys, { ...found, ...Object.fromEntries(chosen) });
   if (code !== undefined) put(draft.section("tables", name), "record", quoted(code));
+  if (!byPosition) return;
   const list = Object.assign(listOf([]), { flow: layout?.kind !== "fixed" });
   list.items = fields.map(({ width }) => skippedEntry(width));
   put(draft.section("tables", name), "columns", list);
@@ -63,16 +58,23 @@ function moveLoop(draft: Draft, table: Table, item: Item): void {
   for (const column of table.columns) groupBy(draft, itemAt(column.path), item);
 }
 
+/** True for a loop that has no input yet, and that this one can be given to. */
+export const awaitsInput = (item: Item, input: Input): boolean =>
+  !!item.loop && !inputOf(item.loop) && !tableNamed(item.loop)?.summarizes && !input.table && input.code === undefined;
+
 /** Each row of the input becomes one such element. */
 export function loopOver(draft: Draft, input: Input, item: Item): void {
   if (!isElement(item)) throw new Error("A table goes onto the element that is written once for each row.");
-  if (item.loop) throw new Error(`${item.step} is written for the rows of ${item.loop} already.`);
+  if (item.loop && !awaitsInput(item, input))
+    throw new Error(`${item.step} is written for the rows of ${item.loop} already.`);
   const table = tableNamed(input.table);
   if (table) return moveLoop(draft, table, item);
-  const name = takeName(takenTableNames(), [input.code === undefined ? input.stem : nameFrom(item.step)]);
+  const name = item.loop ?? takeName(takenTableNames(), [input.code === undefined ? input.stem : nameFrom(item.step)]);
+  sources.value = { ...sources.value, [name]: input.source };
+  if (input.sheet && name !== input.stem) put(draft.section("tables", name), "sheet", input.sheet);
+  if (item.loop) return;
   makeLoop(draft, item, name);
-  if (input.byPosition) describeLines(draft, input, name);
-  else linkToParent(draft, input, item);
+  describeLines(draft, input, name);
 }
 
 /** Cuts a fixed-width field that no column reads. What `widths` leave is one more. */
@@ -84,73 +86,41 @@ export function splitField(draft: Draft, table: Table, index: number, whole: num
 }
 
 /** Lines with a code that no table has are bad rows, unless they count as comments. */
-export function passOver(draft: Draft, { code = "", layout }: Input): void {
-  const start = layout?.kind === "records" ? code + layout.delimiter : code;
+export function passOver(draft: Draft, { source, code, starts = [] }: Input): void {
+  const others = outline.value.inputs.filter((other) => other.source === source && other.code !== code);
+  const hidden = others.find((other) => other.starts?.some((line) => starts.some((start) => line.startsWith(start))));
+  if (hidden) throw new Error(`The lines of record ${hidden.code} begin in the same way, and would go too.`);
   const list = listOf([]);
-  list.items = [...textsOf(draft.find("text", "comment")), start].map(quoted);
+  list.items = [...textsOf(draft.find("text", "comment")), ...starts].map(quoted);
   put(draft.section("text"), "comment", list);
 }
 
-export function setEncoding(draft: Draft, encoding: string): void {
-  if (encoding) put(draft.section("text"), "encoding", encoding);
-  else if (pairOf(draft.find("text"), "encoding")) draft.remove("text", "encoding");
-}
-
-/** Makes the nth field of the input the column `name`. */
-function readAs(draft: Draft, table: Table, input: Input, index: number, name: string): void {
-  const heading = input.fields[index]?.heading ?? "";
-  if (!input.byPosition && !table.listed && heading.toLowerCase() === name.toLowerCase()) return;
-  const list = listColumns(draft, table);
-  removeFromList(list, table, name);
-  if (!input.byPosition) return void list.items.push(listEntry(heading, name));
-  while (list.items.length < input.fields.length) list.items.push(skippedEntry());
-  const entry = list.items[index];
-  if (isMap(entry)) put(entry, "name", name);
-  else list.items[index] = new Scalar(name);
-}
-
-function mapField(draft: Draft, input: Input, index: number, item: Item): void {
-  const [table, field] = [tableNamed(input.table), input.fields[index]];
-  if (!table || !field) throw new Error(`No table reads ${input.source}.`);
-  const column = table.columns[field.column ?? -1];
+/** The field takes the place of whatever the item has held. */
+export function mapField(draft: Draft, input: Input, heading: string, item: Item): void {
+  const { table, column } = readerOf(input, heading);
   const loop = loopAround(item);
-  const isOuter = loop !== undefined && lineage(itemAt(table.path)?.parent).includes(loop);
+  draft.named.push(table.name);
   draft.use(item);
-  if (column?.path) {
-    if (item.column !== column.name) draft.set(item.path, "$ref", column.name);
-    return;
+  if (column?.path && isUnwrittenKey(column) && loop?.loop === column.owner && !item.column) {
+    draft.set(item.path, "$column", typedName(column.name, item.type));
+    unsetColumn(draft, column);
+  } else if (column?.path) {
+    if (item.column === column.name) return;
+    if (item.column) throw new Error(`${item.step} holds ${item.column}. Remove that first.`);
+    draft.set(item.path, "$ref", nameWithin(table, column.owner, column.name));
+    return draft.unset(item.path, ...valueDirectives.filter((directive) => directive !== "$ref"));
+  } else if (loop && loop.loop !== table.name) {
+    throw new Error(`${item.step} is written for the rows of ${loop.loop}. Drop ${heading} inside ${table.path.at(-1)}.`);
+  } else {
+    const name = item.column ?? column?.name ?? newColumnName(table, input, heading, item);
+    if (!item.column) draft.set(item.path, "$column", typedName(name, item.type));
+    if (column?.name !== name) readAs(draft, input, heading, name);
+    groupBy(draft, item, itemAt(table.path));
   }
-  if (loop && loop.loop !== table.name && !(isOuter && item.column && input.code === undefined)) {
-    throw new Error(
-      `${item.step} is written for the rows of ${loop.loop}. Drop ${field.heading} inside ${table.path.at(-1)}.`,
-    );
-  }
-  const taken = input.byPosition ? takenColumnNames() : new Set(table.columns.map(({ name }) => name));
-  const name =
-    item.column ?? column?.name ?? takeName(taken, input.byPosition ? columnWishes(item) : [nameFrom(field.heading)]);
-  if (!item.column) draft.set(item.path, "$column", typedName(name, item.type));
-  if (!column) readAs(draft, table, input, index, name);
-  if (isOuter) addKey(draft, loop, name);
-  else groupBy(draft, item, itemAt(table.path));
+  draft.unset(item.path, ...valueDirectives);
 }
 
-function loopNear(draft: Draft, input: Input, item: Item): void {
-  if (input.table) return;
-  const around = lineage(itemAt(item.path));
-  const loop = around.find((outer) => outer.loop ?? outer.repeats) ?? around.at(-1);
-  if (!loop || loop.loop)
-    throw new Error(`First drag the heading ${titleOf(input)} onto the element that repeats for its rows.`);
-  notice.value = {
-    text: `Each row is now one ${loop.step}. To change that, drag the table's heading onto an element.`,
-  };
-  loopOver(draft, input, loop);
-}
-
-/** The first field of an input also makes its loop, on the nearest element that repeats. */
-export async function dropField(input: Input, field: Field, item: Item): Promise<void> {
-  if (!item.holdsText) throw new Error(`${item.step} holds other nodes. Drop ${field.heading} on one of those.`);
-  if (!input.table) await change((draft) => loopNear(draft, current(input) ?? input, item));
-  await change((draft) =>
-    mapField(draft, current(input) ?? input, input.fields.indexOf(field), itemAt(item.path) ?? item),
-  );
+function newColumnName(table: Table, input: Input, heading: string, item: Item): string {
+  if (input.byPosition) return takeName(takenColumnNames(), columnWishes(item));
+  return takeName(new Set(table.columns.map(({ name }) => name)), [nameFrom(heading), `${table.name}_${nameFrom(heading)}`]);
 }

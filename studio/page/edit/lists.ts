@@ -2,7 +2,7 @@
 
 import { isMap, isSeq, Scalar, YAMLMap, type YAMLSeq } from "yaml";
 
-import type { Table } from "../api";
+import type { Input, Table } from "../api";
 import { direction, outline } from "../state";
 import { drop, listOf, pairOf, put, retext, textOf, type Draft } from "./draft";
 
@@ -12,9 +12,14 @@ export function tableNamed(name: string | undefined): Table | undefined {
   return outline.value.tables.find((table) => table.name === name);
 }
 
+export const inputOf = (table: string | undefined): Input | undefined =>
+  table === undefined ? undefined : outline.value.inputs.find((input) => input.table === table);
+
 /** The loop's tables and those of the loops inside it; all, for the document's own columns. */
 export function tablesUnder(loop: string | undefined): Table[] {
-  const outer = tableNamed(loop)?.path ?? [];
+  const named = tableNamed(loop);
+  if (named && !named.own) return [named];
+  const outer = named?.path ?? [];
   return outline.value.tables.filter((table) => outer.every((step, index) => table.path[index] === step));
 }
 
@@ -65,8 +70,8 @@ export function addToList(list: YAMLSeq | undefined, name: string): void {
 }
 
 /** In a file with no header that is being read, the fields after it keep their places. */
-export function removeFromList(list: YAMLSeq, table: Table, name: string): void {
-  const index = list.items.findIndex((entry) => isEntryFor(entry, name));
+export function removeEntry(list: YAMLSeq, table: Table, isMeant: (entry: unknown) => boolean): void {
+  const index = list.items.findIndex(isMeant);
   const entry = list.items[index];
   if (index < 0) return;
   if (!table.byPosition || direction.value === "flatten") {
@@ -78,3 +83,6 @@ export function removeFromList(list: YAMLSeq, table: Table, name: string): void 
     list.items[index] = retext(entry, skipped);
   }
 }
+
+export const removeFromList = (list: YAMLSeq, table: Table, name: string): void =>
+  removeEntry(list, table, (entry) => isEntryFor(entry, name));

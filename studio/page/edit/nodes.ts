@@ -1,11 +1,12 @@
-import { isMap, isSeq } from "yaml";
+import { isSeq } from "yaml";
 
 import type { Column, Table } from "../api";
 import { isAttribute, isElement, isWithin, lineage, loopAround, nameFrom, takeName, walk, type Item } from "../items";
 import { notice, outline, shownTab } from "../state";
-import { columnFor, editKey, forgetColumn, isShared, renameUses, takenColumnNames, unsetColumn } from "./columns";
-import { pairOf, put, retext, textOf, type Draft } from "./draft";
-import { addToList, listColumns, listedColumns, tablesUnder } from "./lists";
+import { columnFor, forgetColumn, isShared, takenColumnNames, unsetColumn } from "./columns";
+import { put, textOf, type Draft } from "./draft";
+import { editKey } from "./keys";
+import { addToList, inputOf, listColumns, listedColumns, tableNamed, tablesUnder } from "./lists";
 
 export const takenTableNames = (): Set<string> =>
   new Set(outline.value.tables.map((table) => table.name.toLowerCase()));
@@ -63,13 +64,11 @@ export function toggleGroups(draft: Draft, items: Item[]): void {
   }
 }
 
-export function addKey(draft: Draft, loop: Item, name: string): void {
+function addKey(draft: Draft, loop: Item, name: string): void {
   editKey(draft, loop, (names) => (names.includes(name) ? names : [...names, name]));
-  for (const table of tablesUnder(loop.loop)) {
-    const input = outline.value.inputs.find((one) => one.table === table.name);
-    const canHoldIt = !input || input.fields.some((field) => field.heading === name);
-    if (!table.byPosition && canHoldIt) addToList(listedColumns(draft, table), name);
-  }
+  // The list of an input describes its file.
+  for (const table of tablesUnder(loop.loop))
+    if (!table.byPosition && !table.summarizes && !inputOf(table.name)) addToList(listedColumns(draft, table), name);
 }
 
 export function toggleKeys(draft: Draft, items: Item[]): void {
@@ -131,23 +130,76 @@ export function addTables(draft: Draft, items: Item[]): void {
   );
 }
 
-/** Makes columns for `table`. A value from a loop around it is repeated in each row. */
-export function addColumnsTo(draft: Draft, items: Item[], table: Table): void {
+/** The element that the samples have several of for one row of `table`, and so several of the item. */
+export function repeaterOf(item: Item, table: Table): Item | undefined {
+  const found = lineage(item).find((one) => one.loop ?? one.group ?? (isWithin(table.path, one.path) || one.seenTwice));
+  return found && !found.loop && !found.group && !item.column && !isWithin(table.path, found.path) ? found : undefined;
+}
+
+/** The loop or group that the item's value belongs to. An element that repeats around the table too becomes a group. */
+function scopeFor(draft: Draft, item: Item, table: Table): Item | undefined {
+  const scope = lineage(item).find((one) => one.loop ?? one.group ?? (one.repeats && isWithin(table.path, one.path)));
+  if (scope && !scope.loop && !scope.group) {
+    draft.set(scope.path, "$group", "true");
+    notice.value = { text: `${scope.step} is now a group, so each row has the ${item.step} of its own ${scope.step}.` };
+  }
+  return scope;
+}
+
+/** True if `table` has the columns of that loop or group, or of the document, without listing them. */
+function hasColumnsOf(table: Table, scope: Item | undefined): boolean {
+  if (scope?.loop) return scope.path.length === table.path.length;
+  return (tableNamed(table.parent)?.path.length ?? -1) < (scope?.path.length ?? 0);
+}
+
+/**
+ * Makes columns for `table`. A value from further out is repeated in each row. `many` says what to do with one that a
+ * row has several of.
+ */
+export function addColumnsTo(draft: Draft, items: Item[], table: Table, many?: string): void {
   const taken = takenColumnNames();
   const values = new Set(items.flatMap(valuesOf));
   if (values.size === 0)
     throw new Error("Nothing in there occurs just once. Open it, and drag the values that you want.");
+  if (table.summarizes) throw new Error(`${table.name} is a summary. Its columns are totals: press + Computed.`);
   shownTab.value = `table ${table.name}`;
   draft.named.push(table.name);
   for (const item of values) {
-    const loop = loopAround(item);
+    const scope = scopeFor(draft, item, table);
     const name = columnFor(draft, item, taken);
-    const isUsual = loop ? loop.path.length === table.path.length : table.parent === undefined;
-    if (loop && !isWithin(table.path, loop.path)) {
-      notice.value = { text: `${item.step} repeats with ${loop.step}, so it is a column of ${loop.loop}.` };
-    } else {
-      addToList(isUsual ? listedColumns(draft, table) : listColumns(draft, table), name);
+    if (many && repeaterOf(item, table)) {
+      draft.set(item.path, "$many", many);
+      if (many === "join") draft.set(item.path, "$column", name);
     }
+    if (scope && !isWithin(table.path, scope.path)) {
+      notice.value = { text: `${item.step} repeats with ${scope.step}, so it is a column of ${scope.loop ?? "that group"}.` };
+    } else {
+      addToList(hasColumnsOf(table, scope) ? listedColumns(draft, table) : listColumns(draft, table), name);
+    }
+  }
+}
+
+/** For build: the element is written before or after its sibling. */
+export function moveNode(draft: Draft, item: Item, sibling: Item): void {
+  const { parent } = item;
+  if (!parent || parent !== sibling.parent || !isElement(item) || !isElement(sibling))
+    throw new Error("An element can be moved among those of the same parent.");
+  if (parent.ordered) throw new Error(`The schema says in which order the elements of ${parent.step} are written.`);
+  for (const one of [item, sibling]) draft.use(one);
+  draft.moveNode(item.path, sibling.path, parent.items.indexOf(item) < parent.items.indexOf(sibling) ? "below" : "above");
+}
+
+/** `inside` is a further step, such as text(). */
+export function ignore(draft: Draft, item: Item, ...inside: string[]): void {
+  draft.use(item);
+  draft.set([...item.path, ...inside], "$ignore", "true");
+}
+
+export function toggleIgnored(draft: Draft, items: Item[]): void {
+  if (!items.every((item) => item.ignored)) return items.forEach((item) => ignore(draft, item));
+  for (const { step, path } of items) {
+    if (!draft.directive(path, "$ignore")) throw new Error(`${step} is ignored with an element around it.`);
+    draft.unset(path, "$ignore");
   }
 }
 
@@ -189,26 +241,7 @@ export function removeTable(draft: Draft, table: Table, loop: Item | undefined):
   endLoop(draft, loop);
 }
 
-export function renameTable(draft: Draft, table: Table, name: string): void {
-  draft.named.push(table.name);
-  renameUses(draft, table.name, `${table.name}_row`, `${name}_row`);
-  const settings = draft.find("tables");
-  const outputs = isMap(settings) ? settings.items.map((pair) => pairOf(pair.value, "loop")?.value) : [];
-  const uses = ["$loop", "$like", "$count", "$sum"].flatMap((directive) => draft.directives(directive));
-  for (const use of [
-    ...uses,
-    ...outputs.flatMap((loop) => (isSeq(loop) ? loop.items : [loop])),
-    pairOf(settings, table.name)?.key,
-  ]) {
-    const [loop, ...rest] = textOf(use).split(".");
-    if (loop === table.name) retext(use, [name, ...rest].join("."));
-  }
-  const unnamed = /^\$\w+ /.exec(table.path.at(-1) ?? "");
-  if (unnamed && table.own) draft.renameNode(table.path, unnamed[0] + name);
-  shownTab.value = `table ${name}`;
-}
-
-export const valueDirectives = ["$value", "$ref", "$count", "$sum"];
+export const valueDirectives = ["$value", "$ref", "$count", "$sum", "$compute"];
 
 /** `directive` is one of those; with no `text`, the item has none. */
 export function setValue(draft: Draft, item: Item, directive: string, text: string): void {

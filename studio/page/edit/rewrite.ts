@@ -186,6 +186,13 @@ export class Rewriter {
       this.replace({ from: item.range?.[0] ?? 0, to: this.endOf(item) }, scalarText(item, isInFlow));
   }
 
+  private isUnchanged(item: unknown): boolean {
+    if (!this.canPatch(item)) return false;
+    const count = this.patches.length;
+    this.patch(item, false);
+    return this.patches.splice(count).length === 0;
+  }
+
   private patchPair(pair: Pair, isInFlow: boolean): void {
     const { key, value } = this.pairs.get(pair) ?? pair;
     if (pair.key === key) this.patch(key, isInFlow);
@@ -222,14 +229,17 @@ export class Rewriter {
       this.patches = this.patches.filter(({ from }) => from < first || from > this.endOf(collection));
       return this.replace({ from: first, to: this.endOf(collection) }, this.flowText(collection));
     }
+    const movedLines = new Map<unknown, string>();
     for (const item of before.filter((one) => !stays.has(one))) {
       const span = { from: this.lineStart(startOf(item)), to: this.nextLine(this.endOf(item)) };
-      this.patches.push({ ...span, text: this.commentLines(span, margin) });
+      if (collection.items.includes(item) && this.isUnchanged(item))
+        movedLines.set(item, this.text.slice(span.from, span.to).replace(/\n?$/, "\n"));
+      this.patches.push({ ...span, text: movedLines.has(item) ? "" : this.commentLines(span, margin) });
     }
     let at = this.lineStart(first);
     for (const item of collection.items) {
       if (stays.has(item)) at = this.nextLine(this.endOf(item));
-      else this.insertLines(at, this.itemText(item, margin));
+      else this.insertLines(at, movedLines.get(item) ?? this.itemText(item, margin));
     }
   }
 

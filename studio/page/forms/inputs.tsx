@@ -3,12 +3,14 @@
 import type { Field, Input, Layout, Table } from "../api";
 import { change, draftOfMapping } from "../change";
 import { textOf } from "../edit/draft";
-import { dropField, loopOver, setEncoding, splitField, titleOf } from "../edit/inputs";
+import { titleOf } from "../edit/fields";
+import { setText, splitField, textKeysOf } from "../edit/inputs";
 import type { Item } from "../items";
 import { fileName } from "../saving";
-import { layouts, outline } from "../state";
+import { outline, readings } from "../state";
 import { ask, type FormField } from "../view/dialog";
 import { Widths, widthsIn } from "../view/widths";
+import { dropFields, dropInput } from "./drops";
 
 /** The keyboard's way to drag a field onto `item`. */
 export function askField(item: Item): void {
@@ -22,7 +24,7 @@ export function askField(item: Item): void {
     fields: [{ key: "choice", label: "From the column", options }],
     submit: async ({ choice }) => {
       const chosen = choices[Number(choice)];
-      if (chosen) await dropField(chosen.input, chosen.field, item);
+      if (chosen) await dropFields(chosen.input, [chosen.field], item);
     },
   });
 }
@@ -47,7 +49,7 @@ export function askInput(item: Item): void {
     ],
     submit: async ({ choice }) => {
       const input = inputs[Number(choice)];
-      if (input) await change((draft) => loopOver(draft, input, item));
+      if (input) await dropInput(input, item);
     },
   });
 }
@@ -60,7 +62,7 @@ function layoutFields(layout: NonNullable<Input["layout"]>): FormField[] {
     ["fixed", "Fixed width"],
   ] as const;
   return [
-    { key: "kind", label: "Lines", value: layout.kind, options: kinds, isShown: () => layout.delimiter !== undefined },
+    { key: "kind", label: "Lines", value: layout.kind, options: kinds, isShown: () => layout.isText },
     {
       key: "header",
       label: "Header",
@@ -78,23 +80,72 @@ function layoutFields(layout: NonNullable<Input["layout"]>): FormField[] {
   ];
 }
 
-/** Overrules how a file looks, until a table reads it. */
-export function askLayout({ source, layout }: Input): void {
-  const encoding: FormField = {
-    key: "encoding",
-    label: "Encoding",
-    value: textOf(draftOfMapping().find("text", "encoding")),
-    help: "If it is not UTF-8, such as windows-1252.",
-    isShown: () => !layout || layout.delimiter !== undefined,
-  };
+/** Keys of `text`. An empty one is left to the reader. */
+function textFields(valueOf: (key: string) => string, { kind, delimiter }: Partial<Input["layout"]> = {}): FormField[] {
+  const isFixed = (values: Record<string, string>) => (values.kind ?? kind) === "fixed";
+  const marks = (...options: [string, string][]) => [["", "not stated"] as const, ...options];
+  const fields: FormField[] = [
+    {
+      key: "delimiter",
+      label: "Delimiter",
+      help: `Such as ; or tab.${delimiter ? ` It is now ${delimiter === "\t" ? "tab" : delimiter}` : ""}`,
+      isShown: (values) => !isFixed(values),
+    },
+    { key: "filler", label: "Filler", help: "Lines of only this character are skipped.", isShown: isFixed },
+    { key: "decimal", label: "Decimal mark", options: marks([".", "1.50"], [",", "1,50"]) },
+    {
+      key: "thousands",
+      label: "Thousands",
+      options: marks([",", "1,000"], [".", "1.000"], [" ", "1 000"], ["'", "1'000"]),
+    },
+    { key: "date-format", label: "Dates", help: "Such as dd/MM/yyyy, unless they are ISO 8601." },
+    {
+      key: "ragged",
+      label: "Ragged lines",
+      options: [
+        ["", "are bad rows"],
+        ["true", "may end early"],
+        ["any", "may end early, or have further values"],
+      ],
+      isShown: (values) => !isFixed(values),
+    },
+    { key: "encoding", label: "Encoding", help: "If it is not UTF-8, such as windows-1252." },
+  ];
+  return fields.map((field) => ({ ...field, value: valueOf(field.key) }));
+}
+
+/** The settings of the text file that a table is read from or written to. */
+export function askText(table: string, isRecord: boolean, layout?: Input["layout"]): void {
+  const [draft, keys] = [draftOfMapping(), textKeysOf(table, isRecord)];
+  const fields = textFields((key) => textOf(draft.find(...keys, key) ?? draft.find("text", key)), layout);
+  const isChanged = ([key, value]: [string, string]) => fields.some((field) => field.key === key && field.value !== value);
+  ask({
+    title: `The file of ${table}`,
+    hasColumns: true,
+    fields,
+    submit: (values) => change((changed) => setText(changed, keys, Object.fromEntries(Object.entries(values).filter(isChanged)))),
+  });
+}
+
+/** Overrules how a file looks. That is written into the mapping once a table reads the file. */
+export function askLayout({ source, layout, code }: Input): void {
+  const reader = outline.value.inputs.find((input) => input.source === source && input.table)?.table;
+  if (reader) return askText(reader, code !== undefined, layout);
+  const chosen = readings.value[source];
   ask({
     title: `The layout of ${fileName(source)}`,
-    fields: [...(layout ? layoutFields(layout) : []), encoding],
-    submit: async ({ kind = "header", header = "0", codeWidth = "0", encoding }) => {
+    hasColumns: true,
+    fields: [
+      ...(layout ? layoutFields(layout) : []),
+      ...(layout?.isText === false ? [] : textFields((key) => chosen?.text[key] ?? "", layout)),
+    ],
+    submit: async ({ kind = "header", header = "0", codeWidth = "0", ...text }) => {
       if (!/^\d{1,3}$/.test(codeWidth)) throw new Error("The characters of the code are a number, such as 1.");
-      const chosen = { kind: kind as Layout["kind"], header: Number(header), codeWidth: Number(codeWidth) };
-      if (layout) layouts.value = { ...layouts.value, [source]: chosen };
-      await change((draft) => encoding !== undefined && setEncoding(draft, encoding));
+      const answer = { kind: kind as Layout["kind"], header: Number(header), codeWidth: Number(codeWidth) };
+      // What was guessed with another delimiter is guessed anew.
+      const isGuess = layout?.kind === kind && layout.header === answer.header && layout.codeWidth === answer.codeWidth;
+      readings.value = { ...readings.value, [source]: { text, layout: !layout || isGuess ? chosen?.layout : answer } };
+      await change(() => undefined);
     },
   });
 }

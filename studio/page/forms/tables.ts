@@ -2,13 +2,16 @@
 
 import type { Column, Table } from "../api";
 import { change, draftOfMapping } from "../change";
-import { setComputed, setFilter, setXPath, statedType, updateColumn, type ColumnForm } from "../edit/columns";
+import { addComputed, setFilter, setXPath, statedType, updateColumn, type ColumnForm } from "../edit/columns";
 import { textOf } from "../edit/draft";
+import { listNamedFields } from "../edit/fields";
 import { addToList, listedColumns } from "../edit/lists";
-import { pathsFrom, renameTable } from "../edit/nodes";
+import { pathsFrom } from "../edit/nodes";
+import { renameTable } from "../edit/renames";
 import type { Item } from "../items";
 import { direction, itemAt, session } from "../state";
 import { ask, type FormField } from "../view/dialog";
+import { rowNumbers, totalsOf, wordsFor } from "./totals";
 
 export function askTableName(table: Table): void {
   ask({
@@ -23,8 +26,12 @@ export function askFilter(table: Table): void {
   const help = "SQL, such as qty > 0 and sku like 'A%'. Leave it empty to keep all rows.";
   ask({
     title: `Filter ${table.name}`,
-    fields: [{ key: "filter", label: "Keep the rows where", value: table.filter, words: table.names, help }],
-    submit: ({ filter = "" }) => change((draft) => setFilter(draft, table, filter)),
+    fields: [{ key: "filter", label: "Keep the rows where", value: table.filter, words: wordsFor(table), help }],
+    submit: ({ filter = "" }) =>
+      change((draft) => {
+        listNamedFields(draft, table, filter);
+        setFilter(draft, table, filter);
+      }),
   });
 }
 
@@ -45,7 +52,7 @@ function nameAndType(name: string, type: string): FormField[] {
 }
 
 function expressionField(table: Table, value?: string, label = "Expression"): FormField {
-  return { key: "expression", label, value, words: table.names, help: "SQL, such as qty * price or upper(name)." };
+  return { key: "expression", label, value, words: wordsFor(table), help: "SQL, such as qty * price or upper(name)." };
 }
 
 function xpathField(context: Item | undefined, value?: string): FormField {
@@ -55,22 +62,29 @@ function xpathField(context: Item | undefined, value?: string): FormField {
 
 const columnForm = (values: Record<string, string>): ColumnForm => ({ name: "", type: "", ...values });
 
+function computedFields(table: Table): FormField[] {
+  return [
+    { key: "offer", label: "It holds", options: [["", "an expression"], ...rowNumbers, ...totalsOf(table.totals)] },
+    { ...expressionField(table), isShown: ({ offer }) => !offer },
+  ];
+}
+
 export function askNewColumn(table: Table, kind: "computed" | "xpath"): void {
   const isComputed = kind === "computed";
   ask({
     title: `Add ${isComputed ? "a computed" : "an XPath"} column to ${table.name}`,
     fields: [
       ...nameAndType("", isComputed ? "" : "text"),
-      isComputed ? expressionField(table) : xpathField(itemAt(table.path)),
+      ...(isComputed ? computedFields(table) : [xpathField(itemAt(table.path))]),
     ],
     action: "Add",
-    submit: (values) =>
+    submit: ({ offer = "", ...values }) =>
       change((draft) => {
-        const form = columnForm(values);
+        const form = columnForm(offer ? { ...values, expression: offer } : values);
         if (!form.name || !(form.expression ?? form.xpath)) throw new Error("It needs a name and an expression.");
         if (table.names.includes(form.name)) throw new Error(`${table.name} has a column ${form.name} already.`);
-        if (isComputed) setComputed(draft, table, form.name, form);
-        else setXPath(draft, table.path, form.name, form);
+        if (isComputed) return addComputed(draft, table, form);
+        setXPath(draft, table.path, form.name, form);
         addToList(listedColumns(draft, table), form.name);
       }),
   });
@@ -128,7 +142,23 @@ export function askColumn(table: Table, column: Column): void {
         if (!/^\S+$/.test(form.name)) throw new Error("A column's name is one word.");
         if (form.name !== column.name && table.names.includes(form.name))
           throw new Error(`${table.name} has a column ${form.name} already.`);
+        listNamedFields(draft, table, form.expression ?? "");
         updateColumn(draft, table, column, form);
+      }),
+  });
+}
+
+/** One type for several columns. */
+export function askType(table: Table, columns: Column[]): void {
+  ask({
+    title: `${columns.length} columns of ${table.name}`,
+    fields: nameAndType("", columns[0]?.type ?? "text").slice(1),
+    submit: ({ type = "" }) =>
+      change((draft) => {
+        for (const column of columns) {
+          const { name, expression, xpath } = column;
+          updateColumn(draft, table, column, { name, type, expression, xpath });
+        }
       }),
   });
 }

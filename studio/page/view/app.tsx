@@ -1,10 +1,10 @@
 import { redo, undo } from "@codemirror/commands";
 import { useEffect } from "preact/hooks";
 
-import { call, type Direction } from "../api";
+import { call, isConnected, type Direction } from "../api";
 import { markLines, showLine } from "../editors";
 import { takeFiles, turnTo } from "../refresh";
-import { fileName, save } from "../saving";
+import { downloadMapping, exportSignOff, fileName, save, saveAs } from "../saving";
 import * as state from "../state";
 import { editor } from "../editor";
 import { attempt, direction, isUnsaved, notice, session } from "../state";
@@ -27,7 +27,7 @@ function DirectionButton({ to, label }: { to: Direction; label: string }) {
 }
 
 function TopBar() {
-  const close = (path: string) => attempt(call("close", { path }).then(({ files }) => takeFiles(files)));
+  const close = (path: string) => attempt(call("close", { path }).then(takeFiles));
   return (
     <header class="top">
       <h1>
@@ -50,6 +50,17 @@ function TopBar() {
       </button>
       <IconButton icon="undo" label="Undo" disabled={!state.canUndo.value} onClick={() => undo(editor)} />
       <IconButton icon="redo" label="Redo" disabled={!state.canRedo.value} onClick={() => redo(editor)} />
+      <button
+        class="plain"
+        title="Download the source-to-target table and the diagram of the tables, as one web page"
+        disabled={state.outline.value.tables.length === 0}
+        onClick={() => attempt(exportSignOff())}
+      >
+        Export
+      </button>
+      <button class="plain" title="Ctrl+Shift+S" onClick={() => attempt(saveAs())}>
+        Save as…
+      </button>
       <button class="primary" title="Ctrl+S" onClick={() => attempt(save())}>
         Save
       </button>
@@ -60,10 +71,11 @@ function TopBar() {
 function MappingPane() {
   const { mapping } = session.value;
   const late = state.previewProblem.value;
-  const problem = state.outlineProblem.value ?? (late?.source === mapping.path ? late : undefined);
+  const problem = state.outlineProblem.value ?? state.outline.value.misfit ?? (late?.source === mapping.path ? late : undefined);
   const line = problem?.source === mapping.path ? problem.line : 0;
   useEffect(() => markLines(editor, problem && line ? [{ line, message: problem.cause }] : []), [problem, line]);
-  const status = isUnsaved.value ? "Unsaved changes" : mapping.revision ? "Saved" : "New";
+  const fate = state.fateOnDisk.value;
+  const status = fate ? `${fate} on disk` : isUnsaved.value ? "Unsaved changes" : mapping.revision ? "Saved" : "New";
   useEffect(() => void (document.title = `${isUnsaved.value ? "• " : ""}${fileName(mapping.path)} – xmlmap studio`));
   return (
     <section class="pane mapping">
@@ -92,11 +104,22 @@ function Notice() {
   );
 }
 
+function Stopped() {
+  if (isConnected.value) return null;
+  return (
+    <div class="stopped" role="alert">
+      xmlmap studio is no longer running, so nothing can be previewed or saved.
+      <button onClick={downloadMapping}>Download the mapping</button>
+    </div>
+  );
+}
+
 export function App() {
   const panes = [<Tree key="tree" />, <Cards key="cards" />];
   return (
     <>
       <TopBar />
+      <Stopped />
       <main aria-busy={state.isBusy}>
         <div class={`board ${direction.value}`}>
           {direction.value === "flatten" ? panes : panes.reverse()}

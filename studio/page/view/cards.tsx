@@ -3,15 +3,21 @@ import { useEffect, useRef } from "preact/hooks";
 
 import type { Input, Table } from "../api";
 import { change, changeInside, inferMapping } from "../change";
-import { passOver, titleOf } from "../edit/inputs";
-import { tableNamed } from "../edit/lists";
-import { addColumnsTo, addTables, removeTable } from "../edit/nodes";
-import { askLayout } from "../forms/inputs";
+import { titleOf } from "../edit/fields";
+import { passOver } from "../edit/inputs";
+import { inputOf, tableNamed } from "../edit/lists";
+import { addTables, removeTable } from "../edit/nodes";
+import { askLayout, askText } from "../forms/inputs";
+import { askLinks } from "../forms/links";
+import { dropOnTable } from "../forms/nodes";
 import { askFilter, askNewColumn, askTableName } from "../forms/tables";
+import { askAssertion, askSummary } from "../forms/totals";
 import { idOf } from "../items";
 import { fileName } from "../saving";
 import { attempt, direction, hasOpen, itemAt, outline, selectedIds, yaml } from "../state";
 import { InputField, TableColumn } from "./columns";
+import { openDialog } from "./dialog";
+import { restoreFocus } from "./focus";
 import { dragSource, dropTarget, Empty, Icon, IconButton, moveFocus, ProblemText } from "./parts";
 import { pickFile } from "./picker";
 
@@ -24,9 +30,13 @@ function TableTools({ table }: { table: Table }) {
           <button class="plain" title="Add a computed column" onClick={() => askNewColumn(table, "computed")}>
             + Computed
           </button>
-          <button class="plain" title="Add a column from an XPath" onClick={() => askNewColumn(table, "xpath")}>
-            + XPath
-          </button>
+          {!table.summarizes && (
+            <button class="plain" title="Add a column from an XPath" onClick={() => askNewColumn(table, "xpath")}>
+              + XPath
+            </button>
+          )}
+          {table.own && <IconButton icon="sum" label={`Summarize ${table.name}`} onClick={() => askSummary(table)} />}
+          <IconButton icon="layout" label={`Layout of ${table.name}`} onClick={() => askText(table.name, false)} />
         </>
       )}
       <IconButton icon="filter" label={`Filter ${table.name}`} onClick={() => askFilter(table)} />
@@ -36,15 +46,45 @@ function TableTools({ table }: { table: Table }) {
   );
 }
 
+/** Under the columns: how its rows find their parents, and which of them are kept. */
+function TableNotes({ table, input }: { table: Table; input?: Input }) {
+  const loop = table.own ? itemAt(table.path) : undefined;
+  const relink = (name: string) => {
+    const parent = inputOf(name);
+    if (parent && input) attempt(askLinks([{ parent, child: input }]));
+  };
+  return (
+    <>
+      {input?.unlinked?.filter(inputOf).map((name) => (
+        <button class="plain note bad" onClick={() => relink(name)}>
+          <Icon name="link" />
+          Link it to {name}…
+        </button>
+      ))}
+      {table.filter && (
+        <button class="plain note" onClick={() => askFilter(table)}>
+          <Icon name="filter" />
+          <code>{table.filter}</code>
+        </button>
+      )}
+      {loop?.assertions?.map((message) => (
+        <button class="plain note" title="An assertion" onClick={() => askAssertion(loop, message)}>
+          <Icon name="check" />
+          <code>{message}</code>
+        </button>
+      ))}
+    </>
+  );
+}
+
 function Card({ table, input, children }: { table?: Table; input?: Input; children: ComponentChildren }) {
   const title = table?.name ?? (input ? titleOf(input) : "");
-  const origin = input && (input.code && table ? `record ${input.code}` : fileName(input.source));
+  const summary = table?.summarizes && `summary of ${table.summarizes.join(", ")}`;
+  const origin = summary ?? (input && (input.code && table ? `record ${input.code}` : fileName(input.source)));
   const drop = dropTarget((what) =>
-    table && what.kind === "nodes"
-      ? () => changeInside(what.items, (draft, items) => addColumnsTo(draft, items, table))
-      : undefined,
+    table && what.kind === "nodes" && direction.value === "flatten" ? () => dropOnTable(what.items, table) : undefined,
   );
-  const loop = table && idOf(table.path);
+  const loop = table && (table.own || !table.summarizes) ? idOf(table.path) : undefined;
   return (
     <section class="card" aria-label={title} {...drop}>
       <header
@@ -63,31 +103,32 @@ function Card({ table, input, children }: { table?: Table; input?: Input; childr
             onClick={() => attempt(change((draft) => passOver(draft, input)))}
           />
         )}
-        {input && (input.problem ?? (!table && input.layout && input.layout.top.length > 0)) && (
+        {input && (input.problem ?? (input.layout && (input.layout.isText || !table))) && (
           <IconButton icon="layout" label={`Layout of ${title}`} onClick={() => askLayout(input)} />
         )}
       </header>
       {input?.problem && <ProblemText problem={input.problem} />}
       <ul>{children}</ul>
-      {table?.filter && (
-        <button class="plain filter-text" onClick={() => askFilter(table)}>
-          <Icon name="filter" />
-          <code>{table.filter}</code>
-        </button>
-      )}
+      {table && <TableNotes table={table} input={input} />}
     </section>
   );
 }
 
+function hintFor({ summarizes, columns, path }: Table): string | undefined {
+  if (summarizes) return undefined;
+  if (direction.value === "flatten")
+    return columns.some((column) => column.maker && !column.parentKey) ? undefined : "Drag nodes here to make columns";
+  return hasOpen("table") ? `To choose its file, drag that heading onto ${path.at(-1)}` : undefined;
+}
+
 function TableCard({ table }: { table: Table }) {
+  const hint = hintFor(table);
   return (
     <Card table={table}>
       {table.columns.map((column, index) => (
         <TableColumn key={column.name === "_" ? index : column.heading} table={table} column={column} index={index} />
       ))}
-      {!table.columns.some((column) => column.maker && !column.parentKey) && (
-        <li class="hint">Drag nodes here to make columns</li>
-      )}
+      {hint && <li class="hint">{hint}</li>}
     </Card>
   );
 }
@@ -128,8 +169,8 @@ function InputCard({ input }: { input: Input }) {
   const isUnsplit = input.fields.length === 1 && input.fields[0]?.width && input.fields[0].column === undefined;
   return (
     <Card input={input} table={table}>
-      {input.fields.map((field) => (
-        <InputField input={input} field={field} />
+      {input.fields.map((field, index) => (
+        <InputField input={input} field={field} index={index} />
       ))}
       {isUnsplit && !table && <li class="hint">Drag the heading onto an element, then split the line</li>}
     </Card>
@@ -150,6 +191,7 @@ export function Cards() {
     if (list.current?.matches(":focus-within")) return;
     list.current?.querySelector(".column.selected")?.scrollIntoView({ block: "nearest" });
   }, [selected]);
+  useEffect(restoreFocus, [tables, openDialog.value]);
   return (
     <section class="pane cards-pane">
       <header>
@@ -157,7 +199,7 @@ export function Cards() {
       </header>
       <div class="cards" ref={list} onKeyDown={(event) => moveFocus(event, ".column")}>
         {inputs.map((input) => (
-          <InputCard input={input} />
+          <InputCard key={`${input.source} ${input.code}`} input={input} />
         ))}
         {withoutInput.map((table) => (
           <TableCard key={table.name} table={table} />

@@ -28,15 +28,24 @@ interface Form {
   title: string;
   message?: string;
   isWide?: boolean;
+  /** The fields stand in pairs. */
+  hasColumns?: boolean;
   fields: FormField[];
   action?: string;
-  other?: { label: string; run: () => void };
+  others?: { label: string; run: () => Promise<unknown> }[];
   /** If it fails, the dialog stays open and shows why. */
-  submit: (values: Values) => Promise<void>;
+  submit: (values: Values) => Promise<unknown>;
 }
 
 export const openDialog = signal<ComponentChildren>(null);
 export const closeDialog = (): void => document.querySelector("dialog")?.close();
+
+/** Closes the dialog once its work is done, unless that has opened another. */
+export async function closeAfter(work: () => Promise<unknown>): Promise<void> {
+  const opened = openDialog.value;
+  await work();
+  if (openDialog.value === opened) closeDialog();
+}
 
 export function ask(form: Form): void {
   openDialog.value = <FormDialog key={form} form={form} />;
@@ -46,7 +55,9 @@ export function Dialog({ title, isWide, children }: { title: string; isWide?: bo
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     dialog.current?.showModal();
-    dialog.current?.querySelector<HTMLInputElement>("label:not([hidden]) input")?.select();
+    const first = dialog.current?.querySelector<HTMLElement>("label:not([hidden]) :is(input, select, .cm-content)");
+    first?.focus();
+    if (first instanceof HTMLInputElement) first.select();
   }, []);
   return (
     <dialog
@@ -68,7 +79,7 @@ function Expression({ field, readers }: { field: FormField; readers: Readers }) 
   useLayoutEffect(() => {
     if (!holder.current) return;
     const view = expressionEditor(holder.current, field.value ?? "", field.label, field.words ?? []);
-    readers.set(field.key, () => view.state.doc.toString());
+    readers.set(field.key, () => view.state.doc.toString().trim());
     return () => view.destroy();
   }, [field, readers]);
   return <div class="expression" ref={holder} />;
@@ -82,7 +93,7 @@ function Control({ field, readers }: { field: FormField; readers: Readers }) {
     ref: (control: HTMLInputElement | HTMLSelectElement | null) => {
       if (!control || readers.has(field.key)) return;
       if (field.value !== undefined) control.value = field.value;
-      readers.set(field.key, () => control.value);
+      readers.set(field.key, () => (field.options ? control.value : control.value.trim()));
     },
   };
   if (!field.options) return <input {...common} spellcheck={false} autocomplete="off" />;
@@ -99,20 +110,18 @@ function FormDialog({ form }: { form: Form }) {
   const [readers] = useState<Readers>(() => new Map());
   const [problem, setProblem] = useState<Problem>();
   const valuesOf = (fields: FormField[]): Values =>
-    Object.fromEntries(fields.map(({ key, value }) => [key, readers.get(key)?.().trim() ?? value ?? ""]));
+    Object.fromEntries(fields.map(({ key, value }) => [key, readers.get(key)?.() ?? value ?? ""]));
   const shownFields = () => form.fields.filter((field) => field.isShown?.(valuesOf(form.fields)) ?? true);
   const [shown, setShown] = useState(shownFields);
+  const finish = (work: () => Promise<unknown>) =>
+    void busyWith(closeAfter(work).catch((error: unknown) => setProblem(problemOf(error))));
   const onSubmit = (event: Event) => {
     event.preventDefault();
-    void busyWith(form.submit(valuesOf(shown)).then(closeDialog, (error: unknown) => setProblem(problemOf(error))));
-  };
-  const onOther = () => {
-    form.other?.run();
-    closeDialog();
+    finish(() => form.submit(valuesOf(shownFields())));
   };
   return (
     <Dialog title={form.title} isWide={form.isWide}>
-      <form onSubmit={onSubmit} onChange={() => setShown(shownFields())}>
+      <form class={classes({ columns: form.hasColumns })} onSubmit={onSubmit} onChange={() => setShown(shownFields())}>
         {form.message && <p>{form.message}</p>}
         {form.fields.map((field) => (
           <label hidden={!shown.includes(field)}>
@@ -126,11 +135,11 @@ function FormDialog({ form }: { form: Form }) {
           <button type="button" onClick={closeDialog}>
             Cancel
           </button>
-          {form.other && (
-            <button type="button" onClick={onOther}>
-              {form.other.label}
+          {form.others?.map(({ label, run }) => (
+            <button type="button" onClick={() => finish(run)}>
+              {label}
             </button>
-          )}
+          ))}
           <button class="primary">{form.action ?? "Apply"}</button>
         </footer>
       </form>

@@ -1,16 +1,14 @@
 import type { PreviewTable, Reject } from "../api";
+import { rejectText } from "../findings";
 import { fileName } from "../saving";
 import { classes, Empty } from "./parts";
-
-export const rejectText = (reject: Reject): string =>
-  reject.column ? `${reject.column}: ${reject.reason}` : reject.reason;
 
 /** Rows and bad rows together, in the order of the documents and their lines. */
 function inOrder(table: PreviewTable, rejects: Reject[]) {
   const sources = [...new Set([...table.rows, ...rejects].map(({ source }) => source))];
   const entries = [
     ...table.rows.map((row) => ({ ...row, reject: undefined })),
-    ...rejects.map((reject) => ({ source: reject.source, line: Number(reject.line), cells: [], reject })),
+    ...rejects.map((reject) => ({ source: reject.source, line: reject.line, cells: [], reject })),
   ];
   if (rejects.length === 0) return entries;
   return entries.sort(
@@ -49,6 +47,7 @@ export function Grid({ table, rejects, limit }: { table: PreviewTable; rejects: 
               {reject ? (
                 <td colSpan={table.columns.length + 1} title={reject.data}>
                   {rejectText(reject)}
+{reject.hint && <small> ({reject.hint})</small>}
                 </td>
               ) : (
                 <td />

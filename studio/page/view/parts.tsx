@@ -9,6 +9,8 @@ const icons = {
   chevron: "M6 4l4 4-4 4",
   close: "M4 4l8 8M12 4l-8 8",
   copy: "M6 6h7v7H6zM3 10V3h7",
+  check: "M3 8.5 6.5 12 13 4.5",
+  down: "M8 3v10M4 9l4 4 4-4",
   edit: "M3 13l.7-3L11 2.7 13.3 5 6 12.3z",
   file: "M4 2h5l3 3v9H4zM9 2v3h3",
   filter: "M2.5 3.5h11L9.5 8.5v4l-3-1.5V8.5z",
@@ -18,8 +20,10 @@ const icons = {
   layout: "M2.5 5h11M2.5 11h11M6 3v4M10.5 9v4",
   redo: "M10.5 3.5 13.5 6.5l-3 3M13 6.5H6a3.25 3.25 0 0 0 0 6.5h2",
   split: "M8 2v12M2.5 6h3M2.5 10h3M10.5 6h3M10.5 10h3",
+  sum: "M12 3H4l4.5 5L4 13h8",
   table: "M2.5 3h11v10h-11zM2.5 6.5h11M6.5 6.5V13",
   trash: "M3 4.5h10M6.5 4V2.5h3V4M4.5 4.5l.5 9h6l.5-9",
+  up: "M8 13V3M4 7l4-4 4 4",
   undo: "M5.5 3.5 2.5 6.5l3 3M3 6.5h7a3.25 3.25 0 0 1 0 6.5H8",
 };
 export type IconName = keyof typeof icons;
@@ -92,7 +96,7 @@ export function dropTarget(receive: (what: Dragged) => (() => Promise<void>) | u
     event.currentTarget.toggleAttribute("data-over", event.type === "dragover");
     if (event.type !== "drop") return;
     dragged.value = undefined;
-    attempt(work());
+    attempt(Promise.resolve().then(work));
   };
   return { onDragEnter: handle, onDragOver: handle, onDragLeave: handle, onDrop: handle };
 }

@@ -2,8 +2,9 @@ import { useEffect, useState } from "preact/hooks";
 
 import { call, problemOf, type Folder, type Problem } from "../api";
 import { takeFiles } from "../refresh";
+import { openMapping } from "../saving";
 import { busyWith } from "../state";
-import { closeDialog, Dialog, openDialog } from "./dialog";
+import { closeAfter, closeDialog, Dialog, openDialog } from "./dialog";
 import { Icon, moveFocus, ProblemText } from "./parts";
 
 function sizeText(bytes: number): string {
@@ -18,16 +19,14 @@ function Picker() {
   const browse = (path: string) => void call("browse", { folder: path }).then(setFolder, fail);
   const open = (path: string) =>
     void busyWith(
-      call("open", { path })
-        .then(({ files }) => takeFiles(files))
-        .then(closeDialog, fail),
+      closeAfter(() => (/\.ya?ml$/i.test(path) ? openMapping(path) : call("open", { path }).then(takeFiles))).catch(fail),
     );
   useEffect(() => browse(""), []);
   useEffect(() => document.querySelector<HTMLElement>(".picker button")?.focus(), [folder]);
-  const entries = (folder?.entries ?? []).filter(({ name }) => !/\.ya?ml$/i.test(name));
+  const entries = [...(folder?.entries ?? [])];
   entries.sort((one, other) => Number(other.folder) - Number(one.folder));
   return (
-    <Dialog title="Open a sample, a schema or a table">
+    <Dialog title="Open a mapping, a sample, a schema, rules or a table">
       <p class="folder-name">{folder?.folder}</p>
       <div class="picker" onKeyDown={(event) => moveFocus(event, "button")}>
         {entries.map((entry) => (

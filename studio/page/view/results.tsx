@@ -5,11 +5,12 @@ import type { Preview, Query } from "../api";
 import { refreshPreview } from "../refresh";
 import { fileName } from "../saving";
 import * as state from "../state";
-import { direction, preview, previewProblem, readsAll, rowLimit, session, shownTab } from "../state";
+import { direction, preview, previewProblem, rowLimit, session, shownTab } from "../state";
 import { Diagram } from "./diagram";
 import { Grid } from "./grid";
-import { classes, Empty, IconButton, ProblemText } from "./parts";
-import { BuiltXml, RawFile, verdictOf } from "./texts";
+import { classes, counted, Empty, IconButton, ProblemText } from "./parts";
+import { Errors, Extent, hasFindings, Left, Notes, verdictOf } from "./reports";
+import { BuiltXml, RawFile } from "./texts";
 
 interface Tab {
   id: string;
@@ -58,12 +59,13 @@ function emptyTab(): Tab {
 }
 
 function resultTabs(result: Preview): Tab[] {
+  const documents = (result.documents ?? 0) > 1 ? [{ text: counted(result.documents ?? 0, "document") }] : [];
   if (!result.tables)
     return [
       {
         id: "xml",
         label: "XML",
-        badges: previewProblem.value ? [] : [verdictOf(result)],
+        badges: previewProblem.value ? [] : [...documents, verdictOf(result)],
         isResult: true,
         content: <BuiltXml preview={result} />,
       },
@@ -71,9 +73,11 @@ function resultTabs(result: Preview): Tab[] {
   const names = result.tables.map(({ name }) => name);
   return result.tables.map((table) => {
     const rejects = result.rejects.filter((reject) => reject.table === table.name || !names.includes(reject.table));
-    const more = result.partial || readsAll.value ? "+" : "";
-    const bad = { text: `${rejects.length}${rejects.length >= rowLimit.value ? "+" : ""} bad`, isBad: true };
-    const badges = [{ text: table.count.toLocaleString("en") + more }, ...(rejects.length > 0 ? [bad] : [])];
+    const [count, bad] = [result.counts?.[table.name], result.rejectCounts[table.name]];
+    const badges = [
+      { text: count?.toLocaleString("en") ?? "…" },
+      ...(bad ? [{ text: `${bad.toLocaleString("en")} bad`, isBad: true }] : []),
+    ];
     return {
       id: `table ${table.name}`,
       label: table.name,
@@ -84,22 +88,24 @@ function resultTabs(result: Preview): Tab[] {
   });
 }
 
+function reportTabs(result: Preview): Tab[] {
+  const tab = (label: string, count: number, content: ComponentChildren) =>
+    count > 0 ? [{ id: label, label, badges: [{ text: String(count) }], content }] : [];
+  const verdict = verdictOf(result);
+  const errors = { id: "Errors", label: "Findings", badges: verdict.isBad ? [verdict] : [], content: <Errors preview={result} /> };
+  return [
+    ...(result.tables && hasFindings(result) ? [errors] : []),
+    ...tab("Left behind", result.leftBehind.length, <Left preview={result} />),
+    ...tab("Notes", result.notes.length, <Notes preview={result} />),
+  ];
+}
+
 function allTabs(): Tab[] {
   const results = preview.value ? resultTabs(preview.value) : [];
-  const notes = preview.value?.notes ?? [];
-  const noteList = (
-    <ul class="notes">
-      {notes.map((note) => (
-        <li>{note}</li>
-      ))}
-    </ul>
-  );
-  const files = session.value.files.filter((file) => file.kind !== "schema" && file.isText);
+  const files = session.value.files.filter((file) => file.isText);
   return [
     ...(results.length > 0 ? results : [emptyTab()]),
-    ...(notes.length > 0
-      ? [{ id: "notes", label: "Notes", badges: [{ text: String(notes.length) }], content: noteList }]
-      : []),
+    ...(preview.value ? reportTabs(preview.value) : []),
     { id: "diagram", label: "Diagram", content: <Diagram /> },
     ...files.map((file) => ({
       id: `file ${file.path}`,
@@ -109,28 +115,17 @@ function allTabs(): Tab[] {
   ];
 }
 
-function Limits() {
+function RowLimit() {
   const onRows = (rows: string) => {
     rowLimit.value = Number(rows);
     refreshPreview();
   };
-  const onReadsAll = () => {
-    readsAll.value = !readsAll.value;
-    refreshPreview();
-  };
   return (
-    <>
-      {(preview.value?.partial || readsAll.value) && (
-        <label title="Only the start of a large input is read, so values that come later are missing">
-          <input type="checkbox" checked={readsAll.value} onChange={onReadsAll} /> Read past the start
-        </label>
-      )}
-      <select aria-label="Rows to show" value={rowLimit.value} onChange={(event) => onRows(event.currentTarget.value)}>
-        {[10, 50, 200, 1000].map((rows) => (
-          <option value={rows}>{rows} rows</option>
-        ))}
-      </select>
-    </>
+    <select aria-label="Rows to show" value={rowLimit.value} onChange={(event) => onRows(event.currentTarget.value)}>
+      {[10, 50, 200, 1000].map((rows) => (
+        <option value={rows}>Show {rows}</option>
+      ))}
+    </select>
   );
 }
 
@@ -170,8 +165,9 @@ export function Results() {
           <TabRow tabs={tabs.filter((tab) => tab.isResult)} shown={shown} />
           <TabRow tabs={tabs.filter((tab) => !tab.isResult)} shown={shown} />
         </div>
-        <Limits />
+        {preview.value?.tables && <RowLimit />}
       </header>
+      {preview.value && !previewProblem.value && <Extent preview={preview.value} />}
       {problem && <ProblemText problem={problem} />}
       <div role="tabpanel" class={classes({ stale: problem })}>
         {shown?.content}

@@ -5,9 +5,10 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 
 import { call, problemOf, type OpenFile, type Preview, type Problem } from "../api";
 import { markLines, readOnlyState, replaceText, showLine } from "../editors";
-import { fileName } from "../saving";
-import { rejectText } from "./grid";
-import { counted, ProblemText } from "./parts";
+import { findings } from "../findings";
+import { busyWith, shownPlace } from "../state";
+import { ProblemText } from "./parts";
+import { Errors, hasFindings } from "./reports";
 
 export function EditorHolder({ view }: { view: EditorView }) {
   return (
@@ -24,55 +25,38 @@ function useViewer(label: string, isXml: boolean): EditorView {
   return view;
 }
 
+/** A stretch of the file, with what was found marked at its lines. */
 export function RawFile({ file }: { file: OpenFile }) {
-  const view = useViewer(file.path, file.kind !== "table");
-  const [problem, setProblem] = useState<Problem>();
-  useEffect(() => {
-    call("lines", { path: file.path }).then(
-      ({ text, partial }) => view.dispatch({ changes: { from: 0, insert: partial ? `${text}\n…` : text } }),
-      (error: unknown) => setProblem(problemOf(error)),
-    );
-  }, [file.path, view]);
-  return problem ? <ProblemText problem={problem} /> : <EditorHolder view={view} />;
-}
-
-export function verdictOf({ faults = [], rejectCount, validated }: Preview): { text: string; isBad: boolean } {
-  const troubles = [
-    faults.length > 0 && counted(faults.length, "schema error"),
-    rejectCount > 0 && counted(rejectCount, "bad row"),
-  ].filter(Boolean);
-  return { text: troubles.join(", ") || (validated ? "Valid" : "No schema to check"), isBad: troubles.length > 0 };
+  const { path, stamp, kind } = file;
+  const view = useViewer(path, false);
+  const [shown, setShown] = useState<{ firstLine: number; problem?: Problem }>({ firstLine: 1 });
+  const line = shownPlace.value?.source === path ? shownPlace.value.line : 1;
+  useLayoutEffect(() => {
+    const show = call("lines", { path, line }).then(({ text, firstLine, partial }) => {
+      view.setState(readOnlyState(partial ? `${text}\n…` : text, path, kind !== "table", firstLine));
+      showLine(view, line - firstLine + 1);
+      setShown({ firstLine });
+    });
+    void busyWith(show.catch((error: unknown) => setShown({ firstLine: 1, problem: problemOf(error) })));
+  }, [path, stamp, line, view]);
+  useLayoutEffect(() => {
+    const own = findings.value.filter(({ source }) => source === path);
+    markLines(view, own.map((finding) => ({ ...finding, line: finding.line - shown.firstLine + 1 })));
+  }, [findings.value, shown]);
+  return shown.problem ? <ProblemText problem={shown.problem} /> : <EditorHolder view={view} />;
 }
 
 export function BuiltXml({ preview }: { preview: Preview }) {
   const view = useViewer("Built XML", true);
-  const { xml = "", faults = [], rejects } = preview;
+  const { xml = "", isCut, faults } = preview;
   useLayoutEffect(() => {
-    replaceText(view, xml, { staysPut: true });
+    replaceText(view, isCut ? `${xml}\n…` : xml, { staysPut: true });
     markLines(view, faults);
   }, [view, preview]);
   return (
     <div class="built">
       <EditorHolder view={view} />
-      {faults.length + rejects.length > 0 && (
-        <ul class="faults" aria-label="Errors">
-          {rejects.map((reject) => (
-            <li title={reject.data}>
-              <b>
-                {fileName(reject.source)}:{reject.line}
-              </b>{" "}
-              {rejectText(reject)}
-            </li>
-          ))}
-          {faults.map(({ line, message }) => (
-            <li>
-              <button class="plain" onClick={() => showLine(view, line)}>
-                <b>line {line}</b> {message}
-              </button>
-            </li>
-          ))}
-        </ul>
-      )}
+      {hasFindings(preview) && <Errors preview={preview} showXml={(line) => showLine(view, line)} />}
     </div>
   );
 }

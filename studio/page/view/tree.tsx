@@ -2,9 +2,11 @@ import { useEffect } from "preact/hooks";
 
 import { change } from "../change";
 import { deletedIds, setDeleted } from "../deleted";
-import { dropField, loopOver } from "../edit/inputs";
+import { moveNode } from "../edit/nodes";
+import { dropFields, dropInput } from "../forms/drops";
 import { askNewNodes } from "../forms/nodes";
-import { isAttribute, type Item } from "../items";
+import { askAssertion } from "../forms/totals";
+import { isAttribute, lineage, type Item } from "../items";
 import { refreshOutline } from "../refresh";
 import { editor } from "../editor";
 import {
@@ -21,9 +23,20 @@ import {
 import { classes, counted, dragSource, dropTarget, Empty, Icon, IconButton, ProblemText } from "./parts";
 import { pickFile } from "./picker";
 import { nodeCommands } from "./tree_commands";
-import { cursor, fold, isMatch, isOpen, navigate, rows, select, selectedInOrder } from "./tree_state";
+import { cursor, findingsByRow, fold, isMatch, isOpen, navigate, rows, select, selectedInOrder } from "./tree_state";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
+
+function FindingMark({ item }: { item: Item }) {
+  const found = findingsByRow.value.get(item.id);
+  if (!found) return null;
+  const level = found.some(({ isError }) => isError) ? "error" : "warning";
+  return (
+    <span class={`mark ${level}`} title={[...new Set(found.map(({ message }) => message))].slice(0, 10).join("\n")}>
+      {level}
+    </span>
+  );
+}
 
 function Marks({ item }: { item: Item }) {
   const hasSource = hasOpen("sample") || hasOpen("schema");
@@ -43,6 +56,13 @@ function Marks({ item }: { item: Item }) {
       {item.group && <span class="mark group">group</span>}
       {item.key && <span class="mark key">key</span>}
       {item.repeats && !item.loop && !item.group && !item.like && <span class="mark">repeats</span>}
+      {item.ignored && !item.parent?.ignored && <span class="mark">ignored</span>}
+      {item.assertions?.map((message) => (
+        <span class="mark assertion" title={message} onClick={() => askAssertion(item, message)}>
+          assert
+        </span>
+      ))}
+      <FindingMark item={item} />
       {item.unknown && hasSource && (
         <span class="mark" title="No sample or schema has it">
           added
@@ -58,14 +78,16 @@ function detailOf({ constant, column, example, type }: Item): string | undefined
 }
 
 function receiver(item: Item, what: Dragged): (() => Promise<void>) | undefined {
-  if (what.kind === "field") return () => dropField(what.input, what.field, item);
-  if (what.kind === "input") return () => change((draft) => loopOver(draft, what.input, item));
-  return undefined;
+  if (what.kind === "fields") return () => dropFields(what.input, what.fields, item);
+  if (what.kind === "input") return () => dropInput(what.input, item);
+  const [moved] = what.kind === "nodes" ? what.items : [];
+  const isSibling = moved && moved.id !== item.id && moved.parent?.id === item.parent?.id;
+  return isSibling ? () => change((draft) => moveNode(draft, moved, item)) : undefined;
 }
 
 function onTreeKey(event: KeyboardEvent): void {
-  const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
-  const command = nodeCommands.value.find(({ key }) => isPlain && key.toLowerCase() === event.key.toLowerCase());
+  const pressed = event.ctrlKey || event.metaKey ? "" : (event.altKey ? "Alt+" : "") + event.key;
+  const command = nodeCommands.value.find(({ key }) => key.toLowerCase() === pressed.toLowerCase());
   command?.run?.();
   if (command || (cursor.value && navigate(event, cursor.value))) event.preventDefault();
 }
@@ -95,12 +117,14 @@ function Row({ item }: { item: Item }) {
         cursor: item === cursor.value,
         mapped: item.column ?? item.constant,
         absent: item.count === 0 && !item.line && direction.value === "flatten" && hasOpen("sample"),
+        ignored: !item.column && lineage(item).some(({ ignored }) => ignored),
         match: isMatch(item),
       })}
       style={{ "--level": item.path.length - 1 }}
       onClick={(event) => select(item, event.shiftKey ? "range" : event.ctrlKey || event.metaKey ? "toggle" : "alone")}
       onDblClick={(event) => (item.holdsText ? nodeCommands.value[0]?.run?.() : onFold(event))}
-      {...(direction.value === "flatten" ? drag : dropTarget((what) => receiver(item, what)))}
+      {...drag}
+      {...(direction.value === "build" && dropTarget((what) => receiver(item, what)))}
     >
       <span class="twisty" onClick={canOpen ? onFold : undefined} onDblClick={(event) => event.stopPropagation()}>
         {canOpen && <Icon name="chevron" />}
@@ -110,7 +134,7 @@ function Row({ item }: { item: Item }) {
       <span class="example" title={item.example}>
         {detailOf(item)}
       </span>
-      {item.count > 0 && (
+      {item.count > 0 && !item.conditional && (
         <span class="count" title={`Occurs ${item.count.toLocaleString("en")} times`}>
           {compact.format(item.count)}×
         </span>
@@ -126,7 +150,8 @@ function Toolbar() {
         const common = {
           title: `${help} (${key.length === 1 ? key.toUpperCase() : key})`,
           disabled: !run,
-          onClick: run,
+          // The keys go on working on the tree, also if the button no longer suits the selection.
+          onClick: () => (document.querySelector<HTMLElement>(".tree")?.focus(), run?.()),
         };
         if (icon) return <IconButton icon={icon} label={label} {...common} />;
         return (

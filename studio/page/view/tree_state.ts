@@ -3,6 +3,7 @@
 import { computed, signal } from "@preact/signals";
 
 import { showLine } from "../editors";
+import { findings, type Finding } from "../findings";
 import { lineage, walk, type Item } from "../items";
 import { refreshOutline } from "../refresh";
 import { editor } from "../editor";
@@ -71,6 +72,23 @@ export function select(item: Item, how: "alone" | "toggle" | "range" | "cursor" 
   else if (how !== "cursor") selectedIds.value = [item.id];
   if (item.line) showLine(editor, item.line);
 }
+
+/** Opens the elements around it, and selects it. */
+export function reveal(item: Item): void {
+  unfolded.value = new Map([...unfolded.value, ...lineage(item.parent).map(({ id }) => [id, true] as const)]);
+  select(item);
+}
+
+/** By the id of the row that shows their node, or else the closed element around it. */
+export const findingsByRow = computed(() => {
+  const byRow = new Map<string, Finding[]>();
+  for (const finding of findings.value) {
+    const around = lineage(finding.item).reverse();
+    const row = around.find((item) => !isOpen(item)) ?? finding.item;
+    if (row) byRow.set(row.id, [...(byRow.get(row.id) ?? []), finding]);
+  }
+  return byRow;
+});
 
 /** In the order of the tree. */
 export const selectedInOrder = (): Item[] => walk(roots.value).filter((item) => selection.value.includes(item));

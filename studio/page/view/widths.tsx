@@ -17,7 +17,7 @@ interface Props {
 export function Widths({ lines, whole, onRead }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const [text, setText] = useState("");
-  onRead(() => input.current?.value ?? "");
+  onRead(() => input.current?.value.trim() ?? "");
   let end = 0;
   const starts = widthsIn(text).map((width) => (end += width));
   const toggle = (at: number) => {

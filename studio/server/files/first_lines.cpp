@@ -15,14 +15,14 @@ namespace {
 
 constexpr std::size_t most_rows = 2 * header_search_lines;
 
-Lines lines_in(const TextInput& input, const TextFormat& text, const Dialect& dialect) {
+Lines lines_in(std::string_view padded, const TextFormat& text, const Dialect& dialect) {
   ByteBuffer marks;
   Arena arena;
-  const Splitter splitter(input.head(), dialect.marked_bytes(), marks, arena);
+  const Splitter splitter(padded, dialect.marked_bytes(), marks, arena);
   Lines lines;
-  for (std::size_t at = 0; at < input.head().size();) {
+  for (std::size_t at = 0; at < padded.size();) {
     std::vector<TextField> fields;
-    const bool is_comment = starts_with_any(input.head().substr(at), text.comments);
+    const bool is_comment = starts_with_any(padded.substr(at), text.comments);
     at = splitter.next_line(is_comment ? splitter.line_end(at) : splitter.split(at, dialect, fields).end);
     if (std::ranges::all_of(fields, &TextField::is_nothing)) continue;
     Line& line = lines.emplace_back();
@@ -54,12 +54,16 @@ Lines top_of_sheet(WorkbookPackage& package, const WorkbookPackage::Sheet& sheet
 }  // namespace
 
 Lines split_head(const TextInput& input, const TextFormat& text, const std::string& delimiter) {
-  return lines_in(input, text, {delimiter, text.quote});
+  return lines_in(input.head(), text, {delimiter, text.quote});
+}
+
+Lines split_text(std::string_view lines, const TextFormat& text, const std::string& delimiter) {
+  Arena arena;
+  return lines_in(arena.copy(lines).text(), text, {delimiter, text.quote});
 }
 
 Lines unsplit_head(const TextInput& input, const TextFormat& text) {
-  // No text has this byte.
-  return lines_in(input, text, {std::string(1, '\x01'), std::nullopt});
+  return lines_in(input.head(), text, {no_delimiter, std::nullopt});
 }
 
 std::vector<Lines> first_rows(TableSource& source, std::size_t tables) {

@@ -13,7 +13,11 @@ namespace xmlmap::studio {
 using Line = std::vector<std::string>;
 using Lines = std::vector<Line>;
 
+/// No text has this byte.
+inline constexpr const char* no_delimiter = "\x01";
+
 /// Without comments and empty rows.
+[[nodiscard]] Lines split_text(std::string_view lines, const TextFormat& text, const std::string& delimiter);
 [[nodiscard]] Lines split_head(const TextInput& input, const TextFormat& text, const std::string& delimiter);
 /// Likewise, but each is one field.
 [[nodiscard]] Lines unsplit_head(const TextInput& input, const TextFormat& text);

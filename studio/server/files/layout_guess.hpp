@@ -20,6 +20,8 @@ struct FileLayout {
   Kind kind = Kind::header;
   std::size_t header = 0;      ///< an index into the lines
   std::size_t code_width = 0;  ///< in fixed width; 0 if lines start with no record code
+
+  [[nodiscard]] bool has_codes() const { return kind == Kind::fixed ? code_width > 0 : kind == Kind::records; }
 };
 
 /// The one that splits the most lines.

@@ -16,6 +16,16 @@ std::string revision_of(const std::optional<std::string>& text) {
   return text ? fmt::format("{}-{:x}", text->size(), std::hash<std::string>()(*text)) : "";
 }
 
+/// The page would save other bytes in the place of those that it cannot show.
+void require_utf8(const std::string& yaml, const std::string& path) {
+  Arena arena;
+  try {
+    check_utf8(arena.copy(yaml).text(), path, 1);
+  } catch (const Error& error) {
+    throw Error(ErrorCode::mapping, error.place(), error.cause(), "save the mapping as UTF-8");
+  }
+}
+
 void stage_text(OutputFiles& files, const std::filesystem::path& path, const std::string& text,
                 OutputFiles::IfTaken if_taken) {
   std::ofstream stream(files.stage(path, if_taken), std::ios::binary);
@@ -32,24 +42,34 @@ std::optional<std::string> MappingFile::text() const {
   return read_whole(path_);
 }
 
-Json MappingFile::read() const {
-  const std::optional<std::string> yaml = text();
-  // The page would save other bytes in the place of those that it cannot show.
-  if (Arena arena; yaml) check_utf8(arena.copy(*yaml).text(), path_, 1);
-  return {{"path", path_}, {"named", is_named_}, {"yaml", yaml.value_or("")}, {"revision", revision_of(yaml)}};
+std::string MappingFile::yaml() const {
+  std::string yaml = text().value_or("");
+  require_utf8(yaml, path_);
+  return yaml;
 }
 
-bool MappingFile::save(const std::string& yaml, const std::string& revision) {
+Json MappingFile::read() const {
+  const std::optional<std::string> yaml = text();
+  Json view = {{"path", path_}, {"named", is_named_}, {"yaml", ""}, {"revision", revision_of(yaml)}};
+  try {
+    require_utf8(yaml.value_or(""), path_);
+    view["yaml"] = yaml.value_or("");
+  } catch (const Error& error) {
+    view["problem"] = problem_of(error);
+  }
+  return view;
+}
+
+bool MappingFile::save(const std::string& yaml, const std::string& revision) const {
   OutputFiles files;
-  const bool is_new = revision.empty();
-  if (revision_of(text()) != revision) return false;
-  stage_text(files, path_, yaml, is_new ? OutputFiles::IfTaken::refuse : OutputFiles::IfTaken::replace);
+  const std::optional<std::string> old = text();
+  if (old && revision_of(old) != revision) return false;
+  stage_text(files, path_, yaml, old ? OutputFiles::IfTaken::replace : OutputFiles::IfTaken::refuse);
   files.publish(OutputFiles::Sync::to_disk);
-  is_named_ = true;
   return true;
 }
 
-void MappingFile::save_as(const std::string& yaml, const std::string& name) {
+MappingFile MappingFile::saved_as(const std::string& yaml, const std::string& name) const {
   if (name.find_first_of(std::string_view("/\0", 2)) != std::string::npos || name.starts_with('.') ||
       !is_mapping_file(name)) {
     throw Error(ErrorCode::usage, {}, in_quotes(name) + " is no name for a mapping",
@@ -59,7 +79,7 @@ void MappingFile::save_as(const std::string& yaml, const std::string& name) {
   if (std::filesystem::is_symlink(copy.path_) || !copy.save(yaml, "")) {
     throw Error(ErrorCode::usage, {}, name + " exists already", "choose another name");
   }
-  *this = copy;
+  return copy;
 }
 
 bool is_mapping_file(const std::string& path) { return extension_of(path) == ".yaml" || extension_of(path) == ".yml"; }

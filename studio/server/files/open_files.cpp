@@ -7,8 +7,8 @@
 #include "io/files/names.hpp"
 #include "io/files/stored_file.hpp"
 #include "io/tables/formats.hpp"
-#include "io/xml/input.hpp"
 #include "model/schema/schema.hpp"
+#include "studio/server/files/cached.hpp"
 
 namespace xmlmap::studio {
 namespace {
@@ -24,6 +24,7 @@ std::string first_bytes(const std::string& path, std::size_t count) {
 FileKind kind_of_file(const std::string& path) {
   if (is_schema_file(path)) return FileKind::schema;
   const std::string extension = format_extension(path);
+  if (extension == ".sch") return FileKind::rules;
   if (fs::is_directory(path) || extension == ".xml" || extension == ".zip" || extension == ".tar" ||
       extension == ".p7m" || extension == ".pdf") {
     return FileKind::sample;
@@ -38,19 +39,6 @@ FileKind kind_of_file(const std::string& path) {
 bool is_text_table(const std::string& path) {
   const StreamFormat* const format = format_named_by(path);
   return kind_of(path) == LocationKind::file && (format == nullptr || !format->is_binary);
-}
-
-/// The start of the first document at `path`, as UTF-8.
-std::string start_of_sample(const std::string& path, std::size_t count) {
-  const auto documents = open_documents(std::span(&path, 1));
-  const std::optional<Document> document = documents->next();
-  if (!document) return "";
-  const XmlOptions options{.repair = {.level = Repair::safe}};
-  XmlInput input(options);
-  const Prolog prolog = input.open(document->open(), document->name);
-  Piece piece;
-  input.next(piece, count);
-  return std::string(piece.bytes.view());
 }
 
 }  // namespace
@@ -117,10 +105,10 @@ Json OpenFiles::browse(const std::string& folder) const {
   return {{"folder", real}, {"entries", entries}};
 }
 
-void OpenFiles::pick(const std::string& path) {
+std::string OpenFiles::picked(const std::string& path) const {
   require_pickable(path);
   if (fs::is_directory(path)) throw Error(ErrorCode::usage, {path}, "is a folder", "pick the files in it");
-  add(fs::proximate(path));
+  return fs::proximate(path);
 }
 
 void OpenFiles::close(const std::string& path) {
@@ -135,13 +123,10 @@ std::vector<std::string> OpenFiles::of_kind(FileKind kind) const {
   return paths;
 }
 
-Json OpenFiles::first_lines(const std::string& path) const {
-  constexpr std::size_t shown_bytes = 256 << 10;
+FileKind OpenFiles::kind_of_open(const std::string& path) const {
   const auto file = std::ranges::find(files_, path, &File::path);
   if (file == files_.end()) throw Error(ErrorCode::usage, {path}, "is not open");
-  const std::string text =
-      file->kind == FileKind::sample ? start_of_sample(path, 2 * shown_bytes) : first_bytes(path, 2 * shown_bytes);
-  return {{"text", text.substr(0, shown_bytes)}, {"partial", text.size() > shown_bytes}};
+  return file->kind;
 }
 
 Json OpenFiles::list(const fs::path& mapping_folder) const {
@@ -151,8 +136,10 @@ Json OpenFiles::list(const fs::path& mapping_folder) const {
         {{"path", path},
          {"kind", kind == FileKind::sample   ? "sample"
                   : kind == FileKind::schema ? "schema"
+                  : kind == FileKind::rules  ? "rules"
                                              : "table"},
-         {"isText", kind != FileKind::table || is_text_table(path)},
+         {"isText", kind == FileKind::sample || (kind == FileKind::table && is_text_table(path))},
+         {"stamp", stamp_of({path})},
          {"fromMapping", fs::path(path).is_absolute() ? fs::path(path) : fs::proximate(path, mapping_folder)}});
   }
   return list;

@@ -8,7 +8,7 @@
 
 namespace xmlmap::studio {
 
-enum class FileKind { sample, schema, table };
+enum class FileKind { sample, schema, rules, table };
 
 /// The files that the studio may read: those that it was given, and those that the user picks. Picking reaches the
 /// working folder and the folders of the given files, with all below them that is not hidden.
@@ -22,12 +22,14 @@ class OpenFiles {
 
   /// What can be picked in `folder`; "" is the working folder.
   [[nodiscard]] Json browse(const std::string& folder) const;
-  void pick(const std::string& path);
+  /// The name under which it is opened. Throws if it cannot be picked.
+  [[nodiscard]] std::string picked(const std::string& path) const;
+  void pick(const std::string& path) { add(picked(path)); }
   void close(const std::string& path);
 
   [[nodiscard]] std::vector<std::string> of_kind(FileKind kind) const;
-  /// The first lines of a file that is open, as UTF-8.
-  [[nodiscard]] Json first_lines(const std::string& path) const;
+  /// Throws if it is not open.
+  [[nodiscard]] FileKind kind_of_open(const std::string& path) const;
   /// A mapping in `mapping_folder` names each by its "fromMapping".
   [[nodiscard]] Json list(const std::filesystem::path& mapping_folder) const;
 

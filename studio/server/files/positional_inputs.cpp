@@ -11,21 +11,19 @@
 namespace xmlmap::studio {
 namespace {
 
-constexpr std::size_t most_record_types = 200;
-
 std::string field_name(std::size_t index) { return fmt::format("field {}", index + 1); }
 
-/// Each line as its code and the rest, or whole.
-Lines fixed_lines(const TextInput& input, const TextFormat& text, std::size_t code_width) {
-  Lines lines = unsplit_head(input, text);
-  if (code_width == 0) return lines;
+Lines cut_to_widths(const Lines& uncut, const std::vector<std::size_t>& widths, const TextFormat& text) {
   const Ruler ruler(text);
   Arena arena;
-  for (Line& line : lines) {
-    const std::size_t bytes = ruler.reach(arena.copy(line.front()).text(), code_width).bytes;
-    line = {line.front().substr(0, bytes), line.front().substr(bytes)};
+  Lines rows;
+  for (const Line& line : uncut) {
+    std::string_view rest = arena.copy(line.front()).text();
+    Line& row = rows.emplace_back();
+    for (const std::size_t width : widths)
+      rest.remove_prefix(row.emplace_back(rest.substr(0, ruler.reach(rest, width).bytes)).size());
   }
-  return lines;
+  return rows;
 }
 
 std::size_t widest_of(const Lines& rows, const TextFormat& text) {
@@ -34,6 +32,15 @@ std::size_t widest_of(const Lines& rows, const TextFormat& text) {
   std::size_t widest = 1;
   for (const Line& row : rows) widest = std::max(widest, ruler.width(arena.copy(row.front()).text()));
   return widest;
+}
+
+TableInput with_rows(TableInput input, Lines rows) {
+  input.rows = std::move(rows);
+  for (const Line& row : input.rows) {
+    while (input.headings.size() < row.size()) input.headings.push_back(field_name(input.headings.size()));
+  }
+  if (input.layout && input.layout->kind == FileLayout::Kind::fixed) input.widths = {widest_of(input.rows, input.text)};
+  return input;
 }
 
 /// The layout with every field as plain text, those to skip too.
@@ -61,6 +68,7 @@ std::vector<TableInput> read_by_engine(const TableInput& file, const std::vector
     TableInput& input = inputs[index];
     input.code = layouts[index].record;
     input.shape = tables[index];
+    input.text = layouts[index].text;
     input.layout = {is_fixed_width(layouts[index]) ? FileLayout::Kind::fixed : FileLayout::Kind::plain};
     input.rows = std::move(rows[index]);
     for (const ColumnLayout& column : layouts[index].columns) {
@@ -81,34 +89,32 @@ bool has_leading_code(const TableShape& shape) {
 
 }  // namespace
 
-std::vector<TableInput> inputs_by_position(const TableInput& file, const TextInput& input, const TextFormat& text) {
+std::vector<TableInput> record_types(const TableInput& file, RecordScans& scans) {
   const FileLayout layout = file.layout.value_or(FileLayout());
-  const bool is_fixed = layout.kind == FileLayout::Kind::fixed;
-  const bool has_codes = is_fixed ? layout.code_width > 0 : layout.kind == FileLayout::Kind::records;
+  RecordScan::State scan =
+      scans.of(file.file, file.text, layout.kind == FileLayout::Kind::fixed ? layout.code_width : 0);
   std::vector<TableInput> types;
-  for (Line& line : is_fixed ? fixed_lines(input, text, layout.code_width) : split_head(input, text, file.delimiter)) {
-    const std::optional<std::string> code = has_codes ? std::optional(line.front()) : std::nullopt;
-    if (has_codes) line.erase(line.begin());
-    auto type = std::ranges::find(types, code, &TableInput::code);
-    if (type == types.end() && types.size() == most_record_types) continue;
-    if (type == types.end()) type = types.insert(type, file);
-    type->code = code;
-    type->holds_several = has_codes;
-    while (type->headings.size() < line.size()) type->headings.push_back(field_name(type->headings.size()));
-    type->rows.push_back(std::move(line));
-  }
-  for (TableInput& type : types) {
-    if (is_fixed) type.widths = {widest_of(type.rows, text)};
+  for (CodedLines& lines : scan.types) {
+    TableInput& type = types.emplace_back(with_rows(file, std::move(lines.rows)));
+    type.code = lines.code;
+    type.starts = std::move(lines.starts);
+    type.holds_several = true;
+    type.is_scanned = scan.is_done;
   }
   return types;
+}
+
+TableInput plain_input(TableInput file, const TextInput& input) {
+  const bool is_fixed = file.layout && file.layout->kind == FileLayout::Kind::fixed;
+  Lines rows = is_fixed ? unsplit_head(input, file.text) : file.top;
+  return with_rows(std::move(file), std::move(rows));
 }
 
 TableInput input_of_table(const TableInput& file, const std::vector<TableShape>& shapes, std::size_t shape) {
   return read_by_engine(file, shapes, {shape}, Medium::files).front();
 }
 
-std::vector<TableInput> record_inputs(TableInput file, const TextInput& input, const Mapping& mapping,
-                                      const std::vector<TableShape>& shapes) {
+std::vector<TableInput> record_inputs(TableInput file, const std::vector<TableShape>& shapes, RecordScans& scans) {
   const auto is_fixed = [](const TableShape& shape) { return is_fixed_width(shape.layout); };
   const bool has_widths = std::ranges::any_of(shapes, is_fixed);
   const std::size_t code_width = shapes.front().layout.record.value_or("").size();
@@ -118,7 +124,7 @@ std::vector<TableInput> record_inputs(TableInput file, const TextInput& input, c
   file.holds_several = true;
   file.layout = {has_widths ? FileLayout::Kind::fixed : FileLayout::Kind::records, 0, code_width};
   std::vector<TableInput> types;
-  if (has_leading_codes) types = inputs_by_position(file, input, mapping.text);
+  if (has_leading_codes) types = record_types(file, scans);
   if (has_leading_codes && !has_widths) return types;
 
   std::vector<std::size_t> all(shapes.size());
@@ -128,7 +134,15 @@ std::vector<TableInput> record_inputs(TableInput file, const TextInput& input, c
   for (TableInput& table : mapped) {
     const auto type =
         std::ranges::find_if(types, [&](const TableInput& one) { return one.code == table.code && !one.shape; });
-    (type == types.end() ? types.emplace_back() : *type) = std::move(table);
+    if (type == types.end()) {
+      types.push_back(std::move(table));
+      continue;
+    }
+    // The engine has read only the start of the file.
+    if (table.rows.empty()) table.rows = cut_to_widths(type->rows, table.widths, file.text);
+    table.starts = type->starts;
+    table.is_scanned = type->is_scanned;
+    *type = std::move(table);
   }
   return types;
 }

@@ -27,15 +27,23 @@ std::vector<std::string> telling_headings(Line header) {
 TableInput under_header(TableInput input, const TextFormat& text, const Line& header) {
   const FoundTable found = open_table_file(input.file, text, telling_headings(header), {});
   for (const ColumnLayout& column : found.layout.columns) input.headings.push_back(column.name);
+  input.text = found.layout.text;
   input.rows = first_rows(*found.source, 1).front();
   return input;
 }
 
 class InputFinder {
  public:
-  InputFinder(const Mapping& mapping, const std::vector<TableShape>& shapes, const ChosenLayouts& chosen,
-              std::size_t files)
-      : mapping_(mapping), shapes_(shapes), chosen_(chosen), is_lone_(files == 1 && shapes.size() == 1) {}
+  InputFinder(const std::vector<std::string>& files, const Mapping& mapping, const std::vector<TableShape>& shapes,
+              const InputChoices& choices, RecordScans& scans)
+      : files_(files), mapping_(mapping), shapes_(shapes), choices_(choices), scans_(scans) {
+    for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
+      if (!mapping.tables[shapes[shape].table].build.summarize) readers_.push_back(shape);
+    }
+  }
+
+  /// The tables that need an input.
+  [[nodiscard]] const std::vector<std::size_t>& readers() const { return readers_; }
 
   [[nodiscard]] std::vector<TableInput> inputs_in(const std::string& file) const {
     if (kind_of(file) == LocationKind::workbook) return in_sheets(file, sheets_of_workbook(file));
@@ -43,18 +51,48 @@ class InputFinder {
     return format_of(file).delimiter ? in_text({file}) : std::vector{under_header({file}, mapping_.text, {})};
   }
 
-  /// The table that reads it whatever it holds: the one with its name, or the only one.
+  /// The table that reads it whatever it holds: the one that it was chosen for, the one with its name, or the only one.
   [[nodiscard]] std::optional<std::size_t> reader_of(const TableInput& input) const {
-    const auto named = std::ranges::find(shapes_, lower_case(input.stem()),
-                                         [](const TableShape& shape) { return lower_case(shape.layout.name); });
-    if (named != shapes_.end()) return named - shapes_.begin();
-    return is_lone_ && !input.holds_several ? std::optional<std::size_t>(0) : std::nullopt;
+    std::optional<std::size_t> named;
+    for (const std::size_t shape : readers_) {
+      const TableLayout& layout = shapes_[shape].layout;
+      const std::optional<std::string> chosen = input.holds_several ? std::nullopt : source_chosen_for(layout.name);
+      if (chosen == input.source()) return shape;
+      const bool has_name = input.sheet.empty() || layout.sheet.empty()
+                                ? lower_case(layout.name) == lower_case(input.stem())
+                                : lower_case(layout.sheet) == lower_case(input.sheet);
+      if (!chosen && has_name) named = shape;
+    }
+    const bool is_lone = files_.size() == 1 && readers_.size() == 1 && !input.holds_several;
+    return is_lone ? readers_.front() : named;
   }
 
  private:
+  [[nodiscard]] std::optional<std::string> source_chosen_for(const std::string& table) const {
+    const auto chosen = choices_.sources.find(table);
+    if (chosen == choices_.sources.end() || std::ranges::count(files_, chosen->second) == 0) return std::nullopt;
+    return chosen->second;
+  }
+
+  [[nodiscard]] InputChoices::Reading reading_of(const TableInput& input) const {
+    const auto choice = choices_.readings.find(input.source());
+    return choice != choices_.readings.end() ? choice->second : InputChoices::Reading();
+  }
+
   [[nodiscard]] FileLayout chosen_or(const TableInput& input, const FileLayout& guess) const {
-    const auto choice = chosen_.find(input.source());
-    return choice != chosen_.end() && choice->second.header < input.top.size() ? choice->second : guess;
+    const std::optional<FileLayout> chosen = reading_of(input).layout;
+    return chosen && chosen->header < input.top.size() ? *chosen : guess;
+  }
+
+  [[nodiscard]] TextFormat text_of(const TableInput& file, std::optional<std::size_t> reader) const {
+    if (reader) return shapes_[*reader].layout.text;
+    TextFormat text = mapping_.text;
+    if (mapping_.has_record_codes()) return text;
+    const InputChoices::Reading chosen = reading_of(file);
+    if (!chosen.delimiter.empty()) text.delimiter = chosen.delimiter == "tab" ? "\t" : chosen.delimiter;
+    if (!chosen.encoding.empty()) text.encoding = chosen.encoding;
+    if (!chosen.filler.empty()) text.filler = chosen.filler;
+    return text;
   }
 
   [[nodiscard]] std::vector<TableInput> in_sheets(const std::string& file, const std::vector<Sheet>& sheets) const {
@@ -83,13 +121,15 @@ class InputFinder {
     if (reader && (is_fixed_width(shapes_[*reader].layout) || !has_header(shapes_[*reader].layout))) {
       return {input_of_table(file, shapes_, *reader)};
     }
-    const TextFormat& text = reader ? shapes_[*reader].layout.text : mapping_.text;
+    const TextFormat text = text_of(file, reader);
     const TextInput input(open_input(file.file), file.file, text, {});
     check_utf8(input.head(), file.file, 1);
-    file.delimiter = guess_delimiter(input, text, format_of(file.file).delimiter.value_or(','));
-    if (mapping_.has_record_codes()) return record_inputs(file, input, mapping_, shapes_);
+    const std::string delimiter = guess_delimiter(input, text, format_of(file.file).delimiter.value_or(','));
+    file.text = text;
+    file.text.delimiter = delimiter;
+    if (mapping_.has_record_codes()) return record_inputs(file, shapes_, scans_);
 
-    file.top = split_head(input, text, file.delimiter);
+    file.top = split_head(input, text, delimiter);
     const FileLayout layout = chosen_or(file, guess_layout(file.top));
     if (const std::optional<Line> header = header_of_a_table(file, input, reader)) {
       file.layout = {FileLayout::Kind::header, layout.header};
@@ -97,7 +137,8 @@ class InputFinder {
     }
     file.layout = layout;
     if (layout.kind == FileLayout::Kind::header && text.header == false) file.layout->kind = FileLayout::Kind::plain;
-    if (file.goes_by_position()) return inputs_by_position(file, input, text);
+    if (file.goes_by_position())
+      return file.layout->has_codes() ? record_types(file, scans_) : std::vector{plain_input(file, input)};
     return {under_header(file, text, file.top.empty() ? Line() : file.top[layout.header])};
   }
 
@@ -116,27 +157,30 @@ class InputFinder {
     return std::nullopt;
   }
 
+  const std::vector<std::string>& files_;
   const Mapping& mapping_;
   const std::vector<TableShape>& shapes_;
-  const ChosenLayouts& chosen_;
-  bool is_lone_;
+  const InputChoices& choices_;
+  RecordScans& scans_;
+  std::vector<std::size_t> readers_;
 };
 
-/// A table reads the records with its code, or the file with its name; failing that, one that has its columns.
+/// A table reads the records with its code, or the file with its name; failing that, the only one that has its columns.
 void bind_tables(std::vector<TableInput>& inputs, const std::vector<TableShape>& shapes, const InputFinder& finder) {
-  const auto bind_where = [&](const auto& suits) {
-    for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
+  const auto bind_where = [&](bool takes_first, const auto& suits) {
+    for (const std::size_t shape : finder.readers()) {
       if (std::ranges::count(inputs, shape, &TableInput::shape) > 0) continue;
       const auto is_free_and_suits = [&](const TableInput& input) { return !input.shape && suits(input, shape); };
-      if (const auto input = std::ranges::find_if(inputs, is_free_and_suits); input != inputs.end())
+      const auto input = std::ranges::find_if(inputs, is_free_and_suits);
+      if (input != inputs.end() && (takes_first || std::none_of(input + 1, inputs.end(), is_free_and_suits)))
         input->shape = shape;
     }
   };
-  bind_where([&](const TableInput& input, std::size_t shape) {
+  bind_where(/*takes_first=*/true, [&](const TableInput& input, std::size_t shape) {
     const std::optional<std::string>& record = shapes[shape].layout.record;
     return input.code || record ? input.code == record : finder.reader_of(input) == shape;
   });
-  bind_where([&](const TableInput& input, std::size_t shape) {
+  bind_where(/*takes_first=*/false, [&](const TableInput& input, std::size_t shape) {
     return !input.holds_several && match_header(shapes[shape].layout.columns, input.headings).is_header();
   });
 }
@@ -159,8 +203,9 @@ std::string TableInput::stem() const {
 }
 
 std::vector<TableInput> find_table_inputs(const std::vector<std::string>& files, const Mapping& mapping,
-                                          const std::vector<TableShape>& shapes, const ChosenLayouts& chosen) {
-  const InputFinder finder(mapping, shapes, chosen, files.size());
+                                          const std::vector<TableShape>& shapes, const InputChoices& choices,
+                                          RecordScans& scans) {
+  const InputFinder finder(files, mapping, shapes, choices, scans);
   const bool has_codes = mapping.has_record_codes();
   std::vector<TableInput> inputs;
   for (const std::string& file : files) {

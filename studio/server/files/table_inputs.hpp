@@ -2,11 +2,13 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "model/mapping.hpp"
 #include "studio/server/files/layout_guess.hpp"
+#include "studio/server/files/record_scan.hpp"
 
 namespace xmlmap::studio {
 
@@ -19,8 +21,10 @@ struct TableInput {
   bool holds_several = false;
 
   std::optional<FileLayout> layout;  ///< unset if the format leaves no choice
-  std::string delimiter;
-  Lines top;  ///< the file's first lines, among which the header may be chosen
+  TextFormat text;                   ///< of a text file, with the delimiter that was found
+  std::set<std::string> starts;      ///< how the lines of a record type begin
+  bool is_scanned = true;            ///< false while further record types may turn up
+  Lines top;                         ///< the file's first lines, among which the header may be chosen
   std::vector<std::string> headings;
   std::vector<std::size_t> widths;  ///< of each field, in fixed width
   Lines rows;
@@ -36,11 +40,21 @@ struct TableInput {
   [[nodiscard]] std::string source() const { return sheet.empty() ? file : file + " (" + sheet + ')'; }
 };
 
-/// By source. They count until the mapping says how the file is read.
-using ChosenLayouts = std::map<std::string, FileLayout>;
+/// What the user has said of the inputs, and a mapping has no place for.
+struct InputChoices {
+  /// It counts until the mapping says how the file is read.
+  struct Reading {
+    std::optional<FileLayout> layout;
+    std::string delimiter;
+    std::string encoding;
+    std::string filler;
+  };
+  std::map<std::string, Reading> readings;     ///< by source
+  std::map<std::string, std::string> sources;  ///< by the table that reads it
+};
 
 [[nodiscard]] std::vector<TableInput> find_table_inputs(const std::vector<std::string>& files, const Mapping& mapping,
                                                         const std::vector<TableShape>& shapes,
-                                                        const ChosenLayouts& chosen);
+                                                        const InputChoices& choices, RecordScans& scans);
 
 }  // namespace xmlmap::studio

@@ -19,6 +19,7 @@ void add_shapes(Branch& branch, const std::vector<const inference::Shape*>& shap
     branch.shapes.push_back(shape);
     branch.count += shape->count;
     branch.repeats |= shape->site.repeats;
+    branch.is_seen_twice |= shape->site.repeats;
     if (shape->has_text || shape->markup == inference::Markup::mixed) add_values(branch, shape->values);
   }
 }
@@ -37,6 +38,19 @@ bool picks_its_type(const Branch& element) {
   const auto in_mapping = [](const Node& child) { return child.step.text() == "@xsi:type"; };
   return element.type->abstract || std::ranges::any_of(element.shapes, in_sample) ||
          (element.node && std::ranges::any_of(element.node->children, in_mapping));
+}
+
+/// The mapped elements trade places, and the others stay where they are.
+void put_in_mapping_order(std::vector<Branch>& siblings) {
+  const auto is_mapped_element = [](const Branch& one) { return one.node != nullptr && !one.is_attribute; };
+  std::vector<Branch> mapped;
+  std::ranges::copy_if(siblings, std::back_inserter(mapped), is_mapped_element);
+  // The nodes lie in one vector, in the order of the mapping.
+  std::ranges::sort(mapped, {}, &Branch::node);
+  auto next = mapped.begin();
+  for (Branch& sibling : siblings) {
+    if (is_mapped_element(sibling)) sibling = std::move(*next++);
+  }
 }
 
 }  // namespace
@@ -61,8 +75,15 @@ class Branches::Siblings {
   std::map<std::pair<bool, ExpandedName>, std::size_t> places_;
 };
 
-Branches::Branches(const inference::Shape& samples, const Schema* schema, const Mapping& mapping, Extent extent)
-    : samples_(samples), schema_(schema), mapping_(mapping), extent_(extent), prefixes_(mapping.namespaces) {
+Branches::Branches(const MergedSamples& samples, const Schema* schema, const Mapping& mapping, Direction direction,
+                   Extent extent)
+    : samples_(*samples.top),
+      versions_(samples.versions),
+      schema_(schema),
+      mapping_(mapping),
+      direction_(direction),
+      extent_(extent),
+      prefixes_(mapping.namespaces) {
   if (schema) models_.emplace(*schema);
 }
 
@@ -72,10 +93,16 @@ std::vector<Branch> Branches::children(const Branch& parent) {
   if (schema_) add_declared(parent, siblings);
   for (const inference::Shape* shape : parent.shapes) add_sampled(*shape, siblings);
   std::vector<Branch> children = std::move(siblings.branches);
+  std::set<std::string> roots;
   for (Branch& child : children) {
     child.root_uri = is_top ? child.name.uri() : parent.root_uri;
+    // Of several roots with one name, only the first goes without a prefix.
+    if (is_top && child.count > 0 && !roots.insert(child.name.local()).second && !prefixes_.is_bound(""))
+      child.root_uri.clear();
+    child.is_conditional = parent.is_conditional;
     child.owner = parent.name.local();
     child.repeats &= !is_top;
+    child.is_seen_twice &= !is_top;
     spell(child);
   }
   if (parent.node && !parent.node->like) add_mapped(parent, children);
@@ -88,6 +115,7 @@ std::vector<Branch> Branches::children(const Branch& parent) {
     std::erase_if(children, [](const Branch& child) { return !child.node && child.count == 0; });
   }
   std::stable_partition(children.begin(), children.end(), [](const Branch& child) { return child.is_attribute; });
+  if (direction_ == Direction::build && !parent.type) put_in_mapping_order(children);
   return children;
 }
 
@@ -188,6 +216,9 @@ void Branches::add_mapped(const Branch& parent, std::vector<Branch>& children) c
     branch.step = step_of(node, mapping_);
     branch.binding.reset();
     const bool is_plain = step.values.empty() && !step.position && step.xpath.empty();
+    branch.is_conditional = parent.is_conditional || !is_plain;
+    // A predicate mostly picks one of them, and the samples were not asked.
+    if (!is_plain) branch.repeats = branch.is_seen_twice = false;
     if (known != children.end() && is_plain && !known->node) {
       *known = branch;
     } else {
@@ -226,11 +257,18 @@ void Branches::spell(Branch& branch) {
   const std::string step = prefixes_.spell(name);
   branch.step = (branch.is_attribute ? "@" : "") + step;
   for (const Namespaces::Binding& binding : prefixes_.added()) {
-    if (step.starts_with(binding.prefix + ':')) branch.binding = binding;
+    if (step.starts_with(binding.prefix + ':')) branch.binding = binding_of(binding.prefix, binding.uri);
   }
   // A plain name reads the root's namespace, but to write it takes a schema or a default.
   const bool is_new = mapping_.tree.children.empty() && !mapping_.namespaces.ignore && !prefixes_.is_bound("");
-  if (is_new && is_in_root_namespace && !schema_ && step == name.local) branch.binding = {"default", name.uri};
+  const bool needs_default = !schema_ || versions_.list_with(name.uri) != nullptr;
+  if (is_new && is_in_root_namespace && needs_default && step == name.local)
+    branch.binding = binding_of("default", name.uri);
+}
+
+Branch::Binding Branches::binding_of(const std::string& prefix, const std::string& uri) const {
+  const std::vector<std::string>* const list = versions_.list_with(uri);
+  return {prefix, list != nullptr ? *list : std::vector{uri}};
 }
 
 std::string step_of(const Node& node, const Mapping& mapping) {

@@ -8,15 +8,21 @@
 #include "model/mapping.hpp"
 #include "model/schema/content_model.hpp"
 #include "model/write/prefixes.hpp"
+#include "studio/server/files/sample_versions.hpp"
 
 namespace xmlmap::studio {
 
 /// An element or attribute as the samples, the schema and the mapping know it; any of the three may lack it.
 struct Branch {
+  struct Binding {
+    std::string prefix;
+    std::vector<std::string> uris;  ///< one for each version
+  };
+
   inference::ShapeName name;
   bool is_attribute = false;
-  std::string step;                            ///< as the mapping spells it, or would
-  std::optional<Namespaces::Binding> binding;  ///< what the mapping must declare before it can use `step`
+  std::string step;                ///< as the mapping spells it, or would
+  std::optional<Binding> binding;  ///< what the mapping must declare before it can use `step`
   std::string root_uri;
   std::string owner;  ///< the name of the element around it
 
@@ -26,6 +32,8 @@ struct Branch {
   const ElementType* type = nullptr;
   const ValueRule* rule = nullptr;
   bool repeats = false;
+  bool is_seen_twice = false;   ///< within one parent in the samples
+  bool is_conditional = false;  ///< a predicate picks among what `count` and `values` cover, here or further out
   bool required = false;
   const Node* node = nullptr;
   /// Neither the samples nor the schema were asked about it, as inside markup, so it may well exist.
@@ -38,10 +46,11 @@ class Branches {
   enum class Extent { all, sampled };  ///< with `sampled`, what only the schema has is left out
 
   /// `mapping` is as written. `schema` may be null.
-  Branches(const inference::Shape& samples, const Schema* schema, const Mapping& mapping, Extent extent);
+  Branches(const MergedSamples& samples, const Schema* schema, const Mapping& mapping, Direction direction,
+           Extent extent);
 
   [[nodiscard]] Branch top() const { return {.shapes = {&samples_}, .node = &mapping_.tree}; }
-  /// Attributes first.
+  /// Attributes first. For build, in the order in which they are written.
   [[nodiscard]] std::vector<Branch> children(const Branch& parent);
 
  private:
@@ -58,10 +67,13 @@ class Branches {
   [[nodiscard]] Shapes matches(const Shapes& parents, const Step& step, const std::string& root) const;
   [[nodiscard]] Shapes recursions(const Shapes& shapes, const Node& node, ScopeId loop, const std::string& root) const;
   void spell(Branch& branch);
+  [[nodiscard]] Branch::Binding binding_of(const std::string& prefix, const std::string& uri) const;
 
   const inference::Shape& samples_;
+  const Namespaces& versions_;
   const Schema* schema_;
   const Mapping& mapping_;
+  Direction direction_;
   Extent extent_;
   Prefixes prefixes_;
   std::optional<ContentModels> models_;

@@ -21,6 +21,12 @@ std::string_view maker_of(Field::Role role) {
   return makers.contains(role) ? makers.at(role) : "";
 }
 
+/// True for the table of a `$loop`.
+bool is_own_table(const Mapping& mapping, TableId table) {
+  const Scope& loop = mapping.scopes[mapping.tables[table].loops.front()];
+  return loop.is_in_tree && loop.table == table;
+}
+
 class TableViewer {
  public:
   TableViewer(const Mapping& mapping, Direction direction) : mapping_(mapping), direction_(direction) {
@@ -32,19 +38,32 @@ class TableViewer {
     const Table& table = mapping_.tables[shape.table];
     const ScopeId loop = table.loops.front();
     Json view = {{"name", table.name},
-                 {"path", loop_paths_.at(loop)},
-                 {"own", mapping_.scopes[loop].table == shape.table},
+                 {"path", path_of(loop)},
+                 {"own", is_own_table(mapping_, shape.table)},
+                 {"totals", tables_to_total(mapping_, loop, direction_)},
                  {"listed", table.columns.has_value()},
                  {"names", ColumnNames(mapping_, shape.table, direction_).all()},
                  {"columns", Json::array()}};
     if (const auto parent = mapping_.enclosing_loop(loop)) view["parent"] = mapping_.scopes[*parent].name;
     view["byPosition"] = table.record || !has_header(shape.layout) || is_fixed_width(shape.layout);
+    if (const std::optional<Summarize>& summary = table.work(direction_).summarize) {
+      for (const Summarize::Source& source : summary->sources)
+        view["summarizes"].push_back(mapping_.scopes[source.loop].name);
+      view["groupedBy"] = Json::array();
+      for (const FieldId key : summary->keys) view["groupedBy"].push_back(mapping_.fields[key].name);
+    }
     if (const auto& where = table.work(direction_).where) view["filter"] = where->text;
     for (std::size_t index = 0; index < shape.fields.size(); ++index) view["columns"].push_back(column(shape, index));
     return view;
   }
 
  private:
+  /// A summary that no node stands for is at the node of its parent.
+  [[nodiscard]] Path path_of(ScopeId scope) const {
+    while (scope != document_scope && !loop_paths_.contains(scope)) scope = mapping_.scopes[scope].parent;
+    return scope == document_scope ? Path() : loop_paths_.at(scope);
+  }
+
   void note_paths(const Node& node, Path& path) {
     if (node.opens_scope && !node.like) loop_paths_[node.scope] = path;
     for (const FieldId field : node.fields) field_paths_[field] = path;
@@ -107,7 +126,7 @@ std::map<TableId, std::vector<std::string>> links_of(Mapping mapping, Direction 
 
 void add_steps_of_keys(const Yaml& map, const Mapping& mapping, Json& keys) {
   for (const YamlEntry& entry : map.entries) {
-    if (entry.key == "$xpath") continue;
+    if (entry.key.starts_with('$') && entry.key.find(' ') == std::string::npos) continue;
     if (!entry.key.starts_with('$')) {
       Json& steps = keys[entry.key] = Json::array();
       for (const Step& step : parse_path(entry.key, mapping, entry.place)) steps.push_back(step.text());
@@ -121,10 +140,7 @@ void add_steps_of_keys(const Yaml& map, const Mapping& mapping, Json& keys) {
 std::vector<TableShape> shown_shapes(const Mapping& mapping, Direction direction) {
   std::vector<TableId> tables;
   for (TableId id = 0; id < mapping.tables.size(); ++id) {
-    const Table& table = mapping.tables[id];
-    if (direction == Direction::build ? mapping.scopes[table.loops.front()].table == id : table.output) {
-      tables.push_back(id);
-    }
+    if (direction == Direction::build ? is_own_table(mapping, id) : mapping.tables[id].output) tables.push_back(id);
   }
   return table_shapes(mapping, tables, direction, mapping.has_record_codes() ? Medium::records : Medium::files);
 }

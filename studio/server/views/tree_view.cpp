@@ -5,6 +5,7 @@
 
 #include "mapper/inference/design/words.hpp"
 #include "model/support/nearest.hpp"
+#include "model/work/aggregates.hpp"
 
 namespace xmlmap::studio {
 namespace {
@@ -58,7 +59,18 @@ std::string label_of(const Constant& constant, const Mapping& mapping) {
   return mapping.fields[constant.field].name;
 }
 
-void describe_mapped(const Node& node, const Mapping& mapping, Json& view) {
+void describe_scope(ScopeId scope, const Mapping& mapping, Direction direction, Json& view) {
+  view["totals"] = tables_to_total(mapping, scope, direction);
+  for (const Assertion& assertion : mapping.groups(direction).assertions) {
+    if (!assertion.is_stated_total && mapping.fields[assertion.holds].scope == scope)
+      view["assertions"].push_back(assertion.message);
+  }
+}
+
+void describe_mapped(const Node& node, const Mapping& mapping, Direction direction, Json& view) {
+  const bool is_root = std::ranges::any_of(mapping.tree.children, [&](const Node& root) { return &root == &node; });
+  if (is_root || (node.opens_scope && !node.like)) describe_scope(node.scope, mapping, direction, view);
+  if (node.is_ignored) view["ignored"] = true;
   view["line"] = node.place.line;
   const Scope& scope = mapping.scopes[node.scope];
   if (node.opens_scope && scope.kind == Scope::Kind::loop) view[node.like ? "like" : "loop"] = scope.name;
@@ -72,7 +84,14 @@ void describe_mapped(const Node& node, const Mapping& mapping, Json& view) {
   }
 }
 
-Json describe(const Branch& branch, const Mapping& mapping) {
+/// An added element can be given a value for as long as it has nothing but attributes.
+bool holds_text(const Branch& branch) {
+  if (branch.values || branch.rule || !has_children(branch)) return true;
+  const auto is_attribute = [](const Node& child) { return child.step.kind == Step::Kind::attribute; };
+  return branch.count == 0 && !branch.type && branch.node && std::ranges::all_of(branch.node->children, is_attribute);
+}
+
+Json describe(const Branch& branch, const Mapping& mapping, Direction direction) {
   Json view = {{"step", branch.step}, {"count", branch.count}};
   const auto flag = [&](const char* name, bool is_set) {
     if (is_set) view[name] = true;
@@ -80,21 +99,31 @@ Json describe(const Branch& branch, const Mapping& mapping) {
   flag("repeats", branch.repeats);
   flag("required", branch.required);
   flag("unknown", branch.count == 0 && !branch.type && !branch.rule && !branch.is_uncharted);
-  flag("holdsText", branch.values || branch.rule || !has_children(branch));
+  flag("holdsText", holds_text(branch));
+  flag("seenTwice", branch.is_seen_twice);
+  flag("conditional", branch.is_conditional);
+  flag("ordered", branch.type != nullptr);
   flag("unloaded", has_children(branch));
-  if (branch.values) view["example"] = branch.values->example.substr(0, longest_example);
+  if (branch.values && !branch.is_conditional) view["example"] = branch.values->example.substr(0, longest_example);
   if (branch.values && branch.values->kind) {
     view["type"] = Type{inference::column_kind(*branch.values, branch.name.local(), branch.owner)}.name();
   }
   if (branch.rule) view["type"] = Type{branch.rule->kind}.name();
-  if (branch.binding) view["binding"] = {{"prefix", branch.binding->prefix}, {"uri", branch.binding->uri}};
-  if (branch.node) describe_mapped(*branch.node, mapping, view);
+  if (branch.binding) view["binding"] = {{"prefix", branch.binding->prefix}, {"uris", branch.binding->uris}};
+  if (branch.node) describe_mapped(*branch.node, mapping, direction, view);
   return view;
 }
 
 }  // namespace
 
-Json tree_view(Branches& branches, const Mapping& mapping, std::set<Path> wanted, const std::string& search) {
+std::vector<std::string> tables_to_total(const Mapping& mapping, ScopeId scope, Direction direction) {
+  std::vector<std::string> names;
+  for (const ScopeId loop : loops_to_total(mapping, scope, direction)) names.push_back(mapping.scopes[loop].name);
+  return names;
+}
+
+Json tree_view(Branches& branches, const Mapping& mapping, Direction direction, std::set<Path> wanted,
+               const std::string& search) {
   if (!search.empty()) want_matches(branches, lower_case(search), wanted);
   for (Path path : std::set(wanted)) {
     for (; !path.empty(); path.pop_back()) wanted.insert(path);
@@ -113,7 +142,7 @@ Json tree_view(Branches& branches, const Mapping& mapping, std::set<Path> wanted
     const std::vector<Branch> children = branches.children(parent);
     view->erase("unloaded");
     Json& views = (*view)["children"] = Json::array();
-    for (const Branch& child : children) views.push_back(describe(child, mapping));
+    for (const Branch& child : children) views.push_back(describe(child, mapping, direction));
     for (std::size_t i = 0; i < children.size(); ++i) {
       if (has_children(children[i])) queue.push_back({children[i], path_below(path, children[i].step), &views[i]});
     }

@@ -1,4 +1,4 @@
-#include "studio/server/queries.hpp"
+#include "studio/server/preview/queries.hpp"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,8 @@
 #include "mapper/flatten.hpp"
-#include "studio/server/preview.hpp"
+
+#include <fmt/core.h>
+
+#include "studio/server/preview/report.hpp"
 
 namespace xmlmap::studio {
 namespace {
@@ -39,31 +42,51 @@ class FirstRowsSink final : public TableSink {
   Json& tables_;
 };
 
+/// A reject names a row, and a finding the node too.
+void add_findings(const Mapping& mapping, const std::vector<std::string>& samples, RunControl* control,
+                  Report& report) {
+  ValidateOptions options{{.control = control}};
+  options.mapping = &mapping;
+  validate(
+      samples,
+      [&](const Finding& finding) {
+        report.add_fault(finding,
+                         finding.is_of_rules ? finding.text().substr(finding.path.size() + 2) : finding.text());
+      },
+      options);
+}
+
 }  // namespace
 
 Json preview_flatten(const Mapping& mapping, const std::vector<std::string>& samples, const SampleHead& head,
                      const PreviewOptions& options) {
-  const PreviewFolder folder;
-  FlattenOptions run{folder.run_options(options)};
-  const bool reads_head = !options.reads_all && !mapping.embedded;
-  // The limit counts outermost rows, and the first rows of an inner table may lie beyond those.
-  if (reads_head) run.limit.reset();
+  const bool has_rules = !mapping.rules.files.empty();
+  const bool reads_head = !options.is_whole && !mapping.embedded;
+  Report report(options);
+  FlattenOptions run{report.start_run()};
+  run.validate = has_rules && options.is_whole;
+  if (!options.is_whole && mapping.embedded) run.limit = options.rows;
   Json tables = Json::array();
   const FlattenTarget target{Medium::files, [&](const std::vector<TableLayout>& layouts) {
                                return std::make_unique<FirstRowsSink>(layouts, options.rows, tables);
                              }};
   const Summary summary =
       reads_head ? flatten(mapping, *head.documents(), target, run) : flatten(mapping, samples, target, run);
-  for (Json& table : tables) {
-    const auto count = std::ranges::find(summary.tables, table["name"].get<std::string>(), &Summary::TableCount::table);
-    table["count"] = count == summary.tables.end() ? 0 : count->rows;
-  }
+  if (run.validate) add_findings(mapping, samples, options.control, report);
 
+  std::vector<std::string> files = samples;
+  files.push_back(mapping.source);
+  Json result = options.is_whole    ? report.whole(summary, files)
+                : mapping.embedded  ? report.partial("the first " + counted(options.rows, "row"))
+                : head.is_partial() ? report.partial(fmt::format("the first {} MB", SampleHead::most_bytes >> 20))
+                : has_rules         ? report.partial("the rows, without the rules")
+                                    : report.whole(summary, files);
   std::vector<std::string> words = {"xmlmap", "flatten"};
   words.insert(words.end(), samples.begin(), samples.end());
   words.insert(words.end(), {"-m", mapping.source, "-o", mapping.has_record_codes() ? "out.txt" : "out/"});
-  return {{"tables", tables},       {"rejects", folder.rejects(options.rows)},    {"rejectCount", summary.rejects},
-          {"notes", summary.notes}, {"partial", reads_head && head.is_partial()}, {"command", command_line(words)}};
+  if (has_rules) words.emplace_back("--validate");
+  result.update({{"tables", tables}, {"validated", run.validate}, {"command", command_line(words)}});
+  return result;
 }
 
 }  // namespace xmlmap::studio
