@@ -80,7 +80,12 @@ export function markLines(view: EditorView, marks: { line: number; message: stri
   const inSight = marks.filter(({ line }) => line > 0 && line <= view.state.doc.lines + 1);
   const diagnostics = inSight.map(({ line, message, isError = true }) => {
     const { from, to, text } = lineOf(view, line);
-    return { from: from + Math.max(0, text.search(/\S/)), to, message, severity: isError ? ("error" as const) : ("warning" as const) };
+    return {
+      from: from + Math.max(0, text.search(/\S/)),
+      to,
+      message,
+      severity: isError ? ("error" as const) : ("warning" as const),
+    };
   });
   view.dispatch(setDiagnostics(view.state, diagnostics));
 }

@@ -26,7 +26,12 @@ export const findings = computed((): Finding[] => {
   // A row that the schema or a rule refuses is a fault too, which knows its node better.
   const isFault = ({ reason }: Reject) => faults.some(({ message }) => reason.includes(message.split(";")[0] ?? ""));
   return [
-    ...rejects.map((one) => ({ ...one, message: rejectText(one), isError: true, item: isFault(one) ? undefined : itemOfReject(one) })),
+    ...rejects.map((one) => ({
+      ...one,
+      message: rejectText(one),
+      isError: true,
+      item: isFault(one) ? undefined : itemOfReject(one),
+    })),
     ...faults.map((one) => ({ ...one, item: itemNear(roots.value, one.node) })),
     ...notes.flatMap(({ text, places }) => places.map((place) => ({ ...place, message: text, isError: false }))),
   ];

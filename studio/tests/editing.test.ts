@@ -22,6 +22,7 @@ tree:
 params: {code: 007, unset: }
 `;
 const files = { "shop.xml": shop, "shop.yaml": mapping };
+const badQty = (line: number) => `qty: expected an integer, found "3 boxes" (change the type at shop.yaml:${line}:5)`;
 const both = Object.keys(files);
 
 test("saving keeps comments, order, spelling and line ends", () =>
@@ -60,7 +61,7 @@ test("typed YAML shows in the tables, with bad rows in place and mistakes at the
       "qty: qty integ",
     );
     await user.type("er");
-    await eventually(() => user.rows("items"), ["sku,qty", "a,2", 'qty: expected an integer, found "3 boxes"', "c,1"]);
+    await eventually(() => user.rows("items"), ["sku,qty", "a,2", badQty(8), "c,1"]);
   }));
 
 test("columns are computed, filtered, reordered and removed, and each step can be undone", () =>
@@ -96,10 +97,7 @@ test("a table can be renamed, put in a group, retyped and removed", () =>
     await user.drag(user.node("@name"), user.card("stock"));
     await user.doubleClick(user.column("stock", "qty"));
     await user.answer({ Type: "integer" });
-    await eventually(
-      () => user.rows("stock"),
-      ["shop_name,sku,qty", "Mill,a,2", 'qty: expected an integer, found "3 boxes"', "Mill,c,1"],
-    );
+    await eventually(() => user.rows("stock"), ["shop_name,sku,qty", "Mill,a,2", badQty(8), "Mill,c,1"]);
     await user.click("Remove the table stock");
     await user.page.getByText("No tables yet").waitFor();
     assert.doesNotMatch(await user.yaml(), /item|sku|qty/);
@@ -137,17 +135,16 @@ test("the keyboard puts an outer value into an inner table", () =>
 
 test("a node that only the sample has can be deleted and renamed, and undo brings it back", () =>
   inBrowser(files, ["shop.xml"], async (user) => {
-    const steps = () => user.page.locator(".step").allTextContents();
     await user.select("qty");
     await user.click("Delete");
     await user.select("item");
     await user.click("Rename");
     await user.answer({ Name: "article" });
-    assert.deepEqual(await steps(), ["shop", "@name", "article", "@sku", "price"]);
+    assert.deepEqual(await user.steps(), ["shop", "@name", "article", "@sku", "price"]);
     await user.click("Undo");
-    assert.deepEqual(await steps(), ["shop", "@name", "item", "@sku", "price"]);
+    assert.deepEqual(await user.steps(), ["shop", "@name", "item", "@sku", "price"]);
     await user.click("Undo");
-    assert.deepEqual(await steps(), ["shop", "@name", "item", "@sku", "qty", "price"]);
+    assert.deepEqual(await user.steps(), ["shop", "@name", "item", "@sku", "qty", "price"]);
     assert.equal(await user.page.getByRole("button", { name: "Undo" }).isDisabled(), true);
   }));
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { eventually, inBrowser, sample } from "./support";
+import { eventually, inBrowser, leaves, sample } from "./support";
 
 test("a status feed becomes two tables, with an element that the sample lacks", () =>
   inBrowser({ "status.xml": sample("status.xml") }, ["status.yaml"], async (user, studio) => {
@@ -92,7 +92,7 @@ test("two CSV files are linked by dropping the child's column on the parent's", 
     await user.drag(user.column("order_list", "No."), user.node("orders/order/@id"));
     await user.drag(user.column("order_list", "Customer"), user.node("order/who"));
     await user.drag(user.column("lines", "sku"), user.node("order/line"));
-    await user.column("lines", "sku").getByText("text").waitFor();
+    await user.answer({ "lines finds its row of order_list by": "" });
     await user.drag(user.column("lines", "order"), user.node("orders/order/@id"));
     await user.node("orders/order/@id").getByText("key").waitFor();
     await user.page.getByRole("tab", { name: "XML Valid" }).waitFor();
@@ -102,7 +102,6 @@ test("two CSV files are linked by dropping the child's column on the parent's", 
     );
   }));
 
-const leaves = (...names: string[]) => names.map((name) => `<!ELEMENT ${name} (#PCDATA)>`).join("");
 const paymentFiles = {
   "payments.csv": "day,payee,amount\nMon,Mill,2.50\nTue,Forge,4\nMon,Inn,1\n",
   "transfer.dtd": `<!ELEMENT transfer (bank, count, batch+)> <!ELEMENT batch (day, payment+)>
@@ -176,12 +175,15 @@ for (const file of ["stock.xlsx", "stock.db"]) {
     const files = { "in.xml": xml, "first.yaml": first, "stock.dtd": stockDtd };
     return inBrowser(files, ["stock.yaml", "stock.dtd"], async (user, studio) => {
       studio.shell(`xmlmap flatten in.xml -m first.yaml -o ${file}`);
-      await user.click("Open…");
-      await user.page.getByRole("button", { name: file }).click();
-      await user.settled();
+      await user.open(file);
       await user.drag(user.column("shelves", "name"), user.node("name"));
       await user.drag(user.column("items", "sku"), user.node("sku"));
+      await user.answer({});
       await user.drag(user.column("items", "qty"), user.node("qty"));
+      if (file.endsWith(".xlsx")) {
+        await user.click("Rename items");
+        await user.answer({ Name: "goods" });
+      }
       assert.equal(await user.built(studio), xml);
     });
   });

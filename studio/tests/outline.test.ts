@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import type { Outline, Preview, Query } from "../page/api";
 import { itemsOf, walk } from "../page/items";
-import { answerTo, eventually, withStudio, type Studio } from "./support";
+import { answerTo, eventually, lines, withStudio, type Studio } from "./support";
 
 /** The nodes of the tree once the scan is over, as "path count", and "path added" for those that only `yaml` has. */
 async function nodesOf(studio: Studio, yaml: string): Promise<string[]> {
@@ -92,7 +92,7 @@ for (const [name, [schema, part]] of Object.entries(schemas)) {
   test(`a change to a file that ${name} takes in is noticed`, () =>
     withStudio({ [name]: schema, part: part("one"), "t.csv": "v\none\n" }, ["t.csv"], async (studio) => {
       const request = { yaml: `{schema: ${name}, tree: {r: {$loop: t, "@v": v}}}`, direction: "build" };
-      const faults = async () => (await answerTo<Preview>(studio, "preview", request)).faults?.length;
+      const faults = async () => (await answerTo<Preview>(studio, "preview", request)).faults.length;
       assert.equal(await faults(), 0);
       studio.write("part", part("another"));
       assert.equal(await faults(), 1);
@@ -133,8 +133,8 @@ test("the header is the line that the engine finds by the mapping's columns", as
 });
 
 test("the user can say which line is the header", async () => {
-  const layouts = { "t.csv": { kind: "header", header: 1, codeWidth: 0 } };
-  assert.deepEqual(await inputsIn(underFullTitle, { layouts }), ["id=1 name=Axe"]);
+  const readings = { "t.csv": { layout: { kind: "header", header: 1, codeWidth: 0 } } };
+  assert.deepEqual(await inputsIn(underFullTitle, { readings }), ["id=1 name=Axe"]);
 });
 
 test("records are told from a table under a title", async () => {
@@ -153,5 +153,31 @@ tables: {t: {flatten: {join: [{lookup: other, by: {v: v}}]}}}`;
       waiting.map(({ database }) => database),
       ["a.db"],
     );
+  });
+});
+
+test("a record type that first comes after megabytes is found, with examples", () => {
+  const text = `H,bank\n${lines(120_000, (number) => `D,${number},x`)}T,120000\n`;
+  return withStudio({ "t.txt": text }, ["t.txt"], async (studio) => {
+    const outline = () => answerTo<Outline>(studio, "outline", { direction: "build" });
+    await eventually(async () => (await outline()).scan.done, true);
+    const types = (await outline()).inputs.map(({ code, fields }) => `${code} ${fields[0]?.examples[0]}`);
+    assert.deepEqual(types, ["H bank", "D 1", "T 120000"]);
+  });
+});
+
+test("a table is not given the first of several files that have its columns", () =>
+  withStudio({ "jan.csv": "v\n1\n", "feb.csv": "v\n2\n" }, ["jan.csv", "feb.csv"], async (studio) => {
+    const request = { yaml: "tree: {r/v: {$loop: sales, $column: v}}", direction: "build" };
+    const readers = async (sources: object) =>
+      (await answerTo<Outline>(studio, "outline", { ...request, sources })).inputs.map(({ table }) => table);
+    assert.deepEqual(await readers({}), [undefined, undefined]);
+    assert.deepEqual(await readers({ sales: "feb.csv" }), [undefined, "sales"]);
+  }));
+
+test("roots of one name that are no versions of each other have different steps", () => {
+  const files = { "a.xml": '<r xmlns="urn:one"><a>1</a></r>', "b.xml": '<r xmlns="urn:two"><b>1</b></r>' };
+  return withStudio(files, ["a.xml", "b.xml"], async (studio) => {
+    assert.deepEqual(await nodesOf(studio, ""), ["r 1", "r/a 1", "two:r 1", "two:r/two:b 1"]);
   });
 });

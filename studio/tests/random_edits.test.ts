@@ -3,13 +3,27 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import type { Outline, Preview, Table } from "../page/api";
-import { applyEdit, type Edited } from "../page/edit/apply";
-import { moveColumn, removeColumn, setFilter, updateColumn } from "../page/edit/columns";
-import type { Draft } from "../page/edit/draft";
-import { addColumns, removeTable, renameTable, toggleKeys, toggleLoops } from "../page/edit/nodes";
-import { walk, type Item } from "../page/items";
-import { itemAt, itemsById, outline } from "../page/state";
+import type { Direction, Outline, Preview, Table } from "../page/api";
+import { applyEdits, type Edited } from "../page/edit/apply";
+import { addComputed, moveColumns, removeColumns, setFilter, updateColumn } from "../page/edit/columns";
+import type { Edit } from "../page/edit/draft";
+import { listNamedFields } from "../page/edit/fields";
+import { mapField, setText, textKeysOf } from "../page/edit/inputs";
+import {
+  addColumns,
+  addColumnsTo,
+  moveNode,
+  removeTable,
+  setValue,
+  toggleIgnored,
+  toggleKeys,
+  toggleLoops,
+} from "../page/edit/nodes";
+import { link } from "../page/edit/parents";
+import { renameTable } from "../page/edit/renames";
+import { addSummary, loopOverSummary, setAssertion } from "../page/edit/totals";
+import { isElement, walk, type Item } from "../page/items";
+import { direction, itemAt, itemsById, outline, sources } from "../page/state";
 import { answerTo, call, eventually, withStudio, type Studio } from "./support";
 
 const order = (id: number) =>
@@ -47,17 +61,24 @@ tables:   # on the tables
 class Editing {
   yaml = "";
   hasBadRows = false;
-  constructor(private readonly studio: Studio) {}
+  constructor(
+    private readonly studio: Studio,
+    private readonly way: Direction = "flatten",
+  ) {}
+
+  private drawing = (yaml: string) => ({ yaml, direction: this.way, sources: sources.value });
+  preview = () => answerTo<Preview>(this.studio, "preview", this.drawing(this.yaml));
 
   async start(yaml: string): Promise<this> {
-    await eventually(async () => (await answerTo<Outline>(this.studio, "outline", { yaml })).scan.done, true);
-    outline.value = await answerTo<Outline>(this.studio, "outline", { yaml: (this.yaml = yaml) });
+    [this.yaml, direction.value, sources.value] = [yaml, this.way, {}];
+    await eventually(async () => (await answerTo<Outline>(this.studio, "outline", this.drawing(yaml))).scan.done, true);
+    outline.value = await answerTo<Outline>(this.studio, "outline", this.drawing(yaml));
     return this;
   }
 
-  async edit(edit: (draft: Draft) => void): Promise<Edited> {
-    const edited = await applyEdit(this.yaml, edit, async (yaml) => {
-      const { status, body } = await call(this.studio, "outline", { yaml, direction: "flatten" });
+  async edit(edit: Edit): Promise<Edited> {
+    const edited = await applyEdits(this.yaml, [edit], async (yaml) => {
+      const { status, body } = await call(this.studio, "outline", this.drawing(yaml));
       if (status !== 200) throw new Error(body);
       return JSON.parse(body) as Outline;
     });
@@ -67,8 +88,8 @@ class Editing {
 
   async rows(): Promise<Record<string, string[]>> {
     if (outline.value.tables.length === 0) return {};
-    const { tables = [], rejectCount } = await answerTo<Preview>(this.studio, "preview", { yaml: this.yaml });
-    this.hasBadRows = rejectCount > 0;
+    const { tables = [], rejects } = await this.preview();
+    this.hasBadRows = rejects.length > 0;
     return Object.fromEntries(tables.map(({ name, rows }) => [name, rows.map(({ cells }) => cells.join())]));
   }
 }
@@ -115,7 +136,7 @@ test("a list follows the keys, and the page says so", () =>
 test("removing a table or a carried column leaves the other tables their columns", () =>
   editing(async (it) => {
     const { line, fees } = await it.rows();
-    await it.edit((draft) => removeColumn(draft, table("order"), column("order", "shop")));
+    await it.edit((draft) => removeColumns(draft, table("order"), [column("order", "shop")]));
     await it.edit((draft) => removeTable(draft, table("order"), item("shop/order")));
     assert.deepEqual(await it.rows(), { line, fees });
   }));
@@ -127,19 +148,48 @@ test("a loop that is switched off and on has its filter and its list again", () 
     assert.deepEqual(await it.rows(), before);
   }));
 
-function randomEdit(next: (count: number) => number, step: number): (draft: Draft) => void {
+function randomNumbers(): (count: number) => number {
+  let seed = 1;
+  return (count) => (seed = (seed * 48271) % 2147483647) % count;
+}
+
+function randomEdit(next: (count: number) => number, step: number): Edit {
   const pick = <T>(all: T[]): T => found(all[next(all.length)]);
   const items = [...itemsById.value.values()];
   if (outline.value.tables.length === 0) return (draft) => addColumns(draft, [pick(items)]);
   const one = pick(outline.value.tables);
   const some = pick(one.columns);
   const name = pick([`name${step}`, "sku", "note"]);
-  return pick<(draft: Draft) => void>([
+  return pick<Edit>([
     (draft) => addColumns(draft, [pick(items)]),
     (draft) => toggleLoops(draft, [pick(items.filter(({ repeats }) => repeats))]),
     (draft) => toggleKeys(draft, [pick(items.filter(({ holdsText }) => holdsText))]),
-    (draft) => moveColumn(draft, one, next(one.columns.length), next(one.columns.length)),
-    (draft) => removeColumn(draft, one, some),
+    (draft) => moveColumns(draft, one, [next(one.columns.length), next(one.columns.length)], next(one.columns.length)),
+    (draft) => removeColumns(draft, one, [...new Set([some, pick(one.columns)])]),
+    (draft) => addColumnsTo(draft, [pick(items)], one, "first"),
+    (draft) => toggleIgnored(draft, [pick(items)]),
+    (draft) =>
+      addComputed(draft, one, {
+        name: `total${step}`,
+        type: "",
+        expression: pick(["row_number()", ...one.totals.map((of) => `count(${of})`)]),
+      }),
+    (draft) =>
+      addSummary(draft, one, {
+        name: `summary${step}`,
+        by: [some.name],
+        isOfDocument: next(2) === 0,
+        totals: { rows: `count(${one.name})` },
+      }),
+    (draft) =>
+      setAssertion(
+        draft,
+        itemAt(one.path) ?? pick(items),
+        "holds",
+        "holds",
+        next(3) === 0 ? "" : `${some.name} = ${some.name}`,
+      ),
+    (draft) => setText(draft, textKeysOf(one.name, false), { delimiter: pick(["", ";"]) }),
     (draft) => removeTable(draft, one, itemAt(one.path)),
     (draft) => renameTable(draft, one, `table${step}`),
     (draft) =>
@@ -150,9 +200,9 @@ function randomEdit(next: (count: number) => number, step: number): (draft: Draf
 
 test("random edits keep the comments, the links, and the rows of tables that they neither name nor report", () =>
   withStudio(files, ["a.xml"], async (studio) => {
-    let [seed, accepted] = [1, 0];
-    const next = (count: number) => (seed = (seed * 48271) % 2147483647) % count;
-    for (let round = 0; round < 20; ++round) {
+    const next = randomNumbers();
+    let accepted = 0;
+    for (let round = 0; round < 30; ++round) {
       const it = await new Editing(studio).start(mapping);
       for (let step = 0; step < 12; ++step) {
         const [yaml, tables, rows] = [it.yaml, outline.value.tables, await it.rows()];
@@ -179,11 +229,93 @@ test("random edits keep the comments, the links, and the rows of tables that the
             ({ name, path }) => named.includes(name) && path.every((s, i) => old.path[i] === s),
           );
           const isReported = edited.sideEffects.some((text) => text.startsWith(`${old.name} `));
-          if (!isInside && !isReported) assert.deepEqual(after[old.name], rows[old.name], context);
+          // A total or a summary follows the rows that it covers.
+          const isTotal = old.totals.length > 0 && old.columns.some(({ expression }) => expression);
+          if (!isInside && !isReported && !isTotal) assert.deepEqual(after[old.name], rows[old.name], context);
           const lacks = ({ links, columns }: Table) =>
             links.filter((name) => !columns.some((one) => one.name === name));
           if (now && !named.includes(old.name)) assert.ok(lacks(now).length <= lacks(old).length, context);
         }
+      }
+    }
+    assert.ok(accepted > 80, `${accepted} edits were accepted`);
+  }));
+
+const inputs = {
+  "orders.csv": "id,code,who\n1,A,Mill\n2,B,Inn\n",
+  "lines.csv": "id,order_id,order_code,sku,qty\n1,2,B,of Inn,1\n2,1,A,of Mill,2\n",
+};
+
+const built = `# opening
+tree:
+  shop:
+    order:
+      $loop: orders       # on the loop
+      $key: id
+      "@id": id
+      who: who            # on a column
+      # above a key
+      ref: {$value: none}
+      line:
+        $loop: lines
+        sku: sku          # inside
+        spare: {}
+    sums: {}
+tables:
+  lines:
+    columns: [{name: order_id, from: id}, sku]   # the link
+`;
+
+function randomBuildEdit(next: (count: number) => number, step: number): Edit {
+  const pick = <T>(all: T[]): T => found(all[next(all.length)]);
+  const [orders, lines] = [found(outline.value.inputs[0]), found(outline.value.inputs[1])];
+  const input = pick([orders, lines]);
+  const [one, { heading }] = [table(input.table ?? ""), pick(input.fields)];
+  const spare = item(pick(["shop/order/ref", "shop/order/line/spare"]));
+  const elements = item("shop/order").items.filter(isElement);
+  const [ours, theirs] = pick([
+    ["order_id", "id"],
+    ["order_code", "code"],
+  ] as const);
+  const some = pick(one.columns.filter(({ maker, owner }) => maker && owner === one.name));
+  return pick<Edit>([
+    (draft) =>
+      link(
+        draft,
+        { input: lines, heading: ours },
+        { input: orders, heading: theirs },
+        pick(["instead", "also"] as const),
+      ),
+    (draft) => mapField(draft, input, heading, spare),
+    (draft) => setValue(draft, spare, "$compute", "row_number()"),
+    (draft) => moveNode(draft, pick(elements), pick(elements)),
+    (draft) => (listNamedFields(draft, one, heading), setFilter(draft, one, `${heading} is not null`)),
+    (draft) => renameTable(draft, one, `table${step}`),
+    (draft) => updateColumn(draft, one, some, { name: `name${step}`, type: some.type, format: "" }),
+    (draft) => loopOverSummary(draft, item("shop/sums"), one, []),
+    (draft) => setText(draft, textKeysOf(one.name, false), { ragged: pick(["", "true"]) }),
+  ]);
+}
+
+test("random edits for build keep the comments, and each line under its own order", () =>
+  withStudio(inputs, Object.keys(inputs), async (studio) => {
+    const next = randomNumbers();
+    let accepted = 0;
+    for (let round = 0; round < 15; ++round) {
+      const it = await new Editing(studio, "build").start(built);
+      for (let step = 0; step < 10; ++step) {
+        const yaml = it.yaml;
+        const edited = await it.edit(randomBuildEdit(next, step)).catch((error: unknown) => {
+          assert.doesNotMatch(String(error), /fitted|TypeError|Assertion/, yaml);
+        });
+        if (!edited) continue;
+        ++accepted;
+        const context = `${yaml}\nbecame\n${it.yaml}`;
+        assert.deepEqual(commentsOf(it.yaml), commentsOf(built), context);
+        const { xml = "" } = await it.preview().catch((error: unknown) => assert.fail(`${context}${String(error)}`));
+        const orders = xml.split("<order").slice(1);
+        const pairs = orders.map((order) => [/<who>(.*)</.exec(order)?.[1], /<sku>of (.*)</.exec(order)?.[1]].join());
+        assert.deepEqual(pairs, ["Mill,Mill", "Inn,Inn"], context);
       }
     }
     assert.ok(accepted > 80, `${accepted} edits were accepted`);

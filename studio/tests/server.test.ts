@@ -5,7 +5,7 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
 
 import type { Folder, Preview } from "../page/api";
-import { call, eventually, send, withStudio } from "./support";
+import { answerTo, call, eventually, lines, send, withStudio } from "./support";
 
 const files = { "a.xml": "<a>1</a>", "other.csv": "x\n1\n", ".hidden/key": "secret", "../outside.xml": "<secret/>" };
 
@@ -85,6 +85,7 @@ test("it writes only the mapping, or a new one beside it", () =>
   withStudio({ ...files, "mapping.yaml": "mine" }, ["a.xml"], async (studio) => {
     for (const name of [undefined, "mapping.yaml", "a.xml", "../m.yaml", studio.path("../m.yaml"), "run.sh"]) {
       assert.equal((await call(studio, "save", { yaml: "x", revision: "", name })).status, 400);
+      if (name) assert.equal((await call(studio, "save", { yaml: "x", revision: "", mapping: name })).status, 400);
     }
     assert.equal(
       studio.shell("ls . ..; cat mapping.yaml"),
@@ -92,17 +93,26 @@ test("it writes only the mapping, or a new one beside it", () =>
     );
   }));
 
-test("a preview reads only the start of a large sample, unless it is asked to go on", async () => {
+test("a preview reads only the start of a large sample and says so, and its second step reads all", async () => {
   const orders = '<order n="é"><line>1</line><line>2</line></order>\n'.repeat(150_000);
   const large = `<?xml version="1.0" encoding="ISO-8859-1"?>\n<all>${orders}<last>z</last></all>`;
   await withStudio({ "large.xml": large }, ["large.xml"], async (studio) => {
     const yaml = 'tree: {all: {order: {$loop: orders, "@n": n}, last: {$loop: ends, $column: last}}}';
-    const preview = async (readsAll: boolean) => {
-      const { body } = await call(studio, "preview", { yaml, direction: "flatten", rows: 1, readsAll });
-      const { tables = [], partial, rejectCount } = JSON.parse(body) as Preview;
-      return [partial, rejectCount, ...tables.map(({ rows }) => rows.map(({ line, cells }) => [line, ...cells]))];
+    const preview = async (whole: boolean) => {
+      const { body } = await call(studio, "preview", { yaml, direction: "flatten", rows: 1, whole });
+      const { tables = [], partial, counts, notes } = JSON.parse(body) as Preview;
+      return [partial ?? counts, notes, ...tables.map(({ rows }) => rows.map(({ line, cells }) => [line, ...cells]))];
     };
-    assert.deepEqual(await preview(false), [true, 0, [[2, "Ã©"]], []]);
-    assert.deepEqual(await preview(true), [false, 0, [[2, "Ã©"]], [[150_002, "z"]]]);
+    assert.deepEqual(await preview(false), ["the first 4 MB", [], [[2, "Ã©"]], []]);
+    assert.deepEqual(await preview(true), [{ orders: 150_000, ends: 1 }, [], [[2, "Ã©"]], [[150_002, "z"]]]);
+  });
+});
+
+test("a bad row among the first is given as its file has it", () => {
+  const table = `n;note\n"x";"a;b"\n${lines(20_000, (number) => `${number};c`)}`;
+  return withStudio({ "t.csv": table }, ["t.csv"], async (studio) => {
+    const yaml = "tree: {r/n: {$loop: t, $column: n integer}}";
+    const { partial, rejects } = await answerTo<Preview>(studio, "preview", { yaml, direction: "build" });
+    assert.deepEqual([partial, rejects.map(({ data }) => data)], ["the first 50 rows", ['"x";"a;b"']]);
   });
 });

@@ -7,13 +7,14 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+import { after } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 
-import { chromium, type Locator, type Page } from "playwright-core";
+import { chromium, firefox, type Browser, type Locator, type Page } from "playwright-core";
 
 /** No test waits for this long unless it fails. */
-const patience = 120_000;
+const patience = Number(process.env.PATIENCE ?? 120_000);
 
 const program = process.env.XMLMAP ?? "xmlmap";
 export const sample = (name: string): string => readFileSync(new URL(`files/${name}`, import.meta.url), "utf8");
@@ -26,6 +27,7 @@ export interface Studio {
   write: (name: string, text: string) => void;
   /** Runs a shell command there, in which xmlmap is the program under test, and returns its output. */
   shell: (command: string) => string;
+  stop: () => Promise<void>;
 }
 
 export async function withStudio(
@@ -47,12 +49,15 @@ export async function withStudio(
 
   const server = spawn(program, ["studio", "--no-open", ...args], { cwd, stdio: ["ignore", "pipe", "ignore"] });
   const ended = once(server, "exit");
-  try {
-    const [address] = (await Promise.race([once(createInterface(server.stdout), "line"), ended])) as [string];
-    await work({ address, path, write, shell, read: (name) => readFileSync(path(name), "utf8") });
-  } finally {
+  const stop = async () => {
     server.kill("SIGINT");
     await ended;
+  };
+  try {
+    const [address] = (await Promise.race([once(createInterface(server.stdout), "line"), ended])) as [string];
+    await work({ address, path, write, shell, stop, read: (name) => readFileSync(path(name), "utf8") });
+  } finally {
+    await stop();
     rmSync(outer, { recursive: true });
   }
   assert.equal(server.exitCode, 0);
@@ -96,6 +101,13 @@ export class User {
   doubleClick = (target: Locator): Promise<void> => target.dblclick().then(this.settled);
   type = (text: string): Promise<void> => this.page.keyboard.type(text).then(this.settled);
   command = (): Promise<string> => this.page.getByLabel("Command", { exact: true }).innerText();
+  extent = (): Promise<string> => this.page.getByLabel("What was read").innerText();
+  heading = (card: string): Locator => this.card(card).getByRole("heading");
+  tab = (name: RegExp | string): Promise<void> =>
+    this.page.getByRole("tab", { name }).first().click().then(this.settled);
+  steps = (): Promise<string[]> => this.page.locator(".step").allTextContents();
+  focused = (): Promise<string | null | undefined> =>
+    this.page.evaluate(() => document.activeElement?.getAttribute("aria-label"));
   yaml = async (): Promise<string> => (await this.page.locator(".mapping .cm-line").allTextContents()).join("\n");
 
   /** Effects, such as scrolling, follow the frame that shows a change. */
@@ -111,6 +123,19 @@ export class User {
   async select(path: string, modifiers: "Control"[] = []): Promise<void> {
     await this.node(path).click({ modifiers });
     await this.settled();
+  }
+
+  async open(file: string): Promise<void> {
+    await this.click("Open…");
+    await this.page.getByRole("dialog").getByRole("button", { name: file }).click();
+    await this.settled();
+  }
+
+  /** Gives the node a value that is no column. */
+  async write(path: string, values: Record<string, string>): Promise<void> {
+    await this.select(path);
+    await this.click("Value");
+    await this.answer(values);
   }
 
   /** Fills in the open dialog, and confirms it. */
@@ -156,31 +181,47 @@ export class User {
   }
 }
 
-/** Also fails if the page throws, or asks any other address for anything. */
-export function inBrowser(
+let launched: Promise<Browser> | undefined;
+after(async () => (await launched)?.close());
+
+/** The tests of one file share it. Firefox is driven by WebDriver BiDi, so it needs no build of its own. */
+function browser(): Promise<Browser> {
+  const { BROWSER, CHROMIUM, FIREFOX } = process.env;
+  return (launched ??=
+    BROWSER === "firefox"
+      ? firefox.launch({ timeout: patience, executablePath: FIREFOX, channel: "moz-firefox" })
+      : chromium.launch({ timeout: patience, executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] }));
+}
+
+/** In a tab of its own. Also fails if the page throws, or asks any other address for anything. */
+export async function inTab(studio: Studio, work: (user: User) => Promise<void>): Promise<void> {
+  const page = await (await browser()).newPage({ viewport: { width: 1280, height: 720 } });
+  try {
+    const faults: string[] = [];
+    page.setDefaultTimeout(patience);
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("request", (request) => {
+      if (!request.url().startsWith(studio.address) && !request.url().startsWith("data:")) faults.push(request.url());
+    });
+    await page.goto(studio.address);
+    const user = new User(page);
+    await user.settled();
+    await work(user);
+    assert.deepEqual(faults, []);
+  } finally {
+    await page.context().close();
+  }
+}
+
+export const inBrowser = (
   files: Record<string, string>,
   args: string[],
   work: (user: User, studio: Studio) => Promise<void>,
-) {
-  return withStudio(files, args, async (studio) => {
-    const browser = await chromium.launch({
-      timeout: patience,
-      executablePath: process.env.CHROMIUM,
-      args: ["--disable-gpu", "--disable-quic"],
-    });
-    try {
-      const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-      const faults: string[] = [];
-      page.setDefaultTimeout(patience);
-      page.on("pageerror", (error) => faults.push(error.message));
-      page.on("request", (request) => request.url().startsWith(studio.address) || faults.push(request.url()));
-      await page.goto(studio.address);
-      const user = new User(page);
-      await user.settled();
-      await work(user, studio);
-      assert.deepEqual(faults, []);
-    } finally {
-      await browser.close();
-    }
-  });
-}
+) => withStudio(files, args, (studio) => inTab(studio, (user) => work(user, studio)));
+
+/** `line` for each number from 1 to `count`. */
+export const lines = (count: number, line: (number: number) => string): string =>
+  Array.from({ length: count }, (_, index) => `${line(index + 1)}\n`).join("");
+
+/** A DTD's elements that hold text. */
+export const leaves = (...names: string[]): string => names.map((name) => `<!ELEMENT ${name} (#PCDATA)>`).join("");

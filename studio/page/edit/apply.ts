@@ -33,7 +33,10 @@ async function applyEdit(yaml: string, edit: Edit, fetchOutline: FetchOutline) {
   const links = draft.loopsAndKeys();
   edit(draft);
   for (const kind of ["schema", "rules"] as const)
-    draft.nameFiles(kind, session.value.files.flatMap((file) => (file.kind === kind ? file.fromMapping : [])));
+    draft.nameFiles(
+      kind,
+      session.value.files.flatMap((file) => (file.kind === kind ? file.fromMapping : [])),
+    );
   // In the other direction a list describes a file, which an edit does not change.
   const hasLists = draft.tableNames().some((name) => draft.find("tables", name, "columns"));
   if (direction.value === "flatten" && hasLists && draft.loopsAndKeys() !== links) {

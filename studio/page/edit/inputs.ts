@@ -110,7 +110,9 @@ export function mapField(draft: Draft, input: Input, heading: string, item: Item
     draft.set(item.path, "$ref", nameWithin(table, column.owner, column.name));
     return draft.unset(item.path, ...valueDirectives.filter((directive) => directive !== "$ref"));
   } else if (loop && loop.loop !== table.name) {
-    throw new Error(`${item.step} is written for the rows of ${loop.loop}. Drop ${heading} inside ${table.path.at(-1)}.`);
+    throw new Error(
+      `${item.step} is written for the rows of ${loop.loop}. Drop ${heading} inside ${table.path.at(-1)}.`,
+    );
   } else {
     const name = item.column ?? column?.name ?? newColumnName(table, input, heading, item);
     if (!item.column) draft.set(item.path, "$column", typedName(name, item.type));
@@ -122,5 +124,8 @@ export function mapField(draft: Draft, input: Input, heading: string, item: Item
 
 function newColumnName(table: Table, input: Input, heading: string, item: Item): string {
   if (input.byPosition) return takeName(takenColumnNames(), columnWishes(item));
-  return takeName(new Set(table.columns.map(({ name }) => name)), [nameFrom(heading), `${table.name}_${nameFrom(heading)}`]);
+  return takeName(new Set(table.columns.map(({ name }) => name)), [
+    nameFrom(heading),
+    `${table.name}_${nameFrom(heading)}`,
+  ]);
 }

@@ -172,7 +172,9 @@ export function addColumnsTo(draft: Draft, items: Item[], table: Table, many?: s
       if (many === "join") draft.set(item.path, "$column", name);
     }
     if (scope && !isWithin(table.path, scope.path)) {
-      notice.value = { text: `${item.step} repeats with ${scope.step}, so it is a column of ${scope.loop ?? "that group"}.` };
+      notice.value = {
+        text: `${item.step} repeats with ${scope.step}, so it is a column of ${scope.loop ?? "that group"}.`,
+      };
     } else {
       addToList(hasColumnsOf(table, scope) ? listedColumns(draft, table) : listColumns(draft, table), name);
     }
@@ -186,7 +188,11 @@ export function moveNode(draft: Draft, item: Item, sibling: Item): void {
     throw new Error("An element can be moved among those of the same parent.");
   if (parent.ordered) throw new Error(`The schema says in which order the elements of ${parent.step} are written.`);
   for (const one of [item, sibling]) draft.use(one);
-  draft.moveNode(item.path, sibling.path, parent.items.indexOf(item) < parent.items.indexOf(sibling) ? "below" : "above");
+  draft.moveNode(
+    item.path,
+    sibling.path,
+    parent.items.indexOf(item) < parent.items.indexOf(sibling) ? "below" : "above",
+  );
 }
 
 /** `inside` is a further step, such as text(). */

@@ -232,7 +232,7 @@ export class Rewriter {
     const movedLines = new Map<unknown, string>();
     for (const item of before.filter((one) => !stays.has(one))) {
       const span = { from: this.lineStart(startOf(item)), to: this.nextLine(this.endOf(item)) };
-      if (collection.items.includes(item) && this.isUnchanged(item))
+      if (collection.items.some((kept) => kept === item) && this.isUnchanged(item))
         movedLines.set(item, this.text.slice(span.from, span.to).replace(/\n?$/, "\n"));
       this.patches.push({ ...span, text: movedLines.has(item) ? "" : this.commentLines(span, margin) });
     }

@@ -118,12 +118,14 @@ function textFields(valueOf: (key: string) => string, { kind, delimiter }: Parti
 export function askText(table: string, isRecord: boolean, layout?: Input["layout"]): void {
   const [draft, keys] = [draftOfMapping(), textKeysOf(table, isRecord)];
   const fields = textFields((key) => textOf(draft.find(...keys, key) ?? draft.find("text", key)), layout);
-  const isChanged = ([key, value]: [string, string]) => fields.some((field) => field.key === key && field.value !== value);
+  const isChanged = ([key, value]: [string, string]) =>
+    fields.some((field) => field.key === key && field.value !== value);
   ask({
     title: `The file of ${table}`,
     hasColumns: true,
     fields,
-    submit: (values) => change((changed) => setText(changed, keys, Object.fromEntries(Object.entries(values).filter(isChanged)))),
+    submit: (values) =>
+      change((changed) => setText(changed, keys, Object.fromEntries(Object.entries(values).filter(isChanged)))),
   });
 }
 

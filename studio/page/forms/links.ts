@@ -30,7 +30,9 @@ function settledKey({ parent, child, part }: Relation): string[] {
     (input) => input !== child && input !== parent && tablesUnder(table.name).some(({ name }) => name === input.table),
   );
   if (key.length < 2 && others.every(({ unlinked }) => unlinked?.includes(table.name))) return [];
-  return parent.fields.flatMap(({ heading, column }) => (key.some((one) => one === table.columns[column ?? -1]) ? heading : []));
+  return parent.fields.flatMap(({ heading, column }) =>
+    key.some((one) => one === table.columns[column ?? -1]) ? heading : [],
+  );
 }
 
 function question({ parent, child, part }: Relation, { rows, partial, candidates }: LinkCandidates): FormField {
@@ -85,12 +87,14 @@ export async function askLinks(relations: Relation[], first?: Edit, then: Edit[]
 /** For a field that is dropped on a field. Either may be the parent's. */
 export async function linkFields(one: FieldAt, other: FieldAt): Promise<void> {
   const loose = [one, other].find(({ input }) => !input.table);
-  if (loose) throw new Error(`First drag the heading ${titleOf(loose.input)} onto the element that repeats for its rows.`);
+  if (loose)
+    throw new Error(`First drag the heading ${titleOf(loose.input)} onto the element that repeats for its rows.`);
   const pathOf = ({ input, heading }: FieldAt) => readerOf(input, heading).table.path;
   const [child, parent] = isWithin(pathOf(one), pathOf(other)) ? [one, other] : [other, one];
   const { table, column } = readerOf(parent.input, parent.heading);
   const key = ownKeyOf(table);
-  if (key.length === 0 || key.some((part) => part === column)) return change((draft) => link(draft, child, parent, "also"));
+  if (key.length === 0 || key.some((part) => part === column))
+    return change((draft) => link(draft, child, parent, "also"));
   const names = key.map(({ heading }) => heading).join(" and ");
   const options = [
     ["instead", `${parent.heading}, in place of ${names}`],

@@ -87,7 +87,9 @@ function valueChoices(scope: Item | undefined, table: Table | undefined): Map<st
     ["$value", "a fixed text"],
     ["$compute", "an expression"],
     ["$ref now", "the date and time of the run"],
-    ...[...keys, ...(scope?.loop ?? scope?.group ? rowNumbers : []), ...totalsOf(scope?.totals ?? [])].map(asDirective),
+    ...[...keys, ...((scope?.loop ?? scope?.group) ? rowNumbers : []), ...totalsOf(scope?.totals ?? [])].map(
+      asDirective,
+    ),
     ["$compute document_number()", "the number of the document"],
   ]);
 }
@@ -101,13 +103,22 @@ export function askValue(item: Item): void {
   const chosen = isTyped ? directive : `${directive} ${old}`;
   if (!choices.has(chosen)) choices.set(chosen, old);
   if (item.constant) choices.set("", "nothing");
-  const typed = (key: string) => ({ key, value: key === directive ? old : "", isShown: ({ choice }: Record<string, string>) => choice === key });
+  const typed = (key: string) => ({
+    key,
+    value: key === directive ? old : "",
+    isShown: ({ choice }: Record<string, string>) => choice === key,
+  });
   ask({
     title: `The value of ${item.step}`,
     fields: [
       { key: "choice", label: "Write", value: chosen, options: [...choices] },
       { ...typed("$value"), label: "Text" },
-      { ...typed("$compute"), label: "Expression", words: wordsFor(table, scope?.totals), help: "SQL, such as qty * price." },
+      {
+        ...typed("$compute"),
+        label: "Expression",
+        words: wordsFor(table, scope?.totals),
+        help: "SQL, such as qty * price.",
+      },
     ],
     submit: (values) => {
       const [, name = "", argument] = /^(\S*)(?: (.*))?/s.exec(values.choice ?? "") ?? [];

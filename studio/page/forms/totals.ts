@@ -68,7 +68,9 @@ export function askSummary(table: Table): void {
     ],
     action: "Add",
     submit: ({ name = "", by, within }) =>
-      change((draft) => addSummary(draft, table, { name, by: namesIn(by), isOfDocument: within === "document", totals })),
+      change((draft) =>
+        addSummary(draft, table, { name, by: namesIn(by), isOfDocument: within === "document", totals }),
+      ),
   });
 }
 

@@ -71,7 +71,8 @@ function TopBar() {
 function MappingPane() {
   const { mapping } = session.value;
   const late = state.previewProblem.value;
-  const problem = state.outlineProblem.value ?? state.outline.value.misfit ?? (late?.source === mapping.path ? late : undefined);
+  const problem =
+    state.outlineProblem.value ?? state.outline.value.misfit ?? (late?.source === mapping.path ? late : undefined);
   const line = problem?.source === mapping.path ? problem.line : 0;
   useEffect(() => markLines(editor, problem && line ? [{ line, message: problem.cause }] : []), [problem, line]);
   const fate = state.fateOnDisk.value;

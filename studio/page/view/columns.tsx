@@ -140,7 +140,13 @@ export function TableColumn({ table, column, index }: { table: Table; column: Co
     ),
   };
   const columnAt = (row: number) => (table.columns[row]?.name === "_" ? undefined : table.columns[row]);
-  return <ColumnRow {...{ card, index, table, columnAt, move, handlers }} label={column.heading} detail={detailOf(column, table)} />;
+  return (
+    <ColumnRow
+      {...{ card, index, table, columnAt, move, handlers }}
+      label={column.heading}
+      detail={detailOf(column, table)}
+    />
+  );
 }
 
 export function InputField({ input, field, index }: { input: Input; field: Field; index: number }) {

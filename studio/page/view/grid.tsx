@@ -47,7 +47,7 @@ export function Grid({ table, rejects, limit }: { table: PreviewTable; rejects: 
               {reject ? (
                 <td colSpan={table.columns.length + 1} title={reject.data}>
                   {rejectText(reject)}
-{reject.hint && <small> ({reject.hint})</small>}
+                  {reject.hint && <small> ({reject.hint})</small>}
                 </td>
               ) : (
                 <td />

@@ -19,7 +19,9 @@ function Picker() {
   const browse = (path: string) => void call("browse", { folder: path }).then(setFolder, fail);
   const open = (path: string) =>
     void busyWith(
-      closeAfter(() => (/\.ya?ml$/i.test(path) ? openMapping(path) : call("open", { path }).then(takeFiles))).catch(fail),
+      closeAfter(() => (/\.ya?ml$/i.test(path) ? openMapping(path) : call("open", { path }).then(takeFiles))).catch(
+        fail,
+      ),
     );
   useEffect(() => browse(""), []);
   useEffect(() => document.querySelector<HTMLElement>(".picker button")?.focus(), [folder]);

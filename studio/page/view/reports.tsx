@@ -37,7 +37,9 @@ function extentText(preview: Preview): string {
   const files = counted(documents, "document");
   return [
     `Read all of the input: ${counted(rows, "row")} ${tables ? "from" : "in"} ${files}.`,
-    !tables && documents > 1 && "Rows that differ in a value outside every loop, or a loop on the root, make a file each.",
+    !tables &&
+      documents > 1 &&
+      "Rows that differ in a value outside every loop, or a loop on the root, make a file each.",
     verdictOf(preview).isBad && "As it is, the command fails.",
     isCut && "The start of the XML is shown.",
   ]
@@ -80,7 +82,11 @@ const NodeLink = ({ item }: { item?: Item }) => (item ? <Link onClick={() => rev
 export function Errors({ preview, showXml }: { preview: Preview; showXml?: (line: number) => void }) {
   const { failure, rejects, faults } = preview;
   const placeOf = (fault: Fault) =>
-    fault.source ? <PlaceLink place={fault} /> : fault.line > 0 && <Link onClick={() => showXml?.(fault.line)}>line {fault.line}</Link>;
+    fault.source ? (
+      <PlaceLink place={fault} />
+    ) : (
+      fault.line > 0 && <Link onClick={() => showXml?.(fault.line)}>line {fault.line}</Link>
+    );
   const unlisted = badRowsIn(preview) - rejects.length;
   return (
     <ul class="report" aria-label="Errors">

@@ -92,7 +92,12 @@ function reportTabs(result: Preview): Tab[] {
   const tab = (label: string, count: number, content: ComponentChildren) =>
     count > 0 ? [{ id: label, label, badges: [{ text: String(count) }], content }] : [];
   const verdict = verdictOf(result);
-  const errors = { id: "Errors", label: "Findings", badges: verdict.isBad ? [verdict] : [], content: <Errors preview={result} /> };
+  const errors = {
+    id: "Errors",
+    label: "Findings",
+    badges: verdict.isBad ? [verdict] : [],
+    content: <Errors preview={result} />,
+  };
   return [
     ...(result.tables && hasFindings(result) ? [errors] : []),
     ...tab("Left behind", result.leftBehind.length, <Left preview={result} />),

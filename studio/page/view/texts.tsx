@@ -41,7 +41,10 @@ export function RawFile({ file }: { file: OpenFile }) {
   }, [path, stamp, line, view]);
   useLayoutEffect(() => {
     const own = findings.value.filter(({ source }) => source === path);
-    markLines(view, own.map((finding) => ({ ...finding, line: finding.line - shown.firstLine + 1 })));
+    markLines(
+      view,
+      own.map((finding) => ({ ...finding, line: finding.line - shown.firstLine + 1 })),
+    );
   }, [findings.value, shown]);
   return shown.problem ? <ProblemText problem={shown.problem} /> : <EditorHolder view={view} />;
 }

@@ -86,7 +86,13 @@ function checkCommands({ all, edit, withOne }: Selected): NodeCommand[] {
   return [
     direction.value === "build"
       ? { label: "Summary", icon: "sum", key: "s", help: "Write it for each distinct value in a table", run: summary }
-      : { label: "Ignore", key: "i", help: "Leave its data behind on purpose", isOn: isIgnored, run: edit(() => true, toggleIgnored) },
+      : {
+          label: "Ignore",
+          key: "i",
+          help: "Leave its data behind on purpose",
+          isOn: isIgnored,
+          run: edit(() => true, toggleIgnored),
+        },
     { label: "Assert", icon: "check", key: "c", help: "Check each row, group or document", run: assertion },
   ];
 }
@@ -121,11 +127,19 @@ function shapeCommands({ withAll, withOne }: Selected): NodeCommand[] {
     { label: "+ Element", key: "e", help: "Add an element inside", run: add("element") },
     { label: "+ Attribute", key: "a", help: "Add an attribute", run: add("attribute") },
     { label: "Rename", icon: "edit", key: "F2", help: "Rename it", run: withOne(() => true, askNodeName) },
-    { label: "Delete", icon: "trash", key: "Delete", help: "Delete it", run: withAll((items) => attempt(deleteNodes(items))) },
+    {
+      label: "Delete",
+      icon: "trash",
+      key: "Delete",
+      help: "Delete it",
+      run: withAll((items) => attempt(deleteNodes(items))),
+    },
   ];
 }
 
 export const nodeCommands = computed((): NodeCommand[] => {
   const selected = new Selected();
-  return [valueCommands, markCommands, checkCommands, shapeCommands, orderCommands].flatMap((commands) => commands(selected));
+  return [valueCommands, markCommands, checkCommands, shapeCommands, orderCommands].flatMap((commands) =>
+    commands(selected),
+  );
 });

@@ -35,14 +35,14 @@ struct RowsRead {
 
 /// Calls `take` with each field that has a value, and that value.
 template <class Take>
-RowsRead read_values(const TableInput& input, std::size_t most_rows, const Take& take) {
+RowsRead read_values(const TableInput& input, std::size_t row_limit, const Take& take) {
   const TableLayout layout = layout_of_fields(input);
   RowsRead read;
   for (const OpenTables& opened : open_sources(input.file, medium_of(input.file, false), {&layout, 1}, {})) {
     for (RowBatch batch; opened.source->next(batch);) {
       const TableRows& rows = batch.tables.front();
       for (std::size_t row = 0; row < rows.size(); ++row, ++read.count) {
-        if (read.count == most_rows) return {read.count, true};
+        if (read.count == row_limit) return {read.count, true};
         for (std::size_t field = 0; field < rows.width; ++field) {
           if (const std::string_view value = rows.row(row)[field].text(); !value.empty()) take(field, value);
         }

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "io/files/names.hpp"
+#include "io/tables/formats.hpp"
 
 namespace xmlmap::studio {
 
