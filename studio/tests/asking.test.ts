@@ -86,7 +86,7 @@ test("a renamed table keeps its file, also after a reload", () => {
 });
 
 test("with a sample as the target, elements are written in the order that is shown, which can be changed", () => {
-  const item = "<item><a>1</a><b>1</b><c>1</c></item>";
+  const item = "<item><a>x</a><b>x</b><c>x</c></item>";
   const files = { "like.xml": `<r>${item}${item}</r>`, "t.csv": "a,b,c\nA,B,C\n" };
   return inBrowser(files, ["m.yaml", ...Object.keys(files)], async (user, studio) => {
     await user.click("Tables → XML");

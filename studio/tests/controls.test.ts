@@ -83,7 +83,7 @@ const invoiceDtd = `<!ELEMENT r (line*, vat*)> <!ELEMENT line (no, sku, net)> <!
   ${leaves("no", "sku", "net", "rate", "tax")}`;
 
 test("build gets a dialect, a filter on a column that is not written, row numbers and a summary", () => {
-  const table = "sku^net^Tax Rate^state\na^1.000,50^7^open\nb^2^19^void\nc^3^7\n";
+  const table = `sku^net^Tax Rate^state\na^1.000,50^7^open\n${lines(2000, () => "b^2^19^void")}c^3^7\n`;
   return inBrowser({ "t.csv": table, "r.dtd": invoiceDtd }, ["m.yaml", "t.csv", "r.dtd"], async (user, studio) => {
     await user.click("Layout of t");
     await user.answer({ Delimiter: "^", "Decimal mark": "1,50", Thousands: "1.000" });
@@ -94,7 +94,6 @@ test("build gets a dialect, a filter on a column that is not written, row number
     await user.page.getByRole("tab", { name: /bad row/ }).waitFor();
     await user.click("Layout of t");
     await user.answer({ "Ragged lines": "may end early" });
-    await user.column("t", "state").click();
     await user.doubleClick(user.column("t", "net"));
     await user.answer({ Type: "decimal(2)" });
     await user.click("Filter t");

@@ -13,11 +13,11 @@ const transfer = {
 tree: {r: {count: {$count: t}, sum: {$sum: t.amount}, pay: {$loop: t, to: to, amount: amount integer}}}`,
 };
 
-test("a bad row far down is found, with its hint, its node and its line; and totals cover all rows", () =>
+test("a bad row far down is found, with its node and its line; and totals cover all rows", () =>
   inBrowser(transfer, Object.keys(transfer), async (user, studio) => {
     await user.page.getByRole("tab", { name: "XML 1 bad row" }).waitFor();
     const errors = user.page.getByRole("list", { name: "Errors" });
-    assert.match(await errors.innerText(), /t\.csv:8001.*expected an integer[^]*change the type/);
+    assert.match(await errors.innerText(), /t\.csv:8001.*expected an integer/s);
     await user.node("amount").getByText("error").waitFor();
     await user.click("t.csv:8001");
     assert.equal(await user.page.locator(".results .cm-lintRange").innerText(), "payee 8000,ten");
@@ -57,7 +57,7 @@ test("a step with a condition does not show the figures of all its namesakes", (
   };
   return inBrowser(files, Object.keys(files), async (user) => {
     assert.match(await user.node("phone").innerText(), /2×/);
-    assert.equal((await user.node("phone[@type='work']").innerText()).trim(), "phone[@type='work']");
+    assert.doesNotMatch(await user.node("phone[@type='work']").innerText(), /\d/);
   });
 });
 

@@ -15,7 +15,12 @@ import { ask, type FormField } from "../view/dialog";
 export type Offer = [string, string];
 
 const ownNumbers = ({ name, columns }: Table): string[] =>
-  columns.filter(({ number, maker, owner }) => number && maker && owner === name).map((column) => column.name);
+  columns
+    .filter(
+      ({ number, maker, owner, expression }) =>
+        number && maker && owner === name && !expression?.startsWith("row_number("),
+    )
+    .map((column) => column.name);
 
 export function totalsOf(tables: string[]): Offer[] {
   const words = { sum: "the sum of", avg: "the average of", min: "the least", max: "the greatest" };
@@ -54,10 +59,11 @@ export function askSummary(table: Table): void {
     ["document", "the whole document"],
     ["parent", "each element around the rows"],
   ] as const;
-  const totals = Object.fromEntries([
-    ["count", `count(${table.name})`],
-    ...ownNumbers(table).map((name) => [`${name}_sum`, `sum(${table.name}.${name})`]),
-  ] as Offer[]);
+  const totalsBeside = (by: string[]) => {
+    const summed = ownNumbers(table).filter((name) => !by.includes(name));
+    const sums = summed.map((name): Offer => [`${name}_sum`, `sum(${table.name}.${name})`]);
+    return { count: `count(${table.name})`, ...Object.fromEntries(sums) };
+  };
   ask({
     title: `Summarize ${table.name}`,
     message: "The new table counts the rows and sums their numbers. Totals can be added and removed afterwards.",
@@ -69,7 +75,12 @@ export function askSummary(table: Table): void {
     action: "Add",
     submit: ({ name = "", by, within }) =>
       change((draft) =>
-        addSummary(draft, table, { name, by: namesIn(by), isOfDocument: within === "document", totals }),
+        addSummary(draft, table, {
+          name,
+          by: namesIn(by),
+          isOfDocument: within === "document",
+          totals: totalsBeside(namesIn(by)),
+        }),
       ),
   });
 }

@@ -76,7 +76,14 @@ function Link({ onClick, children }: { onClick: () => void; children: ComponentC
   );
 }
 
-const NodeLink = ({ item }: { item?: Item }) => (item ? <Link onClick={() => reveal(item)}>{item.step}</Link> : null);
+function NodeLink({ item }: { item?: Item }) {
+  if (!item) return null;
+  return (
+    <button class="link to-node" title="Show it in the tree" onClick={() => reveal(item)}>
+      {item.step}
+    </button>
+  );
+}
 
 /** `showXml` leads to a line of the built XML. */
 export function Errors({ preview, showXml }: { preview: Preview; showXml?: (line: number) => void }) {
@@ -93,14 +100,16 @@ export function Errors({ preview, showXml }: { preview: Preview; showXml?: (line
       {failure && <ProblemText problem={failure} />}
       {rejects.map((reject) => (
         <li class="bad" title={reject.data}>
-          <PlaceLink place={reject} /> <NodeLink item={itemOfReject(reject)} /> {rejectText(reject)}
+          <NodeLink item={itemOfReject(reject)} />
+          <PlaceLink place={reject} /> {rejectText(reject)}
           {reject.hint && <small>{reject.hint}</small>}
         </li>
       ))}
       {unlisted > 0 && <li>and {counted(unlisted, "more bad row")}</li>}
       {faults.map((fault) => (
         <li class={fault.isError ? "bad" : "warning"}>
-          {placeOf(fault)} <NodeLink item={itemNear(roots.value, fault.node)} /> {fault.message}
+          <NodeLink item={itemNear(roots.value, fault.node)} />
+          {placeOf(fault)} {fault.message}
         </li>
       ))}
     </ul>
