@@ -65,11 +65,13 @@ export function replaceText(
   while (from < shorter && old[from] === text[from]) ++from;
   let tail = 0;
   while (tail < shorter - from && old.at(-1 - tail) === text.at(-1 - tail)) ++tail;
+  // At the start of its line, so that the text does not scroll sideways.
+  const anchor = text.lastIndexOf("\n", text.length - tail - 1) + 1;
   view.dispatch({
     changes: { from, to: old.length - tail, insert: text.slice(from, text.length - tail) },
     effects,
     annotations: isolateHistory.of("full"),
-    ...(!staysPut && old !== text && { selection: { anchor: text.length - tail }, scrollIntoView: true }),
+    ...(!staysPut && old !== text && { selection: { anchor }, scrollIntoView: true }),
   });
 }
 

@@ -293,11 +293,9 @@ Json Session::infer(const Json& arguments) {
   const std::shared_ptr<RunControl> control = take_turn(arguments);
   const std::vector<std::string> samples = files_.of_kind(FileKind::sample);
   const std::vector<std::string> schemas = files_.of_kind(FileKind::schema);
-  const InferOptions options{{.control = control.get(), .repair = repair_},
-                             {schemas.begin(), schemas.end()},
-                             "",
-                             {},
-                             file_of(arguments).folder()};
+  InferOptions options{{.control = control.get(), .repair = repair_}};
+  options.schema_files.assign(schemas.begin(), schemas.end());
+  options.mapping_folder = file_of(arguments).folder();
   lock.unlock();
   return {{"yaml", infer_mapping(*open_documents(samples), options)}};
 }

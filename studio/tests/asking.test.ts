@@ -58,6 +58,10 @@ test("a value of an element that repeats around the rows makes that element a gr
     await user.drag(user.node("IBAN"), user.card("ntry"));
     await user.node("Stmt").getByText("group").waitFor();
     assert.deepEqual((await user.rows("ntry")).slice(1), ["DE1,DE1-1", "DE1,DE1-2", "NL2,NL2-1", "NL2,NL2-2"]);
+    await user.select("Stmt");
+    await user.click("Loop");
+    await user.click("Loop");
+    assert.equal((await user.rows("ntry")).at(-1), "NL2,NL2-2");
   }));
 
 test("a value that a row has several of is asked about", () =>

@@ -145,11 +145,11 @@ test("a fixed-width file with record codes is split into fields in the page", ()
     await user.drag(user.column("item", "field 1"), user.node("sku"));
     await user.drag(user.column("item", "field 2"), user.node("qty"));
     await user.doubleClick(user.column("item", "qty"));
-    await user.answer({ Type: "integer" });
+    await user.answer({ Type: "decimal", "Implied decimals": "1" });
     assert.equal(
       await user.built(studio),
-      "<stock><shelf><name>North  wall</name><item><sku>nail</sku><qty>12</qty></item>" +
-        "<item><sku>bolt</sku><qty>7</qty></item></shelf></stock>",
+      "<stock><shelf><name>North  wall</name><item><sku>nail</sku><qty>1.2</qty></item>" +
+        "<item><sku>bolt</sku><qty>0.7</qty></item></shelf></stock>",
     );
   });
 });

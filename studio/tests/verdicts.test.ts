@@ -17,7 +17,7 @@ test("a bad row far down is found, with its node and its line; and totals cover 
   inBrowser(transfer, Object.keys(transfer), async (user, studio) => {
     await user.page.getByRole("tab", { name: "XML 1 bad row" }).waitFor();
     const errors = user.page.getByRole("list", { name: "Errors" });
-    assert.match(await errors.innerText(), /t\.csv:8001.*expected an integer/s);
+    assert.match(await errors.innerText(), /expected an integer, found "ten" t\.csv:8001/);
     await user.node("amount").getByText("error").waitFor();
     await user.click("t.csv:8001");
     assert.equal(await user.page.locator(".results .cm-lintRange").innerText(), "payee 8000,ten");

@@ -12,6 +12,7 @@ export interface ColumnForm {
   name: string;
   type: string;
   format?: string;
+  impliedDecimals?: string;
   many?: string;
   firstRow?: string;
   expression?: string;
@@ -92,6 +93,10 @@ export function updateColumn(draft: Draft, table: Table, column: Column, form: C
     const index = list.items.findIndex((entry) => textOf(sourceOf(entry)) === column.name);
     setInEntry(list, index, "format", form.format);
     if (!table.byPosition && form.name !== column.name) setInEntry(list, index, "from", column.name);
+  }
+  if (form.impliedDecimals !== undefined) {
+    const list = listColumns(draft, table);
+    setInEntry(list, table.columns.indexOf(column), "implied-decimals", form.impliedDecimals);
   }
   if (form.name !== column.name)
     renameUses(draft, maker === "compute" ? table.name : column.owner, column.name, form.name);

@@ -78,7 +78,7 @@ export function removeEntry(list: YAMLSeq, table: Table, isMeant: (entry: unknow
     list.items.splice(index, 1);
   } else if (isMap(entry) && pairOf(entry, "width")) {
     put(entry, "name", skipped);
-    for (const key of ["from", "type", "format"]) drop(entry, key);
+    for (const key of ["from", "type", "format", "implied-decimals"]) drop(entry, key);
   } else {
     list.items[index] = retext(entry, skipped);
   }

@@ -34,6 +34,9 @@ function switchLoopOff(draft: Draft, item: Item): void {
   const directives = loopDirectives.map((key): [string, unknown] => [key, draft.directive(item.path, key)]);
   endedLoops.set(item.id, { name, settings: draft.find("tables", name), directives });
   endLoop(draft, item);
+  // Else the rows inside would get the values of the first one, or of all.
+  const hasValues = tableNamed(name)?.columns.some(({ owner, path }) => owner === name && path);
+  if (hasValues && item.parent && walk(item.items).some(({ loop }) => loop)) draft.set(item.path, "$group", "true");
 }
 
 function switchLoopOn(draft: Draft, item: Item, taken: Set<string>): void {

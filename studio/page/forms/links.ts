@@ -47,6 +47,8 @@ function question({ parent, child, part }: Relation, { rows, partial, candidates
     key: JSON.stringify([child.source, parent.source, part]),
     label: `${titleOf(child)} finds its row of ${titleOf(parent)}${part ? ` (${part})` : ""} by`,
     options: [...options, ["", "none of these: I will drop a column on a column"]],
+    value: options[0]?.[0] ?? "",
+    isList: true,
     help: partial ? "Counted at the start of the files." : undefined,
   };
 }

@@ -3,7 +3,7 @@
 import type { Column, Table } from "../api";
 import { change, draftOfMapping } from "../change";
 import { addComputed, setFilter, setXPath, statedType, updateColumn, type ColumnForm } from "../edit/columns";
-import { textOf } from "../edit/draft";
+import { pairOf, textOf } from "../edit/draft";
 import { listNamedFields } from "../edit/fields";
 import { addToList, listedColumns } from "../edit/lists";
 import { pathsFrom } from "../edit/nodes";
@@ -121,7 +121,17 @@ function valueFields(table: Table, column: Column): FormField[] {
     ],
     isShown: () => column.owner === undefined,
   };
-  return isBuild ? [format, firstRow, expressionField(table, column.expression, "Compute it as")] : [format, many];
+  const entry = listedColumns(draft, table)?.items[table.columns.indexOf(column)];
+  const impliedDecimals: FormField = {
+    key: "impliedDecimals",
+    label: "Implied decimals",
+    value: textOf(pairOf(entry, "implied-decimals")?.value),
+    help: "With 2, the file's 0001050 is 10.50.",
+    isShown: ({ type = "" }) => type.startsWith("decimal") && !!pairOf(entry, "width"),
+  };
+  return isBuild
+    ? [format, impliedDecimals, firstRow, expressionField(table, column.expression, "Compute it as")]
+    : [format, many];
 }
 
 export function askColumn(table: Table, column: Column): void {

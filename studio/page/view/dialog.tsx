@@ -14,6 +14,8 @@ export interface FormField {
   help?: string;
   /** Values with their labels, for a choice. */
   options?: readonly (readonly [string, string])[];
+  /** The options are all in sight. */
+  isList?: boolean;
   /** What to complete, for an expression. */
   words?: string[];
   /** Any other control. It hands over the way to read it. */
@@ -98,7 +100,7 @@ function Control({ field, readers }: { field: FormField; readers: Readers }) {
   };
   if (!field.options) return <input {...common} spellcheck={false} autocomplete="off" />;
   return (
-    <select {...common}>
+    <select {...common} size={field.isList ? Math.max(2, Math.min(field.options.length, 6)) : undefined}>
       {field.options.map(([value, label]) => (
         <option value={value}>{label}</option>
       ))}

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 
-import type { Fault, LeftBehind, Place, Preview } from "../api";
+import type { LeftBehind, Place, Preview } from "../api";
 import { change, changeInside } from "../change";
 import { addColumns, ignore } from "../edit/nodes";
 import { editor } from "../editor";
@@ -37,9 +37,7 @@ function extentText(preview: Preview): string {
   const files = counted(documents, "document");
   return [
     `Read all of the input: ${counted(rows, "row")} ${tables ? "from" : "in"} ${files}.`,
-    !tables &&
-      documents > 1 &&
-      "Rows that differ in a value outside every loop, or a loop on the root, make a file each.",
+    !tables && documents > 1 && !roots.value.some(({ loop }) => loop) && "Rows differ in a value outside every loop.",
     verdictOf(preview).isBad && "As it is, the command fails.",
     isCut && "The start of the XML is shown.",
   ]
@@ -85,33 +83,47 @@ function NodeLink({ item }: { item?: Item }) {
   );
 }
 
+/** Those that say the same, in order of first appearance. */
+function alike<T>(all: T[], textOf: (one: T) => string): [string, [T, ...T[]]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const one of all) groups.set(textOf(one), [...(groups.get(textOf(one)) ?? []), one] as [T, ...T[]]);
+  return [...groups];
+}
+
+const mostPlaces = 5;
+
 /** `showXml` leads to a line of the built XML. */
 export function Errors({ preview, showXml }: { preview: Preview; showXml?: (line: number) => void }) {
   const { failure, rejects, faults } = preview;
-  const placeOf = (fault: Fault) =>
-    fault.source ? (
-      <PlaceLink place={fault} />
+  const placeOf = (place: Place) =>
+    place.source ? (
+      <PlaceLink place={place} />
     ) : (
-      fault.line > 0 && <Link onClick={() => showXml?.(fault.line)}>line {fault.line}</Link>
+      place.line > 0 && <Link onClick={() => showXml?.(place.line)}>line {place.line}</Link>
     );
-  const unlisted = badRowsIn(preview) - rejects.length;
+  const placesOf = (places: Place[]) => (
+    <span class="places">
+      {places.slice(0, mostPlaces).map(placeOf)}
+      {places.length > mostPlaces && "and more"}
+    </span>
+  );
   return (
     <ul class="report" aria-label="Errors">
       {failure && <ProblemText problem={failure} />}
-      {rejects.map((reject) => (
-        <li class="bad" title={reject.data}>
-          <NodeLink item={itemOfReject(reject)} />
-          <PlaceLink place={reject} /> {rejectText(reject)}
-          {reject.hint && <small>{reject.hint}</small>}
+      {alike(faults, ({ message }) => message).map(([message, all]) => (
+        <li class={all[0].isError ? "bad" : "warning"}>
+          <NodeLink item={itemNear(roots.value, all[0].node)} />
+          {message} {placesOf(all)}
         </li>
       ))}
-      {unlisted > 0 && <li>and {counted(unlisted, "more bad row")}</li>}
-      {faults.map((fault) => (
-        <li class={fault.isError ? "bad" : "warning"}>
-          <NodeLink item={itemNear(roots.value, fault.node)} />
-          {placeOf(fault)} {fault.message}
+      {alike(rejects, rejectText).map(([message, all]) => (
+        <li class="bad" title={all[0].data}>
+          <NodeLink item={itemOfReject(all[0])} />
+          {message} {placesOf(all)}
+          {all[0].hint && <small>{all[0].hint}</small>}
         </li>
       ))}
+      {badRowsIn(preview) > rejects.length && <li>These are the first of {counted(badRowsIn(preview), "bad row")}.</li>}
     </ul>
   );
 }
@@ -121,10 +133,12 @@ export function Notes({ preview }: { preview: Preview }) {
     <ul class={classes({ report: true, stale: preview.partial })} aria-label="Notes">
       {preview.notes.map(({ text, places }) => (
         <li>
-          <span>{text}</span>
-          {places.map((place) => (
-            <PlaceLink place={place} />
-          ))}
+          {text}{" "}
+          <span class="places">
+            {places.map((place) => (
+              <PlaceLink place={place} />
+            ))}
+          </span>
         </li>
       ))}
     </ul>

@@ -99,7 +99,7 @@ function checkCommands({ all, edit, withOne }: Selected): NodeCommand[] {
 
 /** Among the elements that are written. */
 function orderCommands({ items: [item, ...more] }: Selected): NodeCommand[] {
-  if (direction.value !== "build") return [];
+  if (direction.value !== "build" || outline.value.roots.every(({ ordered }) => ordered)) return [];
   const siblings = item?.parent?.items.filter((one) => isElement(one) && one.line) ?? [];
   const move = (by: number) => {
     const other = item && siblings.includes(item) ? siblings[siblings.indexOf(item) + by] : undefined;
