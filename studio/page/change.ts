@@ -1,18 +1,32 @@
 // Changes by mouse and keyboard, which the engine must accept before they are made.
 
-import { batch } from "@preact/signals";
+import { batch, effect } from "@preact/signals";
 
 import { call, Refusal } from "./api";
 import { deletedIds, setDeleted } from "./deleted";
-import { applyEdits, draftOf } from "./edit/apply";
+import { applyEdits, draftOf, prepareDraft } from "./edit/apply";
 import type { Draft, Edit } from "./edit/draft";
 import { editor } from "./editor";
 import { replaceText } from "./editors";
 import type { Item } from "./items";
 import { fetchOutline, isOutlined, refreshOutline, refreshPreview, showOutline } from "./refresh";
-import { busyWith, itemAt, notice, unfolded, yaml } from "./state";
+import { busyWith, isBusy, itemAt, notice, unfolded, yaml } from "./state";
 
 export const draftOfMapping = (): Draft => draftOf(yaml.value);
+
+effect(() => {
+  const text = yaml.value;
+  if (isBusy.value) return;
+  // A text that this cannot parse is refused when an edit is tried.
+  const timer = setTimeout(
+    () =>
+      void Promise.resolve(text)
+        .then(prepareDraft)
+        .catch(() => undefined),
+    200,
+  );
+  return () => clearTimeout(timer);
+});
 
 async function requireOutline(text: string): Promise<void> {
   try {

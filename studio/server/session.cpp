@@ -145,11 +145,13 @@ const MappingFile& Session::add_mapping(const MappingFile& file) {
   return mappings_.try_emplace(file.path(), file).first->second;
 }
 
-Json Session::state(const MappingFile& file) const {
+Json Session::state(const MappingFile& file) {
+  const auto reads_embedded = reads_embedded_.get(
+      stamp_of({file.path()}), [&] { return std::make_shared<bool>(saved_in(file).embedded.has_value()); });
   return {{"mapping", file.read()},
           {"files", files_.list(file.folder())},
           {"types", Type::kind_names()},
-          {"readsEmbedded", saved_in(file).embedded.has_value()}};
+          {"readsEmbedded", *reads_embedded}};
 }
 
 Json Session::open(const Json& arguments) {

@@ -32,7 +32,7 @@ class Session {
   void end_previews();
 
  private:
-  [[nodiscard]] Json state(const MappingFile& file) const;
+  [[nodiscard]] Json state(const MappingFile& file);
   [[nodiscard]] Json open(const Json& arguments);
   [[nodiscard]] Json save(const Json& arguments);
   [[nodiscard]] Json outline(const Json& arguments);
@@ -58,6 +58,7 @@ class Session {
   std::shared_ptr<const LoadedSchema> schema_;
   Cached<SampleScan> scan_;
   Cached<SampleHead> head_;
+  Cached<bool> reads_embedded_;  ///< pages ask for the state every few seconds
   RecordScans record_scans_;
   std::map<std::string, std::shared_ptr<RunControl>> running_;  ///< by page
   Repair repair_ = Repair::safe;  ///< of the mapping that the samples were last scanned for

@@ -27,9 +27,18 @@ export const draftOf = (yaml: string, { steps }: Outline = outline.value): Draft
 
 type FetchOutline = (yaml: string) => Promise<Outline>;
 
+let prepared: { yaml: string; outline: Outline; draft: Draft } | undefined;
+
+/** Parses the mapping ahead of the next edit, which then shows sooner. */
+export function prepareDraft(yaml: string): void {
+  if (prepared?.yaml !== yaml || prepared.outline !== outline.value)
+    prepared = { yaml, outline: outline.value, draft: draftOf(yaml) };
+}
+
 async function applyEdit(yaml: string, edit: Edit, fetchOutline: FetchOutline) {
   const before = outline.value;
-  const draft = draftOf(yaml);
+  const draft = prepared?.yaml === yaml && prepared.outline === before ? prepared.draft : draftOf(yaml);
+  prepared = undefined;
   const links = draft.loopsAndKeys();
   edit(draft);
   for (const kind of ["schema", "rules"] as const)
@@ -47,7 +56,11 @@ async function applyEdit(yaml: string, edit: Edit, fetchOutline: FetchOutline) {
     if (answer) followLinks(draft, before, answer);
   }
   const text = draft.text();
-  const after = await fetchOutline(text);
+  // The page checks its text while the engine reads it.
+  const answer = fetchOutline(text);
+  answer.catch(() => undefined);
+  draft.verify(text);
+  const after = await answer;
   if (after.misfit && !before.misfit) throw new Refusal(after.misfit);
   return { draft, text, after };
 }

@@ -49,6 +49,7 @@ export const oneOrList = (texts: string[]): Scalar | YAMLSeq =>
 
 export const textsOf = (node: unknown): string[] => (isSeq(node) ? node.items : [node]).map(textOf).filter(Boolean);
 
+const isDirective = (key: string): boolean => /^\$[\w-]+$/.test(key);
 const keyOf = (steps: Path): string => steps.reduce((key, step) => key + (step.startsWith("//") ? "" : "/") + step);
 
 /** What a draft must know of the tree that is shown. */
@@ -83,10 +84,14 @@ export class Draft {
   }
 
   text(): string {
-    const text = this.rewriter.rewritten();
+    return this.rewriter.rewritten();
+  }
+
+  /** Throws unless `text` means what this draft does. */
+  verify(text: string): void {
     const reread = parse(text);
-    if (reread.errors.length === 0 && meaningOf(reread) === meaningOf(this.document)) return text;
-    throw new Error("The YAML is written in a way that this change cannot be fitted into. Make it in the text.");
+    if (reread.errors.length > 0 || meaningOf(reread) !== meaningOf(this.document))
+      throw new Error("The YAML is written in a way that this change cannot be fitted into. Make it in the text.");
   }
 
   tableNames(): string[] {
@@ -223,27 +228,29 @@ export class Draft {
     items.splice(place, 0, new Pair(new Scalar(key), value));
   }
 
-  private entries(map: unknown = this.find("tree"), above: Path = []): Entry[] {
+  /** With `along`, only those on the way to that node, at it and inside it. */
+  private entries(along: Path = [], map: unknown = this.find("tree"), above: Path = []): Entry[] {
     if (!isMap(map)) return [];
     return map.items.flatMap((pair) => {
       const key = textOf(pair.key);
-      if (/^\$[\w-]+$/.test(key)) return [];
+      if (isDirective(key)) return [];
       const path = [...above, ...(this.steps.get(key) ?? [key])];
-      return [{ map, pair, depth: above.length, path }, ...this.entries(pair.value ?? null, path)];
+      if (along.some((step, index) => index < path.length && path[index] !== step)) return [];
+      return [{ map, pair, depth: above.length, path }, ...this.entries(along, pair.value ?? null, path)];
     });
   }
 
   private entriesAt(path: Path): Entry[] {
-    return this.entries().filter((entry) => entry.path.length === path.length && isWithin(entry.path, path));
+    return this.entries(path).filter((entry) => entry.path.length === path.length && isWithin(entry.path, path));
   }
 
   /** Those whose key holds the path's last step. */
   private entriesThrough(path: Path): Entry[] {
-    return this.entries().filter((entry) => entry.depth < path.length && isWithin(entry.path, path));
+    return this.entries(path).filter((entry) => entry.depth < path.length && isWithin(entry.path, path));
   }
 
   private entryAt(path: Path): Entry {
-    const around = this.entries().filter((entry) => isWithin(path, entry.path));
+    const around = this.entries(path).filter((entry) => isWithin(path, entry.path));
     const nearest = around.sort((one, other) => other.path.length - one.path.length)[0];
     const depth = nearest?.path.length ?? 0;
     if (nearest && depth === path.length) return nearest;
@@ -279,11 +286,12 @@ export class Draft {
 
   /** Removes the empty keys on the way to `path`, from the inside out. */
   private prune(path: Path): void {
-    for (const entry of this.entries().reverse()) {
+    for (const entry of this.entries(path).reverse()) {
       const { map, pair } = entry;
       const isEmpty = isMap(pair.value) && pair.value.items.length === 0;
       if (isEmpty && isWithin(path, entry.path) && !this.tree.isAdded(entry.path)) drop(map, textOf(pair.key));
     }
-    if (this.entries().length === 0) this.remove("tree");
+    const tree = this.find("tree");
+    if (isMap(tree) && tree.items.every(({ key }) => isDirective(textOf(key)))) this.remove("tree");
   }
 }

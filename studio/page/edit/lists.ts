@@ -1,5 +1,6 @@
 // A table's `columns`, which is written out only once its usual columns no longer do.
 
+import { computed } from "@preact/signals";
 import { isMap, isSeq, Scalar, YAMLMap, type YAMLSeq } from "yaml";
 
 import type { Input, Table } from "../api";
@@ -8,8 +9,12 @@ import { drop, listOf, pairOf, put, retext, textOf, type Draft } from "./draft";
 
 const skipped = "_";
 
+const tablesByName = computed(
+  () => new Map<string | undefined, Table>(outline.value.tables.map((table) => [table.name, table])),
+);
+
 export function tableNamed(name: string | undefined): Table | undefined {
-  return outline.value.tables.find((table) => table.name === name);
+  return tablesByName.value.get(name);
 }
 
 export const inputOf = (table: string | undefined): Input | undefined =>

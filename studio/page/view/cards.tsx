@@ -12,12 +12,13 @@ import { askLinks } from "../forms/links";
 import { dropOnTable } from "../forms/nodes";
 import { askFilter, askNewColumn, askTableName } from "../forms/tables";
 import { askAssertion, askSummary } from "../forms/totals";
-import { idOf } from "../items";
+import { idOf, isWithin } from "../items";
 import { fileName } from "../saving";
 import { attempt, direction, hasOpen, itemAt, outline, selectedIds, yaml } from "../state";
 import { InputField, TableColumn } from "./columns";
 import { openDialog } from "./dialog";
 import { restoreFocus } from "./focus";
+import { fewRows, InSight } from "./in_sight";
 import { dragSource, dropTarget, Empty, Icon, IconButton, moveFocus, ProblemText } from "./parts";
 import { pickFile } from "./picker";
 
@@ -177,6 +178,8 @@ function InputCard({ input }: { input: Input }) {
   );
 }
 
+const [headingHeight, columnHeight] = [32, 23];
+
 export function Cards() {
   const { tables } = outline.value;
   const inputs = outline.value.inputs.filter((input) => input.fields.length > 0 || input.problem || input.code);
@@ -192,18 +195,36 @@ export function Cards() {
     list.current?.querySelector(".column.selected")?.scrollIntoView({ block: "nearest" });
   }, [selected]);
   useEffect(restoreFocus, [tables, openDialog.value]);
+  const isShort =
+    inputs.flatMap(({ fields }) => fields).length + withoutInput.flatMap(({ columns }) => columns).length <= fewRows;
+  const selectedPath = selected?.split("\n");
+  const holdsSelected = (table?: Table) =>
+    !!selectedPath &&
+    !!table?.columns.some(
+      ({ path, parentKey }) => !parentKey && path?.length === selectedPath.length && isWithin(path, selectedPath),
+    );
+  const stretch = (key: string, rows: number, table: Table | undefined, draw: () => ComponentChildren) => (
+    <InSight
+      key={key}
+      height={headingHeight + rows * columnHeight}
+      isWanted={isShort || holdsSelected(table)}
+      draw={draw}
+    />
+  );
   return (
     <section class="pane cards-pane">
       <header>
         <h2>{direction.value === "flatten" ? "Tables" : "Source tables"}</h2>
       </header>
       <div class="cards" ref={list} onKeyDown={(event) => moveFocus(event, ".column")}>
-        {inputs.map((input) => (
-          <InputCard key={`${input.source} ${input.code}`} input={input} />
-        ))}
-        {withoutInput.map((table) => (
-          <TableCard key={table.name} table={table} />
-        ))}
+        {inputs.map((input) =>
+          stretch(`${input.source} ${input.code}`, input.fields.length, tableNamed(input.table), () => (
+            <InputCard input={input} />
+          )),
+        )}
+        {withoutInput.map((table) =>
+          stretch(table.name, table.columns.length, table, () => <TableCard table={table} />),
+        )}
         {direction.value === "flatten" ? <NewTable /> : outline.value.inputs.length === 0 && <NoInputs />}
       </div>
     </section>

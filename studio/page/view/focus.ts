@@ -9,11 +9,11 @@ interface Spot {
 
 let last: Spot | undefined;
 
-const cards = (): Element[] => [...document.querySelectorAll(".card")];
+const cards = (): Element[] => [...document.querySelectorAll(".cards > .stretch")];
 
 function note({ target }: Event): void {
   if (!(target instanceof Element) || target.closest("dialog")) return;
-  const card = target.closest(".card");
+  const card = target.closest(".cards > .stretch");
   const selector = target.closest(".column") ? ".column" : "header button";
   const control = target.closest<HTMLElement>(selector);
   last =

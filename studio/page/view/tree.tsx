@@ -20,6 +20,7 @@ import {
   wholeSchema,
   type Dragged,
 } from "../state";
+import { fewRows, InSight } from "./in_sight";
 import { classes, counted, dragSource, dropTarget, Empty, Icon, IconButton, ProblemText } from "./parts";
 import { pickFile } from "./picker";
 import { nodeCommands } from "./tree_commands";
@@ -143,6 +144,18 @@ function Row({ item }: { item: Item }) {
   );
 }
 
+const [rowHeight, rowsInStretch] = [21, 20];
+
+function Rows() {
+  const all = rows.value;
+  const isWanted = (item: Item) => all.length <= fewRows || item === cursor.value || item.id === selectedIds.value[0];
+  return Array.from({ length: Math.ceil(all.length / rowsInStretch) }, (_, index) => {
+    const items = all.slice(index * rowsInStretch, (index + 1) * rowsInStretch);
+    const draw = () => items.map((item) => <Row key={item.id} item={item} />);
+    return <InSight height={items.length * rowHeight} isWanted={items.some(isWanted)} draw={draw} />;
+  });
+}
+
 function Toolbar() {
   return (
     <div class="toolbar" role="toolbar" aria-label="Selected nodes">
@@ -238,9 +251,7 @@ export function Tree() {
           onKeyDown={onTreeKey}
           onFocus={onFocus}
         >
-          {rows.value.map((item) => (
-            <Row key={item.id} item={item} />
-          ))}
+          <Rows />
         </div>
       )}
       {deletedIds.value.length > 0 && (

@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { direction, selectedIds } from "../state";
 import { classes } from "./parts";
+import { rows } from "./tree_state";
 
 interface Wire {
   node: string;
@@ -13,16 +14,17 @@ interface Wire {
   isAstray: boolean;
 }
 
-/** The row of the node, or of the nearest element around it that has one. */
-function rowFor(rows: Map<string | undefined, HTMLElement>, id: string): HTMLElement | undefined {
-  return rows.get(id) ?? (id.includes("\n") ? rowFor(rows, id.slice(0, id.lastIndexOf("\n"))) : undefined);
+/** The node, or the outermost closed element around it. */
+function shownFor(id: string, shown: Set<string>): string {
+  return shown.has(id) || !id.includes("\n") ? id : shownFor(id.slice(0, id.lastIndexOf("\n")), shown);
 }
 
 function measure(board: Element): Wire[] {
   const [tree, cards] = [board.querySelector(".tree"), board.querySelector(".cards")];
   if (!tree || !cards) return [];
   const origin = board.getBoundingClientRect();
-  const rows = new Map([...tree.querySelectorAll<HTMLElement>("[data-node]")].map((row) => [row.dataset.node, row]));
+  const shown = new Set(rows.value.map(({ id }) => id));
+  const drawn = new Map([...tree.querySelectorAll<HTMLElement>("[data-node]")].map((row) => [row.dataset.node, row]));
   const heightIn = (pane: Element, row: Element) => {
     const [{ top, bottom }, box] = [pane.getBoundingClientRect(), row.getBoundingClientRect()];
     const middle = box.top + box.height / 2;
@@ -32,7 +34,7 @@ function measure(board: Element): Wire[] {
     direction.value === "flatten" ? (["right", "left"] as const) : (["left", "right"] as const);
   return [...cards.querySelectorAll<HTMLElement>("[data-from]")].flatMap((column) => {
     const node = column.dataset.from ?? "";
-    const row = rowFor(rows, node);
+    const row = drawn.get(shownFor(node, shown));
     if (!row) return [];
     const [from, to] = [heightIn(tree, row), heightIn(cards, column)];
     if (from.isHidden && to.isHidden) return [];
@@ -47,7 +49,7 @@ function measure(board: Element): Wire[] {
         curve,
         isLoop: column.tagName === "HEADER",
         isAstray: from.isHidden || to.isHidden,
-        isCut: from.isHidden || to.isHidden || row !== rows.get(node),
+        isCut: from.isHidden || to.isHidden || row !== drawn.get(node),
       },
     ];
   });
@@ -60,7 +62,12 @@ export function Wires() {
   useLayoutEffect(() => {
     const board = svg.current?.parentElement;
     if (!board) return;
-    const update = () => setWires(measure(board));
+    // Once for each frame, since measuring lays the page out.
+    let frame = 0;
+    const update = () => {
+      cancelAnimationFrame(frame);
+      frame = requestAnimationFrame(() => setWires(measure(board)));
+    };
     const [changes, sizes] = [new MutationObserver(update), new ResizeObserver(update)];
     for (const pane of board.querySelectorAll(".pane"))
       changes.observe(pane, { childList: true, subtree: true, attributeFilter: ["data-from"] });
