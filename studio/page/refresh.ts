@@ -5,7 +5,7 @@ import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { batch } from "@preact/signals";
 
 import { call, problemOf, Refusal, type Direction, type Outline, type Session } from "./api";
-import { deletedNodes } from "./deleted";
+import { deletedIds, deletedNodes } from "./deleted";
 import { mappingState } from "./editors";
 import { editor } from "./editor";
 import { keepChoices, restoreChoices } from "./kept_choices";
@@ -139,6 +139,7 @@ export function takeMapping(opened: Session): void {
     yaml.value = state.plainText(opened.mapping);
     state.canUndo.value = state.canRedo.value = false;
     state.fateOnDisk.value = undefined;
+    deletedIds.value = [];
   });
   editor.setState(mappingState(yaml.value, [deletedNodes, EditorView.updateListener.of(onUpdate)]));
   turnTo(directionOfFiles());

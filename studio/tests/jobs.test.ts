@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { eventually, inBrowser, leaves, sample } from "./support";
+import { eventually, inBrowser, leaves, lines, sample } from "./support";
 
 test("a status feed becomes two tables, with an element that the sample lacks", () =>
   inBrowser({ "status.xml": sample("status.xml") }, ["status.yaml"], async (user, studio) => {
@@ -188,3 +188,33 @@ for (const file of ["stock.xlsx", "stock.db"]) {
     });
   });
 }
+
+/** As large as an industry's: 400 types of 25 values each, which also hold one another. */
+const partTypes = lines(400, (type) => {
+  const values = lines(25, (value) => `<xs:element name="v${value}" type="xs:string" minOccurs="0"/>`);
+  const inner = `<xs:element name="more" type="Part${(type % 400) + 1}" minOccurs="0"/>`;
+  return `<xs:complexType name="Part${type}"><xs:sequence>${values}${inner}</xs:sequence></xs:complexType>`;
+});
+const partElements = lines(
+  400,
+  (n) => `<xs:element name="p${n}" type="Part${n}" minOccurs="0" maxOccurs="unbounded"/>`,
+);
+const partSchema = `<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema">${partTypes}
+  <xs:element name="r"><xs:complexType><xs:sequence>${partElements}</xs:sequence></xs:complexType></xs:element></xs:schema>`;
+
+test("a mapping of 900 lines for a large schema is changed far down in its panes", () => {
+  const part = (n: number) =>
+    `    p${n}:\n      $loop: t${n}\n${lines(13, (v) => `      v${v}: c${n}_${v}`).trimEnd()}`;
+  const yaml = `schema: r.xsd\ntree:\n  r:\n${lines(60, part)}`;
+  const xml = `<r>${lines(3000, (n) => `<p60><v1>${n}</v1><v25>last ${n}</v25></p60>`)}</r>`;
+  return inBrowser({ "r.xsd": partSchema, "m.yaml": yaml, "a.xml": xml }, ["m.yaml", "a.xml"], async (user, studio) => {
+    assert.ok((await user.page.locator(".node, .column").count()) < 300);
+    await user.page.getByRole("tree").focus();
+    await user.press("End");
+    await user.page.locator(".cards").evaluate((pane) => (pane.scrollTop = pane.scrollHeight));
+    await user.drag(user.node("p60/v25"), user.column("t60", "c60_13"));
+    await user.save();
+    assert.equal(studio.read("m.yaml"), `${yaml}      v25: v25\n`);
+    await user.page.getByRole("tab", { name: "t60 3,000" }).waitFor();
+  });
+});

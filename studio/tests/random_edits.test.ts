@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+
 import type { Direction, Outline, Preview, Table } from "../page/api";
 import { applyEdits, type Edited } from "../page/edit/apply";
 import { addComputed, moveColumns, removeColumns, setFilter, updateColumn } from "../page/edit/columns";
@@ -106,6 +108,23 @@ const headings = (of: string): string =>
     .join();
 const item = (path: string): Item => found(itemAt(path.split("/")));
 const commentsOf = (yaml: string): string[] => (yaml.match(/#.*/g) ?? []).sort();
+
+/** The text of each entry that has a scalar or a `{…}` or `[…]`, by its keys and its meaning. */
+function entryTexts(yaml: string, node: unknown = parseDocument(yaml).contents, keys = ""): [string, string][] {
+  return (isMap(node) ? node.items : []).flatMap(({ key, value }): [string, string][] => {
+    if (!isScalar(key) || !isNode(value)) return [];
+    const [path, isInline] = [`${keys}/${key.source}`, isMap(value) || isSeq(value) ? value.flow : true];
+    const own: [string, string] = [`${path} ${JSON.stringify(value)}`, yaml.slice(key.range?.[0], value.range?.[1])];
+    return [...(isInline ? [own] : []), ...entryTexts(yaml, value, path)];
+  });
+}
+
+/** Every comment stays, and whatever means the same as before has the same bytes. */
+function assertKeepsText(before: string, after: string): void {
+  const [context, texts] = [`${before}\nbecame\n${after}`, new Map(entryTexts(after))];
+  assert.deepEqual(commentsOf(after), commentsOf(before), context);
+  for (const [entry, text] of entryTexts(before)) assert.equal(texts.get(entry) ?? text, text, context);
+}
 
 const editing = (work: (editing: Editing) => Promise<void>) =>
   withStudio(files, ["a.xml"], async (studio) => work(await new Editing(studio).start(mapping)));
@@ -216,7 +235,7 @@ test("random edits keep the comments, the links, and the rows of tables that the
         if (!edited) continue;
         ++accepted;
         const context = `${yaml}\nbecame\n${it.yaml}`;
-        assert.deepEqual(commentsOf(it.yaml), commentsOf(mapping), context);
+        assertKeepsText(yaml, it.yaml);
         // A group whose last loop was removed waits for another, and has no rows until then.
         const isIdle = (one: Item) => one.group && !walk(one.items).some(({ loop }) => loop);
         if ([...itemsById.value.values()].some(isIdle)) break;
@@ -311,7 +330,7 @@ test("random edits for build keep the comments, and each line under its own orde
         if (!edited) continue;
         ++accepted;
         const context = `${yaml}\nbecame\n${it.yaml}`;
-        assert.deepEqual(commentsOf(it.yaml), commentsOf(built), context);
+        assertKeepsText(yaml, it.yaml);
         const { xml = "" } = await it.preview().catch((error: unknown) => assert.fail(`${context}${String(error)}`));
         const orders = xml.split("<order").slice(1);
         const pairs = orders.map((order) => [/<who>(.*)</.exec(order)?.[1], /<sku>of (.*)</.exec(order)?.[1]].join());

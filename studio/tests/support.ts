@@ -16,6 +16,7 @@ import { chromium, firefox, type Browser, type Locator, type Page } from "playwr
 /** No test waits for this long unless it fails. */
 const patience = Number(process.env.PATIENCE ?? 120_000);
 
+const isFirefox = process.env.STUDIO_BROWSER === "firefox";
 const program = process.env.XMLMAP ?? "xmlmap";
 export const sample = (name: string): string => readFileSync(new URL(`files/${name}`, import.meta.url), "utf8");
 
@@ -85,6 +86,12 @@ export async function eventually<T>(read: () => Promise<T> | T, expected: T): Pr
   assert.deepEqual(await read(), expected);
 }
 
+/** Under WebDriver BiDi, Firefox starts a drag and never drops, whatever the page. */
+async function dragByEvents(from: Locator, to: Locator): Promise<void> {
+  await from.dispatchEvent("dragstart");
+  for (const type of ["dragenter", "dragover", "drop"]) await to.dispatchEvent(type);
+}
+
 /** The page, as its user sees it. Each action waits for the page's whole answer, so the next one finds it at rest. */
 export class User {
   constructor(readonly page: Page) {}
@@ -97,7 +104,8 @@ export class User {
   columns = (card: string): Promise<string[]> => this.card(card).locator(".name").allTextContents();
   click = (name: string): Promise<void> =>
     this.page.getByRole("button", { name, exact: true }).click().then(this.settled);
-  drag = (from: Locator, to: Locator): Promise<void> => from.dragTo(to).then(this.settled);
+  drag = (from: Locator, to: Locator): Promise<void> =>
+    (isFirefox ? dragByEvents(from, to) : from.dragTo(to)).then(this.settled);
   doubleClick = (target: Locator): Promise<void> => target.dblclick().then(this.settled);
   type = (text: string): Promise<void> => this.page.keyboard.type(text).then(this.settled);
   command = (): Promise<string> => this.page.getByLabel("Command", { exact: true }).innerText();
@@ -186,11 +194,10 @@ after(async () => (await launched)?.close());
 
 /** The tests of one file share it. Firefox is driven by WebDriver BiDi, so it needs no build of its own. */
 function browser(): Promise<Browser> {
-  const { BROWSER, CHROMIUM, FIREFOX } = process.env;
-  return (launched ??=
-    BROWSER === "firefox"
-      ? firefox.launch({ timeout: patience, executablePath: FIREFOX, channel: "moz-firefox" })
-      : chromium.launch({ timeout: patience, executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] }));
+  const { CHROMIUM, FIREFOX } = process.env;
+  return (launched ??= isFirefox
+    ? firefox.launch({ timeout: patience, executablePath: FIREFOX, channel: "moz-firefox" })
+    : chromium.launch({ timeout: patience, executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] }));
 }
 
 /** In a tab of its own. Also fails if the page throws, or asks any other address for anything. */
