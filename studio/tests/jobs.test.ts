@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { eventually, inBrowser, sample } from "./support";
+import { eventually, inBrowser, leaves, lines, sample } from "./support";
 
 test("a status feed becomes two tables, with an element that the sample lacks", () =>
   inBrowser({ "status.xml": sample("status.xml") }, ["status.yaml"], async (user, studio) => {
@@ -92,7 +92,7 @@ test("two CSV files are linked by dropping the child's column on the parent's", 
     await user.drag(user.column("order_list", "No."), user.node("orders/order/@id"));
     await user.drag(user.column("order_list", "Customer"), user.node("order/who"));
     await user.drag(user.column("lines", "sku"), user.node("order/line"));
-    await user.column("lines", "sku").getByText("text").waitFor();
+    await user.answer({ "lines finds its row of order_list by": "" });
     await user.drag(user.column("lines", "order"), user.node("orders/order/@id"));
     await user.node("orders/order/@id").getByText("key").waitFor();
     await user.page.getByRole("tab", { name: "XML Valid" }).waitFor();
@@ -102,7 +102,6 @@ test("two CSV files are linked by dropping the child's column on the parent's", 
     );
   }));
 
-const leaves = (...names: string[]) => names.map((name) => `<!ELEMENT ${name} (#PCDATA)>`).join("");
 const paymentFiles = {
   "payments.csv": "day,payee,amount\nMon,Mill,2.50\nTue,Forge,4\nMon,Inn,1\n",
   "transfer.dtd": `<!ELEMENT transfer (bank, count, batch+)> <!ELEMENT batch (day, payment+)>
@@ -146,11 +145,11 @@ test("a fixed-width file with record codes is split into fields in the page", ()
     await user.drag(user.column("item", "field 1"), user.node("sku"));
     await user.drag(user.column("item", "field 2"), user.node("qty"));
     await user.doubleClick(user.column("item", "qty"));
-    await user.answer({ Type: "integer" });
+    await user.answer({ Type: "decimal", "Implied decimals": "1" });
     assert.equal(
       await user.built(studio),
-      "<stock><shelf><name>North  wall</name><item><sku>nail</sku><qty>12</qty></item>" +
-        "<item><sku>bolt</sku><qty>7</qty></item></shelf></stock>",
+      "<stock><shelf><name>North  wall</name><item><sku>nail</sku><qty>1.2</qty></item>" +
+        "<item><sku>bolt</sku><qty>0.7</qty></item></shelf></stock>",
     );
   });
 });
@@ -176,13 +175,46 @@ for (const file of ["stock.xlsx", "stock.db"]) {
     const files = { "in.xml": xml, "first.yaml": first, "stock.dtd": stockDtd };
     return inBrowser(files, ["stock.yaml", "stock.dtd"], async (user, studio) => {
       studio.shell(`xmlmap flatten in.xml -m first.yaml -o ${file}`);
-      await user.click("Open…");
-      await user.page.getByRole("button", { name: file }).click();
-      await user.settled();
+      await user.open(file);
       await user.drag(user.column("shelves", "name"), user.node("name"));
       await user.drag(user.column("items", "sku"), user.node("sku"));
+      await user.answer({});
       await user.drag(user.column("items", "qty"), user.node("qty"));
+      if (file.endsWith(".xlsx")) {
+        await user.click("Rename items");
+        await user.answer({ Name: "goods" });
+      }
       assert.equal(await user.built(studio), xml);
     });
   });
 }
+
+/** As large as an industry's: 400 types of 25 values each, which also hold one another. */
+const partTypes = lines(400, (type) => {
+  const values = lines(25, (value) => `<xs:element name="v${value}" type="xs:string" minOccurs="0"/>`);
+  const inner = `<xs:element name="more" type="Part${(type % 400) + 1}" minOccurs="0"/>`;
+  return `<xs:complexType name="Part${type}"><xs:sequence>${values}${inner}</xs:sequence></xs:complexType>`;
+});
+const partElements = lines(
+  400,
+  (n) => `<xs:element name="p${n}" type="Part${n}" minOccurs="0" maxOccurs="unbounded"/>`,
+);
+const partSchema = `<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema">${partTypes}
+  <xs:element name="r"><xs:complexType><xs:sequence>${partElements}</xs:sequence></xs:complexType></xs:element></xs:schema>`;
+
+test("a mapping of 900 lines for a large schema is changed far down in its panes", () => {
+  const part = (n: number) =>
+    `    p${n}:\n      $loop: t${n}\n${lines(13, (v) => `      v${v}: c${n}_${v}`).trimEnd()}`;
+  const yaml = `schema: r.xsd\ntree:\n  r:\n${lines(60, part)}`;
+  const xml = `<r>${lines(3000, (n) => `<p60><v1>${n}</v1><v25>last ${n}</v25></p60>`)}</r>`;
+  return inBrowser({ "r.xsd": partSchema, "m.yaml": yaml, "a.xml": xml }, ["m.yaml", "a.xml"], async (user, studio) => {
+    assert.ok((await user.page.locator(".node, .column").count()) < 300);
+    await user.page.getByRole("tree").focus();
+    await user.press("End");
+    await user.page.locator(".cards").evaluate((pane) => (pane.scrollTop = pane.scrollHeight));
+    await user.drag(user.node("p60/v25"), user.column("t60", "c60_13"));
+    await user.save();
+    assert.equal(studio.read("m.yaml"), `${yaml}      v25: v25\n`);
+    await user.page.getByRole("tab", { name: "t60 3,000" }).waitFor();
+  });
+});

@@ -44,9 +44,23 @@ export function listOf(texts: string[]): YAMLSeq {
   return Object.assign(new YAMLSeq(), { flow: true, items: texts.map((text) => new Scalar(text)) });
 }
 
+export const oneOrList = (texts: string[]): Scalar | YAMLSeq =>
+  texts.length === 1 ? new Scalar(texts[0]) : listOf(texts);
+
 export const textsOf = (node: unknown): string[] => (isSeq(node) ? node.items : [node]).map(textOf).filter(Boolean);
 
+const isDirective = (key: string): boolean => /^\$[\w-]+$/.test(key);
 const keyOf = (steps: Path): string => steps.reduce((key, step) => key + (step.startsWith("//") ? "" : "/") + step);
+
+/** What a draft must know of the tree that is shown. */
+interface ShownTree {
+  /** True for a node that only the mapping has, which stays even when nothing is left on it. */
+  isAdded: (path: Path) => boolean;
+  /** True if a new key for `path` belongs above the key for `other`. */
+  goesBefore: (path: Path, other: Path) => boolean;
+}
+
+export type Edit = (draft: Draft) => void;
 
 /** A mapping's YAML while it is changed. Whatever is not changed keeps its bytes, and every comment stays. */
 export class Draft {
@@ -58,11 +72,10 @@ export class Draft {
   private readonly rewriter: Rewriter;
   private readonly steps: Map<string, Path>;
 
-  /** `isAdded` tells the nodes that only the mapping has, which stay even when nothing is left on them. */
   constructor(
     original: string,
     steps: Record<string, Path>,
-    private readonly isAdded: (path: Path) => boolean,
+    private readonly tree: ShownTree,
   ) {
     this.document = parse(original);
     this.steps = new Map(Object.entries(steps));
@@ -71,10 +84,14 @@ export class Draft {
   }
 
   text(): string {
-    const text = this.rewriter.rewritten();
+    return this.rewriter.rewritten();
+  }
+
+  /** Throws unless `text` means what this draft does. */
+  verify(text: string): void {
     const reread = parse(text);
-    if (reread.errors.length === 0 && meaningOf(reread) === meaningOf(this.document)) return text;
-    throw new Error("The YAML is written in a way that this change cannot be fitted into. Make it in the text.");
+    if (reread.errors.length > 0 || meaningOf(reread) !== meaningOf(this.document))
+      throw new Error("The YAML is written in a way that this change cannot be fitted into. Make it in the text.");
   }
 
   tableNames(): string[] {
@@ -109,9 +126,9 @@ export class Draft {
     if (outer.length > 0 && isMap(map) && map.items.length === 0) this.remove(...outer);
   }
 
-  nameSchemas(files: string[]): void {
-    if (files.length === 0 || this.find("schema") || !this.find("tree")) return;
-    this.insertSetting("schema", files.length === 1 ? new Scalar(files[0]) : listOf(files));
+  nameFiles(key: "schema" | "rules", files: string[]): void {
+    if (files.length === 0 || this.find(key) || !this.find("tree")) return;
+    this.insertSetting(key, oneOrList(files));
   }
 
   /** Puts the item into the tree, with the namespaces that its path needs. */
@@ -119,10 +136,10 @@ export class Draft {
     for (const { binding } of lineage(item).reverse()) {
       if (!binding) continue;
       if (!this.find("namespaces")) this.insertSetting("namespaces", new YAMLMap());
-      const bound = textOf(this.find("namespaces", binding.prefix));
-      if (bound && bound !== binding.uri)
-        throw new Error(`Two namespaces have the prefix ${binding.prefix}. Map one at a time.`);
-      put(this.section("namespaces"), binding.prefix, binding.uri);
+      const { prefix, uris } = binding;
+      const bound = textsOf(this.find("namespaces", prefix));
+      if (bound.length === 0) put(this.section("namespaces"), prefix, oneOrList(uris));
+      else if (bound[0] !== uris[0]) throw new Error(`Two namespaces have the prefix ${prefix}. Map one at a time.`);
     }
     this.entryAt(item.path);
   }
@@ -142,6 +159,16 @@ export class Draft {
   /** The values of a directive anywhere in the tree. */
   directives(name: string): unknown[] {
     return this.entries().flatMap(({ pair }) => pairOf(pair.value, name)?.value ?? []);
+  }
+
+  /** Those in the tree, each with the path of its node. */
+  expressions(): { path: Path; node: unknown }[] {
+    return this.entries().flatMap(({ path, pair }) => {
+      const assertions = pairOf(pair.value, "$assert")?.value;
+      const nodes = ["$ref", "$sum", "$compute", "$when"].flatMap((name) => pairOf(pair.value, name)?.value ?? []);
+      if (isMap(assertions)) nodes.push(...assertions.items.flatMap(({ value }) => value ?? []));
+      return nodes.map((node) => ({ path, node }));
+    });
   }
 
   set(path: Path, name: string, value: string | YAMLSeq | YAMLMap): void {
@@ -180,6 +207,18 @@ export class Draft {
     }
   }
 
+  /** Puts the keys of a node above or below those of its sibling. */
+  moveNode(path: Path, sibling: Path, side: "above" | "below"): void {
+    const [moved, others] = [this.entriesThrough(path), this.entriesThrough(sibling)];
+    const map = others[0]?.map;
+    if (!map || [...moved, ...others].some((entry) => entry.map !== map))
+      throw new Error("Their keys stand at different levels of the YAML. Move them in the text.");
+    const pairs = moved.map(({ pair }) => pair);
+    map.items = map.items.filter((pair) => !pairs.includes(pair));
+    const places = others.map(({ pair }) => map.items.indexOf(pair));
+    map.items.splice(side === "above" ? Math.min(...places) : Math.max(...places) + 1, 0, ...pairs);
+  }
+
   private insertSetting(key: string, value: unknown): void {
     const { items } = this.section();
     const place = Math.max(
@@ -189,27 +228,29 @@ export class Draft {
     items.splice(place, 0, new Pair(new Scalar(key), value));
   }
 
-  private entries(map: unknown = this.find("tree"), above: Path = []): Entry[] {
+  /** With `along`, only those on the way to that node, at it and inside it. */
+  private entries(along: Path = [], map: unknown = this.find("tree"), above: Path = []): Entry[] {
     if (!isMap(map)) return [];
     return map.items.flatMap((pair) => {
       const key = textOf(pair.key);
-      if (/^\$[\w-]+$/.test(key)) return [];
+      if (isDirective(key)) return [];
       const path = [...above, ...(this.steps.get(key) ?? [key])];
-      return [{ map, pair, depth: above.length, path }, ...this.entries(pair.value ?? null, path)];
+      if (along.some((step, index) => index < path.length && path[index] !== step)) return [];
+      return [{ map, pair, depth: above.length, path }, ...this.entries(along, pair.value ?? null, path)];
     });
   }
 
   private entriesAt(path: Path): Entry[] {
-    return this.entries().filter((entry) => entry.path.length === path.length && isWithin(entry.path, path));
+    return this.entries(path).filter((entry) => entry.path.length === path.length && isWithin(entry.path, path));
   }
 
   /** Those whose key holds the path's last step. */
   private entriesThrough(path: Path): Entry[] {
-    return this.entries().filter((entry) => entry.depth < path.length && isWithin(entry.path, path));
+    return this.entries(path).filter((entry) => entry.depth < path.length && isWithin(entry.path, path));
   }
 
   private entryAt(path: Path): Entry {
-    const around = this.entries().filter((entry) => isWithin(path, entry.path));
+    const around = this.entries(path).filter((entry) => isWithin(path, entry.path));
     const nearest = around.sort((one, other) => other.path.length - one.path.length)[0];
     const depth = nearest?.path.length ?? 0;
     if (nearest && depth === path.length) return nearest;
@@ -218,7 +259,9 @@ export class Draft {
     const hasLongKeys = this.entriesThrough(path.slice(0, depth + 1)).length > 0;
     const steps = path.slice(depth, hasLongKeys ? undefined : depth + 1);
     if (steps.length > 1) this.steps.set(keyOf(steps), steps);
-    put(map, keyOf(steps), new YAMLMap());
+    const later = this.entries().find((entry) => entry.map === map && this.tree.goesBefore(path, entry.path));
+    const place = later ? map.items.indexOf(later.pair) : map.items.length;
+    map.items.splice(place, 0, new Pair(new Scalar(keyOf(steps)), new YAMLMap()));
     return this.entryAt(path);
   }
 
@@ -243,11 +286,12 @@ export class Draft {
 
   /** Removes the empty keys on the way to `path`, from the inside out. */
   private prune(path: Path): void {
-    for (const entry of this.entries().reverse()) {
+    for (const entry of this.entries(path).reverse()) {
       const { map, pair } = entry;
       const isEmpty = isMap(pair.value) && pair.value.items.length === 0;
-      if (isEmpty && isWithin(path, entry.path) && !this.isAdded(entry.path)) drop(map, textOf(pair.key));
+      if (isEmpty && isWithin(path, entry.path) && !this.tree.isAdded(entry.path)) drop(map, textOf(pair.key));
     }
-    if (this.entries().length === 0) this.remove("tree");
+    const tree = this.find("tree");
+    if (isMap(tree) && tree.items.every(({ key }) => isDirective(textOf(key)))) this.remove("tree");
   }
 }
