@@ -92,6 +92,10 @@ async function dragByEvents(from: Locator, to: Locator): Promise<void> {
   for (const type of ["dragenter", "dragover", "drop"]) await to.dispatchEvent(type);
 }
 
+/** Nor does it take two clicks for a double one. */
+const doubleClickByEvents = (target: Locator): Promise<void> =>
+  target.click().then(() => target.dispatchEvent("dblclick"));
+
 /** The page, as its user sees it. Each action waits for the page's whole answer, so the next one finds it at rest. */
 export class User {
   constructor(readonly page: Page) {}
@@ -106,7 +110,8 @@ export class User {
     this.page.getByRole("button", { name, exact: true }).click().then(this.settled);
   drag = (from: Locator, to: Locator): Promise<void> =>
     (isFirefox ? dragByEvents(from, to) : from.dragTo(to)).then(this.settled);
-  doubleClick = (target: Locator): Promise<void> => target.dblclick().then(this.settled);
+  doubleClick = (target: Locator): Promise<void> =>
+    (isFirefox ? doubleClickByEvents(target) : target.dblclick()).then(this.settled);
   type = (text: string): Promise<void> => this.page.keyboard.type(text).then(this.settled);
   command = (): Promise<string> => this.page.getByLabel("Command", { exact: true }).innerText();
   extent = (): Promise<string> => this.page.getByLabel("What was read").innerText();
