@@ -65,6 +65,6 @@ install_wheel() {
   rm -f "$folder"/*.whl
   in_conda pip wheel -q --no-index --no-deps --no-build-isolation -w "$folder" "$root" \
     -C build-dir="$folder/$type" -C cmake.build-type="$type" -C cmake.define.XMLMAP_PRECOMPILE=ON \
-    -C build.tool-args="-j$(nproc)" >&2
+    -C cmake.define.CMAKE_CXX_FLAGS_NONE=-O0 -C build.tool-args="-j$(nproc)" >&2
   in_conda pip install -q --no-index --no-deps --force-reinstall --root-user-action=ignore "$folder"/*.whl >&2
 }

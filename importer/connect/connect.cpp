@@ -117,8 +117,7 @@ class ExtractTranslator {
       around.insert(parent);
     }
     if (around.size() > 1) throw Untranslatable("NORMALIZE stands in separate branches at different depths");
-    if (loops_.size() > 1)
-      script_.note("Fields with NORMALIZE that stand side by side give every combination.");
+    if (loops_.size() > 1) script_.note("Fields with NORMALIZE that stand side by side give every combination.");
   }
 
   void add_column(const std::string& wish, YamlDraft& node, const Composite& composite) {

@@ -58,7 +58,8 @@ class JavaTranslator {
     }
     const std::vector<Value> operands = operands_of(java, 0);
     if (operands.size() == 2) return infix(java, operands[0], operands[1]);
-    if (java.text == "!") return operands[0].nullable ? condition("not " + operands[0].operand()) : is_not_true(operands[0]);
+    if (java.text == "!")
+      return operands[0].nullable ? condition("not " + operands[0].operand()) : is_not_true(operands[0]);
     if (java.text == "-") {
       const std::optional<std::string>& digits = operands[0].constant;
       return {'-' + operands[0].operand(), operands[0].kind, operands[0].nullable, digits ? '-' + *digits : digits};
@@ -132,7 +133,8 @@ class JavaTranslator {
     const std::string sql = fmt::format("{} {} {}", left.operand(), mark, right.operand());
     if (mark[0] == '<' || mark[0] == '>') return condition(sql, left.nullable || right.nullable);
     const TypeKind kind = wider_kind(left, right);
-    return {mark == "/" && kind == TypeKind::integer ? "integer(trunc(" + sql + "))" : sql, kind, left.nullable || right.nullable};
+    return {mark == "/" && kind == TypeKind::integer ? "integer(trunc(" + sql + "))" : sql, kind,
+            left.nullable || right.nullable};
   }
 
   const JavaScope& scope_;
@@ -156,7 +158,8 @@ std::optional<std::string> variable_in(const Java& java) {
 }
 
 Value equality(const Value& left, const Value& right) {
-  if (left.is_null() || right.is_null()) return condition((left.is_null() ? right : left).operand() + " is null", false);
+  if (left.is_null() || right.is_null())
+    return condition((left.is_null() ? right : left).operand() + " is null", false);
   if (left.constant && !right.constant) return equality(right, left);
   const char* test = left.nullable || right.nullable ? " is not distinct from " : " = ";
   return condition(left.operand() + test + right.operand(), false);

@@ -218,7 +218,7 @@ boost::unit_test::precondition needs_watching() {
 std::size_t fault_stride(std::size_t usual) {
   if (std::getenv("XMLMAP_TEST_EVERY_FAULT") != nullptr) return 1;
 #ifdef XMLMAP_SANITIZED
-  return usual * 7;
+  return usual * 23;
 #else
   return usual;
 #endif

@@ -193,7 +193,8 @@ void read_multi_delimited(const Translation& translation) {
   const Component& component = translation.component;
   const std::size_t code_at = component.count("COLUMNINDEX").value_or(0);
   RecordFile file(translation, true);
-  if (!component.is_on("TRIMALL", true)) translation.note("a record type with blanks around it is known, and not skipped.");
+  if (!component.is_on("TRIMALL", true))
+    translation.note("a record type with blanks around it is known, and not skipped.");
   for (const Options& entry : component.table("SCHEMAS")) add_delimited_type(component, entry, code_at, file);
   YamlDraft text = dialect_for_reading(component);
   if (code_at > 0) text["record-at"] = std::to_string(code_at + 1);

@@ -90,7 +90,8 @@ class RecordNester {
   std::vector<NamedValue> link_to_parent(const Options& entry, Flow& flow, Rows& linked) {
     if (entry.text("PARENT_ROW").empty()) return {};
     const auto parent = std::ranges::find(flows_, entry.text("PARENT_ROW"), &Flow::label);
-    if (parent == flows_.end()) throw Untranslatable(fmt::format("the parent of {} is not listed before it", flow.label));
+    if (parent == flows_.end())
+      throw Untranslatable(fmt::format("the parent of {} is not listed before it", flow.label));
     translation_.note("as in Talend, a row with no parent is not written; a key that two parents share is an error.");
     flow.parent = &*parent;
     flow.key = Rows{.label = flow.label, .columns = flow.columns}.column(entry.text("KEY_COLUMN")).value.sql;

@@ -23,7 +23,8 @@ std::string header_of(const Component& component, const std::string& delimiter) 
 /// Tools of the shell find the lines of a file only if they end with the byte of a line feed.
 bool has_plain_lines(const Component& component) {
   const std::string encoding = lower_case(component.encoding());
-  const bool is_wide = encoding.starts_with("utf-16") || encoding.starts_with("utf-32") || encoding.starts_with("unicode");
+  const bool is_wide =
+      encoding.starts_with("utf-16") || encoding.starts_with("utf-32") || encoding.starts_with("unicode");
   return !is_wide && row_separator_of(component).ends_with('\n');
 }
 

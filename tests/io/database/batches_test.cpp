@@ -6,6 +6,7 @@
 #include "mapper/flatten.hpp"
 #include "model/load/load.hpp"
 #include "tests/io/database/database_support.hpp"
+#include "tests/support/rounds.hpp"
 
 namespace xmlmap::test {
 
@@ -104,8 +105,7 @@ class Outcome {
 };
 
 DATABASE_TEST(several_files_in_one_run_give_what_one_run_for_each_gives) {
-  const char* const stated = std::getenv("XMLMAP_TEST_SEEDS");
-  const unsigned seeds = stated != nullptr ? std::stoul(stated) : db.product == Product::sqlite ? 20 : 5;
+  const unsigned seeds = rounds(db.product == Product::sqlite ? 20 : 5);
   const std::array<const char*, 5> rules = {"update", "keep", "newer:v", "newer:w", nullptr};
   for (unsigned seed = 0; seed < seeds; ++seed) BOOST_TEST_CONTEXT("seed " << seed) {
       std::mt19937 random(seed);

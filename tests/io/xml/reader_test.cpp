@@ -6,6 +6,7 @@
 #include "io/encoding.hpp"
 #include "tests/support/event_log.hpp"
 #include "tests/support/random_xml.hpp"
+#include "tests/support/rounds.hpp"
 #include "tests/support/scratch.hpp"
 
 BOOST_AUTO_TEST_SUITE(xml_reader)
@@ -148,7 +149,7 @@ BOOST_AUTO_TEST_CASE(ever_new_names_are_read_right_though_old_ones_are_dropped) 
 BOOST_AUTO_TEST_CASE(the_scanner_agrees_with_libxml2_wherever_a_piece_ends) {
   std::mt19937 random(1);
   int malformed = 0;
-  constexpr int documents = 3'000;
+  const auto documents = static_cast<int>(test::rounds(3'000));
   for (int round = 0; round < documents; ++round) {
     std::string document = test::random_document(random, 4);
     if (round % 4 != 0) document = test::mutated(document, random);

@@ -2,6 +2,7 @@
 
 #include "mapper/flatten.hpp"
 #include "tests/mapper/building/random_job.hpp"
+#include "tests/support/rounds.hpp"
 
 using namespace xmlmap;
 using namespace xmlmap::test;
@@ -17,7 +18,7 @@ void starve(BuildOptions& options) {
 int rows_for(unsigned seed) { return seed % 20 == 0 ? 1500 : 6; }
 
 BOOST_AUTO_TEST_CASE(build_then_flatten_gives_the_same_rows) {
-  for (unsigned seed = 1; seed < 60; ++seed) {
+  for (unsigned seed = 1; seed <= test::rounds(60); ++seed) {
     RandomJob job(seed, 6);
     BOOST_TEST_CONTEXT("seed " << seed << '\n' << job.yaml) {
       Building building(job.yaml);
@@ -31,7 +32,7 @@ BOOST_AUTO_TEST_CASE(build_then_flatten_gives_the_same_rows) {
 }
 
 BOOST_AUTO_TEST_CASE(bytes_depend_on_neither_the_order_of_parents_nor_memory_nor_threads) {
-  for (unsigned seed = 1; seed <= 60; ++seed) {
+  for (unsigned seed = 1; seed <= test::rounds(60); ++seed) {
     RandomJob job(seed, rows_for(seed));
     BOOST_TEST_CONTEXT("seed " << seed << '\n' << job.yaml) {
       Building building(job.yaml);
@@ -45,7 +46,7 @@ BOOST_AUTO_TEST_CASE(bytes_depend_on_neither_the_order_of_parents_nor_memory_nor
 }
 
 BOOST_AUTO_TEST_CASE(any_split_into_appends_gives_the_document_of_one_build) {
-  for (unsigned seed = 1; seed <= 40; ++seed) {
+  for (unsigned seed = 1; seed <= test::rounds(40); ++seed) {
     RandomJob job(seed, rows_for(seed));
     BOOST_TEST_CONTEXT("seed " << seed << '\n' << job.yaml) {
       Building building(job.yaml);

@@ -4,6 +4,7 @@
 #include "model/load/load.hpp"
 #include "tests/support/flattened.hpp"
 #include "tests/support/random_xml.hpp"
+#include "tests/support/rounds.hpp"
 #include "tests/support/scratch.hpp"
 
 BOOST_AUTO_TEST_SUITE(flatten_agreement)
@@ -44,8 +45,8 @@ bool are_two_faults(const std::string& outcome, const std::string& expected) {
 BOOST_AUTO_TEST_CASE(rows_and_errors_do_not_depend_on_the_parser_the_pieces_the_threads_or_the_memory) {
   std::mt19937 random(2);
   for (const std::string& mapping : mappings) {
-    int finished = 0;
-    for (int round = 0; round < 12; ++round) {
+    unsigned finished = 0;
+    for (unsigned round = 0; round < test::rounds(12); ++round) {
       std::vector<std::string> documents{test::random_document(random, 30), test::random_document(random, 2)};
       if (round % 3 == 0) documents[0] = test::mutated(documents[0], random);
       FlattenOptions options = round % 2 == 0 ? test::with_rejects() : FlattenOptions();
@@ -66,7 +67,7 @@ BOOST_AUTO_TEST_CASE(rows_and_errors_do_not_depend_on_the_parser_the_pieces_the_
       if (!are_two_faults(by_libxml2, expected))
         BOOST_REQUIRE_EQUAL(without_details(by_libxml2), without_details(expected));
     }
-    BOOST_TEST(finished >= 4, mapping);
+    BOOST_TEST(finished >= test::rounds(12) / 3, mapping);
   }
 }
 
@@ -91,7 +92,7 @@ BOOST_AUTO_TEST_CASE(the_parts_of_a_file_give_the_rows_of_the_whole) {
   std::size_t compared_parts = 0;
   for (const std::string& yaml : mappings) {
     const Mapping mapping = parse_mapping(yaml);
-    for (int round = 0; round < 6; ++round) {
+    for (unsigned round = 0; round < test::rounds(6); ++round) {
       const std::string document = (round == 0 ? "\uFEFF" : "") + test::random_document(random, 12);
       const std::string path = scratch.write("in.xml", document);
       BOOST_TEST_INFO_SCOPE(yaml << '\n' << document);

@@ -6,6 +6,7 @@
 #include "model/load/mapping_xpath.hpp"
 #include "tests/support/flattened.hpp"
 #include "tests/support/random_xml.hpp"
+#include "tests/support/rounds.hpp"
 #include "tests/support/scratch.hpp"
 
 BOOST_AUTO_TEST_SUITE(flatten_xpath)
@@ -139,7 +140,7 @@ tree:
                                 ". = 'x'", "contains(b, 'x')", "starts-with(@t, '1')"}) {
     const std::string streamed = mapping_with(predicate);
     BOOST_TEST(held_in_memory(parse_mapping(streamed)).empty(), predicate);
-    for (int round = 0; round < 6; ++round) {
+    for (unsigned round = 0; round < test::rounds(6); ++round) {
       const std::vector<std::string> documents = {test::random_document(random, 20)};
       BOOST_TEST_INFO_SCOPE(predicate << '\n' << documents[0]);
       const auto tables_by = [&](const std::string& mapping) {

@@ -1,7 +1,6 @@
 #include <boost/test/unit_test.hpp>
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <map>
 #include <random>
 
@@ -14,6 +13,7 @@
 #include "model/load/load.hpp"
 #include "tests/mapper/inference/infer_support.hpp"
 #include "tests/support/flattened.hpp"
+#include "tests/support/rounds.hpp"
 
 namespace xmlmap::test {
 
@@ -172,8 +172,7 @@ std::string check_round_trip(const std::vector<std::string>& documents) {
 }
 
 BOOST_AUTO_TEST_CASE(random_documents_go_to_tables_and_come_back) {
-  const char* const more = std::getenv("XMLMAP_TEST_SEEDS");
-  for (unsigned seed = 0; seed < (more ? std::stoul(more) : 150); ++seed) {
+  for (unsigned seed = 0; seed < rounds(150); ++seed) {
     RandomDocuments random(seed);
     std::vector<std::string> documents = {random.next()};
     if (seed % 5 == 0) documents.push_back(random.next());
@@ -188,9 +187,8 @@ BOOST_AUTO_TEST_CASE(random_documents_go_to_tables_and_come_back) {
 }
 
 BOOST_AUTO_TEST_CASE(merged_siblings_and_versions_come_back) {
-  const char* const more = std::getenv("XMLMAP_TEST_SEEDS");
   std::map<std::string, int> uses = {{"$name:", 0}, {"$namespace:", 0}, {"$like:", 0}, {"p:*", 0}, {"paragraphs", 0}};
-  for (unsigned seed = 0; seed < (more ? std::stoul(more) : 40); ++seed) {
+  for (unsigned seed = 0; seed < rounds(40); ++seed) {
     AlikeDocuments random(seed);
     const std::vector<std::string> documents = {random.next(), random.next(), random.next()};
     BOOST_TEST_CONTEXT("seed " << seed) {
@@ -202,8 +200,7 @@ BOOST_AUTO_TEST_CASE(merged_siblings_and_versions_come_back) {
 }
 
 BOOST_AUTO_TEST_CASE(any_element_can_be_the_rows_of_a_wide_table) {
-  const char* const more = std::getenv("XMLMAP_TEST_SEEDS");
-  for (unsigned seed = 0; seed < (more ? std::stoul(more) : 100); ++seed) {
+  for (unsigned seed = 0; seed < rounds(100); ++seed) {
     RandomDocuments random(seed);
     const std::vector<std::string> documents = {random.next(), random.next()};
     const std::string name = std::string(1, static_cast<char>('a' + seed % 2));

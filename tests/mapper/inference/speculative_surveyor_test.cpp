@@ -6,6 +6,7 @@
 #include "mapper/inference/passes.hpp"
 #include "tests/mapper/inference/infer_support.hpp"
 #include "tests/support/random_xml.hpp"
+#include "tests/support/rounds.hpp"
 
 namespace xmlmap::test {
 
@@ -59,7 +60,7 @@ std::string alike_records(std::mt19937& random) {
 BOOST_AUTO_TEST_CASE(a_survey_is_the_same_on_any_number_of_threads) {
   std::mt19937 random(5);
   const Scratch scratch;
-  for (int round = 0; round < 200; ++round) {
+  for (unsigned round = 0; round < rounds(200); ++round) {
     const auto sample = [&] { return round % 4 == 0 ? random_document(random, 60) : alike_records(random); };
     const std::vector<std::string> paths = write_samples(scratch, {sample(), sample()});
     BOOST_TEST_INFO_SCOPE("round " << round);

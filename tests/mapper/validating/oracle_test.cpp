@@ -5,11 +5,11 @@
 #include <libxml/xmlschemas.h>
 
 #include <array>
-#include <cstdlib>
 #include <random>
 #include <set>
 
 #include "model/support/libxml.hpp"
+#include "tests/support/rounds.hpp"
 #include "tests/support/schemas.hpp"
 #include "tests/support/validated.hpp"
 
@@ -172,8 +172,7 @@ class RandomSchema {
 }  // namespace
 
 BOOST_FIXTURE_TEST_CASE(the_validator_agrees_with_libxml2_on_mutated_documents, Validated) {
-  const char* const asked = std::getenv("XMLMAP_TEST_SCHEMAS");
-  const unsigned schemas = asked != nullptr ? std::stoul(asked) : 80;
+  const unsigned schemas = rounds(80);
   std::array<unsigned, 2> verdicts{};
   for (unsigned seed = 0; seed < schemas; ++seed) {
     RandomSchema schema(seed);

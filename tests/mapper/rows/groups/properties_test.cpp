@@ -9,6 +9,7 @@
 
 #include "tests/support/building.hpp"
 #include "tests/support/flattened.hpp"
+#include "tests/support/rounds.hpp"
 
 using namespace xmlmap;
 using namespace xmlmap::test;
@@ -172,7 +173,7 @@ void vary(RunOptions& options, std::size_t& piece_bytes, std::mt19937& random) {
 }
 
 BOOST_AUTO_TEST_CASE(build_agrees_with_a_plain_loop) {
-  for (unsigned seed = 0; seed < 80; ++seed) BOOST_TEST_CONTEXT("seed " << seed) {
+  for (unsigned seed = 0; seed < test::rounds(80); ++seed) BOOST_TEST_CONTEXT("seed " << seed) {
       std::mt19937 random(seed);
       const Shape shape{
           .is_whole = random() % 2 == 0, .has_document_totals = random() % 2 == 0, .has_summary = random() % 2 == 0};
@@ -187,7 +188,7 @@ BOOST_AUTO_TEST_CASE(build_agrees_with_a_plain_loop) {
 }
 
 BOOST_AUTO_TEST_CASE(append_agrees_with_a_plain_loop) {
-  for (unsigned seed = 0; seed < 60; ++seed) BOOST_TEST_CONTEXT("seed " << seed) {
+  for (unsigned seed = 0; seed < test::rounds(60); ++seed) BOOST_TEST_CONTEXT("seed " << seed) {
       std::mt19937 random(seed);
       const Shape shape{.is_whole = random() % 2 == 0, .has_document_totals = random() % 2 == 0};
       const Orders old = kept(random_orders(random, false), false);
@@ -269,7 +270,7 @@ std::string expected_tables(const std::vector<Orders>& documents) {
 }
 
 BOOST_AUTO_TEST_CASE(flatten_agrees_with_a_plain_loop) {
-  for (unsigned seed = 0; seed < 120; ++seed) BOOST_TEST_CONTEXT("seed " << seed) {
+  for (unsigned seed = 0; seed < test::rounds(120); ++seed) BOOST_TEST_CONTEXT("seed " << seed) {
       std::mt19937 random(seed);
       const bool rejects = seed % 2 == 0;
       const bool is_whole = random() % 2 == 0;
