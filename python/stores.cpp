@@ -85,9 +85,10 @@ class PythonStore final : public Store {
   [[nodiscard]] std::vector<FolderEntry> entries_below(const std::string& address) const override {
     using Entries = std::vector<std::tuple<std::string, std::optional<std::uint64_t>>>;
     const nb::gil_scoped_acquire held;
+    const std::string folder = address.ends_with('/') ? address : address + '/';
     std::vector<FolderEntry> entries;
     for (const auto& [name, size] : nb::cast<Entries>(store_.value.attr("entries")(address))) {
-      const std::string path = address + (address.ends_with('/') ? "" : "/") + name;
+      const std::string path = folder + name;
       entries.push_back(
           {.name = name, .path = path, .listed_as = size ? FileStatus(path, *size) : FileStatus(path + '/')});
     }

@@ -39,6 +39,7 @@ StreamFormat json_lines_format() {
   return {.name = "jsonl",
           .extensions = {".jsonl", ".ndjson"},
           .signature = "{\"",
+          // NOLINTNEXTLINE(performance-unnecessary-value-param): other formats keep the layouts
           .sink = [](auto&, auto layouts, auto streams, auto&) { return json_lines_sink(layouts, std::move(streams)); },
           .source =
               [](auto&, TableStream in, auto& layout) {

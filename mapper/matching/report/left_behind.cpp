@@ -36,7 +36,7 @@ class LossReport {
  private:
   /// With the prefix that the mapping has for its namespace. Nothing if the mapping could not match it by any.
   [[nodiscard]] std::optional<std::string> spelling(const LossKey::Name& name) const {
-    const std::string local(name.qualified);
+    std::string local(name.qualified);
     const bool is_plain = name.is_attribute ? name.uri.empty()
                           : default_uri_    ? name.uri == *default_uri_
                                             : name.uri.empty() || name.uri == key_.names.front().uri;
