@@ -14,17 +14,6 @@
 
 namespace xmlmap {
 
-/// Copies bytes where both sides are padded, without a call for the short runs that most are.
-[[gnu::always_inline]] inline char* copy_padded(char* to, std::string_view from) {
-  constexpr std::size_t usual = 32;
-  std::memcpy(to, from.data(), usual);
-  if (from.size() > usual) {
-    std::memcpy(to + usual, from.data() + usual, usual);
-    if (from.size() > 2 * usual) std::memcpy(to + 2 * usual, from.data() + 2 * usual, from.size() - 2 * usual);
-  }
-  return to + from.size();
-}
-
 [[gnu::always_inline]] inline void append_padded(ByteBuffer& out, std::string_view from) {
   if (from.empty()) return;
   copy_padded(out.reserve(from.size()), from);

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <string_view>
 
 #include "model/support/xml_names.hpp"
@@ -14,6 +17,17 @@ namespace xmlmap {
 [[nodiscard]] constexpr bool is_blank(std::string_view text) {
   for (const char c : text) {
     if (!is_xml_space(c)) return false;
+  }
+  return true;
+}
+
+/// `is_blank` for padded text with no forbidden characters, in which any byte up to the space is white space.
+[[nodiscard]] inline bool is_blank_padded(std::string_view text) {
+  for (std::size_t at = 0; at < text.size(); at += sizeof(std::uint64_t)) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, text.data() + at, sizeof word);
+    const std::uint64_t above_space = ((word + 0x5F5F'5F5F'5F5F'5F5F) | word) & 0x8080'8080'8080'8080;
+    if (above_space != 0) return at + std::countr_zero(above_space) / 8 >= text.size();
   }
   return true;
 }

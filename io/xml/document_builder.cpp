@@ -9,7 +9,7 @@ void DocumentBuilder::clear() {
   pending_aside_.clear();
 }
 
-xpath::NameId DocumentBuilder::id_of(const XmlName& name, bool is_attribute) {
+[[gnu::noinline]] xpath::NameId DocumentBuilder::look_up(const XmlName& name, bool is_attribute) {
   const std::string_view uri =
       options_.namespace_for ? options_.namespace_for(name, is_attribute) : std::string_view(name.uri);
   const std::uint64_t mixed = reinterpret_cast<std::uintptr_t>(&name) * 0x9E37'79B9'7F4A'7C15U;
@@ -21,7 +21,7 @@ xpath::NameId DocumentBuilder::id_of(const XmlName& name, bool is_attribute) {
   return id;
 }
 
-void DocumentBuilder::declare_inherited_namespaces(const Tag& tag) {
+[[gnu::noinline]] void DocumentBuilder::declare_inherited_namespaces(const Tag& tag) {
   for (const Tag* outer = tag.parent; outer != nullptr; outer = outer->parent) {
     for (const auto& [prefix, uri] : outer->declarations) {
       if (!document_.namespace_of(document_.open_element(), prefix)) document_.declare_namespace(prefix, uri);
@@ -42,6 +42,13 @@ void DocumentBuilder::start(const Tag& tag, std::span<const Attribute> attribute
 void DocumentBuilder::end(const Tag& /*tag*/, const XmlPosition& /*position*/) {
   document_.end_element();
   if (document_.open_element() == 0) document_.finish();
+}
+
+[[gnu::flatten]] void DocumentBuilder::leaf(const Tag& tag, std::span<const Attribute> attributes,
+                                            std::string_view content, const XmlPosition& position) {
+  start(tag, attributes, position);
+  text(content);
+  end(tag, position);
 }
 
 void DocumentBuilder::aside(std::string_view markup) {

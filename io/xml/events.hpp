@@ -23,6 +23,9 @@ struct XmlName {
   mutable void* check_memo = nullptr;
   /// Free for the handler too, for what it keeps about this one name and must let go with it.
   mutable std::shared_ptr<void> own_memo;
+  /// For a `DocumentBuilder`: the name's number in the table of names that has this epoch.
+  mutable std::uint64_t names_epoch = 0;
+  mutable std::uint32_t name_id = 0;
 
   [[nodiscard]] std::string_view prefix() const {
     return std::string_view(qualified).substr(0, local.size() == qualified.size() ? 0 : qualified.find(':'));

@@ -242,6 +242,7 @@ void Automaton::end_element(const Tag& tag, const XmlPosition& position) {
 
 void Automaton::leaf_slowly(const Tag& tag, std::span<const Attribute> attributes, std::string_view content,
                             const XmlPosition& position) {
+  if (is_holding_) return xpath_->builder().leaf(tag, attributes, content, position);
   const auto* known = static_cast<const State*>(tag.memo);
   const bool has_short_cut = known != nullptr && known->leaf != State::Leaf::slowly;
   if (has_short_cut && only_own_text_ && captures_.pass_leaf(known->slot))

@@ -11,6 +11,17 @@ namespace xmlmap {
 /// This many bytes can be read past the end of every cell and buffer, so that vector loops need no scalar tail.
 inline constexpr std::size_t padding = 64;
 
+/// Copies bytes where both sides are padded, without a call for the short runs that most are.
+[[gnu::always_inline]] inline char* copy_padded(char* to, std::string_view from) {
+  constexpr std::size_t usual = 32;
+  std::memcpy(to, from.data(), usual);
+  if (from.size() > usual) {
+    std::memcpy(to + usual, from.data() + usual, usual);
+    if (from.size() > 2 * usual) std::memcpy(to + 2 * usual, from.data() + 2 * usual, from.size() - 2 * usual);
+  }
+  return to + from.size();
+}
+
 /// A value or null. It views UTF-8 that someone else owns; a typed value is in its plain form (see `ValueReader`).
 class Cell {
  public:

@@ -125,7 +125,7 @@ void XPath::replay_nodes(xpath::NodeIndex first, xpath::NodeIndex end, Handler& 
     if (node == end) break;
     if (tree_.kind(node) == xpath::NodeKind::text) {
       bool is_wanted = true;
-      if constexpr (takes_leaves) is_wanted = handler.wants_text() || !is_blank(tree_.text(node));
+      if constexpr (takes_leaves) is_wanted = handler.wants_text() || !is_blank_padded(tree_.text(node));
       if (is_wanted) handler.text(arena.copy(tree_.text(node)).text());
       ++node;
       continue;

@@ -39,7 +39,7 @@ void copy_content(const SourceNode& source, xpath::Document& tree) {
   };
   for (const SourceNode& node : source.content()) {
     if (node.is_text()) {
-      if (!is_blank(node.text())) tree.add_text(node.text());
+      if (!is_blank(node.text())) tree.add_text(Cell::padded(node.text()));
       continue;
     }
     if (!is_literal_element(node)) node.refuse();

@@ -139,7 +139,7 @@ void AssertingChecker::text(std::string_view piece) {
   if (top_->text != TextRule::anything) return;
   for (const auto& subject : open_subjects()) {
     if (!subject->holds_content_at(depth())) continue;
-    subject->tree.add_text(piece);
+    subject->tree.add_text(Cell::padded(piece));
     if (subject->builder.unfinished_bytes() > options_.limits.value_bytes) throw too_long(options_.limits, {source_});
   }
 }
@@ -154,10 +154,12 @@ void AssertingChecker::end(const Tag& tag, const XmlPosition& position) {
   const std::string_view value = !has_value ? "" : std::string_view(takes_preset ? frame.element->preset->text : text_);
   const SimpleType* type = has_value && fault_count_ == faults_before ? frame.rules->type.value.type : nullptr;
   if (type != nullptr && takes_preset && depends_on_prefixes(*type)) type = nullptr;
+  value_storage_.clear();
+  const Cell padded_value = value_storage_.copy(value);
   for (const auto& subject : open_subjects()) {
     const bool is_own = subject->depth == depth();
     if (!is_own && subject->skips_child) continue;
-    if (!value.empty()) subject->tree.add_text(value);
+    subject->tree.add_text(padded_value);
     if (type != nullptr && !is_own) subject->tree.set_type(subject->tree.open_element(), *type);
     subject->builder.end(tag, position);
   }

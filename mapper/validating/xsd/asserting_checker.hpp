@@ -70,6 +70,7 @@ class AssertingChecker final : public SchemaChecker {
   std::vector<Inherited> inherited_;
   xpath::Document start_tag_;
   DocumentBuilder start_tag_builder_{start_tag_};
+  Arena value_storage_;
 };
 
 }  // namespace xmlmap::validating

@@ -154,8 +154,14 @@ class Step final : public Expression {
 
   std::size_t count(Context& context, const Focus& focus) const override {
     const auto nodes = listed(context, focus);
-    if (!nodes) return Expression::count(context, focus);
-    std::size_t total = nodes->size();
+    std::size_t total = nodes ? nodes->size() : 0;
+    if (!nodes) {
+      along_axis(context, focus, [&](const Item&) {
+        ++total;
+        return false;
+      });
+      return total;
+    }
     const auto [document, from] = focus.item.node();
     if (axis_ != Axis::preceding || total == 0) return total;
     walk_axis(Axis::ancestor, *document, from, [&, tree = document](NodeIndex node) {

@@ -5,12 +5,10 @@
 #include <cstring>
 
 #include "model/error.hpp"
-#include "model/value/cell.hpp"
 
 namespace xmlmap::xpath {
 namespace {
 
-constexpr std::uint32_t most_children_to_scan = 64;
 constexpr std::size_t most_names_to_keep = 20'000;
 
 /// Each thread takes numbers in batches, so that threads that fill a tree for each record do not contend.
@@ -46,13 +44,8 @@ std::string_view name_of(NodeKind kind) {
   return "processing-instruction";
 }
 
-void Document::PaddedText::append(std::string_view text) {
-  if (size_ + text.size() + padding > bytes_.size()) bytes_.resize((size_ + text.size() + padding) * 3 / 2);
-  std::ranges::copy(text, bytes_.data() + size_);
-  size_ += text.size();
-}
-
 Document::Document() {
+  grow();
   start_names();
   clear();
   finish();
@@ -71,9 +64,10 @@ void Document::start_names() {
 void Document::clear() {
   if (names_.size() > most_names_to_keep) start_names();
   ++filling_;
-  nodes_.assign(1, {.end = 1});
-  sources_.assign(1, {});
-  open_.assign(1, {});
+  nodes_[0] = {.end = 1};
+  size_ = 1;
+  open_ = 0;
+  last_text_ = 0;
   types_.clear();
   declarations_.clear();
   content_.clear();
@@ -100,30 +94,20 @@ std::optional<NameKey> Document::find_key(NodeKind kind, std::string_view uri, s
   return found->second << kind_bits | static_cast<NameKey>(kind);
 }
 
-inline NodeIndex Document::add_node(NodeKind kind, NameId name, std::string_view text, const NodeSource& source) {
-  const NodeIndex node = size();
-  if (node == no_node - 1) {
-    throw Error(ErrorCode::limit, {.line = source.line}, "XPath cannot hold a tree of more than 4,294,967,294 nodes",
-                "split the document");
+void Document::grow() {
+  if (size_ == no_node - 1) {
+    throw Error(ErrorCode::limit, {.line = sources_[open_].line},
+                "XPath cannot hold a tree of more than 4,294,967,294 nodes", "split the document");
   }
-  const std::uint32_t expanded = names_[name]->expanded;
-  last_fillings_[expanded] = filling_;
-  PaddedText& store = is_in_content(kind) ? content_ : values_;
-  nodes_.push_back({.parent = open_element(),
-                    .end = node + 1,
-                    .key = expanded << kind_bits | static_cast<NameKey>(kind),
-                    .name = name,
-                    .text_begin = store.size(),
-                    .text_size = text.size()});
-  sources_.push_back(source);
-  if (kind != NodeKind::element) store.append(text);
-  if (kind != NodeKind::attribute) ++open_.back().children;
-  return node;
+  // Small steps leave the vectors' spare capacity untouched.
+  capacity_ = std::min<std::size_t>(std::size_t{size_} + 256, no_node - 1);
+  nodes_.resize(capacity_);
+  sources_.resize(capacity_);
 }
 
-NodeIndex Document::start_element(NameId name, const NodeSource& source) {
-  const NodeIndex node = add_node(NodeKind::element, name, {}, source);
-  open_.push_back({.node = node});
+NodeIndex Document::add_value(NodeKind kind, NameId name, std::string_view value) {
+  const NodeIndex node = add_node(kind, name, values_.size(), value.size());
+  std::ranges::copy(value, values_.extend(value.size()));
   return node;
 }
 
@@ -132,38 +116,15 @@ void Document::declare_namespace(std::string_view prefix, std::string_view uri) 
 }
 
 NodeIndex Document::add_attribute(NameId name, std::string_view value, const void* origin) {
-  const NodeSource& element = sources_[open_element()];
-  return add_node(NodeKind::attribute, name, value, {.line = element.line, .offset = element.offset, .origin = origin});
+  const NodeIndex node = add_value(NodeKind::attribute, name, value);
+  sources_[node] = {.line = sources_[open_].line, .offset = sources_[open_].offset, .origin = origin};
+  return node;
 }
 
-void Document::add_text(std::string_view piece) {
-  if (piece.empty()) return;
-  if (kind(size() - 1) == NodeKind::text && nodes_.back().parent == open_element()) {
-    content_.append(piece);
-    nodes_.back().text_size += piece.size();
-  } else {
-    add_node(NodeKind::text, 0, piece, NodeSource(sources_[open_element()]));
-  }
-}
-
-void Document::add_comment(std::string_view content) {
-  add_node(NodeKind::comment, 0, content, NodeSource(sources_[open_element()]));
-}
+void Document::add_comment(std::string_view content) { add_value(NodeKind::comment, 0, content); }
 
 void Document::add_instruction(std::string_view target, std::string_view content) {
-  add_node(NodeKind::instruction, intern("", target), content, NodeSource(sources_[open_element()]));
-}
-
-void Document::close(const OpenNode& open) {
-  Record& record = nodes_[open.node];
-  record.end = size();
-  record.text_size = content_.size() - record.text_begin;
-  record.is_wide = open.children > most_children_to_scan;
-}
-
-void Document::end_element() {
-  close(open_.back());
-  open_.pop_back();
+  add_value(NodeKind::instruction, intern("", target), content);
 }
 
 void Document::set_type(NodeIndex node, const SimpleType& type) {
@@ -172,7 +133,7 @@ void Document::set_type(NodeIndex node, const SimpleType& type) {
 }
 
 void Document::finish() {
-  for (const OpenNode& open : open_) close(open);
+  for (NodeIndex open = open_; open != no_node; open = parent(open)) close(open);
   serial_ = unique_number();
 }
 

@@ -8,7 +8,10 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
+
+#include "model/value/cell.hpp"
 
 namespace xmlmap {
 struct SimpleType;
@@ -49,7 +52,7 @@ struct NodeSource {
 };
 
 /// An XML tree in flat arrays. One thread fills it, from `clear` to `finish`; then it is read-only, and threads may
-/// share it. Memory: its text, and 56 bytes for each node. It keeps its memory and its names for the next filling.
+/// share it. Memory: its text, and 64 bytes for each node. It keeps its memory and its names for the next filling.
 class Document {
  public:
   struct Declaration {
@@ -75,7 +78,7 @@ class Document {
   void declare_namespace(std::string_view prefix, std::string_view uri);
   NodeIndex add_attribute(NameId name, std::string_view value, const void* origin = nullptr);
   /// Pieces that follow each other make one node.
-  void add_text(std::string_view piece);
+  void add_text(Cell piece);
   void add_comment(std::string_view content);
   void add_instruction(std::string_view target, std::string_view content);
   void end_element();
@@ -86,11 +89,11 @@ class Document {
   /// on afterwards, up to another `finish`.
   void finish();
   /// The innermost element that has not ended, or 0.
-  [[nodiscard]] NodeIndex open_element() const { return open_.back().node; }
+  [[nodiscard]] NodeIndex open_element() const { return open_; }
 
   // Reading.
 
-  [[nodiscard]] NodeIndex size() const { return static_cast<NodeIndex>(nodes_.size()); }
+  [[nodiscard]] NodeIndex size() const { return size_; }
   [[nodiscard]] NodeKind kind(NodeIndex node) const { return static_cast<NodeKind>(nodes_[node].key & kind_mask); }
   /// `no_node` for the document node.
   [[nodiscard]] NodeIndex parent(NodeIndex node) const { return nodes_[node].parent; }
@@ -116,7 +119,9 @@ class Document {
     return {(is_in_content(kind(node)) ? content_ : values_).data() + record.text_begin, record.text_size};
   }
   /// An attribute has the line and offset of its element; other nodes have those of their parent.
-  [[nodiscard]] const NodeSource& source(NodeIndex node) const { return sources_[node]; }
+  [[nodiscard]] const NodeSource& source(NodeIndex node) const {
+    return sources_[kind(node) <= NodeKind::attribute ? node : parent(node)];
+  }
   /// Those that stand on the element itself.
   [[nodiscard]] std::span<const Declaration> declarations(NodeIndex element) const;
   /// The namespace that a prefix has at an element.
@@ -141,9 +146,10 @@ class Document {
   /// Keys are below this.
   [[nodiscard]] NameKey key_limit() const { return static_cast<NameKey>(last_fillings_.size()) << kind_bits; }
   /// True if the node has so many children that an index of them pays.
-  [[nodiscard]] bool is_wide(NodeIndex node) const { return nodes_[node].is_wide; }
+  [[nodiscard]] bool is_wide(NodeIndex node) const { return nodes_[node].children > most_children_to_scan; }
 
  private:
+  static constexpr std::uint32_t most_children_to_scan = 64;
   static constexpr int kind_bits = 3;
   static constexpr NameKey kind_mask = (1U << kind_bits) - 1;
 
@@ -151,13 +157,9 @@ class Document {
     NodeIndex parent = no_node;
     NodeIndex end = 0;
     NameKey key = 0;
-    NameId name : 31 = 0;
-    bool is_wide : 1 = false;
+    NameId name = 0;
     std::size_t text_begin = 0;
     std::size_t text_size = 0;
-  };
-  struct OpenNode {
-    NodeIndex node = 0;
     std::uint32_t children = 0;
   };
   /// Bytes that are followed by a cell's padding.
@@ -165,7 +167,13 @@ class Document {
    public:
     [[nodiscard]] const char* data() const { return bytes_.data(); }
     [[nodiscard]] std::size_t size() const { return size_; }
-    void append(std::string_view text);
+    /// Returns where the `more` bytes go. The padding after them may be written too.
+    [[nodiscard]] char* extend(std::size_t more) {
+      if (size_ + more + padding > bytes_.size()) [[unlikely]] {
+        bytes_.resize((size_ + more + padding) * 3 / 2);
+      }
+      return bytes_.data() + std::exchange(size_, size_ + more);
+    }
     void clear() { size_ = 0; }
 
    private:
@@ -176,15 +184,23 @@ class Document {
   static bool is_in_content(NodeKind kind) {
     return kind == NodeKind::element || kind == NodeKind::document || kind == NodeKind::text;
   }
-  NodeIndex add_node(NodeKind kind, NameId name, std::string_view text, const NodeSource& source);
-  void close(const OpenNode& open);
+  NodeIndex add_node(NodeKind kind, NameId name, std::size_t text_begin, std::size_t text_size);
+  NodeIndex add_value(NodeKind kind, NameId name, std::string_view value);
+  void grow();
+  void close(NodeIndex open) {
+    nodes_[open].end = size_;
+    nodes_[open].text_size = content_.size() - nodes_[open].text_begin;
+  }
   void start_names();
 
   std::vector<Record> nodes_;
-  std::vector<NodeSource> sources_;
+  std::vector<NodeSource> sources_;  ///< set for elements and attributes
+  NodeIndex size_ = 0;               ///< how many of both are in use
+  NodeIndex capacity_ = 0;
+  NodeIndex open_ = 0;
+  NodeIndex last_text_ = 0;  ///< the last node, if that is a text which may go on; else 0
   std::vector<const SimpleType*> types_;
   std::vector<Declaration> declarations_;
-  std::vector<OpenNode> open_;
   PaddedText content_;  ///< all text nodes in order, so that an element's string value is one stretch of it
   PaddedText values_;   ///< of attributes, comments and instructions
 
@@ -200,6 +216,49 @@ class Document {
   std::uint64_t names_epoch_ = 0;
   std::string file_;
 };
+
+// These run for each node of a document.
+
+[[gnu::always_inline]] inline NodeIndex Document::add_node(NodeKind kind, NameId name, std::size_t text_begin,
+                                                           std::size_t text_size) {
+  if (size_ == capacity_) [[unlikely]] {
+    grow();
+  }
+  const std::uint32_t expanded = kind == NodeKind::text ? 0 : names_[name]->expanded;
+  last_fillings_[expanded] = filling_;
+  const NodeIndex node = size_++;
+  nodes_[node] = {.parent = open_,
+                  .end = node + 1,
+                  .key = expanded << kind_bits | static_cast<NameKey>(kind),
+                  .name = name,
+                  .text_begin = text_begin,
+                  .text_size = text_size};
+  if (kind != NodeKind::attribute) ++nodes_[open_].children;
+  last_text_ = kind == NodeKind::text ? node : 0;
+  return node;
+}
+
+[[gnu::always_inline]] inline NodeIndex Document::start_element(NameId name, const NodeSource& source) {
+  open_ = add_node(NodeKind::element, name, content_.size(), 0);
+  sources_[open_] = source;
+  return open_;
+}
+
+[[gnu::always_inline]] inline void Document::add_text(Cell piece) {
+  if (piece.size() == 0) return;
+  if (last_text_ != 0) [[unlikely]] {
+    nodes_[last_text_].text_size += piece.size();
+  } else {
+    add_node(NodeKind::text, 0, content_.size(), piece.size());
+  }
+  copy_padded(content_.extend(piece.size()), piece.text());
+}
+
+inline void Document::end_element() {
+  close(open_);
+  open_ = parent(open_);
+  last_text_ = 0;
+}
 
 struct Node {
   const Document* document = nullptr;
