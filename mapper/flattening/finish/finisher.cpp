@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/text/text.hpp"
 #include "mapper/flattening/finish/input_parts.hpp"
@@ -129,7 +130,8 @@ void Finisher::fill_order(RowBlock& block) const {
 void Finisher::list_rejects(RowBlock& block) const {
   // The first bad row stops a run without rejects, even if it is still open.
   const auto order = [&](const RowBlock::Fault& fault) {
-    return outputs_.has_rejects ? fault.row : fault.bad.place.line;
+    using Order = std::pair<std::uint32_t, std::uint64_t>;
+    return outputs_.has_rejects ? Order(fault.row, 0) : Order(document_of(block, fault.row), fault.bad.place.line);
   };
   std::ranges::stable_sort(block.faults, {}, order);
   for (const auto& [row, bad] : block.faults) {

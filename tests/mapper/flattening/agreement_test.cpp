@@ -86,6 +86,12 @@ BOOST_AUTO_TEST_CASE(only_names_that_the_document_really_has_are_taken_for_near_
   BOOST_TEST(has_failed(outcome_of(mapping, {commented + near_miss + records + "</d>"}, options)));
 }
 
+BOOST_AUTO_TEST_CASE(the_first_bad_row_is_named_though_a_later_document_has_one_in_an_earlier_line) {
+  const std::string outcome = outcome_of("tree: {d/r: {$loop: r, $column: n integer}}",
+                                         {"<d>\n\n<r>one</r></d>", "<d><r>two</r></d>"}, FlattenOptions());
+  BOOST_TEST(outcome.find("1.xml:3:") != std::string::npos, outcome);
+}
+
 BOOST_AUTO_TEST_CASE(the_parts_of_a_file_give_the_rows_of_the_whole) {
   std::mt19937 random(3);
   const test::Scratch scratch;
@@ -119,7 +125,7 @@ BOOST_AUTO_TEST_CASE(the_parts_of_a_file_give_the_rows_of_the_whole) {
       BOOST_REQUIRE_EQUAL(joined.text(), whole.text());
     }
   }
-  BOOST_TEST(compared_parts > 300);
+  BOOST_TEST(compared_parts > 50 * std::size_t{test::rounds(6)});
 }
 
 BOOST_AUTO_TEST_CASE(a_part_with_a_cut_or_changed_context_is_refused) {

@@ -188,7 +188,8 @@ BOOST_AUTO_TEST_CASE(random_documents_go_to_tables_and_come_back) {
 
 BOOST_AUTO_TEST_CASE(merged_siblings_and_versions_come_back) {
   std::map<std::string, int> uses = {{"$name:", 0}, {"$namespace:", 0}, {"$like:", 0}, {"p:*", 0}, {"paragraphs", 0}};
-  for (unsigned seed = 0; seed < rounds(40); ++seed) {
+  // With fewer, some features would not occur.
+  for (unsigned seed = 0; seed < std::max(rounds(40), 40U); ++seed) {
     AlikeDocuments random(seed);
     const std::vector<std::string> documents = {random.next(), random.next(), random.next()};
     BOOST_TEST_CONTEXT("seed " << seed) {
