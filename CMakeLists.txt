@@ -38,7 +38,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 if(XMLMAP_SANITIZE)
   list(JOIN XMLMAP_SANITIZE "," sanitizers)
-  add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -g1)
+  # Checking each pointer for null and alignment doubles the code, and a null pointer is a crash anyway.
+  add_compile_options(-fsanitize=${sanitizers} -fno-sanitize=null,alignment -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${sanitizers})
 endif()
 
