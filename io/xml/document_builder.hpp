@@ -16,7 +16,7 @@ namespace xmlmap {
 class DocumentBuilder final : public XmlHandler {
  public:
   struct Options {
-    /// The URI that XPath is to see in place of an element's or attribute's own. It is asked once for each name.
+    /// The URI that XPath is to see in place of an element's or attribute's own. Its answer for a name is kept.
     std::function<std::string_view(const XmlName& name, bool is_attribute)> namespace_for;
     /// Notes where each start tag begins. A document whose entities hold markup is refused then.
     bool notes_offsets = false;
