@@ -4,6 +4,7 @@
 #include "io/attachments/attachments.hpp"
 #include "io/attachments/folder.hpp"
 #include "io/packing.hpp"
+#include "io/tables/forwarding_source.hpp"
 #include "model/value/base64.hpp"
 
 namespace xmlmap {
@@ -18,10 +19,10 @@ std::vector<std::uint32_t> order_of_rows(const RowBatch& batch) {
 }
 
 /// A batch of names may stand for gigabytes, so it is handed on in slices, by the size of their files.
-class AttachingSource final : public TableSource {
+class AttachingSource final : public ForwardingSource {
  public:
   AttachingSource(AttachmentFolder folder, std::vector<TableLayout> layouts, std::unique_ptr<TableSource> source)
-      : folder_(std::move(folder)), layouts_(std::move(layouts)), source_(std::move(source)) {
+      : ForwardingSource(std::move(source)), folder_(std::move(folder)), layouts_(std::move(layouts)) {
     for (TableLayout& layout : layouts_) columns_.push_back(name_binary_columns(layout));
   }
 
@@ -63,12 +64,7 @@ class AttachingSource final : public TableSource {
   }
 
   [[nodiscard]] bool pads_cells() const override { return true; }
-  [[nodiscard]] bool has_column(std::size_t table, std::size_t column) const override {
-    return source_->has_column(table, column);
-  }
-  [[nodiscard]] std::vector<std::string> notes() const override { return source_->notes(); }
   [[nodiscard]] std::optional<Place> place_of(std::uint64_t line) const override { return source_->place_of(line); }
-  [[nodiscard]] std::optional<TextDescription> text_description() const override { return source_->text_description(); }
 
   [[nodiscard]] std::vector<std::pair<std::uint64_t, std::string>> row_texts(const RowBatch& slice) const override {
     std::vector<std::pair<std::uint64_t, std::string>> texts;
@@ -166,7 +162,6 @@ class AttachingSource final : public TableSource {
   AttachmentFolder folder_;
   std::vector<TableLayout> layouts_;
   std::vector<std::vector<std::size_t>> columns_;  ///< the binary ones, by table
-  std::unique_ptr<TableSource> source_;
 
   RowBatch whole_;
   std::vector<std::pair<std::uint64_t, std::string>> texts_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/tables/folded.hpp"
+#include "io/tables/forwarding_source.hpp"
 #include "io/text/text.hpp"
 
 namespace xmlmap {
@@ -11,10 +12,10 @@ namespace {
 /// Headings are looked for this far past `times`, so that a value there makes a bad row and is not passed over.
 constexpr std::size_t numbers_past_times = 20;
 
-class UnfoldingSource final : public TableSource {
+class UnfoldingSource final : public ForwardingSource {
  public:
   UnfoldingSource(std::unique_ptr<TableSource> source, WideTable wide)
-      : source_(std::move(source)), wide_(std::move(wide)) {
+      : ForwardingSource(std::move(source)), wide_(std::move(wide)) {
     for (WideTable::Part& part : wide_.parts) {
       const ColumnLayout& first = part.layout.columns.front();
       item_readers_.emplace_back(first.type, spelling_of(first, wide_.layout.text));
@@ -63,12 +64,6 @@ class UnfoldingSource final : public TableSource {
       if (source_->has_column(0, part.first + at)) return true;
     }
     return false;
-  }
-
-  [[nodiscard]] std::vector<std::string> notes() const override { return source_->notes(); }
-  [[nodiscard]] std::optional<TextDescription> text_description() const override { return source_->text_description(); }
-  [[nodiscard]] std::vector<std::pair<std::uint64_t, std::string>> row_texts(const RowBatch& batch) const override {
-    return source_->row_texts(batch);
   }
 
  private:
@@ -133,7 +128,6 @@ class UnfoldingSource final : public TableSource {
                                    .hint = std::move(misfit.hint)}});
   }
 
-  std::unique_ptr<TableSource> source_;
   WideTable wide_;
   std::vector<ValueReader> item_readers_;  ///< for each part, in case it is a list
 };

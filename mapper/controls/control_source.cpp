@@ -2,16 +2,17 @@
 
 #include <algorithm>
 
+#include "io/tables/forwarding_source.hpp"
 #include "mapper/controls/controls.hpp"
 #include "mapper/controls/open_lines.hpp"
 
 namespace xmlmap {
 namespace {
 
-class ControlSource final : public TableSource {
+class ControlSource final : public ForwardingSource {
  public:
   ControlSource(std::unique_ptr<TableSource> source, std::unique_ptr<OpenLines> lines, std::size_t own_tables)
-      : source_(std::move(source)), lines_(std::move(lines)), own_tables_(own_tables) {}
+      : ForwardingSource(std::move(source)), lines_(std::move(lines)), own_tables_(own_tables) {}
 
   bool read(RowBatch& batch) override {
     if (lines_->empty()) return false;
@@ -26,15 +27,6 @@ class ControlSource final : public TableSource {
     batch.tables.resize(own_tables_);
     std::erase_if(batch.order, [&](std::uint32_t table) { return table >= own_tables_; });
     return has_more;
-  }
-
-  [[nodiscard]] bool has_column(std::size_t table, std::size_t column) const override {
-    return source_->has_column(table, column);
-  }
-
-  [[nodiscard]] std::optional<TextDescription> text_description() const override { return source_->text_description(); }
-  [[nodiscard]] std::vector<std::pair<std::uint64_t, std::string>> row_texts(const RowBatch& batch) const override {
-    return source_->row_texts(batch);
   }
 
   [[nodiscard]] std::vector<std::string> notes() const override {
@@ -172,7 +164,6 @@ class ControlSource final : public TableSource {
     }
   }
 
-  std::unique_ptr<TableSource> source_;
   std::unique_ptr<OpenLines> lines_;
   std::size_t own_tables_;  ///< the mapper's; the headers and trailers come after them
   std::string name_;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "io/tables/forwarding_source.hpp"
 #include "io/tables/open.hpp"
 #include "studio/server/preview/built_documents.hpp"
 
@@ -11,9 +12,9 @@ namespace xmlmap::studio {
 namespace {
 
 /// Ends a source after its first batches, so that a preview takes no longer for a huge table.
-class FirstBatches final : public TableSource {
+class FirstBatches final : public ForwardingSource {
  public:
-  explicit FirstBatches(std::unique_ptr<TableSource> source) : source_(std::move(source)) {}
+  explicit FirstBatches(std::unique_ptr<TableSource> source) : ForwardingSource(std::move(source)) {}
 
   bool read(RowBatch& batch) override {
     constexpr int most_batches = 16;
@@ -23,18 +24,9 @@ class FirstBatches final : public TableSource {
   }
   void decode(RowBatch& batch) const override { source_->decode(batch); }
   [[nodiscard]] bool pads_cells() const override { return source_->pads_cells(); }
-  [[nodiscard]] bool has_column(std::size_t table, std::size_t column) const override {
-    return source_->has_column(table, column);
-  }
-  [[nodiscard]] std::vector<std::string> notes() const override { return source_->notes(); }
   [[nodiscard]] std::optional<Place> place_of(std::uint64_t line) const override { return source_->place_of(line); }
-  [[nodiscard]] std::optional<TextDescription> text_description() const override { return source_->text_description(); }
-  [[nodiscard]] std::vector<std::pair<std::uint64_t, std::string>> row_texts(const RowBatch& batch) const override {
-    return source_->row_texts(batch);
-  }
 
  private:
-  std::unique_ptr<TableSource> source_;
   int batches_ = 0;
 };
 
